@@ -1,5 +1,6 @@
 """Operate a widget as a user would: by the labels on its controls."""
 
+import ast
 import datetime
 
 import ipywidgets
@@ -37,3 +38,23 @@ def upload(widget, label, files):
 def text_of(widget):
     """All the HTML that the widget shows."""
     return "\n".join(part.value for part in parts(widget, ipywidgets.HTML))
+
+
+def answer(widget, typed):
+    """Answer a lesson's question, and give its reply."""
+    entry = next(parts(widget, ipywidgets.Text | ipywidgets.Textarea | ipywidgets.RadioButtons))
+    entry.value = typed
+    next(parts(widget, ipywidgets.Button)).click()
+    assert widget.notice == ""
+    return text_of(widget)
+
+
+def run_cells(notebook):
+    """Run a copy's cells from top to bottom, and give what each shows, by its code."""
+    names, shown = {"__name__": "__main__"}, {}
+    for code in (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"):
+        cell = ast.parse(code)
+        last = cell.body.pop().value if isinstance(cell.body[-1], ast.Expr) else None
+        exec(compile(cell, "<cell>", "exec"), names)
+        shown[code] = last and eval(compile(ast.Expression(last), "<cell>", "eval"), names)
+    return shown

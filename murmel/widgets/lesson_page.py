@@ -35,6 +35,7 @@ def _needs_no_code(source: Source) -> bool:
 
 
 def lesson_page(number: int, store: AnswerStore | None = None, files: bool = False) -> Panel:
+    """The pupil's copy of a lesson as one widget, without code."""
     source, shown = source_of(number), lesson(number, store=store, files=files)
     if not _needs_no_code(source):
         raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=number))

@@ -88,7 +88,7 @@ def test_runs_are_smaller_by_default_and_give_the_same_games(wheels, tmp_path):
 from murmel.chance import batches, compiled
 batches.PROCESSES_PAY_SECONDS = 0  # as in a long run, which would like other cores
 widgets = {name: getattr(murmel, name)() for name in murmel.__all__
-           if getattr(murmel, name).__module__.startswith("murmel.widgets.") and name != "lesson"}
+           if getattr(murmel, name).__module__.startswith("murmel.widgets.") and name[0].isupper()}
 print(json.dumps({
     "numba": compiled.HAS_NUMBA,
     "explorer": widgets["PhaseExplorer"]._run.games,

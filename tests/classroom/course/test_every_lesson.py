@@ -1,6 +1,5 @@
 """What must hold for each lesson in notebooks/. `-k 03` picks one."""
 
-import ast
 import json
 import re
 from fractions import Fraction
@@ -21,7 +20,7 @@ from murmel.classroom.printing.worksheet import worksheet_pdf
 from murmel.widgets.lesson_page import lesson_page
 from murmel.widgets.panel import Panel
 from murmel.widgets.questions import as_html
-from tests.operating import control, parts, press, text_of
+from tests.operating import answer, control, parts, press, run_cells, text_of
 
 pytestmark = pytest.mark.parametrize("number", lesson_paths(), ids="{:02}".format)
 in_both = pytest.mark.parametrize("code", ["en", "fr"])
@@ -30,25 +29,6 @@ in_both = pytest.mark.parametrize("code", ["en", "fr"])
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def run(notebook):
-    """Run a copy's cells from top to bottom, and give what each shows, by its code."""
-    names, shown = {"__name__": "__main__"}, {}
-    for code in (cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"):
-        cell = ast.parse(code)
-        last = cell.body.pop().value if isinstance(cell.body[-1], ast.Expr) else None
-        exec(compile(cell, "<cell>", "exec"), names)
-        shown[code] = last and eval(compile(ast.Expression(last), "<cell>", "eval"), names)
-    return shown
-
-
-def answer(widget, typed):
-    entry = next(parts(widget, ipywidgets.Text | ipywidgets.Textarea | ipywidgets.RadioButtons))
-    entry.value = typed
-    next(parts(widget, ipywidgets.Button)).click()
-    assert widget.notice == ""
-    return text_of(widget)
 
 
 def as_typed(question, value):
@@ -153,7 +133,7 @@ def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
 def test_the_pupils_copy_runs_and_every_view_can_be_operated(number):
     source = source_of(number)
     asked = (*source.plan.questions, "hand-in")
-    for code, shown in run(lesson_copy(number, teacher=False)).items():
+    for code, shown in run_cells(lesson_copy(number, teacher=False)).items():
         if isinstance(shown, Panel) and not any(re.search(f'"{n}[".]', code) for n in asked):
             assert operate(shown), f"{code} shows nothing that can be operated"
 
@@ -187,7 +167,7 @@ def test_the_teachers_copy_runs_in_french_wherever_it_is_opened(number):
     text = "\n".join(cell["source"] for cell in notebook["cells"]).replace("\n> ", "\n")
     assert all(wording.solution.split("\n")[0] in text for wording in source.wordings.values())
     murmel.set_language("en")
-    assert control(run(notebook)['lesson.show("hand-in")'], "Rendre mon travail")
+    assert control(run_cells(notebook)['lesson.show("hand-in")'], "Rendre mon travail")
 
 
 @in_both

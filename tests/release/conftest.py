@@ -1,0 +1,1 @@
+collect_ignore = ["lessons"]  # nbval would only repeat what test_release.py runs
