@@ -9,8 +9,8 @@ from functools import partial
 import icepool
 
 import murmel
-from murmel.chance import race
-from murmel.chance.harvest_flow import harvest_course
+from murmel.chance.chains import race
+from murmel.chance.chains.harvest import harvest_course
 from murmel.game.names import COLOURS
 
 

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.serve.serving import Served, served
+from tests.serve.room.serving import Served, served
 
 PUPILS, STEPS, THROWS = 30, 40, 100
 CHARTS = ["100 throws"] * 3

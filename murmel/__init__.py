@@ -12,6 +12,7 @@ from murmel.game.play import Choice
 from murmel.game.record import Game
 from murmel.game.state import State, new_game
 from murmel.game.sticks import Face
+from murmel.moved import keep_old_paths
 from murmel.text import MurmelError, set_language
 
 # These load on first use, so that a stepper starts fast and without the large libraries.
@@ -24,33 +25,33 @@ _LATER = {
     "turn_length": "chance.waits",
     "ThrowEvent": "chance.throw_events",
     "event": "chance.throw_events",
-    "two_way_table": "draw.two_way",
-    "tree_diagram": "draw.tree",
-    "Chain": "chance.chain",
-    "lap_length": "chance.lengths",
-    "harvest_length": "chance.lengths",
-    "meadow_walk": "chance.meadow_walk",
-    "race_chances": "chance.race",
-    "TooManyPositions": "chance.race",
-    "simulate": "chance.simulation",
-    "replay": "chance.simulation",
-    "tournament": "chance.tournament",
+    "two_way_table": "draw.tables.two_way",
+    "tree_diagram": "draw.charts.tree",
+    "Chain": "chance.chains.chain",
+    "lap_length": "chance.chains.lengths",
+    "harvest_length": "chance.chains.lengths",
+    "meadow_walk": "chance.chains.on_the_board",
+    "race_chances": "chance.chains.race",
+    "TooManyPositions": "chance.chains.race",
+    "simulate": "chance.simulation.simulate",
+    "replay": "chance.simulation.simulate",
+    "tournament": "chance.simulation.tournament",
     "win_chances": "chance.win_chances",
-    "goodness_of_fit": "chance.fit",
-    "read_throws": "classroom.reading",
-    "UnclearColumns": "classroom.throws",
-    "lesson": "widgets.lesson",
-    "lesson_page": "widgets.lesson_page",
-    "AnswerStore": "classroom.course.answers",
-    "Stepper": "widgets.stepper",
+    "goodness_of_fit": "chance.fit.goodness",
+    "read_throws": "tallies.reading",
+    "UnclearColumns": "tallies.throws",
+    "lesson": "course.views.lesson",
+    "lesson_page": "course.views.lesson_page",
+    "AnswerStore": "course.answers",
+    "Stepper": "widgets.stepper.stepper",
     "ThrowTable": "widgets.throw_table",
     "StickCharts": "widgets.stick_charts",
-    "PhaseShares": "widgets.phase_shares",
-    "PhaseExplorer": "widgets.phase_explorer",
+    "PhaseShares": "widgets.phases.shares",
+    "PhaseExplorer": "widgets.phases.explorer",
     "ChainExplorer": "widgets.chain_explorer",
     "Designer": "widgets.designer",
-    "TallyPad": "widgets.tally_pad",
-    "ClassData": "widgets.class_data",
+    "TallyPad": "widgets.class_data.tally_pad",
+    "ClassData": "widgets.class_data.class_data",
 }
 
 __all__ = [
@@ -77,3 +78,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted(__all__)
+
+
+keep_old_paths()

@@ -2,13 +2,12 @@
 
 import doctest
 import re
-from pathlib import Path
 
 import pytest
 
 import murmel
+from tests.places import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 

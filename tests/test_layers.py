@@ -1,29 +1,71 @@
-"""Imports point one way."""
+"""Imports point one way, and every part of the package has its place in that order."""
 
 import ast
+import importlib
 from pathlib import Path
 
+import pytest
+
 import murmel
+from murmel.moved import MOVED
 
 PACKAGE = Path(murmel.__file__).parent
-LAYERS = ["text", "game", "chance", "draw", "classroom", "widgets", "serve", "commands"]
+LAYERS = ["moved", "text", "files", "game", "chance", "draw", "tallies", "printing", "widgets"]
+LAYERS += ["course", "serve", "commands", "cli", "__main__"]
 
 
 def imports(node, function=""):
-    """Each imported layer, with the name of the function that imports it."""
+    """Each name imported from the package, in full, with the function that imports it."""
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.ImportFrom) and (child.module or "").startswith("murmel."):
-            yield child.module.split(".")[1], function
+        if isinstance(child, ast.Import | ast.ImportFrom):
+            prefix = "" if isinstance(child, ast.Import) else f"{'.' * child.level}{child.module}."
+            names = (prefix + alias.name for alias in child.names)
+            yield from ((name, function) for name in names if name.startswith(("murmel.", ".")))
         yield from imports(child, child.name if isinstance(child, ast.FunctionDef) else function)
 
 
+def modules(package):
+    for path in sorted(package.rglob("*.py")):
+        if path != package / "__init__.py":  # it offers names from every layer
+            name = ".".join(path.relative_to(package).with_suffix("").parts)
+            yield "murmel." + name.removesuffix(".__init__"), ast.parse(path.read_bytes())
+
+
+def faults(package):
+    for module, code in modules(package):
+        layer = module.split(".")[1]
+        if layer not in LAYERS:
+            yield f"{layer} has no place among the layers"
+            continue
+        for name, function in imports(code):
+            used = name.split(".")[1]
+            shows_itself = used == "draw" and ("repr" in function or function == "diagram")
+            if used not in LAYERS[: LAYERS.index(layer) + 1] and not shows_itself:
+                yield f"{module} imports {name}"
+
+
 def test_no_layer_imports_one_above_it():
-    upward = [
-        f"{path.relative_to(PACKAGE)} imports {used} in {function or 'the module'}"
-        for height, layer in enumerate(LAYERS)
-        for path in (PACKAGE / layer).rglob("*.py")
-        for used, function in imports(ast.parse(path.read_bytes()))
-        if used in LAYERS[height + 1 :]
-        and not (used == "draw" and ("repr" in function or function == "diagram"))
-    ]
-    assert upward == []
+    assert list(faults(PACKAGE)) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "code", "fault"),
+    [
+        ("extras/new.py", "", "extras has no place among the layers"),
+        ("stray.py", "", "stray has no place among the layers"),
+        ("game/x.py", "from murmel.chance import y", "murmel.game.x imports murmel.chance.y"),
+        ("game/x.py", "from murmel import widgets", "murmel.game.x imports murmel.widgets"),
+        ("game/x.py", "def f(): import murmel.draw.y", "murmel.game.x imports murmel.draw.y"),
+        ("serve/x.py", "import murmel.classroom.y", "murmel.serve.x imports murmel.classroom.y"),
+    ],
+)
+def test_a_fault_would_be_found(tmp_path, file, code, fault):
+    (tmp_path / file).parent.mkdir(exist_ok=True)
+    (tmp_path / file).write_text(code, encoding="utf-8")
+    assert list(faults(tmp_path)) == [fault]
+
+
+@pytest.mark.parametrize(("old", "new"), MOVED.items())
+def test_an_old_path_gives_the_very_same_module(old, new):
+    assert importlib.import_module(old) is importlib.import_module(new)
+    assert importlib.import_module(new).__spec__.name == new

@@ -46,7 +46,7 @@ class Distribution(dict[Any, Fraction]):
         return sorted(self)
 
     def _repr_html_(self) -> str:
-        from murmel.draw.chances import distribution_html
+        from murmel.draw.tables.chances import distribution_html
 
         return distribution_html(self, self._out_of)
 

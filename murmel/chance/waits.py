@@ -59,7 +59,7 @@ class Wait:
         )
 
     def _repr_html_(self) -> str:
-        from murmel.draw.chances import distribution_html
+        from murmel.draw.tables.chances import distribution_html
 
         return distribution_html(self.up_to(5), heading=_("Throws"), caption=repr(self))
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import TypeVar
 
 from murmel.chance import compiled
-from murmel.chance.batches import batches, player_of
+from murmel.chance.chains.race import TooManyPositions, check_state, race_chances
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.plan import COLUMNS, Plan
-from murmel.chance.race import TooManyPositions, check_state, race_chances
+from murmel.chance.simulation.batches import batches, player_of
+from murmel.chance.simulation.runs import COLUMNS, Plan
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
 from murmel.game.state import State

@@ -2,8 +2,8 @@
 
 import argparse
 
-from murmel.classroom.course.summary import Pile, Table
 from murmel.commands.terminal import harmless
+from murmel.course.summary import Pile, Table
 from murmel.text import MurmelError, _
 
 

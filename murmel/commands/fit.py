@@ -4,15 +4,15 @@ import argparse
 import sys
 import textwrap
 
-from murmel.chance.fit import in_figures
-from murmel.chance.models import LABELS, Model, meanings, model_for
-from murmel.classroom.findings import Findings, Table, counts_table, group_label, model_line, thrown
-from murmel.classroom.sources import open_throws
-from murmel.classroom.throws import Throws
+from murmel.chance.fit.goodness import in_figures
+from murmel.chance.fit.models import LABELS, Model, meanings, model_for
 from murmel.commands.terminal import harmless
 from murmel.draw.words import edition_note
+from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
-from murmel.game.files import as_path
+from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
+from murmel.tallies.opening import open_throws
+from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing
 
 _FLAGS = {

@@ -11,8 +11,8 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
-from murmel.classroom.course.copies import START
 from murmel.commands import lessons
+from murmel.course.copies import START
 from murmel.text import _, language
 
 
@@ -21,7 +21,7 @@ class OwnKernel(KernelSpecManager):
 
     def get_kernel_spec(self, kernel_name: str) -> Any:
         if kernel_name.lower() == NATIVE_KERNEL_NAME:
-            kernel = get_kernel_dict(extra_arguments=["--ext=murmel.widgets.course.too_early"])
+            kernel = get_kernel_dict(extra_arguments=["--ext=murmel.commands.too_early"])
             return self.kernel_spec_class(resource_dir=RESOURCES, **kernel)
         return super().get_kernel_spec(kernel_name)
 

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from murmel.classroom.course.copies import default_folder, write_copies
-from murmel.classroom.course.source import text_language
-from murmel.game.files import as_path
+from murmel.course.copies import default_folder, write_copies
+from murmel.course.source import text_language
+from murmel.files import as_path
 from murmel.text import _, language
 
 

@@ -4,9 +4,9 @@ import argparse
 import os
 from pathlib import Path
 
-from murmel.classroom.printing.paper import PAPERS
+from murmel.files import as_path, free_path, unwritable, write_bytes
 from murmel.game.edition import as_edition
-from murmel.game.files import as_path, free_path, unwritable, write_bytes
+from murmel.printing.paper import PAPERS
 from murmel.text import MurmelError, _, pick
 
 
@@ -29,8 +29,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _print_game(arguments: argparse.Namespace, paper: str) -> None:
-    from murmel.classroom.printing.game import game_pdf
-    from murmel.classroom.printing.stick_sheets import named_sticks, stick_notes
+    from murmel.printing.game import game_pdf
+    from murmel.printing.stick_sheets import named_sticks, stick_notes
 
     if arguments.answers:
         raise MurmelError(_("Only worksheets have answers. Add --lesson 3, say, or --lesson all."))
@@ -43,8 +43,8 @@ def _print_game(arguments: argparse.Namespace, paper: str) -> None:
 
 
 def _print_worksheets(arguments: argparse.Namespace, paper: str) -> None:
-    from murmel.classroom.course.source import lesson_paths
-    from murmel.classroom.printing.worksheet import worksheet_pdf
+    from murmel.course.source import lesson_paths
+    from murmel.course.worksheets import worksheet_pdf
 
     if arguments.edition is not None:
         raise MurmelError(_("The worksheets are for the default edition. Leave out --edition."))

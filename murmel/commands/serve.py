@@ -11,10 +11,10 @@ from contextlib import closing
 import segno
 
 from murmel.chance.limits import MOST_GAMES, most_games
-from murmel.classroom.class_file import ClassFile
-from murmel.game.files import as_path
-from murmel.serve import network
-from murmel.serve.seats import MOST_HEAVY_PAGES, MOST_PAGES
+from murmel.files import as_path
+from murmel.serve.room import network
+from murmel.serve.room.class_file import ClassFile
+from murmel.serve.room.seats import MOST_HEAVY_PAGES, MOST_PAGES
 from murmel.text import MurmelError, _, whole_number
 
 FOLDER = "murmel-class"
@@ -39,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from murmel.serve.server import Caps, serve
+    from murmel.serve.room.server import Caps, serve
 
     caps = Caps(
         whole_number(arguments.pages, 1, 120, "--pages"),

@@ -9,10 +9,10 @@ from typing import IO, TYPE_CHECKING, Any
 
 from murmel.chance.intervals import wilson
 from murmel.chance.limits import default_games
-from murmel.chance.simulation import simulate
-from murmel.chance.tournament import in_columns, span
+from murmel.chance.simulation.simulate import simulate
+from murmel.chance.simulation.tournament import in_columns, span
 from murmel.draw.words import edition_note, switch_label, word
-from murmel.game.files import as_path, writing
+from murmel.files import as_path, writing
 from murmel.game.names import COLOURS, HARVEST, RACE, TRADE, VARIANTS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.setup import SWITCHES, Setup, make_setup

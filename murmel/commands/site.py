@@ -2,9 +2,9 @@
 
 import argparse
 
-from murmel.classroom.course.source import text_language
-from murmel.game.files import as_path
-from murmel.serve.site import build_site
+from murmel.course.source import text_language
+from murmel.files import as_path
+from murmel.serve.site.build import build_site
 from murmel.text import MurmelError, _, language, listing
 
 

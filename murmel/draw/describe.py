@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from murmel.draw.narrate import name_of
+from murmel.draw.narration import name_of
 from murmel.draw.words import word
 from murmel.game.names import COLOURS, RACE, ROLL, Colour
 from murmel.game.play import Choice

@@ -10,8 +10,8 @@ from typing import Any
 
 import tomli_w
 
+from murmel.files import PathLike, as_path, decode, read_bytes, write_bytes
 from murmel.game.edition import Edition
-from murmel.game.files import PathLike, as_path, decode, read_bytes, write_bytes
 from murmel.game.sticks import MOST_FACES, Face
 from murmel.text import MurmelError, _, pick
 

@@ -1,4 +1,4 @@
-"""What can happen in a step. Events hold facts; `murmel.draw.narrate` puts them into words."""
+"""What can happen in a step. Events hold facts; `murmel.draw.narration` puts them into words."""
 
 from dataclasses import dataclass, field
 from typing import dataclass_transform

@@ -60,7 +60,7 @@ class Position(NamedTuple):
         return describe(self)
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board import board_svg
+        from murmel.draw.board.picture import board_svg
 
         return board_svg(self)
 

@@ -151,7 +151,7 @@ class Game:
         return _("Throws so far: {n}", n=number(self._throws)) + f"\n{self.state!r}"
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board import board_svg
+        from murmel.draw.board.picture import board_svg
 
         return board_svg(self.state.position, self.state.last_throw, self.names)
 

@@ -4,8 +4,8 @@ import hashlib
 import json
 from typing import Any
 
+from murmel.files import PathLike, as_path, check_size, decode, read_bytes, write_bytes
 from murmel.game.edition_file import edition_from_dict, edition_to_dict
-from murmel.game.files import PathLike, as_path, check_size, decode, read_bytes, write_bytes
 from murmel.game.play import Choice
 from murmel.game.record import Game
 from murmel.game.setup import SWITCHES

@@ -189,7 +189,7 @@ class State:
         return describe(self._position, self.choices())
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board import board_svg
+        from murmel.draw.board.picture import board_svg
 
         return board_svg(self._position, self._throw)
 

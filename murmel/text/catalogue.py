@@ -80,7 +80,7 @@ def _catalogue(code: str) -> gettext.NullTranslations:
 
     # Compiled in memory, so that a translator's edit needs no build step.
     compiled = io.BytesIO()
-    with Path(__file__).with_name(f"{code}.po").open("rb") as source:
+    with (Path(__file__).parents[1] / "translations" / f"{code}.po").open("rb") as source:
         mofile.write_mo(compiled, pofile.read_po(source))
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)

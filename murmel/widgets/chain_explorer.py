@@ -7,12 +7,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.chain import Chain, Diagram
-from murmel.chance.chain_examples import weather, whose_throw
-from murmel.chance.lengths import lap_chain
-from murmel.chance.meadow_walk import meadow_walk
-from murmel.draw.chain_diagram import chain_svg
-from murmel.draw.chain_tables import (
+from murmel.chance.chains.chain import Chain, Diagram
+from murmel.chance.chains.examples import weather, whose_throw
+from murmel.chance.chains.lengths import lap_chain
+from murmel.chance.chains.on_the_board import meadow_walk
+from murmel.draw.board.chain_diagram import chain_svg
+from murmel.draw.tables.chains import (
     Chances,
     chances_table,
     in_order,

@@ -22,7 +22,7 @@ class Chart(widgets.HTML):
 
     def show(self, figure: "Figure", summary: str, table: str = "") -> None:
         """Show the figure, a sentence on what it says, and its numbers (from `html_table`)."""
-        from murmel.draw.figures import PIXELS_PER_INCH, title_of, to_png
+        from murmel.draw.charts.figures import PIXELS_PER_INCH, title_of, to_png
 
         self.figure, self.summary = figure, summary
         picture = b64encode(to_png(figure)).decode("ascii")

@@ -3,20 +3,20 @@
 import ipywidgets as widgets
 
 from murmel.chance.distributions import check_switch, denominator, distribution
-from murmel.draw.board import board_svg
-from murmel.draw.chances import KIND_LABELS, distribution_html, share_text
-from murmel.draw.stick_charts import edition_chart
+from murmel.draw.board.picture import board_svg
+from murmel.draw.charts.sticks import edition_chart
+from murmel.draw.tables.chances import KIND_LABELS, distribution_html, share_text
 from murmel.draw.words import edition_note, word
+from murmel.files import as_path, free_path
 from murmel.game.edition import LONGEST_LAP, Edition, EditionLike, as_edition
 from murmel.game.edition_file import edition_toml, load_edition, parse_edition, save_edition
-from murmel.game.files import as_path, free_path
 from murmel.game.names import COLOURS, LIGHTNING, MEADOW
 from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, folded, row
-from murmel.widgets.stepper import Stepper
+from murmel.widgets.stepper.stepper import Stepper
 from murmel.widgets.stick_editor import STYLE, StickEditor
 
 FILE_NAME = "edition.toml"

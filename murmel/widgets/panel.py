@@ -16,7 +16,7 @@ HERE = Path(__file__).parent
 
 
 def asset(name: str) -> str:
-    """A script or style sheet from this folder."""
+    """A script or style sheet by its path from this folder."""
     return (HERE / name).read_text(encoding="utf-8")
 
 

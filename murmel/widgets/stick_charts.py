@@ -8,16 +8,16 @@ import ipywidgets as widgets
 
 from murmel.chance.distributions import KINDS, check_switch, denominator, distribution
 from murmel.chance.samples import MOST_THROWS, Sample
-from murmel.draw.chances import (
+from murmel.draw.charts.sticks import followed_label, sample_chart
+from murmel.draw.tables import html_table
+from murmel.draw.tables.chances import (
     KIND_LABELS,
     chance_text,
     fraction_text,
     outcome_label,
     share_text,
 )
-from murmel.draw.stick_charts import followed_label, sample_chart
-from murmel.draw.tables import html_table
-from murmel.draw.throw_table import throw_html
+from murmel.draw.tables.throws import throw_html
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike, as_edition
 from murmel.game.streams import as_seed

@@ -7,10 +7,10 @@ import ipywidgets as widgets
 from murmel.chance import throw_events
 from murmel.chance.distributions import distribution
 from murmel.chance.throw_events import NAMED, EventLike, ThrowEvent, as_event, shared_edition
-from murmel.draw.chances import chance_text, equally_likely, fraction_text
-from murmel.draw.stick_charts import lit_chart, lit_sums
+from murmel.draw.charts.sticks import lit_chart, lit_sums
 from murmel.draw.tables import html_table
-from murmel.draw.throw_table import throw_table_html
+from murmel.draw.tables.chances import chance_text, equally_likely, fraction_text
+from murmel.draw.tables.throws import throw_table_html
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
 from murmel.text import N_, MurmelError, _, ngettext, number, pick

@@ -11,10 +11,10 @@ import murmel
 from tests.browser.driving import PATIENCE, command
 from tests.browser.fetching import axe_source
 from tests.browser.keyboard import NOTEBOOK, Pupil
+from tests.places import DATA
 
 expect.set_options(timeout=PATIENCE * 1000)
 
-DATA = Path(__file__).parents[1] / "data"
 LESSON = "murmel.lesson(1).show"
 THEMES = ["JupyterLab Light", "JupyterLab Dark"]
 

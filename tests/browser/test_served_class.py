@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import driving
 from tests.browser.fetching import axe_source
-from tests.serve.serving import served, until
+from tests.serve.room.serving import served, until
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
 

@@ -18,13 +18,14 @@ from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
 import murmel
-from murmel.classroom.course.answers import read_paper
-from murmel.classroom.course.source import source_of
-from murmel.draw.narrate import narrate
-from murmel.serve.site_wheels import COMPILED
+from murmel.course.answers import read_paper
+from murmel.course.source import source_of
+from murmel.draw.narration import narrate
+from murmel.serve.site.wheels import COMPILED
 from murmel.text import _
 from tests.browser.driving import PATIENCE, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
+from tests.places import ROOT
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -178,6 +179,6 @@ def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
 def test_pyodide_meets_our_lower_bounds(package):
     with tarfile.open(package) as archive:
         packages = json.load(archive.extractfile("package/pyodide-lock.json"))["packages"]
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     bounds = {r.name: r.specifier for r in map(Requirement, project["project"]["dependencies"])}
     assert [name for name in COMPILED if packages[name]["version"] not in bounds[name]] == []

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import murmel
-from murmel.draw.narrate import narrate
+from murmel.draw.narration import narrate
 from tests.browser.driving import PATIENCE, run_all
 
 expect.set_options(timeout=PATIENCE * 1000)

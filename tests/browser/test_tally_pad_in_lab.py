@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from murmel.classroom.tallies import FileStore
+from murmel.tallies.storing import FileStore
 from tests.browser.driving import PATIENCE, command, run_all
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 import murmel
-from murmel.chance import race
+from murmel.chance.chains import race
 from murmel.chance.win_chances import choice_worths
 from tests.editions import COINS
 from tests.positions import classic, magic

@@ -1,11 +1,11 @@
 import sys
-from pathlib import Path
 
 import pytest
 
 from murmel.cli import main
+from tests.places import DATA
 
-TALLY = Path(__file__).parents[1] / "data" / "formats" / "tally-1.json"
+TALLY = DATA / "formats" / "tally-1.json"
 DIE = "pips,count\n1,5\n2,5\n3,5\n4,5\n5,5\n6,5\n"
 
 

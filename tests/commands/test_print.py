@@ -2,8 +2,8 @@ import pytest
 from pypdf import PdfReader
 
 import murmel
-from murmel.classroom.course.source import lesson_paths
 from murmel.cli import main
+from murmel.course.source import lesson_paths
 
 
 @pytest.fixture(autouse=True)

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 
 import murmel
-from murmel.draw.board import board_svg
-from murmel.draw.layout import pieces as pieces_of
-from murmel.draw.narrate import choice_label, narrate, question
-from murmel.draw.phase_graph import phase_graph_svg
+from murmel.draw.board.layout import pieces as pieces_of
+from murmel.draw.board.phase_graph import phase_graph_svg
+from murmel.draw.board.picture import board_svg
+from murmel.draw.board.timeline import apple_counts, timeline_svg
+from murmel.draw.narration import choice_label, narrate, question
 from murmel.draw.rule_book import rule_text
-from murmel.draw.timeline import apple_counts, timeline_svg
 from tests.positions import classic
 from tests.setups import games
 

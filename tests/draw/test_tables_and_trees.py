@@ -4,8 +4,8 @@ import pytest
 
 import murmel
 from murmel import MurmelError, event, tree_diagram, two_way_table
-from murmel.draw.chances import chance_text, share_text
-from murmel.draw.figures import to_png
+from murmel.draw.charts.figures import to_png
+from murmel.draw.tables.chances import chance_text, share_text
 from tests.editions import COINS, FLATTENED, LARGEST
 
 MEDICAL = {

@@ -2,7 +2,6 @@ import contextlib
 import json
 import re
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -18,8 +17,9 @@ from murmel.game.edition_file import (
     weight_from_text,
 )
 from tests.editions import editions
+from tests.places import DATA
 
-SAMPLE = Path(__file__).parents[1] / "data" / "formats" / "edition-1.toml"
+SAMPLE = DATA / "formats" / "edition-1.toml"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 
 

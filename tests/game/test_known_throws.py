@@ -1,13 +1,13 @@
 """Single throws, against the answers of an independent model."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 import murmel
+from tests.places import DATA
 
-LINES = (Path(__file__).parents[1] / "data/throws.jsonl").read_text(encoding="utf-8").splitlines()
+LINES = (DATA / "throws.jsonl").read_text(encoding="utf-8").splitlines()
 
 
 def endings(state):

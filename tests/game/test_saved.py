@@ -2,7 +2,6 @@ import contextlib
 import json
 import os
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,9 +9,10 @@ from hypothesis import strategies as st
 
 from murmel import Game, MurmelError, load_game
 from murmel.game.saved import game_json, parse_game
+from tests.places import DATA
 from tests.setups import games
 
-SAMPLE = Path(__file__).parents[1] / "data/formats/game-1.json"
+SAMPLE = DATA / "formats/game-1.json"
 
 
 def edited(**parts):

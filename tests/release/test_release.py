@@ -18,7 +18,7 @@ import pytest
 import murmel
 from tests.operating import answer, parts, run_cells, text_of
 from tests.release import surface
-from tests.serve.serving import Browser, served
+from tests.serve.room.serving import Browser, served
 
 HERE = Path(__file__).parent
 PROMISED = json.loads((HERE / "surface.json").read_bytes())

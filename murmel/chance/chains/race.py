@@ -1,0 +1,164 @@
+"""Who wins the race from here? Exactly, for any position."""
+
+import math
+import reprlib
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from murmel.chance.turn_chances import turn_chances
+from murmel.game.names import APPLES, RACE, Colour
+from murmel.game.position import Position
+from murmel.game.setup import Setup
+from murmel.game.state import State
+from murmel.text import MurmelError, _, number
+
+MOST_POSITIONS = 10_000_000
+MOST_POSITIONS_WITHOUT_NUMBA = 100_000
+MOST_TABLES = 16
+MOST_BYTES = 110_000_000  # for all tables, though the newest one always stays
+
+
+class TooManyPositions(MurmelError):
+    """The race is too large to work out exactly. Playouts can still estimate it."""
+
+
+class _Race(NamedTuple):
+    """All that decides a race, but for the turn. Marmots are in seat order."""
+
+    setup: Setup
+    runs: tuple[int, ...]
+    #: For each marmot that can still win: the run that each marmot must first reach.
+    needs: dict[Colour, tuple[int, ...]]
+
+    def leads_to(self, later: "_Race") -> bool:
+        return (
+            all(early <= late for early, late in zip(self.runs, later.runs, strict=False))
+            and self.setup == later.setup
+            and later.needs == {c: _still(n, later.runs) for c, n in self.needs.items()}
+        )
+
+
+class _Table(NamedTuple):
+    race: _Race
+    strides: list[int]
+    chances: Any  # [position, turn, contender]
+
+
+_tables: list[_Table] = []  # the last used comes last
+_lock = threading.Lock()
+
+
+def race_chances(state: State) -> dict[Colour, float]:
+    """Each playing marmot's chance to win the race. An open choice is made at random."""
+    check_state(state)
+    marmots = sorted(state.setup.marmots, key=lambda colour: colour.seat)
+    if state.is_over:
+        return {colour: float(colour is state.winner) for colour in marmots}
+    if state.phase is not RACE:
+        raise MurmelError(
+            _(
+                "race_chances needs a position in the race, but the phase is {phase}. "
+                "Use win_chances for an estimate.",
+                phase=repr(state.phase),
+            )
+        )
+    if choices := state.choices():
+        options = [race_chances(state.choose(choice)) for choice in choices]
+        return {colour: sum(o[colour] for o in options) / len(options) for colour in marmots}
+
+    race = _race(state.position, marmots)
+    # A typed-in position may have a winner already; the engine names it at the next throw.
+    done = [c for c in state.setup.rounds[state.turn.seat] if not any(race.needs.get(c, [1]))]
+    if done or len(race.needs) == 1:
+        winner = (done or list(race.needs))[0]
+        return {colour: float(colour is winner) for colour in marmots}
+    table = _table(race, marmots)
+    beyond = np.subtract(race.runs, table.race.runs)
+    found = table.chances[beyond @ table.strides, marmots.index(state.turn)]
+    chances = dict(zip(race.needs, (found / found.sum()).tolist(), strict=True))
+    return {colour: chances.get(colour, 0.0) for colour in marmots}
+
+
+def check_state(state: State) -> State:
+    if not isinstance(state, State):
+        raise MurmelError(
+            _(
+                "state: {given} is not possible. Use new_game(position=...), or a game's state.",
+                given=reprlib.repr(state),
+            )
+        )
+    return state
+
+
+def _race(position: Position, marmots: list[Colour]) -> _Race:
+    """R4, R6: apples change hands no more, so each delivery is just a run to be reached."""
+    board, lap = position.setup.edition.board, position.setup.edition.lap
+    runs = tuple(position.at[marmot.seat] or 0 for marmot in marmots)
+    needs = {}
+    for colour in marmots:
+        apples, need = position.stored[colour.seat], []
+        for carrier, run in zip(marmots, runs, strict=True):
+            burrow = board.routes[carrier.seat].index(board.routes[colour.seat][0], 1)
+            brings = position.stacks[carrier.seat].count(colour) if run < burrow else 0
+            apples += brings
+            need.append(lap if carrier is colour else burrow if brings else 0)
+        if apples == APPLES:
+            needs[colour] = _still(tuple(need), runs)
+    return _Race(position.setup, runs, needs)
+
+
+def _still(needs: tuple[int, ...], runs: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(need if need > run else 0 for need, run in zip(needs, runs, strict=True))
+
+
+def _table(race: _Race, marmots: list[Colour]) -> _Table:
+    with _lock:
+        known = next((n for n, table in enumerate(_tables) if table.race.leads_to(race)), None)
+        _tables.append(_work_out(race, marmots) if known is None else _tables.pop(known))
+        while len(_tables) > 1 and (
+            len(_tables) > MOST_TABLES or sum(t.chances.nbytes for t in _tables) > MOST_BYTES
+        ):
+            del _tables[0]
+        return _tables[-1]
+
+
+def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
+    from murmel.chance import compiled
+    from murmel.chance.chains.race_sweep import sweep
+
+    edition = race.setup.edition
+    sizes = [edition.lap + 1 - run for run in race.runs]
+    positions = math.prod(sizes) * len(marmots)
+    most = MOST_POSITIONS if compiled.HAS_NUMBA else MOST_POSITIONS_WITHOUT_NUMBA
+    if positions > most:
+        raise TooManyPositions(
+            _(
+                "This race has {positions} positions, and at most {most} can be worked out "
+                "exactly here. Use win_chances for an estimate.",
+                positions=number(positions),
+                most=number(most),
+            )
+        )
+    throws = turn_chances(race.setup)
+    moving = sum(again + passing for pips, again, passing in throws if pips)
+    idle = sum(passing for pips, _again, passing in throws if not pips)
+    by_pips = np.zeros((2, throws[-1][0] + 1))
+    for pips, again, passing in throws:
+        if pips:
+            by_pips[:, pips] = again / moving, passing / moving
+    strides = [math.prod(sizes[:n]) for n in range(len(sizes))]
+    chances = np.zeros((math.prod(sizes), len(marmots), len(race.needs)))
+    compiled.announce_compiling(sweep)
+    sweep(
+        chances,
+        np.array(race.runs),
+        np.array(strides),
+        np.array([edition.board.routes[marmot.seat] for marmot in marmots]),
+        np.array(list(race.needs.values())),
+        by_pips[0],
+        by_pips[1],
+        float(idle / (idle + moving)),
+    )
+    return _Table(race, strides, chances)

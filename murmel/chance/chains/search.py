@@ -1,0 +1,176 @@
+"""Finding a chain's states from its step function, and checking all that this returns."""
+
+import math
+import reprlib
+import sys
+from collections.abc import Callable, Hashable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import Any
+
+from murmel.chance.chains.numbers import MOST_BITS, Number, Rows
+from murmel.text import MurmelError, _, number
+
+Step = Callable[[Any], Mapping[Any, Any]] | Mapping[Any, Mapping[Any, Any]]
+
+# A chain may also be too large by its arrows, or by states that grow and grow.
+ARROWS_PER_STATE = 20
+BYTES_PER_STATE = 2000
+WEIGH_EVERY = 200
+ROUNDING = 1e-9
+
+
+def search(start: Hashable, step: Step, most_states: int) -> tuple[list[Any], Rows]:
+    """Every state that can be reached, nearest first, and its row."""
+    if not callable(step) and not isinstance(step, Mapping):
+        raise MurmelError(
+            _(
+                "step: {given} is not possible. Use a function that takes a state and returns a "
+                "dict of next states and their probabilities, or a dict of such dicts.",
+                given=brief(step),
+            )
+        )
+    try:
+        numbers = {start: 0}
+    except TypeError:
+        raise MurmelError(
+            _(
+                "start: {given} cannot be a state, because it can change. "
+                "Use a number, a text or a tuple.",
+                given=brief(start),
+            )
+        ) from None
+    states, rows, arrows, size = [start], [], 0, 0.0
+    allowance = max(most_states, 100_000)
+    for state in states:  # grows as we go
+        row = {}
+        for to, chance in _next_states(step, state).items():
+            row[numbers.setdefault(to, len(states))] = chance
+            if len(numbers) > len(states):
+                states.append(to)
+        rows.append(row)
+        arrows += len(row)
+        if len(rows) % WEIGH_EVERY == 0:
+            size += WEIGH_EVERY * _bytes(state)
+        if len(states) > most_states:
+            raise _too_large(_("The chain has more than {n} states.", n=number(most_states)))
+        if arrows > ARROWS_PER_STATE * allowance:
+            most = number(ARROWS_PER_STATE * allowance)
+            raise _too_large(_("The chain has more than {n} arrows.", n=most))
+        if size > BYTES_PER_STATE * allowance:
+            raise _too_large(_("The chain's states grow too large."))
+    return states, rows
+
+
+def brief(value: object) -> str:
+    """A user's value, short enough for a message."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print very long numbers
+        return "…"
+
+
+def _next_states(step: Step, state: Any) -> dict[Any, Number]:
+    given = _ask(step, state)
+    if not isinstance(given, Mapping):
+        raise MurmelError(
+            _(
+                "step({state}) gives {given}. Give a dict of next states and their "
+                "probabilities, or an empty dict where the chain ends.",
+                state=brief(state),
+                given=brief(given),
+            )
+        )
+    row = {to: _chance(chance, state, to) for to, chance in given.items()}
+    if not row:
+        return row
+    total: Any
+    if float in map(type, row.values()):
+        total = math.fsum(row.values())
+        if abs(total - 1) <= ROUNDING:
+            return {to: chance / total for to, chance in row.items() if chance}
+        total = f"{total:.12g}"
+    else:
+        ratios = [chance.as_integer_ratio() for chance in row.values()]
+        whole = math.lcm(*(below for _above, below in ratios))
+        total = sum(above * (whole // below) for above, below in ratios)
+        if total == whole:
+            return {to: chance for to, chance in row.items() if chance}
+        total = Fraction(total, whole) if whole < 10**40 else total / whole
+    raise MurmelError(
+        _(
+            "step({state}): the probabilities add up to {total}. Make that 1. "
+            "If two ways lead to the same state, add their probabilities.",
+            state=brief(state),
+            total=total,
+        )
+    )
+
+
+def _ask(step: Step, state: Any) -> object:
+    if isinstance(step, Mapping) and state not in step:
+        raise MurmelError(
+            _(
+                "step: the state {state} has no entry. Add one, with an empty dict if the chain "
+                "ends there.",
+                state=brief(state),
+            )
+        )
+    try:
+        return step[state] if isinstance(step, Mapping) else step(state)
+    except Exception as error:
+        fault = f"{type(error).__name__}: {error}"
+        raise MurmelError(
+            _(
+                "step({state}) failed with {fault}. Make it work for this state.",
+                state=brief(state),
+                fault=fault,
+            )
+        ) from error
+
+
+def _chance(given: Any, state: Any, to: Any) -> Number:
+    if type(given) is Fraction and 0 <= given.numerator <= given.denominator:
+        return given
+    if type(given) is float and 0 <= given <= 1:
+        return given
+    if isinstance(given, Decimal) and given.is_finite() and 0 <= given <= 1:
+        return Fraction(given)
+    if isinstance(given, Real) and not isinstance(given, bool):
+        if isinstance(given, Rational):
+            if 0 <= int(given.numerator) <= int(given.denominator):
+                return Fraction(int(given.numerator), int(given.denominator))
+        elif -1e-15 <= float(given) <= 1 + ROUNDING:  # 1 - 0.9 - 0.1 is just below 0
+            return max(float(given), 0.0)
+    raise MurmelError(
+        _(
+            "step({state}): {given} is no probability for {to}. Use a number from 0 to 1.",
+            state=brief(state),
+            given=brief(given),
+            to=brief(to),
+        )
+    )
+
+
+def _bytes(state: object) -> float:
+    """Roughly what a state weighs. A number that doubles for ever would also clog the dict."""
+    parts, sizes = [state], {}
+    for part in parts:
+        if id(part) not in sizes:
+            sizes[id(part)] = sys.getsizeof(part)
+            if isinstance(part, tuple | frozenset):
+                parts.extend(part)
+            elif isinstance(part, Fraction):
+                parts.extend(part.as_integer_ratio())
+            elif isinstance(part, int) and part.bit_length() > MOST_BITS:
+                return math.inf
+    return sum(sizes.values())
+
+
+def _too_large(cause: str) -> MurmelError:
+    way_out = _(
+        "Perhaps there is no end to them. Keep in a state only what decides the next step, "
+        "or raise most_states."
+    )
+    return MurmelError(f"{cause} {way_out}")

@@ -1,0 +1,114 @@
+"""A run in short batches, so that it can use every core, show its progress and be stopped."""
+
+import contextlib
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from murmel.chance import compiled
+from murmel.chance.simulation import engine_games
+from murmel.chance.simulation.runs import Plan, Rows, is_built_in
+from murmel.text import language, set_language
+
+Play = Callable[[range], Rows]
+Batches = Generator[tuple[range, Rows], None, None]
+
+TRIAL_GAMES, TRIAL_SECONDS = 4, 0.002  # the first games are timed, to size the batches
+BATCH_SECONDS = 0.02
+PROCESS_BATCH_SECONDS = 0.2
+PROCESSES_PAY_SECONDS = 4  # starting them takes about a second
+
+
+def player_of(plan: Plan) -> Play:
+    """The fastest way to play this plan's games, by their numbers."""
+    if not compiled.HAS_NUMBA:
+        compiled.announce_compiling(None)
+    if not on_kernel(plan):
+        return partial(engine_games.play_games, plan)
+    from murmel.chance.simulation.kernel.games import kernel_player
+
+    return kernel_player(plan)
+
+
+def on_kernel(plan: Plan) -> bool:
+    return compiled.HAS_NUMBA and all(map(is_built_in, plan.players.values()))
+
+
+def batches(plan: Plan, games: int, cores: int | None, first: int = 0) -> Batches:
+    """Games in the order of their numbers. Each has its own streams, so the cuts are free."""
+    play, memory = player_of(plan), _memory(plan)
+    done, end, spent, size = first, first + games, 0.0, 1
+    while done < end and (done - first < TRIAL_GAMES or spent < TRIAL_SECONDS):
+        numbers, began = range(done, min(done + size, end)), time.perf_counter()
+        rows = play(numbers)
+        done, spent, size = numbers.stop, spent + time.perf_counter() - began, size * 3
+        yield numbers, rows
+    if done == end:
+        return
+    pace = spent / (done - first)
+
+    def rest(seconds: float) -> Iterator[range]:
+        size = max(int(seconds / pace), 1)
+        return (range(start, min(start + size, end)) for start in range(done, end, size))
+
+    seconds_left = (end - done) * pace
+    if on_kernel(plan) and seconds_left > BATCH_SECONDS and _cores(cores) > 1:
+        yield from _in_threads(play, list(rest(BATCH_SECONDS)), _cores(cores))
+        return
+    if seconds_left > PROCESSES_PAY_SECONDS and _cores(cores) > 1 and _forgetful(plan, memory):
+        for numbers, rows in _in_processes(plan, rest(PROCESS_BATCH_SECONDS), _cores(cores)):
+            yield numbers, rows
+            done = numbers.stop
+    for numbers in rest(BATCH_SECONDS):
+        yield numbers, play(numbers)
+
+
+def _cores(most: int | None) -> int:
+    if most == 1:
+        return 1
+    import joblib  # it knows a container's share of the cores
+
+    return min(joblib.cpu_count(), most or joblib.cpu_count())
+
+
+def _in_threads(play: Play, parts: list[range], cores: int) -> Batches:
+    pool = ThreadPoolExecutor(cores)
+    try:
+        yield from zip(parts, pool.map(play, parts), strict=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _in_processes(plan: Plan, parts: Iterator[range], cores: int) -> Batches:
+    """Stops early at any fault: the caller plays on alone, and meets a real one in its place."""
+    import joblib
+
+    jobs = (joblib.delayed(_play_elsewhere)(plan, numbers, language()) for numbers in parts)
+    with contextlib.suppress(Exception), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="joblib")  # it warns when a run is stopped
+        yield from joblib.Parallel(cores, return_as="generator", batch_size=1)(jobs)
+
+
+def _play_elsewhere(plan: Plan, numbers: range, speaking: str) -> tuple[range, Rows]:
+    set_language(speaking)
+    return numbers, engine_games.play_games(plan, numbers)
+
+
+def _forgetful(plan: Plan, memory: bytes | None) -> bool:
+    """A strategy that keeps notes must stay in this process, or its notes would be lost."""
+    return memory is not None and memory == _memory(plan)
+
+
+def _memory(plan: Plan) -> bytes | None:
+    """The strategies with all the values they use; None if they cannot go to another process."""
+    own = [strategy for strategy in plan.players.values() if not is_built_in(strategy)]
+    if not own:
+        return b""
+    try:  # the import too: it fails in a browser, which has no processes
+        from joblib.externals.loky.backend.reduction import dumps
+
+        return bytes(dumps(own))
+    except Exception:
+        return None

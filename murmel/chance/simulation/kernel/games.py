@@ -1,0 +1,79 @@
+"""The way into the kernel: games by their numbers, as rows."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from murmel.chance.compiled import announce_compiling, jit
+from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
+from murmel.chance.simulation.kernel.packing import Game, packed
+from murmel.chance.simulation.kernel.play import open_streams, signed
+from murmel.chance.simulation.kernel.tables import Rules, as_set, rules_of
+from murmel.chance.simulation.runs import COLUMNS, NOBODY, Plan, Rows
+from murmel.chance.simulation.strategies import greedy
+
+Kernel = Callable[[Rules, Game, int, int, Rows], int]
+
+
+def kernel_player(plan: Plan) -> Callable[[range], Rows]:
+    setup = plan.start.setup
+    greedy_seats = as_set(colour.seat for colour, s in plan.players.items() if s is greedy)
+    rules, start = rules_of(setup, greedy_seats, plan.limit), packed(plan.start.position)
+    kernel = _KERNELS[setup.variant]
+    announce_compiling(kernel)
+
+    def play(numbers: range) -> Rows:
+        rows = np.empty((len(numbers), len(COLUMNS)), np.int32)
+        kernel(rules, start, signed(plan.seed), numbers.start, rows)
+        return rows
+
+    play(range(0))  # compile now, outside any timing
+    return play
+
+
+def _kernels(version: int) -> dict[str, Kernel]:
+    """numba's cache sees changes to this file alone, and to the values that a function encloses."""
+
+    @jit
+    def classic(tables: Rules, start: Game, seed: int, first: int, rows: Rows) -> int:
+        rules, games = tables[0], start.copy()
+        game = games[0]
+        for row in range(len(rows)):
+            games[0] = start[0]
+            open_streams(game, rules, seed, first + row)
+            harvest.play(game, rules)
+            harvested = game.throws
+            trade.play(game, rules)
+            traded = game.throws
+            race.play(game, rules)
+            rows[row, 0], rows[row, 1], rows[row, 2] = game.winner, game.throws, game.trigger
+            rows[row, 3], rows[row, 4] = harvested, traded - harvested
+            rows[row, 5] = game.throws - traded
+        return version
+
+    @jit
+    def variant(tables: Rules, start: Game, seed: int, first: int, rows: Rows) -> int:
+        rules, games = tables[0], start.copy()
+        game = games[0]
+        for row in range(len(rows)):
+            games[0] = start[0]
+            open_streams(game, rules, seed, first + row)
+            magic_apple.play(game, rules)
+            rows[row, 0], rows[row, 1], rows[row, 2] = game.winner, game.throws, NOBODY
+            rows[row, 3] = rows[row, 4] = rows[row, 5] = 0
+        return version
+
+    return {"classic": classic, "magic_apple": variant}
+
+
+def _version() -> int:
+    """A number that changes with any file that goes into the kernel."""
+    here = Path(__file__).parent
+    sources = [*sorted(here.glob("*.py")), here.parent / "strategies.py"]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources))
+    return int.from_bytes(digest.digest()[:7])
+
+
+_KERNELS = _kernels(_version())

@@ -1,0 +1,170 @@
+"""Does it pay to think? Strategies meet on the same throws, from every seat."""
+
+import reprlib
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from murmel.chance.intervals import wilson
+from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.simulation.progress import Progress, Report, reporting
+from murmel.chance.simulation.runs import Plan, as_strategy, is_built_in, make_plan, name_of
+from murmel.chance.simulation.unfinished import unfinished_note
+from murmel.game.names import Colour
+from murmel.game.record import THROW_LIMIT, Strategy
+from murmel.game.state import new_game
+from murmel.game.streams import as_seed
+from murmel.text import MurmelError, _, number, percent, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Entrant = str | Strategy
+USUAL_GAMES = 40_000
+USUAL_GAMES_ON_ENGINE = 2_000  # with a pupil's own function
+
+
+class Tournament:
+    """The result. `wins`, `rates` and `intervals` (95%) go by the strategies' names."""
+
+    def __init__(self, won: dict[str, NDArray[np.uint8]], plan: Plan) -> None:
+        """`won` has, for each set of throws, the number of seats from which a strategy won."""
+        self.seed = plan.seed
+        self.games = sum(map(len, won.values()))
+        self.wins = {name: int(counts.sum()) for name, counts in won.items()}
+        self.rates = {name: wins / self.games for name, wins in self.wins.items()}
+        self.intervals = {name: _interval(counts, len(won)) for name, counts in won.items()}
+        self.unfinished = self.games - sum(self.wins.values())
+        self._plan = plan
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A table with the columns `wins`, `rate`, `low` and `high`."""
+        import pandas as pd
+
+        rows = [(self.wins[name], self.rates[name], *self.intervals[name]) for name in self.wins]
+        names = pd.Index(list(self.wins), name="strategy")
+        return pd.DataFrame(rows, names, ["wins", "rate", "low", "high"])
+
+    def _table(self) -> list[list[str]]:
+        head = [_("Strategy"), _("Wins"), _("Win rate"), _("95% interval")]
+        return [head] + [
+            [name, number(wins), percent(self.rates[name], 1), span(self.intervals[name])]
+            for name, wins in self.wins.items()
+        ]
+
+    def _about(self) -> str:
+        about = _(
+            "{games} games, seed {seed}. Each strategy had every seat, with the same throws. "
+            "An equal share is {share}.",
+            games=number(self.games),
+            seed=self.seed,
+            share=percent(1 / len(self.wins), 1),
+        )
+        return f"{about} {unfinished_note(self._plan, self.unfinished, self.games)}".strip()
+
+    def __repr__(self) -> str:
+        return f"{in_columns(self._table())}\n{self._about()}"
+
+    def _repr_html_(self) -> str:
+        from murmel.draw.tables import html_table
+
+        head, *rows = self._table()
+        return f"{html_table(head, rows)}<p>{self._about()}</p>"
+
+
+def tournament(
+    strategies: Entrant | Sequence[Entrant] | Mapping[str, Entrant],
+    games: int | None = None,
+    seed: int | None = 0,
+    *,
+    progress: Progress = True,
+    limit: int = THROW_LIMIT,
+    cores: int | None = None,
+    **new_game_arguments: Any,
+) -> Tournament:
+    """Let strategies play each other. Random players fill the seats that are left.
+
+    Give one strategy, a list, or a dict that names them. Each set of throws is played once for
+    every seat, with all players moved on by one, so `games` is rounded down to whole rotations.
+    """
+    plan = make_plan(new_game(**new_game_arguments), as_seed(seed), None, limit)
+    setup = plan.start.setup
+    sides = list(dict.fromkeys(setup.team(colour) for colour in setup.marmots))
+    entrants = _entrants(strategies, len(sides))
+    if games is None:
+        built_in = all(map(is_built_in, entrants.values()))
+        games = default_games(USUAL_GAMES if built_in else USUAL_GAMES_ON_ENGINE)
+    rounds = whole_number(check_games(games), len(sides), most_games(), "games") // len(sides)
+
+    won = {name: np.zeros(rounds, np.uint8) for name in entrants}
+    with reporting(progress, rounds * len(sides)) as report:
+        for shift in range(len(sides)):
+            seated = dict(zip(entrants, sides[shift:] + sides[:shift], strict=True))
+            players = {colour: entrants[name] for name in seated for colour in seated[name]}
+            part = _part_of(report, shift * rounds, rounds * len(sides))
+            winners = _winners(plan._replace(players=players), rounds, part, cores)
+            for name, side in seated.items():
+                won[name] += _among(winners, side)
+    return Tournament(won, plan)
+
+
+def _winners(plan: Plan, games: int, report: Report, cores: int | None) -> NDArray[np.integer]:
+    from murmel.chance.simulation.gathering import run
+
+    return run(plan, games, ("winner",), report, cores)["winner"]
+
+
+def _among(winners: NDArray[np.integer], side: tuple[Colour, ...]) -> NDArray[np.bool_]:
+    return np.isin(winners, [colour.seat for colour in side])
+
+
+def _part_of(report: Report, before: int, total: int) -> Report:
+    return lambda done, _games: report(before + done, total)
+
+
+def _entrants(given: Any, seats: int) -> dict[str, Strategy]:
+    if isinstance(given, Mapping):
+        named = [(str(name), as_strategy(strategy)) for name, strategy in given.items()]
+    else:
+        listed = given if isinstance(given, list | tuple) else [given]
+        named = [(name_of(strategy), strategy) for strategy in map(as_strategy, listed)]
+    if not 1 <= len(named) <= seats:
+        raise MurmelError(
+            _(
+                "strategies: {given} is not possible. This game has room for 1 to {n} strategies.",
+                given=reprlib.repr([name for name, _strategy in named]),
+                n=seats,
+            )
+        )
+    named += [("random", as_strategy("random"))] * (seats - len(named))
+    times = Counter(name for name, _strategy in named)
+    entrants: dict[str, Strategy] = {}
+    for name, strategy in named:
+        numbered = (f"{name} {n}" for n in range(1, 2 * seats))
+        free = (label for label in numbered if label not in entrants and label not in times)
+        entrants[name if times[name] == 1 else next(free)] = strategy
+    return entrants
+
+
+def _interval(counts: NDArray[np.uint8], seats: int) -> tuple[float, float]:
+    """Wilson's. Games on the same throws are not independent, so it is widened if need be."""
+    games, wins = len(counts) * seats, int(counts.sum())
+    rounds_by_wins = np.bincount(counts, minlength=seats + 1)
+    spread = float(rounds_by_wins @ (np.arange(seats + 1) - wins / len(counts)) ** 2)
+    if_independent = wins * (games - wins) / games
+    effect = max(spread / if_independent, 1) if if_independent else 1
+    return wilson(wins / effect, games / effect)
+
+
+def span(interval: tuple[float, float]) -> str:
+    return _("{low} to {high}", low=percent(interval[0], 1), high=percent(interval[1], 1))
+
+
+def in_columns(rows: Sequence[Sequence[str]]) -> str:
+    """A table as plain text: names on the left, numbers on the right."""
+    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ([name.ljust(first), *map(str.rjust, cells, rest)] for name, *cells in rows)
+    return "\n".join("   ".join(line) for line in lines)

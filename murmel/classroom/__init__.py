@@ -1,1 +1,0 @@
-"""A class's files and throws, its exercises, lesson copies and printouts."""

@@ -1,0 +1,1 @@
+"""Each lesson's facts and right answers, as its `PLAN`."""

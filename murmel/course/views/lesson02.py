@@ -1,0 +1,37 @@
+"""The views of lesson 2."""
+
+from functools import partial
+
+import murmel
+from murmel.course.lessons.lesson02 import FEW, MANY, PIPS, TOP, leaders, samples
+from murmel.course.views.experiment import Experiment, Shown
+from murmel.draw.charts.sum_bars import sum_bars
+from murmel.draw.tables import html_table
+from murmel.text import _, number
+
+TRIES = 6
+
+
+def _throw(throws: int) -> Shown:
+    groups = samples(throws, TRIES)
+    wins = sum(leaders(counts) == [TOP] for counts in groups)
+    title = _("{tries} tries of {throws} throws each", tries=TRIES, throws=number(throws))
+    sentence = _(
+        "A star marks the leader. The sum {pips} leads alone in {wins} of the {tries} tries.",
+        pips=TOP,
+        wins=wins,
+        tries=TRIES,
+    )
+    rows = [[_("Try {n}", n=place), *counts] for place, counts in enumerate(groups, 1)]
+    return sum_bars(title, list(PIPS), groups), sentence, html_table([_("Pips"), *PIPS], rows)
+
+
+def tries(files: bool) -> Experiment:
+    return Experiment({_("Throw {n} times", n=number(n)): partial(_throw, n) for n in (FEW, MANY)})
+
+
+VIEWS = {
+    "tries": tries,
+    "table": lambda files: murmel.ThrowTable(),
+    "sticks": lambda files: murmel.StickCharts(exact=False),
+}

@@ -1,0 +1,184 @@
+"""The views of lesson 4."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple
+
+import ipywidgets as widgets
+
+import murmel
+from murmel.chance.fit.deviations import deviation_of, thrown
+from murmel.chance.fit.goodness import LEVEL, RUNS, as_far_off
+from murmel.chance.repeated_tries import successes
+from murmel.course.lessons import lesson04 as lesson
+from murmel.course.lessons.lesson04 import FAIR, FLAT, MANY, PAIRS, PIPS, SLIGHT, THROWS
+from murmel.course.views.experiment import Experiment, Shown
+from murmel.draw.charts.deviations import accused_chart, classes_chart, deviation_chart, written
+from murmel.draw.tables import html_table
+from murmel.text import MurmelError, _, number, percent, whole_number
+from murmel.widgets.panel import row, shown
+
+FEW, STICKS, CLASSES = 20, 100, 1_000
+MOST_COUNT = 1_000_000
+
+
+class _Counts(NamedTuple):
+    name: str
+    counts: Sequence[int]
+    lowest: int  # the pips of the first face
+    origin: str = ""
+
+
+def _fallbacks() -> list[_Counts]:
+    made_up = _("A computer made these counts. No real stick was thrown.")
+    return [
+        *(
+            _Counts(_("Simulated stick {name}", name=name), lesson.simulated(name), 0, made_up)
+            for name in lesson.SIMULATED
+        ),
+        _Counts(
+            _("A real die with four faces"),
+            lesson.FOUR_SIDED,
+            1,
+            _("Counts published at {place}.", place="github.com/weatherspud/are-dice-fair"),
+        ),
+        _Counts(_("Wolf's die"), lesson.WOLF, 1, _("Counts published by Rudolf Wolf.")),
+        _Counts(
+            _("Labby's dice"), lesson.LABBY, 1, _("Counts published by Zacariah Labby in 2009.")
+        ),
+    ]
+
+
+class DeviationTest(Experiment):
+    """One stick's counts, and the deviations that fair sticks get in as many throws."""
+
+    def __init__(self) -> None:
+        self._given = _fallbacks()
+        names = [_("Our stick"), *(given.name for given in self._given)]
+        self._source = widgets.Dropdown(description=_("Counts of"), options=names)
+        self._boxes = [widgets.IntText(description=_("Face {pips}", pips=pips)) for pips in PIPS]
+        self._typed = row(*self._boxes)
+        super().__init__(
+            {
+                _("Compare with {n} fair ones", n=number(runs)): partial(self._test, runs)
+                for runs in (FEW, RUNS)
+            }
+        )
+        self._lay_out(row(self._source, self._typed), *self.children[1:])
+        self._watch([self._source, *self._boxes], self._start_again)
+
+    def _start_again(self) -> None:
+        shown(self._typed, not self._source.index)
+        self._chart.clear()  # or the old verdict would stand under the new counts
+
+    def _chosen(self) -> _Counts:
+        if self._source.index:
+            return self._given[self._source.index - 1]
+        counts = [whole_number(box.value, 0, MOST_COUNT, box.description) for box in self._boxes]
+        if not any(counts):
+            raise MurmelError(_("Type how often each face came up, or choose other counts."))
+        return _Counts(self._source.value, counts, 0)
+
+    def _test(self, runs: int) -> Shown:
+        import numpy as np
+
+        name, counts, lowest, origin = self._chosen()
+        faces, throws, own = len(counts), sum(counts), deviation_of(counts)
+        deviations = [deviation_of(fair) for fair in thrown([1 / faces] * faces, throws, runs)]
+        far = as_far_off(np.array(deviations), own)
+        found = _(
+            "The deviation is {deviation}. Fair ones with at least that deviation: {far} of "
+            "{runs} ({share}).",
+            deviation=written(own),
+            far=number(far),
+            runs=number(runs),
+            share=percent(far / runs, 0 if runs == FEW else 2),
+        )
+        if runs == FEW:
+            verdict = _("Compare with many more before you decide.")
+        elif far / runs < LEVEL:
+            verdict = _("Suspicious: luck rarely does that.")
+        else:
+            verdict = _("Not suspicious: luck can do that. But it is no proof of fairness.")
+        by_face, due = dict(enumerate(counts, lowest)), throws / faces
+        table = html_table(
+            [_("Pips"), _("Seen"), _("Expected"), _("Distance")],
+            [[face, number(n), written(due), written(abs(n - due))] for face, n in by_face.items()],
+        )
+        title = _("{name}. Throws: {n}", name=name, n=number(throws))
+        return (
+            deviation_chart(title, by_face, deviations),
+            f"{found} {verdict} {origin}".strip(),
+            table,
+        )
+
+
+def _sticks(title: str, chances: Sequence[Fraction], throws: int, sticks: int) -> Shown:
+    counts, limit = thrown(chances, throws, sticks), lesson.limit(throws)
+    deviations = [deviation_of(stick) for stick in counts]
+    sentence = _(
+        "Sticks accused: {accused} of {sticks}. In {throws} throws, a deviation of {limit} or "
+        "more is suspicious. These sticks are simulated.",
+        accused=sum(deviation >= limit for deviation in deviations),
+        sticks=sticks,
+        throws=number(throws),
+        limit=limit,
+    )
+    table = html_table(
+        [_("Stick number"), *(_("Face {pips}", pips=pips) for pips in PIPS), _("Deviation")],
+        [
+            [n, *map(number, stick), number(deviation_of(stick))]
+            for n, stick in enumerate(counts, 1)
+        ],
+    )
+    return accused_chart(title, deviations, limit), sentence, table
+
+
+def _classes() -> Shown:
+    limit, alarm = lesson.limit(), lesson.accused(FAIR)
+    are_accused = [deviation_of(stick) >= limit for stick in thrown(FAIR, THROWS, CLASSES * PAIRS)]
+    seen = Counter(sum(are_accused[first::CLASSES]) for first in range(CLASSES))
+    kinds = range(max(seen) + 1)
+    law = successes(PAIRS, Fraction(alarm))
+    exact = [float(law[k]) for k in kinds]
+    title = _("{n} classes, each with {sticks} fair sticks", n=number(CLASSES), sticks=PAIRS)
+    sentence = _(
+        "Classes that accused at least one fair stick: {n} of {classes} ({share}).",
+        n=number(CLASSES - seen[0]),
+        classes=number(CLASSES),
+        share=percent(1 - seen[0] / CLASSES),
+    )
+    table = html_table(
+        [_("Fair sticks accused"), _("Classes"), _("Exact chance")],
+        [[k, number(seen[k]), percent(exact[k], 2)] for k in kinds],
+    )
+    return classes_chart(title, [seen[k] / CLASSES for k in kinds], exact), sentence, table
+
+
+def fair_class(files: bool) -> Experiment:
+    title = _("One class: all {n} sticks are fair", n=PAIRS)
+    return Experiment(
+        {
+            _("Test one class"): partial(_sticks, title, FAIR, THROWS, PAIRS),
+            _("Test {n} classes", n=number(CLASSES)): _classes,
+        }
+    )
+
+
+def unfair_sticks(files: bool) -> Experiment:
+    runs = {
+        _("Very unfair, {n} throws", n=THROWS): (FLAT, THROWS),
+        _("Slightly unfair, {n} throws", n=THROWS): (SLIGHT, THROWS),
+        _("Slightly unfair, {n} throws", n=number(MANY)): (SLIGHT, MANY),
+    }
+    return Experiment({name: partial(_sticks, name, *run, STICKS) for name, run in runs.items()})
+
+
+VIEWS = {
+    "test": lambda files: DeviationTest(),
+    "fair_class": fair_class,
+    "unfair_sticks": unfair_sticks,
+    "misfit": lambda files: murmel.ClassData(model="stick", view="misfit", files=files),
+}

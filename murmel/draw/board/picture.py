@@ -1,0 +1,208 @@
+"""A position as an SVG picture: the board, the sticks and the stacks."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from murmel.draw.board import layout
+from murmel.draw.board.layout import BOARD, HEIGHT, STACK_FOOT, WIDTH, Piece, centre, stack_x
+from murmel.draw.board.scenery import lettered, scenery, signs, use
+from murmel.draw.board.svg import Point, fitted, picture, placed, points, shortened, tag, text
+from murmel.draw.describe import describe
+from murmel.draw.narration import name_of
+from murmel.draw.palette import CARD, GREY, INK, LIT, PAPER, STICK_FILL
+from murmel.draw.words import edition_note, word
+from murmel.game import events
+from murmel.game.names import COLOURS, OVER, ROLL, Colour
+from murmel.game.play import Choice
+from murmel.game.position import Position
+from murmel.game.sticks import Face, Throw
+from murmel.text import _, language
+
+SIDE = (BOARD + WIDTH) / 2  # the middle of the column beside the board
+Spot = tuple[float, float, float]  # a centre and a radius
+
+
+def board_svg(
+    position: Position,
+    throw: Throw | None = None,
+    names: Mapping[Colour, str] | None = None,
+    choices: Sequence[Choice] = (),
+    event: events.Event | None = None,
+) -> str:
+    """The picture. Open `choices` are ringed, and an `event` shows its way or its ban."""
+    edition, names = position.setup.edition, names or {}
+    pieces = layout.pieces(position)
+    parts = [
+        tag("rect", width=WIDTH, height=HEIGHT, rx=22, fill=CARD),
+        scenery(edition, language()),
+        _sticks(throw),
+        _stands(position),
+        *(_piece(piece, position, event) for piece in pieces),
+        *(_name(position, colour, names) for colour in COLOURS),
+        _ban(position, event) if isinstance(event, events.Forbidden) else "",
+        *(_target(n, _spots(choice, position, pieces)) for n, choice in enumerate(choices)),
+        signs(edition, language()),
+        fitted(shortened(edition_note(edition), 120), WIDTH / 2, HEIGHT - 11, 15, WIDTH - 40),
+    ]
+    return picture("".join(parts), WIDTH, HEIGHT, _("The board"), describe(position, names=names))
+
+
+def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
+    picture, marmot = lettered(piece.kind, piece.colour), piece.kind == "marmot"
+    if marmot and piece.colour not in position.setup.marmots:
+        picture = tag("g", picture, opacity=0.45)
+    if marmot and piece.colour is (position.winner or position.turn):
+        picture = tag("circle", r=56, fill=PAPER, stroke=INK, stroke_width=4) + picture
+    return placed(
+        picture,
+        piece.x,
+        piece.y,
+        piece.size,
+        data_piece=f"{piece.kind}-{piece.colour}",
+        data_area=piece.area,
+        data_index=piece.place,
+        data_via=points(_way(piece, position, event)) or None,
+    )
+
+
+def _way(piece: Piece, position: Position, event: events.Event | None) -> list[Point]:
+    """The squares that this piece has just passed over."""
+    edition = position.setup.edition
+    if event is None or event.colour is not piece.colour:
+        return []
+    if isinstance(event, events.Moved) and piece.kind == "marmot":
+        return [centre(edition, ("meadow", square)) for square in event.walk.squares[:-1]]
+    if (isinstance(event, events.Ran) and piece.kind == "marmot") or (
+        isinstance(event, events.Rolled) and piece.area == f"run-{event.end}"
+    ):
+        runs = range(event.start + 1, event.end)
+        return [layout.track_point(edition, piece.colour, run) for run in runs]
+    return []
+
+
+def _name(position: Position, colour: Colour, names: Mapping[Colour, str]) -> str:
+    x, y = centre(position.setup.edition, ("burrow", colour))
+    name = shortened(name_of(colour, names), 14)
+    if colour not in position.setup.marmots:
+        name = _("{who} (sick)", who=word(colour))
+    return fitted(name, x, y - 46, 19, 112, font_weight="bold")
+
+
+def _sticks(throw: Throw | None) -> str:
+    faces = (throw.face_a, throw.face_b) if throw else (None, None)
+    parts = [_stick(name, face, y) for name, face, y in zip("AB", faces, (42, 110), strict=True)]
+    if throw:
+        parts.append(
+            text(
+                f"{throw.face_a.pips} + {throw.face_b.pips} = {throw.pips}",
+                SIDE,
+                166,
+                30,
+                font_weight="bold",
+            )
+        )
+    return "".join(parts)
+
+
+def _stick(name: str, face: Face | None, y: float) -> str:
+    left = BOARD + 30
+    look = {"fill": STICK_FILL[name], "stroke": INK, "stroke_width": 3}
+    parts = [
+        text(name, BOARD + 16, y, 22, font_weight="bold"),
+        tag("rect", x=left, y=y - 29, width=192, height=58, rx=14, **look),
+    ]
+    if face is None:
+        return "".join(parts) + text("?", left + 96, y, 34, GREY, font_weight="bold")
+    parts.append(tag("path", d=f"M {left + 78} {y - 20} v 40", stroke=INK, stroke_width=1.5))
+    if face.pips > 6:
+        parts.append(text(str(face.pips), left + 40, y, 38, font_weight="bold"))
+    else:
+        columns = face.pips if face.pips <= 3 else math.ceil(face.pips / 2)
+        for pip in range(face.pips):
+            across = 23 * (pip % columns - (columns - 1) / 2)
+            down = 0 if face.pips <= 3 else 24 * (pip // columns - 0.5)
+            parts.append(tag("circle", cx=left + 40 + across, cy=y + down, r=9, fill=INK))
+    room = 106 / max(2, len(face.symbols))
+    for n, symbol in enumerate(face.symbols):
+        x = left + 135 + room * (n - (len(face.symbols) - 1) / 2)
+        parts.append(placed(use(symbol), x, y, room * 0.86))
+    return "".join(parts)
+
+
+def _stands(position: Position) -> str:
+    """Under each stack, the marmot that carries it. The magic apple shows tries instead."""
+    if position.scene is ROLL:
+        if position.phase is OVER:
+            return ""
+        tries = _("Throws left: {n}", n=position.tries)
+        marmot = placed(lettered("marmot", position.turn), SIDE, 380, 150)
+        return marmot + fitted(tries, SIDE, 490, 24, 210, font_weight="bold")
+    parts = [fitted(_("Stacks"), SIDE, 212, 20, 210)]
+    for colour in position.setup.marmots:
+        x, lit = stack_x(colour), colour is (position.winner or position.turn)
+        look = {
+            "fill": LIT if lit else "#efe8d4",
+            "stroke": INK if lit else None,
+            "stroke_width": 3,
+        }
+        parts.append(tag("rect", x=x - 26, y=228, width=52, height=368, rx=14, **look))
+        parts.append(placed(lettered("marmot", colour), x, STACK_FOOT + 2, 52))
+    return "".join(parts)
+
+
+def _ban(position: Position, event: events.Forbidden) -> str:
+    edition = position.setup.edition
+    if position.scene is ROLL:
+        x, y = layout.track_point(edition, event.colour, event.place)
+    else:
+        x, y = centre(edition, ("meadow", event.place))
+    cross = f"M {x - 20:.0f} {y - 20:.0f} l 40 40 m 0 -40 l -40 40"
+    return tag("path", d=cross, stroke=PAPER, stroke_width=13) + tag(
+        "path", d=cross, stroke=INK, stroke_width=7
+    )
+
+
+def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Spot]:
+    """Where on the board a choice can be clicked. Symbols and the extra throw have buttons only."""
+
+    def ring(kind: str, area: str | None = None, colour: Colour | None = None) -> list[Spot]:
+        return [
+            (piece.x, piece.y, piece.size * 0.58)
+            for piece in pieces
+            if piece.kind == kind and area in (None, piece.area) and colour in (None, piece.colour)
+        ]
+
+    match choice:
+        case ("move", square):
+            return [(*centre(position.setup.edition, ("meadow", square)), layout.SQUARE + 3)]
+        case ("swap", colour):
+            return ring("marmot", colour=colour)
+        case ("slot", slot):
+            return [ring("apple", f"stack-{position.turn}")[slot]]
+        case ("claw", (square, colour)):
+            return ring("apple", f"ground-{square}", colour)[-1:]
+        case ("claw", colour):
+            return ring("apple", f"stack-{colour}")[-1:] + ring("marmot", colour=colour)
+        case ("apple", run):
+            return ring("apple", f"run-{run}", position.turn)[:1]
+    return []
+
+
+def _target(index: int, spots: list[Spot]) -> str:
+    rings = "".join(
+        tag(
+            "circle", cx=x, cy=y, r=r, fill="transparent", stroke=PAPER, stroke_width=min(10, r / 4)
+        )
+        + tag(
+            "circle",
+            cx=x,
+            cy=y,
+            r=r,
+            fill="none",
+            stroke="#c2148c",
+            stroke_width=min(6, r / 5),  # thinner round a small piece, which must still show
+            stroke_dasharray="9 10",
+        )
+        for x, y, r in spots
+    )
+    return tag("g", rings, data_choice=index) if rings else ""

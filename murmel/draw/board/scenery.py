@@ -1,0 +1,119 @@
+"""The parts of the board that never move: track, meadow, burrows and tree."""
+
+import math
+from functools import lru_cache
+
+from murmel.draw.board import art
+from murmel.draw.board.layout import BOARD, SQUARE, centre, store_point
+from murmel.draw.board.svg import placed, points, shapes, tag, text
+from murmel.draw.palette import FILL, INK, ON_FILL
+from murmel.draw.words import letter
+from murmel.game.edition import Edition
+from murmel.game.names import APPLES, COLOURS, SYMBOLS, Colour
+
+GRASS, SAND, EARTH, HOLE, CROWN = "#bfe3a0", "#f3e2b8", "#a9794b", "#4a3220", "#e2f3c4"
+TINT = {"red": "#fbd9d5", "yellow": "#fff3b8", "green": "#d8f3df", "blue": "#d6e5fb"}
+
+
+def use(name: str) -> str:
+    """One of the pictures that `scenery` defines."""
+    return tag("use", href=f"#murmel-{name}")
+
+
+def lettered(kind: str, colour: Colour) -> str:
+    """A marmot, apple or flower with its colour's letter."""
+    y, size = {"marmot": (23, 38), "apple": (9, 58), "flower": (0, 44)}[kind]
+    sign = letter(colour)
+    fill = INK if kind == "flower" else ON_FILL[colour]
+    return use(f"{kind}-{colour}") + text(
+        sign, 0, y, size * (1 if len(sign) == 1 else 0.82), fill, font_weight="bold"
+    )
+
+
+@lru_cache(maxsize=8)
+def scenery(edition: Edition, _language: str) -> str:
+    """The language is an argument so that each has its own letters in the cache."""
+    ground = tag("rect", width=BOARD, height=BOARD, rx=22, fill=GRASS)
+    burrows = "".join(_burrow(edition, colour) for colour in COLOURS)
+    return _definitions() + ground + _track(edition) + _meadow(edition) + burrows + _tree()
+
+
+def _definitions() -> str:
+    pictures = {str(name): art.symbol(name) for name in SYMBOLS}
+    for draw in (art.marmot, art.apple, art.flower):
+        pictures |= {f"{draw.__name__}-{colour}": draw(colour) for colour in COLOURS}
+    groups = (tag("g", shapes(picture), id=f"murmel-{name}") for name, picture in pictures.items())
+    return tag("defs", "".join(groups))
+
+
+def _track(edition: Edition) -> str:
+    stones = [centre(edition, ("track", square)) for square in range(edition.lap)]
+    gap = math.dist(stones[0], stones[1])
+    radius = min(22, 0.44 * gap)
+    parts = [tag("polygon", points=points(stones), fill="none", stroke=SAND, stroke_width=50)]
+    for (x, y), (to_x, to_y) in zip(stones, stones[1:] + stones[:1], strict=True):
+        parts.append(tag("circle", cx=x, cy=y, r=radius, fill="#fffdf6", stroke="#8a7650"))
+        if gap > 60:
+            angle = math.degrees(math.atan2(to_y - y, to_x - x))
+            turn = f"translate({(x + to_x) / 2:.0f} {(y + to_y) / 2:.0f}) rotate({angle:.0f})"
+            parts.append(tag("path", d="M -5 -7 L 6 0 L -5 7 Z", fill="#b59f70", transform=turn))
+    for (x, y), owner in zip(stones, edition.board.owners, strict=True):
+        if owner:
+            look = {"fill": TINT[owner], "stroke": FILL[owner], "stroke_width": 5}
+            parts.append(tag("rect", x=x - 22, y=y - 22, width=44, height=44, rx=9, **look))
+            parts.append(text(letter(owner), x, y, 22, font_weight="bold"))
+    return "".join(parts)
+
+
+def _meadow(edition: Edition) -> str:
+    parts = [
+        tag(
+            "polyline",
+            points=points([centre(edition, start), centre(edition, end)]),
+            stroke=SAND,
+            stroke_width=18,
+        )
+        for start, end in edition.board.graph.edges
+        if start[0] == "burrow" or (start[0] == "meadow" and start < end)
+    ]
+    for square, flower in enumerate(edition.board.flowers):
+        x, y = centre(edition, ("meadow", square))
+        look = {"fill": TINT[flower], "stroke": FILL[flower], "stroke_width": 4}
+        parts.append(tag("circle", cx=x, cy=y, r=SQUARE, **look))
+    return "".join(parts)
+
+
+@lru_cache(maxsize=8)
+def signs(edition: Edition, _language: str) -> str:
+    """Each meadow square's flower and number. They go on top, where no ring can hide them."""
+    parts = []
+    for square, flower in enumerate(edition.board.flowers):
+        x, y = centre(edition, ("meadow", square))
+        parts += [
+            placed(lettered("flower", flower), x + 37, y - 39, 44),
+            tag("circle", cx=x - 39, cy=y - 40, r=15, fill="#fff", stroke=INK, stroke_width=1.5),
+            text(str(square), x - 39, y - 40, 22, font_weight="bold"),
+        ]
+    return tag("g", "".join(parts), pointer_events="none")
+
+
+def _burrow(edition: Edition, colour: Colour) -> str:
+    x, y = centre(edition, ("burrow", colour))
+    mound = [
+        art.Shape("M -54 26 C -50 -54 50 -54 54 26 Z", EARTH, HOLE, 2),
+        art.Shape("M -30 26 C -32 -40 32 -40 30 26 Z", HOLE, FILL[colour], 5),
+    ]
+    look = {"fill": TINT[colour], "stroke": FILL[colour], "stroke_width": 3}
+    shelf = tag("rect", x=x - 56, y=y + 23, width=112, height=32, rx=9, **look)
+    places = (store_point(edition, colour, n) for n in range(APPLES))
+    dents = "".join(tag("circle", cx=u, cy=v, r=9, fill="#fff", stroke="#999") for u, v in places)
+    return placed(shapes(mound), x, y, 100) + shelf + dents
+
+
+def _tree() -> str:
+    trunk = art.Shape("M -11 50 C -9 90 -9 104 -16 116 L 16 116 C 9 104 9 90 11 50 Z", EARTH, HOLE)
+    angles = [math.radians(36 * n + 18) for n in range(10)]
+    tufts = [art.oval(72 * math.sin(a), -14 + 64 * math.cos(a), 33) for a in angles]
+    edge = [art.Shape(tuft, art.LEAF, "#2f6b28", 8) for tuft in tufts]
+    leaves = [art.Shape(tuft, CROWN, "none") for tuft in [*tufts, art.oval(0, -14, 70)]]
+    return placed(shapes([trunk, *edge, *leaves]), BOARD / 2, BOARD / 2, 100)

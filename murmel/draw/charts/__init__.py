@@ -1,0 +1,1 @@
+"""Charts as matplotlib figures, some with the sentence and the table that go under them."""

@@ -1,0 +1,1 @@
+"""One computer serves the kit to a class, and keeps what the class does in one file."""

@@ -1,0 +1,1 @@
+"""The static site, whose Python runs in the browser."""

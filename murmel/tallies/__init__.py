@@ -1,0 +1,1 @@
+"""A class's real throws: reading, storing, exporting and testing them."""

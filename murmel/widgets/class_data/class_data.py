@@ -1,0 +1,175 @@
+"""A class's real throws, from wherever they are, tested against a model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import ipywidgets as widgets
+
+from murmel.chance.fit.models import model_of
+from murmel.files import PathLike, as_path
+from murmel.game.edition import Edition, EditionLike, as_edition
+from murmel.tallies.opening import open_throws
+from murmel.tallies.throws import Throws, UnclearColumns
+from murmel.text import MurmelError, _
+from murmel.widgets.class_data.reading_options import ReadingOptions
+from murmel.widgets.class_data.results import Results
+from murmel.widgets.class_data.tally_pad import TallyPad
+from murmel.widgets.panel import Panel, Text, row, shown
+
+ACCEPTED = ".csv,.tsv,.txt,.xlsx,.ods,.json"
+
+
+class ClassData(Panel):
+    """Tap, upload, paste or open throws, see them beside a model, and play with such sticks.
+
+    `throws` is whatever `read_throws` takes or gives; `tally` is the pad's file. With
+    `files=False` the widget opens no path that is typed in, and the pad saves nothing.
+    `view` is what shows first: "counts", "misfit", "groups", "verdicts" or "game".
+    """
+
+    def __init__(
+        self,
+        throws: Any = None,
+        *,
+        columns: Sequence[str] | None = None,
+        model: str | None = None,
+        edition: EditionLike = None,
+        view: str | None = None,
+        tally: PathLike = "tally.json",
+        files: bool = True,
+    ) -> None:
+        super().__init__()
+        self._edition = as_edition(edition)
+        self._model = None if model is None else model_of(model, self._edition).key
+        self._throws: Throws | None = None
+        self._source: Any = None
+        self._is_from_pad = False
+        self._report, self._results = Text(small=True), Results(self, self._edition, view)
+        self._options = ReadingOptions(self, self._read_again)
+        self._pad = _Pad(self, tally, self._model, self._edition, files)
+        self._pasted = widgets.Textarea(description=_("Throws"), rows=5, layout={"width": "520px"})
+        self._path = widgets.Text(description=_("File or folder"), layout={"width": "520px"})
+        ways = {
+            _("Tap throws in"): self._pad,
+            _("Paste throws"): row(self._pasted, self._button(_("Read the text"), self._paste)),
+        }
+        if files:
+            ways[_("Open a path")] = row(self._path, self._button(_("Open"), self._open))
+        self._ways = {widgets.ToggleButton(description=name): way for name, way in ways.items()}
+        for toggle in self._ways:
+            toggle.observe(self._unfold, "value")
+        self._hint = Text(_("No throws yet. Tap them in, paste them, or upload a file."))
+        self._unfold()
+        upload = self._upload(_("Upload files"), ACCEPTED, self._receive, many=True)
+        limit = Text(_("At most 10 MB in all; more is ignored."), small=True)
+        self.children = (
+            row(*self._ways, upload, limit),
+            *self._ways.values(),
+            self._hint,
+            row(self._report, self._options),
+            self._frame,
+            self._results,
+        )
+        for part in (self._options, self._results):
+            shown(part, False)
+        if throws is not None:
+            self._attempt(lambda: self._read(throws, columns))
+        else:
+            self._attempt(self._resume)
+
+    @property
+    def throws(self) -> Throws | None:
+        """The throws on screen."""
+        return self._throws
+
+    @property
+    def measured_edition(self) -> Edition | None:
+        """The edition that "Play with these sticks" made from them."""
+        return self._results.game.edition
+
+    def _resume(self) -> None:
+        if self._pad.throws:
+            self._pad._test()
+
+    def _unfold(self, change: Any = None) -> None:
+        """One way of bringing throws in is open at a time."""
+        for toggle, way in self._ways.items():
+            if change and change.new and toggle is not change.owner:
+                toggle.value = False
+            shown(way, toggle.value)
+        shown(self._hint, not (change or self._throws))
+
+    def _receive(self, files: dict[str, bytes]) -> None:
+        if files:
+            self._read(files)
+
+    def _paste(self) -> None:
+        if not self._pasted.value.strip():
+            raise MurmelError(_("Paste or type the throws into the box first."))
+        # As an upload, so that pasted text is never taken for a path.
+        self._read({_("pasted text"): self._pasted.value.encode("utf-8", "replace")})
+
+    def _open(self) -> None:
+        self._read(as_path(self._path.value.strip().strip('"')))  # Windows copies it in quotes
+
+    def _read(self, source: Any, columns: Sequence[str] | None = None) -> None:
+        self._source = source
+        self._options.reset()
+        shown(self._hint, False)
+        shown(self._options, not isinstance(source, Throws))
+        self._read_with(columns=columns)
+
+    def _read_again(self) -> None:
+        self._read_with(**self._options.chosen())
+
+    def _read_with(self, **options: Any) -> None:
+        try:
+            throws, known = open_throws(self._source, self._model, **options)
+        except MurmelError as error:
+            if isinstance(error, UnclearColumns):
+                self._options.ask(error.columns)
+            raise self._options.explain(error) from None
+        self._options.close_fold()
+        self._show(throws, self._model or known)
+
+    def _show(
+        self,
+        throws: Throws,
+        model: str | None,
+        other_stick: Throws | None = None,
+        group: str | None = None,
+    ) -> None:
+        if not throws:
+            raise MurmelError(_("There are no throws to test yet. Throw some first."))
+        self._throws, self._is_from_pad = throws, False
+        self._report.show(" ".join(throws.report))
+        shown(self._hint, False)
+        for toggle in self._ways:
+            toggle.value = False
+        shown(self._results, True)
+        self._results.show(throws, model, other_stick, group)
+
+
+class _Pad(TallyPad):
+    """A pad whose test appears in the class-data widget."""
+
+    def __init__(
+        self, owner: ClassData, path: PathLike, model: str | None, edition: Edition, files: bool
+    ) -> None:
+        self._owner = owner
+        super().__init__(path, model=model, edition=edition, files=files)
+
+    def _test(self) -> None:
+        owner = self._owner
+        owner._say("")
+        owner._show(self._some_throws(), self._kind.value, self._other_stick(), self._tally().group)
+        owner._report.show(_("These throws come from the pad."))
+        shown(owner._options, False)
+        owner._is_from_pad = True
+
+    def _drop_test(self) -> None:
+        if self._owner._is_from_pad:  # the results are out of date
+            self._owner._throws, self._owner._is_from_pad = None, False
+            self._owner._report.show("")
+            self._owner._results.game.clear()
+            shown(self._owner._results, False)

@@ -1,0 +1,231 @@
+"""What the tally pad and the class-data widget show once there are throws."""
+
+import ipywidgets as widgets
+
+from murmel.chance.fit.goodness import RUNS, Fit, as_far_off, in_figures
+from murmel.chance.fit.measured import measured_edition
+from murmel.chance.fit.models import (
+    LABELS,
+    OF_PAIRS,
+    Model,
+    meanings,
+    model_for,
+    model_of,
+    outcome_label,
+    testable,
+)
+from murmel.draw.charts import fit as fit_charts
+from murmel.draw.tables import html_table
+from murmel.draw.words import edition_note
+from murmel.game.edition import Edition
+from murmel.tallies import findings as words
+from murmel.tallies.exporting import to_csv, to_xlsx
+from murmel.tallies.findings import Findings, group_label
+from murmel.tallies.throws import Throws
+from murmel.text import N_, _, listing, number, percent, pick
+from murmel.widgets.chart import Chart
+from murmel.widgets.class_data.measured_game import MeasuredGame
+from murmel.widgets.panel import Panel, Text, row, shown
+
+MOST_LINES = 30  # of groups in one chart
+MOST_PANELS = 24
+VIEWS = {
+    "counts": N_("Counts"),
+    "misfit": N_("Misfit by luck"),
+    "groups": N_("Groups side by side"),
+    "verdicts": N_("Verdict of each group"),
+    "game": N_("Game with these sticks"),
+}
+
+
+class Results(widgets.VBox):
+    """Part of a panel, which shows its errors and hands over its downloads."""
+
+    def __init__(self, panel: Panel, edition: Edition, view: str | None = None) -> None:
+        super().__init__()
+        self._first_view = None if view is None else pick(view, VIEWS, "view")
+        self._edition = edition
+        self._throws = Throws({})
+        self._other_stick: Throws | None = None
+        self._is_loading = False
+        self._model = widgets.Dropdown(description=_("Test as"))
+        self._group = widgets.Dropdown(description=_("Throws of"))
+        self._view = widgets.Dropdown(description=_("Show"))
+        self._verdict, self._notes, self._chart = Text(), Text(small=True), Chart()
+        self._table = widgets.HTML()
+        self.game = MeasuredGame(panel)
+        self.children = [
+            row(self._model, self._group, self._view),
+            self._verdict,
+            self._chart,
+            self._table,
+            self.game,
+            self._notes,
+            row(
+                panel._button(_("Play with these sticks"), self._turn_to_game),
+                panel._button(
+                    _("Export CSV"), lambda: panel._download("throws.csv", to_csv(self._throws))
+                ),
+                panel._button(
+                    _("Export xlsx"), lambda: panel._download("throws.xlsx", to_xlsx(self._throws))
+                ),
+            ),
+        ]
+        panel._watch([self._model, self._group, self._view], self._draw)
+
+    def show(
+        self,
+        throws: Throws,
+        model: str | None = None,
+        other_stick: Throws | None = None,
+        group: str | None = None,
+    ) -> None:
+        """Show new throws. Without a model, take the one they must mean, or ask."""
+        self._throws, self._other_stick = throws, other_stick
+        counts = throws.counts()
+        self._meanings = meanings(counts, self._edition)
+        keys = testable(counts, self._edition)
+        if model not in keys:
+            model = self._meanings[0].key if len(self._meanings) == 1 else None
+        groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
+        views = [view for view in VIEWS if groups[1:] or view not in ("groups", "verdicts")]
+        few_groups = group is None and len(groups) <= MOST_LINES
+        view = next(v for v in (self._first_view, "groups" * few_groups, "counts") if v in views)
+
+        self._is_loading = True
+        asking = [] if model else [(_("Choose…"), "")]
+        self._model.options = asking + [(_(LABELS[key]), key) for key in keys]
+        self._model.value = model or ""
+        self._groups = [None, *groups]
+        self._group.options = [(group_label(name), i) for i, name in enumerate(self._groups)]
+        self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
+        self._view.options = [(_(VIEWS[key]), key) for key in views]
+        self._view.value = view
+        self._is_loading = False
+        shown(self._group, len(groups) > 1)
+        self._draw()
+
+    def _turn_to_game(self) -> None:
+        if self._view.value == "game":
+            self._draw()
+        self._view.value = "game"
+
+    def _findings(self) -> Findings:
+        model = model_for(self._model.value, self._throws.counts(), self._edition)
+        return Findings(self._throws, model)
+
+    def _question(self) -> str:
+        return _(
+            "What was thrown? These numbers could mean: {models}. Choose under “Test as”.",
+            models=listing((model.label for model in self._meanings), "or"),
+        )
+
+    def _draw(self) -> None:
+        if self._is_loading:
+            return
+        self._table.value = ""
+        self.game.clear()
+        if not self._model.value:
+            self._chart.clear()
+            self._notes.show("")
+            return self._verdict.show(self._question())
+        found, group = self._findings(), self._groups[self._group.value]
+        fit = found.of(group)
+        whose = f"{group_label(group)}, " if len(self._groups) > 2 else ""
+        heading = f"{whose}{words.thrown(fit)}"
+        self._verdict.show(f"{words.model_line(found.model)}\n{heading}. {fit.verdict}")
+        note = edition_note(self._edition) if found.model.is_of_sticks else ""
+        self._notes.show(" ".join(filter(None, [f"{in_figures(fit)}.", found.caution(), note])))
+        title = f"{found.model.label} – {heading}"
+        try:
+            match self._view.value:
+                case "counts":
+                    self._counts(fit, title)
+                case "misfit":
+                    self._misfit(fit, title)
+                case "groups":
+                    self._side_by_side(found)
+                case "verdicts":
+                    self._chart.clear()
+                    verdicts = html_table(*found.verdict_table())
+                    self._table.value = f"{verdicts}<p>{found.accusations()}</p>"
+                case "game":
+                    self._chart.clear()
+                    self._verdict.show(heading)
+                    self._notes.show(note)
+                    self._play(found.model, group)
+        except Exception:
+            self._chart.clear()  # or the old chart would stand under the new verdict
+            raise
+
+    def _counts(self, fit: Fit, title: str) -> None:
+        summary = _(
+            "Each thin line spans the chances that could well have given its bar. Even if the "
+            "model is right, about 1 line in 20 misses the model's mark."
+        )
+        table = html_table(*words.counts_table(fit))
+        self._chart.show(fit_charts.counts_chart(fit, title), summary, table)
+
+    def _misfit(self, fit: Fit, title: str) -> None:
+        if fit.impossible:
+            return self._chart.clear()
+        misfits = fit.simulated_misfits()
+        far = as_far_off(misfits, fit.statistic)
+        summary = _(
+            "The computer threw as often as we did, {runs} times over, exactly as the model says. "
+            "Runs as far off as ours, or further: {far} ({share}).",
+            runs=number(RUNS),
+            far=number(far),
+            share=percent(far / RUNS, 1),
+        )
+        misfits.sort()
+        table = html_table(
+            [_("Share of the simulated runs"), _("Misfit at most")],
+            [(percent(p / 100), number(misfits[RUNS * p // 100], 1)) for p in (50, 90, 95, 99)],
+        )
+        self._chart.show(fit_charts.misfit_chart(fit, title), summary, table)
+
+    def _side_by_side(self, found: Findings) -> None:
+        groups = [None, *found.by_group][: MOST_LINES + 1]
+        parts = {"": found}
+        if found.model.key in OF_PAIRS:  # a panel for each pair would be too many to read
+            keys = {"A: ": "a", "B: ": "b"} if found.model.key == "both" else {"": "die"}
+            counts = self._throws.counts()
+            parts = {
+                prefix: Findings(self._throws, model_for(key, counts, self._edition))
+                for prefix, key in keys.items()
+            }
+        panels = {}
+        for prefix, part in parts.items():
+            fits = [part.of(group) for group in groups]
+            for outcome, chance in part.model.chances.items():
+                if chance:
+                    panels[prefix + outcome_label(outcome)] = [(fit, outcome) for fit in fits]
+        names = [group_label(group) for group in groups]
+        marked = [
+            "⚠ " * found.of(group).is_suspicious + name
+            for group, name in zip(groups, names, strict=True)
+        ]
+        summary = _("⚠ marks a suspicious result.") + " " + found.accusations()
+        if len(found.by_group) > MOST_LINES or len(panels) > MOST_PANELS:
+            summary += " " + _(
+                "The chart shows at most {groups} groups and {numbers} numbers.",
+                groups=MOST_LINES,
+                numbers=MOST_PANELS,
+            )
+        lines = zip(names, *panels.values(), strict=True)
+        table = html_table(
+            [_("Group"), *panels],
+            [[name, *(number(fit.counts[x]) for fit, x in cells)] for name, *cells in lines],
+        )
+        drawn = dict(list(panels.items())[:MOST_PANELS])
+        self._chart.show(fit_charts.groups_chart(marked, drawn), summary, table)
+
+    def _play(self, model: Model, group: str | None) -> None:
+        name = group or _("Our sticks")
+        edition = measured_edition(self._throws.counts(group), model, self._edition, name[:200])
+        other = self._other_stick
+        if other and group in (None, *other.groups) and model.key in ("a", "b"):
+            partner = model_of("b" if model.key == "a" else "a", self._edition)
+            edition = measured_edition(other.counts(group), partner, edition, edition.name)
+        self.game.show(edition)

@@ -1,0 +1,252 @@
+"""A pad for tapping in real throws, saved at every tap."""
+
+from collections import Counter
+from functools import partial
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import ipywidgets as widgets
+import traitlets
+
+from murmel.chance.fit.models import LABELS, OF_PAIRS, Model, model_of, outcome_label, testable
+from murmel.draw.words import edition_note
+from murmel.files import PathLike
+from murmel.game.edition import EditionLike, as_edition
+from murmel.tallies import storing
+from murmel.tallies.exporting import to_csv
+from murmel.tallies.storing import FileStore, MemoryStore, Store, Tally, throws_of
+from murmel.tallies.throws import Outcome, Throws
+from murmel.text import MurmelError, _, listing, ngettext, number
+from murmel.widgets.panel import Panel, Text, asset, row, shown
+
+if TYPE_CHECKING:
+    from murmel.widgets.class_data.results import Results
+
+LAST_SHOWN = 8
+
+
+class _Keys(anywidget.AnyWidget):
+    _esm = asset("class_data/tally_pad.js")
+    _css = asset("class_data/tally_pad.css")
+    hint = traitlets.Unicode().tag(sync=True)
+    digits = traitlets.Int(1).tag(sync=True)  # that make one throw
+
+
+class TallyPad(Panel):
+    """Tap or type each throw. The tally is kept in the file `path`, or in a `store` of your own.
+
+    A `group` or `model` that is given cannot be changed on screen. With `files=False` and no
+    store, the tally lasts as long as the widget.
+    """
+
+    def __init__(
+        self,
+        path: PathLike = "tally.json",
+        *,
+        group: str | None = None,
+        model: str | None = None,
+        edition: EditionLike = None,
+        store: Store | None = None,
+        files: bool = True,
+    ) -> None:
+        super().__init__()
+        self._edition = as_edition(edition)
+        self._store = store if store is not None else FileStore(path) if files else MemoryStore()
+        self._results: Results | None = None
+        self._missed = 0
+        self._made: dict[str, list[widgets.Button]] = {}
+        offered = ["stick"] * ("stick" in testable({}, self._edition))
+        offered += ["a", "b", "both", "sum", "die"]
+        fixed = Tally(
+            "" if group is None else _group_name(group),
+            "" if model is None else model_of(model, self._edition).key,
+        )
+        first = self._last_used(fixed, offered)
+
+        self._group = widgets.Combobox(
+            first.group, description=_("Group"), continuous_update=False, disabled=bool(fixed.group)
+        )
+        self._kind = widgets.Dropdown(
+            description=_("We throw"),
+            options=[(_(LABELS[key]), key) for key in ([fixed.model] if model else offered)],
+            value=first.model,
+            disabled=bool(model),
+        )
+        self._buttons = widgets.GridBox().add_class("murmel-pad-buttons")
+        self._order = Text(_("Stick A comes first, then stick B."), small=True)
+        self._keys = _Keys()
+        self._keys.on_msg(lambda _keys, message, _data: self._attempt(lambda: self._key(message)))
+        self._status, self._bars, self._notes = Text(), widgets.HTML(), Text(small=True)
+        self._below = widgets.VBox()
+        actions = row(
+            self._button(_("Undo"), self._undo),
+            self._button(_("Test the throws"), self._test, primary=True),
+            self._button(_("Download CSV"), self._export),
+        )
+        pad = [
+            row(self._group, self._kind),
+            row(widgets.VBox([self._order, self._buttons]), self._bars).add_class(
+                "murmel-pad-main"
+            ),
+            actions.add_class("murmel-pad-actions"),
+            self._status,
+            self._frame,  # down here, so that a notice moves no button from under a finger
+            self._keys,
+            self._notes,
+        ]
+        self.children = (widgets.VBox(pad).add_class("murmel-pad"), self._below)
+        self._watch([self._group, self._kind], self._start)
+        self._attempt(self._start)
+
+    @property
+    def throws(self) -> Throws:
+        """What every group has tapped in for the model on screen."""
+        return throws_of(self._store.read(), self._kind.value)
+
+    def _keep_in(self, store: Store, group: str) -> None:
+        """From now on, tally for this group alone and in this store."""
+        self._store, self._group.disabled = store, True
+        self._group.value = _group_name(group)
+        self._attempt(self._start)
+
+    def _last_used(self, fixed: Tally, offered: list[str]) -> Tally:
+        try:
+            stored = list(self._store.read())
+        except MurmelError:  # `_start` shows it
+            stored = []
+        for tally in reversed(stored):
+            if fixed.group in ("", tally.group) and tally.model in (
+                [fixed.model] if fixed.model else offered
+            ):
+                return tally
+        return Tally(fixed.group or _("Group {n}", n=1), fixed.model or offered[0])
+
+    def _tally(self) -> Tally:
+        return Tally(_group_name(self._group.value), self._kind.value)
+
+    def _start(self) -> None:
+        self._model = model = model_of(self._kind.value, self._edition)
+        is_pair = model.key in OF_PAIRS
+        pips = [x for pair in model.chances for x in pair] if is_pair else list(model.chances)
+        across = len({b for _a, b in model.chances}) if is_pair else min(len(pips), 4)
+        across = 3 if len(pips) == 6 and not is_pair else across
+        if model.key not in self._made:  # never replaced: a tap on one may be on its way
+            self._made[model.key] = [
+                self._button(outcome_label(x), partial(self._add, x, model)) for x in model.chances
+            ]
+        self._buttons.children = self._made[model.key]
+        self._buttons.layout.grid_template_columns = f"repeat({across}, minmax(70px, 104px))"
+        self._width = len(str(max(pips)))
+        hint = [_("Keyboard: click here, then type the pips. Backspace undoes.")]
+        shown(self._order, model.key == "both")
+        hint += [_("Type two digits for each number, such as 03.")] * (self._width > 1)
+        with self._keys.hold_sync():
+            self._keys.hint, self._keys.digits = " ".join(hint), self._width * (1 + is_pair)
+        self._missed, self._bars.value = 0, ""
+        self._status.show("")
+        self._refresh()
+
+    def _key(self, message: dict[str, Any]) -> None:
+        if "typed" not in message:
+            return self._undo()
+        first, second = message["typed"][: self._width], message["typed"][self._width :]
+        self._add((int(first), int(second)) if second else int(first), self._model)
+
+    def _add(self, throw: Outcome, model: Model) -> None:
+        try:
+            if throw not in model.chances:
+                raise MurmelError(
+                    _(
+                        "{throw} was not counted: no button has it. Check what you throw.",
+                        throw=outcome_label(throw),
+                    )
+                )
+            self._store.add(self._tally()._replace(model=model.key), throw)
+        except Exception:
+            # The next tap clears the notice, but this line stays.
+            self._missed += 1
+            self._status.show(self._missed_line())
+            raise
+        self._refresh()
+
+    def _undo(self) -> None:
+        throw = self._store.undo(self._tally())
+        self._refresh()
+        if throw is None:
+            return self._say(_("There is no throw to take back."))
+        self._say(_("Taken back: {throw}.", throw=outcome_label(throw)))
+
+    def _missed_line(self) -> str:
+        return ngettext("{n} tap was not counted.", "{n} taps were not counted.", self._missed)
+
+    def _refresh(self) -> None:
+        """Show what the store holds, and nothing else."""
+        self._drop_test()
+        stored, tally = self._store.read(), self._tally()
+        throws = stored.pop(tally, [])
+        status = [ngettext("{n} throw counted.", "{n} throws counted.", len(throws))]
+        if throws:
+            last = ["…"] * (len(throws) > LAST_SHOWN) + [*map(outcome_label, throws[-LAST_SHOWN:])]
+            status.append(_("Last: {throws}", throws=", ".join(last)))
+        self._status.show(" ".join([self._missed_line()] * bool(self._missed) + status))
+        parts = ["a", "b"] if self._model.key == "both" else [self._model.key]
+        self._bars.value = "".join(_bars(model_of(p, self._edition), throws) for p in parts)
+        self._group.options = sorted({other.group for other in stored})
+
+        notes = []
+        if isinstance(self._store, FileStore):
+            notes.append(_("Every tap is saved in {name}.", name=self._store.path.name))
+        elif isinstance(self._store, MemoryStore):
+            notes.append(_("This tally is not saved: download it before you leave."))
+        if others := [f"{t.group} ({_(LABELS[t.model])}, {len(x)})" for t, x in stored.items()]:
+            few = others[-4:][::-1] + ["…"] * (len(others) > 4)
+            notes.append(_("Other tallies: {tallies}.", tallies=listing(few)))
+        self._notes.show(" ".join(notes + [edition_note(self._edition)] * self._model.is_of_sticks))
+
+    def _some_throws(self) -> Throws:
+        if not (throws := self.throws):
+            raise MurmelError(_("There are no throws to test yet. Throw some first."))
+        return throws
+
+    def _export(self) -> None:
+        self._download("throws.csv", to_csv(self._some_throws()))
+
+    def _test(self) -> None:
+        from murmel.widgets.class_data.results import Results  # only now: it brings matplotlib
+
+        throws = self._some_throws()
+        if self._results is None:
+            self._results = Results(self, self._edition)
+            self._below.children = [self._results]
+        shown(self._below, True)
+        self._results.show(throws, self._kind.value, self._other_stick(), self._tally().group)
+        self._keys.send({"tested": True})
+
+    def _other_stick(self) -> Throws | None:
+        """Sticks A and B may have been thrown one after the other."""
+        other = {"a": "b", "b": "a"}.get(self._kind.value)
+        return throws_of(self._store.read(), other) if other else None
+
+    def _drop_test(self) -> None:
+        shown(self._below, False)
+
+
+def _group_name(given: object) -> str:
+    name = " ".join(str(given).split())
+    if not 0 < len(name) <= storing.LONGEST_GROUP or not name.replace("\u200d", "").isprintable():
+        raise MurmelError(
+            _("Give the group a name of 1 to {n} characters.", n=storing.LONGEST_GROUP)
+        )
+    return name
+
+
+def _bars(model: Model, throws: list[Outcome]) -> str:
+    counts = dict.fromkeys(model.chances, 0) | model.count(Counter(throws))
+    most = max(*counts.values(), 10)
+    rows = "".join(
+        f'<tr><th scope="row">{outcome_label(outcome)}</th><td>{number(n)} ×</td>'
+        f'<td aria-hidden="true"><div style="width: {n / most:.1%}"></div></td></tr>'
+        for outcome, n in counts.items()
+    )
+    return f'<table class="murmel-pad-bars"><caption>{escape(model.label)}</caption>{rows}</table>'

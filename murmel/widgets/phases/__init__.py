@@ -1,0 +1,1 @@
+"""The phases of many games on screen."""

@@ -1,0 +1,221 @@
+"""Change the game, play it many times, and see what that does to its phases and winners."""
+
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
+from murmel.chance.simulation.phase_runs import (
+    ExactHarvest,
+    exact_harvest,
+    has_exact_harvest,
+    plan_of,
+    play_into,
+)
+from murmel.chance.simulation.runs import Strategies, make_plan
+from murmel.chance.simulation.simulate import replay
+from murmel.chance.simulation.unfinished import unfinished_note
+from murmel.draw.charts.phase_lengths import part_name
+from murmel.draw.words import edition_note
+from murmel.game.names import HARVEST
+from murmel.game.record import THROW_LIMIT
+from murmel.game.state import new_game
+from murmel.game.streams import as_seed
+from murmel.text import MurmelError, _, number, pick
+from murmel.widgets.long_job import LongJob
+from murmel.widgets.panel import Panel, Text, folded, row, shown
+from murmel.widgets.phases.setup_form import SetupControls, describe_run
+from murmel.widgets.phases.views import VIEWS, PhaseViews
+
+if TYPE_CHECKING:
+    from murmel.widgets.stepper.stepper import Stepper
+
+USUAL_GAMES = 100_000
+SIZES = (20, 100, 300, 1_000, 3_000, 10_000, 100_000, 1_000_000)
+
+
+class PhaseExplorer(Panel):
+    """Many games of one set-up, in the `view` "shares", "lengths", "flow" or "wins".
+
+    `phase` names the phase whose lengths are shown first; None is the whole game. The other
+    arguments are those of `simulate`. `files=False` is passed on to the stepper.
+    """
+
+    def __init__(
+        self,
+        games: int | None = None,
+        seed: int | None = None,
+        strategies: Strategies = None,
+        *,
+        view: str | None = None,
+        phase: str | None = None,
+        files: bool = True,
+        **new_game_arguments: Any,
+    ) -> None:
+        super().__init__()
+        if new_game_arguments.get("position") is not None:
+            raise MurmelError(_("position: the explorer plays whole games. Use simulate instead."))
+        games = default_games(USUAL_GAMES) if games is None else check_games(games)
+        plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, THROW_LIMIT)
+        empty = PhaseCounts(plan.start.setup, plan.seed)
+        part = WHOLE if phase is None else pick(phase, empty.phases, "phase")
+        view = pick(view or ("lengths" if phase else "shares"), VIEWS, "view")
+
+        self._seed, self._files = plan.seed, files
+        self._run: PhaseCounts | None = None
+        self._pinned: PhaseCounts | None = None
+        self._exact: ExactHarvest | None = None
+        self._exact_sought = False
+        self._stepper: Stepper | None = None
+        self._setup = SetupControls(plan.start.setup, plan.players)
+        self._job, self._views = LongJob(self), PhaseViews()
+        self._unfinished, self._source, self._story = Text(), Text(small=True), Text()
+        self._stage = widgets.VBox()
+
+        sizes = sorted({games, *(size for size in SIZES if size <= most_games())})
+        self._games = widgets.Dropdown(
+            description=_("Games"), options=[(number(n), n) for n in sizes], value=games
+        )
+        self._view = widgets.Dropdown(
+            description=_("Show"), options=[(_(VIEWS[v]), v) for v in VIEWS], value=view
+        )
+        self._part = widgets.Dropdown(description=_("Length of"))
+        self._offer_parts(empty, part)
+        self._length = widgets.IntText(description=_("Length in throws"))
+        self._pin = self._button(_("Pin this run"), self._pin_run)
+        self._unpin = self._button(_("Remove the pin"), self._remove_pin)
+        self._close = self._button(_("Close the game"), self._close_game)
+        for part_of_later in (self._unpin, self._close, self._stage):
+            shown(part_of_later, False)
+        shown(self._part, view == "lengths")
+        self._watch([*self._setup.all, self._games], self._play)
+        self._watch([self._view, self._part], self._draw)
+        again = self._button(_("Play new games"), self._play_anew, primary=True)
+        self.children = (
+            row(self._setup.variant, self._games, again, self._pin, self._unpin),
+            folded(_("Marmots, strategies, lap and readings"), *self._setup.rows),
+            row(self._view, self._part, self._job.view),
+            self._unfinished,
+            self._views,
+            self._source,
+            row(
+                self._button(_("Open the shortest"), lambda: self._open(0, exactly=False)),
+                self._button(_("Open the longest"), lambda: self._open(THROW_LIMIT, exactly=False)),
+                self._length,
+                self._button(_("Open such a game"), lambda: self._open(self._length.value)),
+            ),
+            self._frame,
+            row(self._close, self._story),
+            self._stage,
+        )
+        self._play()
+
+    def _play_anew(self) -> None:
+        self._seed = as_seed(None)
+        self._play()
+
+    def _play(self) -> None:
+        """A change of set-up keeps the seed, so that both runs meet the same throws."""
+        self._job.drop()
+        setup, strategies = self._setup.read()
+        run, games = PhaseCounts(setup, self._seed, strategies), check_games(self._games.value)
+        self._job.start(play_into(run, games), games, lambda: self._take(run))
+
+    def _take(self, run: PhaseCounts) -> None:
+        if not run.games:
+            return
+        self._run = None  # new options move the menu, which must not draw the old run
+        self._offer_parts(run, self._part.value)
+        self._run, self._exact, self._exact_sought = run, None, False
+        self._unfinished.show(unfinished_note(plan_of(run), run.unfinished, run.games))
+        self._draw()
+
+    def _offer_parts(self, run: PhaseCounts, wanted: str) -> None:
+        self._part.options = [(part_name(part), part) for part in run.lengths]
+        self._part.value = wanted if wanted in run.lengths else WHOLE
+
+    def _draw(self) -> None:
+        view, run = self._view.value, self._run
+        shown(self._part, view == "lengths")
+        if run is None:
+            return
+        pinned = None if self._pinned is run else self._pinned
+        self._views.show(view, self._shown_part, run, pinned, self._exact)
+        self._describe(run)
+        if (lengths := run.lengths[self._shown_part]).games:
+            self._length.value = round(lengths.median)
+        # The exact curve can take a second, so the experiment is on screen first.
+        wanted = view == "shares" or self._shown_part == HARVEST
+        if wanted and not self._exact_sought and has_exact_harvest(run):
+            self._exact_sought = True
+            self._say(_("Working out the exact curve…"))
+            try:
+                self._exact = exact_harvest(run.setup)
+            except MurmelError as error:
+                self._say(_("There is no exact curve here. {reason}", reason=error))
+                return
+            self._say("")
+            self._draw()
+
+    def _describe(self, run: PhaseCounts) -> None:
+        lines = [f"{describe_run(run)}. {edition_note(run.setup.edition)}"]
+        if pinned := self._pinned:
+            about = _("{name}: {value}", name=_("Pinned run"), value=describe_run(pinned))
+            note = unfinished_note(plan_of(pinned), pinned.unfinished, pinned.games)
+            lines.append(f"{about}. {note}")
+        self._source.show("\n".join(lines))
+
+    @property
+    def _shown_part(self) -> str:
+        return self._part.value if self._view.value == "lengths" else WHOLE
+
+    def _played(self) -> PhaseCounts:
+        if self._run is None:
+            raise MurmelError(_("No games have been played yet. Play some first."))
+        return self._run
+
+    def _pin_run(self) -> None:
+        self._pinned = self._played()
+        shown(self._unpin, True)
+        self._draw()
+        self._say(_("Pinned. Now change something, or play new games, to compare."))
+
+    def _remove_pin(self) -> None:
+        self._pinned = None
+        shown(self._unpin, False)
+        self._draw()
+
+    def _open(self, wanted: int, exactly: bool = True) -> None:
+        """Show in the stepper the first game whose length is nearest to the one wanted."""
+        from murmel.widgets.stepper.stepper import Stepper
+
+        run, part = self._played(), self._shown_part
+        lengths = run.lengths[part]
+        if not lengths.games:
+            raise MurmelError(_("No game got this far, so there is no length to show."))
+        length = min(lengths.seen, key=lambda seen: abs(seen - wanted))
+        game_number = int(lengths.first_game[length])
+        game = replay(run.seed, game_number, run.strategies, **run.setup.arguments)
+        if self._stepper is None:
+            self._stepper = Stepper(game=game, files=self._files)
+            self._stage.children = (self._stepper,)
+        else:
+            self._stepper.show_game(game)
+        story = _(
+            "Game {game} of seed {seed}. {part}: length {length}.",
+            game=game_number,
+            seed=run.seed,
+            part=part_name(part),
+            length=number(length),
+        )
+        if exactly and length != wanted:
+            story += " " + _("No game had the length {n}; this is the nearest.", n=number(wanted))
+        self._story.show(story)
+        shown(self._close, True)
+        shown(self._stage, True)
+
+    def _close_game(self) -> None:
+        self._story.show("")
+        shown(self._close, False)
+        shown(self._stage, False)

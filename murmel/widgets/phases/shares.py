@@ -1,0 +1,91 @@
+"""A few hundred games at once: how many are in each phase, throw by throw."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import ipywidgets as widgets
+
+from murmel.chance.limits import check_games, most_games
+from murmel.chance.simulation.phase_counts import PhaseCounts
+from murmel.draw.words import edition_note
+from murmel.game.record import Game
+from murmel.game.state import new_game
+from murmel.game.streams import as_seed
+from murmel.text import MurmelError, _, ngettext, number
+from murmel.widgets.chart import Chart
+from murmel.widgets.long_job import LongJob
+from murmel.widgets.panel import Panel, Text, row, shown
+
+USUAL_GAMES = 300
+MOST_GAMES = 10_000  # about half a minute; PhaseExplorer plays more
+
+
+class PhaseShares(Panel):
+    """The computer plays `games` games at random, and a chart shows the phases they are in."""
+
+    def __init__(
+        self, games: int = USUAL_GAMES, seed: int | None = None, **new_game_arguments: Any
+    ) -> None:
+        super().__init__()
+        self._games = _checked(games)
+        setup = new_game(**new_game_arguments).setup
+        self._arguments = setup.arguments | {"position": new_game_arguments.get("position")}
+        self._setup = setup
+        self._run: PhaseCounts | None = None
+        self._job = LongJob(self)
+        self._chart, self._moment, self._source = Chart(), Text(), Text(small=True)
+        self._throw = widgets.IntSlider(20, description=_("After throw"), continuous_update=False)
+        self._watch([self._throw], self._draw)
+        shown(self._throw, False)
+        label = ngettext("Play {n} new game", "Play {n} new games", self._games)
+        again = self._button(label, lambda: self._play(None), primary=True)
+        self._lay_out(
+            row(again, self._throw, self._job.view), self._moment, self._chart, self._source
+        )
+        self._play(seed)
+
+    def _play(self, seed: int | None) -> None:
+        run = PhaseCounts(self._setup, as_seed(seed))
+
+        def steps() -> Iterator[int]:
+            for game in range(self._games):
+                run.add_game(Game(run.seed, number=game, **self._arguments).play())
+                yield run.games
+
+        shown(self._throw, False)
+        self._job.start(steps(), self._games, lambda: self._show(run))
+
+    def _show(self, run: PhaseCounts) -> None:
+        if run.games:
+            self._run = None  # a new end may move the slider, which must not draw the old run
+            self._throw.max = run.horizon()
+            self._run = run
+            self._draw()
+        shown(self._throw, self._run is not None)
+
+    def _draw(self) -> None:
+        from murmel.draw.charts import phase_shares as shares
+
+        if (run := self._run) is None:
+            return
+        self._moment.show(shares.moment_sentence(run, self._throw.value))
+        self._chart.show(
+            shares.shares_chart(run, marked=self._throw.value),
+            f"{shares.shares_sentence(run)} {shares.unfinished_sentence(run)}".strip(),
+            shares.shares_table(run),
+        )
+        seed = _("The computer chooses at random. Seed {seed}.", seed=run.seed)
+        self._source.show(f"{seed} {edition_note(run.setup.edition)}")
+
+
+def _checked(games: int) -> int:
+    if games == USUAL_GAMES:  # nobody asked for this many, so a cap is no reason to refuse
+        return min(USUAL_GAMES, most_games())
+    if (games := check_games(games)) > MOST_GAMES:
+        raise MurmelError(
+            _(
+                "games: PhaseShares plays at most {most} games. Use PhaseExplorer for more.",
+                most=number(MOST_GAMES),
+            )
+        )
+    return games

@@ -1,0 +1,224 @@
+import math
+import random
+from decimal import Decimal
+from fractions import Fraction as F
+
+import icepool
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from murmel import Chain, MurmelError
+
+HALF = F(1, 2)
+JUMPS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100, 16: 6}
+JUMPS |= {47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78}
+
+
+def slide(square, pips):
+    return square if square + pips > 100 else JUMPS.get(square + pips, square + pips)
+
+
+def chutes_and_ladders(sixth):
+    def step(square):
+        ends = [slide(square, pips) for pips in range(1, 7)] if square < 100 else []
+        return {end: ends.count(end) * sixth for end in ends}
+
+    return Chain.explore(0, step)
+
+
+def ruin(start, goal, up=HALF):
+    return Chain.explore(start, lambda n: {n + 1: up, n - 1: 1 - up} if 0 < n < goal else {})
+
+
+@pytest.mark.parametrize("sixth", [F(1, 6), 1 / 6])
+def test_chutes_and_ladders_takes_the_published_time(sixth):
+    # Althoen, King and Schilling, 1993
+    chain = chutes_and_ladders(sixth)
+    assert float(chain.mean_steps()) == pytest.approx(39.2251223082, abs=1e-9)
+    assert isinstance(chain.mean_steps(), type(sixth))
+    assert chain.endings() == {100: pytest.approx(1)}
+
+
+def test_icepool_agrees_on_the_chances_after_some_steps():
+    theirs = icepool.map(slide, 0, icepool.d6, repeat=12)
+    chain = chutes_and_ladders(F(1, 6))
+    assert chain.after(12) == {square: theirs.probability(square) for square in chain.states}
+    assert chain.length().tail(12) == 1 - theirs.probability(100)
+    assert chutes_and_ladders(1 / 6).after(12) == pytest.approx(chain.after(12))
+    assert chutes_and_ladders(1 / 6).length().chances(60) == pytest.approx(
+        chain.length().chances(60)
+    )
+
+
+def test_the_gamblers_ruin_in_fractions():
+    assert ruin(3, 10).endings() == {0: F(7, 10), 10: F(3, 10)}
+    assert ruin(3, 10).mean_steps() == 21
+    assert ruin(3, 10, up=F(1, 3)).endings()[10] == F(2**3 - 1, 2**10 - 1)
+    assert ruin(3, 10).starting_at(5).mean_steps() == 25
+
+
+def test_a_geometric_length_keeps_its_tail():
+    length = Chain.explore("wait", {"wait": {"wait": F(3, 4), "won": F(1, 4)}, "won": {}}).length()
+    assert (length.mode(), length.median(), length.mean()) == (1, 3, 4)
+    assert length.chances(2) == [0, F(1, 4), F(3, 16)]
+    assert length.tail(2) == F(9, 16)
+    assert repr(length) == "Length: mean 4.00, median 3, mode 1"
+    far = length.chances(2000)  # fractions would be thousands of digits long
+    assert {type(chance) for chance in far} == {float}
+    assert far[2000] / (0.75**1999 / 4) == pytest.approx(1)
+
+
+def test_the_mode_is_the_highest_peak_and_not_the_first():
+    chain = Chain.explore(0, lambda n: {9: 0.4, 1: 0.6} if n == 0 else {n + 1: 1} if n < 9 else {})
+    assert (chain.length().mode(), chain.length().median()) == (9, 9)
+
+
+def test_a_chain_that_starts_at_its_end():
+    chain = Chain.explore("done", lambda state: {})
+    assert chain.endings() == chain.stationary() == chain.after(3) == {"done": 1}
+    length = chain.length()
+    assert (chain.mean_steps(), length.median(), length.mode()) == (0, 0, 0)
+    assert length.chances(2) == [1, 0, 0]
+
+
+def test_endless_chains_have_a_stationary_distribution():
+    weather = {"sun": {"sun": 0.9, "rain": 0.1}, "rain": {"sun": 0.5, "rain": 0.5}}
+    chain = Chain.explore("rain", weather)
+    assert chain.stationary() == pytest.approx({"sun": 5 / 6, "rain": 1 / 6})
+    assert chain.after(2) == pytest.approx({"sun": 0.7, "rain": 0.3})
+    periodic = Chain.explore(0, lambda n: {(n + 1) % 3: 1})
+    assert periodic.stationary() == dict.fromkeys(range(3), F(1, 3))
+    assert periodic.after(100) == {0: 0, 1: 1, 2: 0}
+
+
+def test_each_closed_class_counts_by_the_chance_to_reach_it():
+    step = {"s": {"s": HALF, "a": F(1, 8), "end": F(3, 8)}, "a": {"b": 1}, "b": {"a": 1}, "end": {}}
+    chain = Chain.explore("s", step)
+    assert chain.stationary() == {"s": 0, "a": F(1, 8), "b": F(1, 8), "end": F(3, 4)}
+    for question in (chain.mean_steps, chain.endings, chain.length):
+        with pytest.raises(MurmelError, match="may never end: from 'a'"):
+            question()
+
+
+@given(st.lists(st.lists(st.integers(0, 2), min_size=5, max_size=5), min_size=5, max_size=5))
+def test_any_small_chain_agrees_with_powers_of_its_matrix(weights):
+    def step(state):
+        row = weights[state]
+        return {to: F(weight, sum(row)) for to, weight in enumerate(row) if weight}
+
+    chain = Chain.explore(0, step)
+    matrix = chain.sparse_matrix().toarray()
+    assert np.array_equal(matrix, chain.matrix().to_numpy(float))
+    assert [*map(float, chain.after(7).values())] == pytest.approx(
+        np.linalg.matrix_power(matrix, 7)[0]
+    )
+    lazy = (matrix + np.eye(len(matrix))) / 2  # the same long run, without periods
+    assert [*map(float, chain.stationary().values())] == pytest.approx(
+        np.linalg.matrix_power(lazy, 2**17)[0], abs=1e-8
+    )
+    assert sum(chain.stationary().values()) == 1
+
+
+def test_long_thin_chains():
+    line = Chain.explore(0, lambda n: {n + 1: 1} if n < 30_000 else {})
+    assert line.mean_steps() == line.length().median() == 30_000
+    walk = ruin(5000, 20_000)
+    assert walk.mean_steps() == pytest.approx(5000 * 15_000, rel=1e-9)
+    assert walk.endings() == pytest.approx({0: 0.75, 20_000: 0.25})
+
+
+def test_a_large_tangled_chain():
+    def step(state):
+        others = random.Random(state).sample(range(8000), 9)
+        return dict.fromkeys(others, 0.11) | {"end": 0.01} if state != "end" else {}
+
+    length = Chain.explore(0, step).length()
+    assert length.mean() == pytest.approx(100)
+    assert length.median() == math.ceil(math.log(0.5, 0.99))
+
+
+def test_very_rare_states_do_not_spoil_the_answer():
+    balls = 3000  # Ehrenfest's urn, whose start has a chance of 2 ** -3000 in the long run
+    urn = Chain.explore(0, lambda n: {n + 1: F(balls - n, balls), n - 1: F(n, balls)})
+    assert urn.stationary()[1500] == pytest.approx(math.comb(balls, 1500) / 2**balls)
+    uphill = Chain.explore(0, lambda n: {n + 1: 0.45, max(n - 1, 0): 0.55} if n < 1500 else {})
+    odds = 0.55 / 0.45
+    expected = sum((odds ** (n + 1) - 1) / (odds - 1) / 0.45 for n in range(1500))
+    assert uphill.mean_steps() == pytest.approx(expected, rel=1e-9)
+    assert Chain.explore(0, {0: {0: 1.0, 1: 1e-20}, 1: {}}).mean_steps() == pytest.approx(1e20)
+
+
+def test_matrix_and_graph_keep_any_state_whole():
+    chain = Chain.explore((0, 0), {(0, 0): {(0, 0): HALF, "end": HALF, "never": 0}, "end": {}})
+    assert chain.states == ((0, 0), "end")
+    assert chain.matrix().index.tolist() == [(0, 0), "end"]
+    assert chain.matrix().to_numpy().tolist() == [[HALF, HALF], [0, 1]]
+    edges = nx.get_edge_attributes(chain.graph, "chance")
+    assert edges == {((0, 0), (0, 0)): HALF, ((0, 0), "end"): HALF}
+
+
+def test_other_kinds_of_number_are_read_as_they_are_meant():
+    decimals = Chain.explore(0, {0: {0: Decimal("0.7"), 1: Decimal("0.3")}, 1: {}})
+    assert decimals.mean_steps() == F(10, 3)
+    mixed = Chain.explore(0, {0: {0: np.float32(0.5), 1: HALF}, 1: {2: np.int64(1)}, 2: {}})
+    assert mixed.mean_steps() == pytest.approx(3)
+    rounded = Chain.explore(0, {0: {0: 0.9, 1: 0.1, 2: 1 - 0.9 - 0.1}, 1: {}})
+    assert rounded.states == (0, 1)
+
+
+def test_results_are_easy_to_read():
+    assert repr(ruin(1, 3).endings()) == "{0: 2/3, 3: 1/3}"
+    assert repr(ruin(1, 3)) == "Chain of 4 states, starting at 1"
+    mean = chutes_and_ladders(F(1, 6)).mean_steps()
+    assert str(mean).startswith("39.2251223082")
+    assert f"{mean:.2f}" == "39.23"
+
+
+@pytest.mark.parametrize(
+    ("start", "step", "message"),
+    [
+        ([0], lambda s: {}, r"\[0\] cannot be a state"),
+        (0, 7, "step: 7 is not possible"),
+        (0, lambda s: None, r"step\(0\) gives None"),
+        (0, lambda s: [(1, 1)], "Give a dict"),
+        (0, lambda s: {[1]: 1}, "unhashable"),
+        (0, lambda s: {s + 1: 1 / (2 - s) * (2 - s)}, r"step\(2\) failed with ZeroDivisionError"),
+        (0, lambda s: {0: F(1, 3), 1: HALF}, "add up to 5/6"),
+        (0, lambda s: {0: 0.333, 1: 0.666}, "add up to 0.999"),
+        (0, lambda s: {0: 0}, "add up to 0"),
+        (0, lambda s: {0: -0.5, 1: 1.5}, "-0.5 is no probability for 0"),
+        (0, lambda s: {0: math.nan}, "nan is no probability"),
+        (0, lambda s: {0: "1"}, "'1' is no probability"),
+        (0, lambda s: {0: True}, "True is no probability"),
+        (0, lambda s: {0: 10**5000}, "is no probability"),
+        ("sun", {"sun": {"Sun": 1}}, "'Sun' has no entry"),
+        (0, lambda s: {s + 1: 1}, "more than 20,000 states"),
+        (1, lambda s: {2 * s: 1}, "states grow too large"),
+        (F(1), lambda s: {s / 2: 1}, "states grow too large"),
+        ((), lambda s: {(s, 1): 1}, "states grow too large"),
+        (0, lambda s: dict.fromkeys(range(s, s + 1000), 0.001), "arrows"),
+    ],
+)
+def test_what_is_no_finite_chain_is_refused(start, step, message):
+    with pytest.raises(MurmelError, match=message):
+        Chain.explore(start, step, most_states=20_000)
+
+
+def test_questions_past_the_limits_are_refused(monkeypatch):
+    large = ruin(600, 1200)
+    for question, message in [
+        (large.matrix, "sparse_matrix"),
+        (large.diagram, "more than 50 states"),
+        (lambda: large.after(-1), "steps: -1"),
+        (lambda: large.length().chances(2.5), "up_to: 2.5"),
+        (lambda: large.starting_at("x"), "'x' is no state"),
+        (lambda: Chain.explore(None, {None: {}}).graph, "None"),
+    ]:
+        with pytest.raises(MurmelError, match=message):
+            question()
+    monkeypatch.setattr("murmel.chance.chains.flow.MOST_WORK", 10**6)
+    with pytest.raises(MurmelError, match="too much work"):
+        large.length().median()

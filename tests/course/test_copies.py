@@ -1,0 +1,94 @@
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from murmel.cli import main
+from murmel.commands import lab
+from murmel.course import copies
+from murmel.course.source import lesson_paths
+
+FIRST = lesson_paths()[1].name
+
+
+@pytest.fixture(autouse=True)
+def two_lessons_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(copies, "lesson_paths", lambda: {n: lesson_paths()[n] for n in (1, 2)})
+
+
+def text(path):
+    return "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+
+
+def test_each_language_and_role_has_its_own_folder():
+    for words in (["--lang", "en"], ["--lang", "fr"], ["--lang", "fr", "--teacher"]):
+        assert main(["lessons", *words]) == 0
+    start = text("murmel-lessons/00-start.ipynb")
+    assert f"| 1 | [How does the game go?]({FIRST}) | 9+ | 45 min |" in start
+    assert "Pour le professeur" not in text(f"murmel-lessons-fr/{FIRST}")
+    assert "Pour le professeur" in text(f"murmel-lessons-fr-teacher/{FIRST}")
+    assert "Bâtonnet A" in Path("murmel-lessons-fr/pictures/02.svg").read_text(encoding="utf-8")
+
+
+def test_german_has_english_text_and_german_widgets(capsys):
+    assert main(["lessons", "--lang", "de"]) == 0
+    assert "auf Englisch" in capsys.readouterr().out
+    lesson = text(f"murmel-lessons-de/{FIRST}")
+    assert "# Lesson 1: How does" in lesson and 'murmel.lesson(1, lang="de")' in lesson
+
+
+def test_no_file_is_overwritten_and_a_missing_one_comes_back():
+    main(["lessons", "here"])
+    Path("here", FIRST).write_bytes(b"my work")
+    Path("here", copies.START).unlink()
+    assert main(["lessons", "here"]) == 0
+    assert Path("here", FIRST).read_bytes() == b"my work" and Path("here", copies.START).exists()
+
+
+@pytest.mark.parametrize("other", [["--teacher"], ["--lang", "fr"]])
+def test_kinds_of_copy_are_not_mixed(other, capsys):
+    main(["lessons", "here"])
+    Path("here", FIRST).unlink()
+    assert main(["lessons", "here", *other]) == 1
+    assert "--lang en" in capsys.readouterr().err and not Path("here", FIRST).exists()
+
+
+def test_a_file_in_the_folders_place_is_reported(capsys):
+    Path("here").touch()
+    assert main(["lessons", "here"]) == 1
+    assert "cannot be made" in capsys.readouterr().err
+
+
+def test_a_folder_that_the_system_refuses_is_reported(capsys):
+    assert main(["lessons", "x" * 300]) == 1
+    assert "cannot be made" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "words, folder, theirs",
+    [
+        ("--port 8899", None, "--port 8899"),
+        ("--port 8899 here --teacher", "here", "--port 8899"),
+        ("--no-browser here --port=1", "here", "--no-browser --port=1"),
+        ("here --ServerApp.port 1 --allow-root", "here", "--ServerApp.port 1 --allow-root"),
+        ("-y here", "here", "-y"),
+    ],
+)
+def test_lab_passes_on_what_is_not_its_own(words, folder, theirs):
+    parser = argparse.ArgumentParser()
+    lab.add_arguments(parser)
+    arguments = lab.parse(parser, words.split())
+    assert (arguments.folder, arguments.jupyter) == (folder, theirs.split())
+
+
+def test_lesson_1_needs_no_numba():
+    script = (
+        "import sys; sys.modules['numba'] = None\n"
+        "from murmel.course.views.lesson_page import lesson_page, source_of\n"
+        "lesson_page(1); print(source_of(1).plan.questions['phase'].right)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"trade"

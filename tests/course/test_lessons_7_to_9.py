@@ -1,0 +1,118 @@
+"""The claims of lessons 7 to 9 that have no digits, and their views."""
+
+import math
+import re
+import subprocess
+import sys
+from statistics import fmean
+
+import pytest
+
+import murmel
+from murmel.chance import limits
+from murmel.course.lessons import lesson07, lesson08, lesson09
+from murmel.widgets.chart import Chart
+from tests.operating import control, parts, press, text_of
+
+
+def view(number, name):
+    return murmel.lesson(number, files=False).show(name)
+
+
+def chart(widget):
+    return next(parts(widget, Chart))
+
+
+def test_four_times_the_waits_halve_the_error():
+    def error(size):
+        return fmean(abs(fmean(lesson07.waits(size, seed)) - 4) for seed in range(600))
+
+    assert error(100) / error(400) == pytest.approx(2, abs=0.25)
+
+
+def test_a_few_games_find_the_same_commonest_race_as_many():
+    assert lesson07.lengths("race").modes == [lesson07.commonest_race()] == [0]
+
+
+@pytest.mark.parametrize("used", [lesson08.FAST, lesson08.SLOW])
+def test_the_rest_of_a_lap_does_not_depend_on_its_start(used):
+    left = lesson08.throws_left(used, 5000, seed=used)
+    half_lap = murmel.lap_length(murmel.Edition(lap=lesson08.LAP - lesson08.HALFWAY))
+    assert min(left) == 2
+    assert fmean(left) == pytest.approx(half_lap.mean(), abs=0.06)
+
+
+@pytest.mark.parametrize("throws", [1, 4])
+def test_sampled_walks_agree_with_the_chain(throws):
+    ends = lesson08.walk_ends(throws, 10_000, seed=1)
+    for place, chance in murmel.meadow_walk().after(throws).items():
+        seen = ends.count(None if place == "burrow" else place) / len(ends)
+        assert seen == pytest.approx(chance, abs=0.012)
+
+
+def test_the_finish_worked_by_hand_is_the_games_own():
+    last = lesson08.LAP - 1
+    exact = murmel.race_chances(lesson08.race(red=last, green=last))["green"]
+    assert exact == pytest.approx(lesson08.PLAN.questions["finish"].right)
+
+
+@pytest.mark.parametrize("games", [20, 100, 400, 1000])
+def test_the_school_interval_catches_a_fair_share_at_least_19_times_in_20(games):
+    intervals = (lesson09.interval(wins / games, games) for wins in range(games + 1))
+    caught = sum(
+        math.comb(games, wins) * 3 ** (games - wins)
+        for wins, (low, high) in enumerate(intervals)
+        if low <= 0.25 <= high
+    )
+    assert caught / 4**games >= 0.95
+
+
+def test_the_harder_question_arrives_at_the_first_guess():
+    assert lesson09.PLAN.questions["anybody"].right == pytest.approx(lesson09.somebody_leads())
+
+
+def test_another_part_shows_the_same_games():
+    games = view(7, "games")
+    assert chart(games).figure is None
+    press(games, "Play 20 new games")
+    race = chart(games).summary
+    control(games, "Length of").value = "throws"
+    assert chart(games).figure.axes[0].get_title() == "Whole game: the length in 20 games"
+    control(games, "Length of").value = "race"
+    assert chart(games).summary == race
+
+
+def test_another_variant_plays_new_games_but_not_before_a_press():
+    games = view(9, "games")
+    control(games, "Variant").value = "classic"
+    assert chart(games).figure is None
+    press(games, "Play 20 new games")
+    control(games, "Variant").value = "magic_apple"
+    press(games, "Play 100,000 new games")
+    red = re.search(r"Red[^<]*</th><td>([0-9,]+)", text_of(games))[1]
+    assert 26_500 < int(red.replace(",", "")) < 29_000
+
+
+def test_runs_shrink_on_a_shared_computer(monkeypatch):
+    monkeypatch.setenv(limits.CAP, "60")
+    games, races = view(9, "games"), view(8, "races")
+    press(games, "Play 60 new games")
+    assert "The winners of 60 games" in text_of(games) and "stops at 60 games" in text_of(games)
+    press(races, "Races for each bar: 10")
+    assert "The exact chance is 57.8%" in chart(races).summary
+
+
+def test_a_pupil_waits_for_numba_only_after_asking_for_many_games():
+    script = """
+import sys, murmel
+from murmel.course.source import source_of
+for number in (7, 8, 9):
+    source, lesson = source_of(number), murmel.lesson(number, files=False)
+    source.picture()
+    for question in source.plan.questions.values():
+        question.right, question.mistakes
+    views = {name: lesson.show(name) for name in lesson._views}
+views["games"]._play(20)
+sys.exit("numba" in sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,110 @@
+"""The project: its goals can be met, and its bench measures what it says."""
+
+import re
+
+import pytest
+
+import murmel
+from murmel.chance.simulation.design_trial import Estimate, Trial
+from murmel.course.lessons import lesson11
+from murmel.draw.tables.designs import design_table
+from tests.operating import control, parts, press, text_of
+
+TEST = "Test this design"
+
+
+@pytest.fixture
+def workshop(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return murmel.lesson(11).show("workshop")
+
+
+def races(view):
+    """The mean race of the pinned run, and of the test."""
+    row = re.search(r"Race: mean throws</th><td>([\d.]+) ±.*?<td>([\d.]+) ±", text_of(view))
+    return [round(float(mean)) for mean in row.groups()]
+
+
+def notices(view):
+    return " ".join(getattr(part, "notice", "") for part in parts(view))
+
+
+def test_the_teachers_designs_meet_the_goals_and_the_original_meets_none():
+    quick, skill, gentle, original = map(
+        lesson11.measured, ("quick", "skill", "gentle", "original")
+    )
+    assert quick["throws"].value + 1 < lesson11.QUICK < original["throws"].value
+    assert skill["greedy"].value - 0.01 > lesson11.SKILL > original["greedy"].value
+    assert gentle["greedy"].value + gentle["greedy"].margin < lesson11.GENTLE
+    assert original["greedy"].value > lesson11.GENTLE
+
+
+def test_the_quick_answers_agree_with_the_long_runs():
+    mean = lesson11.mean
+    assert {part: round(mean("original", part)) for part in lesson11.ROUNDED} == lesson11.ROUNDED
+    assert lesson11.lap_cut() == "eighth"
+    assert 1 - mean("short") / mean("original") == pytest.approx(1 / 8, abs=0.02)
+    assert lesson11.harvest_change() == "longer"
+    assert mean("doubled", "harvest") > mean("original", "harvest") + 1
+
+
+def test_a_trial_measures_the_games_of_simulate():
+    trial = Trial(murmel.new_game().setup, 400, seed=3)
+    assert list(trial.play())[-1] == trial.games == 800
+    found, games = trial.estimates(), murmel.simulate(400, seed=3)
+    assert found["throws"][:2] == pytest.approx((games.throws.mean(), 1.96 * games.throws.sem()))
+    assert found["raced"].value == (games.race > 0).mean()
+    assert found["starter"].value == (games.winner == "red").mean()
+    wins = [
+        (murmel.simulate(100, 3 + place, {colour: "greedy"}).winner == colour).sum()
+        for place, colour in enumerate(("red", "yellow", "green", "blue"), 1)
+    ]
+    assert found["greedy"].value == sum(wins) / 400
+
+
+def test_a_difference_counts_only_beyond_its_own_margin():
+    pinned = {"throws": Estimate(70, 3)}
+    assert "within the margin" in design_table(pinned, {"throws": Estimate(74.9, 4)})
+    assert "▼ −6.00 ± 5.00" in design_table(pinned, {"throws": Estimate(64, 4)})
+
+
+def test_a_test_is_compared_with_the_pinned_one_or_the_original(workshop):
+    control(workshop, "Lap").value = 12
+    press(workshop, TEST)
+    assert races(workshop) == [16, 6]
+    press(workshop, "Pin this run")
+    control(workshop, "Lap").value = 48
+    press(workshop, TEST)
+    assert races(workshop) == [6, 37]
+    press(workshop, "Compare with the original")
+    assert races(workshop) == [16, 37]
+
+
+def test_two_runs_of_one_design_are_said_to_differ_by_luck_alone(workshop):
+    def is_luck():
+        press(workshop, TEST)
+        return "any difference is luck" in notices(workshop)
+
+    assert is_luck()
+    control(workshop, "Lap").value = 12
+    assert not is_luck()
+    press(workshop, "Pin this run")
+    assert is_luck()
+    control(workshop, "Two blanks are a doublet").value = True
+    assert not is_luck()
+
+
+def test_a_design_with_a_mistake_is_not_tested_as_the_last_good_one(workshop):
+    control(workshop, "Lap").value = 4
+    press(workshop, TEST)
+    assert "mean throws" not in text_of(workshop)
+    assert notices(workshop).count("lap: 4 is not possible") == 2
+
+
+def test_an_endless_design_is_stopped_with_the_reason(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    coin = [murmel.Face(0), murmel.Face(1)]
+    bench = murmel.lesson(11).show("bench", murmel.Edition(stick_a=coin, stick_b=coin))
+    press(bench, TEST)
+    assert "every game must end" in bench.notice and "lightning" in bench.notice
+    assert "mean throws" not in text_of(bench)

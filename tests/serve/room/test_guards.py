@@ -1,0 +1,182 @@
+"""What a served class refuses, without the join code and with it."""
+
+import json
+import re
+
+import pytest
+import websocket
+
+from murmel.course.source import source_of
+from tests.serve.room.serving import Browser, message, served
+
+SECRET = "marks of the whole class"
+
+
+@pytest.fixture(scope="module")
+def room(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("guards") / "class"
+    folder.mkdir()
+    for name in ("marks.txt", "marks.png", "marks.ipynb"):
+        (folder / name).write_text(SECRET, encoding="utf-8")
+    with served(folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def pad(room):
+    return room.pupil("Foxes").open("/?view=tally")
+
+
+def kernel_routes(kernel):
+    return [
+        ("GET", f"/api/kernels/{kernel}"),
+        ("GET", f"/api/kernels/{kernel}/channels"),
+        ("POST", f"/voila/api/shutdown/{kernel}"),
+    ]
+
+
+def test_without_the_code_no_route_gives_anything(room, pad):
+    before = room.kernels()
+    paths = ["/", "/?view=sticks", "/teacher", "/group", "/login", "/voila/static/voila.js"]
+    paths += ["/voila/labextensions/anywidget/package.json", "/voila/files/marks.png"]
+    paths += ["/?token=", "/?token=wrong", "/?token=%ff", "/teacher?key=", f"/?key={room.code}"]
+    routes = [("GET", path) for path in paths] + [("POST", "/group"), ("POST", "/api/kernels")]
+    for method, path in routes + kernel_routes(pad.kernel):
+        stranger = Browser(room.port)
+        reply = stranger.ask(method, path)
+        assert (reply.status, stranger.cookies) == (403, {}), path
+        assert room.code not in reply.text and "Stick charts" not in reply.text
+    with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+        Browser(room.port).connect(pad.kernel)
+    assert room.kernels() == before
+
+
+def test_the_code_can_be_typed_in_capitals_and_with_a_gap(room):
+    assert 'name="token"' in Browser(room.port).get("/").text
+    typed = f"{room.code[:4]}+{room.code[4:]}".upper()
+    assert Browser(room.port).get(f"/group?token={typed}").status == 200
+
+
+def test_a_pupil_cannot_make_a_teachers_cookie(room):
+    pupil = room.pupil()
+    ((name, signed),) = pupil.cookies.items()
+    for forged in ("True", signed):
+        pupil.cookies[name.replace("browser", "teacher")] = forged
+        assert pupil.get("/teacher").status == 403
+    assert pupil.get(f"/teacher?key={room.code}").status == 403
+    assert pupil.get("/?view=teacher").status == 404
+
+
+def test_with_the_code_there_is_no_api_and_no_file(room, pad):
+    before, up = room.kernels(), "../" * 12 + room.folder.as_posix().lstrip("/")
+    paths = ["/api/kernels", "/api/sessions", "/api/terminals", "/api/contents", "/api/kernelspecs"]
+    paths += ["/terminals/websocket/1", "/lab", "/voila/tree", "/voila/api/contents/", "/metrics"]
+    paths += ["/marks.png", "/class.sqlite", "/files/marks.txt", "/voila/files/marks.png"]
+    paths += ["/voila/render/marks.ipynb", f"/api/kernels/{pad.kernel}/restart"]
+    for static in ("static", "labextensions", "templates/lab/static", "api/themes"):
+        for way in (up, up.replace("/", "%2F"), room.folder.as_posix()):
+            paths.append(f"/voila/{static}/{way}/marks.txt")
+    for path in paths:
+        for method in ("GET", "POST"):
+            reply = pad.browser.ask(method, path)
+            assert reply.status in (403, 404, 405) and SECRET not in reply.text, path
+    assert room.kernels() == before
+    assert pad.browser.get("/voila/static/voila.js").status == 200
+
+
+@pytest.mark.parametrize("view", ["lesson-99", "lesson-10", "../marks", "game');print('", ""])
+def test_a_view_comes_from_the_list_or_not_at_all(room, view):
+    assert room.pupil("Foxes").get(f"/?view={view}").status == 404
+
+
+def test_nobody_reaches_a_kernel_that_is_not_theirs(room, pad):
+    other, teacher = room.pupil("Foxes"), room.teacher()
+    for page in (pad, teacher):
+        for method, path in kernel_routes(page.kernel):
+            assert other.ask(method, path).status == 404
+        with pytest.raises(websocket.WebSocketBadStatusException, match="404"):
+            other.connect(page.kernel)
+        page.refresh()  # it still lives
+    assert room.code in teacher.text()
+    assert room.key not in teacher.text() + teacher.html
+
+
+def test_another_sites_page_cannot_use_a_pupils_cookie(room, pad):
+    elsewhere = "http://127.0.0.1:1"  # only named in a header
+    assert pad.browser.ask("POST", "/group", "nickname=x", Origin=elsewhere).status == 403
+    with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+        pad.browser.connect(pad.kernel, origin=elsewhere)
+
+
+def test_a_pupil_cannot_run_code(room, pad):
+    proof = room.folder / "ran"
+    code = {"code": f"open({str(proof)!r}, 'w')", "silent": False, "cursor_pos": 3}
+    kinds = ("execute_request", "inspect_request", "complete_request", "debug_request")
+    for kind in (*kinds, "history_request", "shutdown_request"):
+        for channel in ("shell", "control"):
+            pad.send(kind, code, channel)
+    pad.refresh()
+    assert not [kind for kind in pad.heard if kind.endswith("_reply") and "info" not in kind]
+
+    plain = pad.browser.connect(pad.kernel, subprotocols=None)  # Jupyter's older protocol
+    last = message("comm_info_request", {})
+    for sent in (message("execute_request", code), last):
+        plain.send(json.dumps(sent | {"channel": "shell"}))
+    while json.loads(plain.recv())["msg_type"] != "comm_info_reply":
+        pass
+    plain.close()
+    assert not proof.exists()
+
+
+def test_a_browser_cannot_make_widgets_or_set_what_no_control_sets(room, pad):
+    room.pupil("Owls")
+    before = len(pad.widgets)
+    state = pad.widgets[pad.find("Undo")]
+    opening = {"comm_id": "own", "target_name": "jupyter.widget", "data": {"state": state}}
+    pad.call("comm_open", opening, version="2.1.0")
+    pad.set("Group", disabled=False)
+    pad.set("Group", value="Owls")
+    pad.set("Undo", description="Mine")
+    pad.press("3")
+    pad.press("Test the throws")  # it is disabled
+    pad.refresh()
+    assert len(pad.widgets) == before and "Mine" not in pad.text()
+    assert pad.widgets[pad.find("Group")]["value"] == "Foxes"
+    whose = "SELECT nickname FROM throws JOIN groups ON groups.id = group_id"
+    assert room.stored(whose) == [("Foxes",)]
+
+
+def test_a_lesson_sends_no_solution_before_it_is_earned(room):
+    query = "teacher=1&template=classic&theme=dark&key=guess&voila-template=reveal"
+    page = room.pupil("Hares").open(f"/?view=lesson-2&{query}")
+    page.press("Guess A: show the result")  # it is disabled until the guess is in
+    page.refresh()
+    told, source = page.html + page.text(), source_of(2)
+    hidden = [x for w in source.wordings.values() for x in (w.solution, *w.hints.values())]
+    hidden += [cell.text for cell in source.cells if "teacher" in cell.tags and not cell.is_code]
+    asked = " ".join(cell.text for cell in source.cells if not cell.tags & {"key", "teacher"})
+    phrases = {x for text in hidden for x in re.findall(r"[\w ,]{25,}", text) if x not in asked}
+    assert len(phrases) > 20
+    assert not [phrase for phrase in phrases if phrase in told]
+    for private in (room.key, str(room.folder), "murmel.serve"):
+        assert private not in told
+
+    page.set("Your guess", index=1)
+    page.press("Lock in my guess")
+    page.press("Guess A: show the result")
+    assert [phrase for phrase in phrases if phrase in page.text()]
+
+
+def test_a_nickname_stays_text_and_a_taken_one_is_asked_about(room):
+    name = "<script>x</script>"
+    first, second = room.pupil(name), room.pupil()
+    assert name not in first.get("/group").text and "&lt;script&gt;x" in first.get("/group").text
+    reply = second.post("/group", nickname=name.upper())
+    assert reply.status == 409 and "already a group" in reply.text and name not in reply.text
+    assert second.get("/?view=tally").headers["Location"] == "/group?view=tally"
+    assert second.post("/group", nickname=" ").status == 400
+    assert second.post("/group?view=//x", nickname="Mice").headers["Location"] == "/?view=game"
+
+
+def test_the_teachers_window_shows_no_traceback(room):
+    assert "Traceback" not in room.output()

@@ -1,0 +1,147 @@
+import pytest
+
+import murmel
+from murmel import ClassData
+from murmel.tallies.throws import Throws
+from tests.operating import control, parts, press, text_of, upload
+
+FLAT, EVEN = {0: 35, 1: 15, 2: 35, 3: 15}, {0: 27, 1: 25, 2: 28, 3: 20}
+UNCLEAR = "left,right,zork\n0,1,135\n3,2,140\n1,1,151\n"
+
+
+@pytest.fixture(autouse=True)
+def empty_folder_and_few_games(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "30")
+
+
+def downloads(widget):
+    files = {}
+    widget._download = files.__setitem__
+    return files
+
+
+def chart(widget):
+    return widget._results._chart
+
+
+def test_fifteen_groups_stand_beside_the_class():
+    groups = {"<i>$x$": FLAT} | {f"Table {n}": EVEN for n in range(14)}
+    widget = ClassData(Throws.from_counts(groups))
+    panel = chart(widget).figure.axes[0]
+    names = [label.get_text() for label in panel.get_yticklabels()]
+    assert (len(names), names[1:3]) == (16, ["⚠ <i>$x$", "Table 0"])
+    assert list(panel.lines[1].get_xdata()[:3]) == pytest.approx([413 / 1500, 0.35, 0.27])
+    assert "Suspicious groups: 1 of 15" in text_of(widget) and "54%" in text_of(widget)
+    control(widget, "Show").label = "Verdict of each group"
+    assert "&lt;i&gt;$x$</th><td>100</td><td>16.00</td><td>0.0011</td>" in text_of(widget)
+
+
+@pytest.mark.parametrize(("counts", "p_value"), [(EVEN, 0.678), (FLAT, 0.001), ({0: 99, 1: 1}, 0)])
+def test_the_misfit_chart_sets_apart_the_runs_as_far_off(counts, p_value):
+    widget = ClassData(Throws.from_counts({"": counts}), model="a", view="misfit")
+    bars = chart(widget).figure.axes[0].containers
+    closer, beyond = (sum(bar.get_height() for bar in part) for part in bars)
+    assert closer + beyond == 10_000
+    assert beyond / 10_000 == pytest.approx(p_value, abs=0.03)
+    assert f"further: {beyond:,.0f} (" in chart(widget).summary
+
+
+def test_evenly_spaced_misfits_give_no_bar_two_of_their_values():
+    pairs = {(a, b): 2 for a in range(4) for b in range(4) if a + b}  # 30 throws
+    widget = ClassData(Throws.from_counts({"": pairs}), model="both", view="misfit")
+    bar = chart(widget).figure.axes[0].containers[0][0]
+    assert bar.get_width() == pytest.approx(2 / (30 / 16))  # the smallest step of χ²
+
+
+def test_it_asks_what_was_thrown():
+    widget = ClassData()
+    control(widget, "Throws").value = "1 2 3 4 5 6 6 2 4"
+    press(widget, "Read the text")
+    assert "could mean: Sum of the sticks or Ordinary die" in text_of(widget)
+    assert chart(widget).figure is None
+    control(widget, "Test as").label = "Ordinary die"
+    assert "Model tested: an ordinary fair die with 6 sides" in text_of(widget)
+
+
+def test_a_bad_upload_leaves_the_throws_and_they_can_be_exported():
+    widget = ClassData()
+    upload(widget, "Upload files", {"a.csv": b"group,stick A,stick B\n=1+1,0,1\n=1+1,3,2\n"})
+    assert all(line in widget._report.text for line in widget.throws.report)
+    upload(widget, "Upload files", {"b.csv": b"stick A,stick B\n1,1\n2,x\n0,1\n"})
+    assert "x" in widget.notice and "3" in widget.notice
+    files = downloads(widget)
+    press(widget, "Export CSV")
+    press(widget, "Export xlsx")
+    for name in ("throws.csv", "throws.xlsx"):
+        assert murmel.read_throws({name: files[name]}).sequence("=1+1") == [(0, 1), (3, 2)]
+
+
+def test_columns_in_doubt_are_ticked(tmp_path):
+    (tmp_path / "t.csv").write_text(UNCLEAR, encoding="utf-8")
+    widget = ClassData()
+    control(widget, "File or folder").value = '"t.csv"'
+    press(widget, "Open")
+    assert widget.throws is None and "columns=" not in widget.notice
+    assert control(widget, "Change how it is read").value
+    control(widget, "left").value = control(widget, "right").value = True
+    press(widget, "Read again")
+    assert widget.throws.sequence() == [(0, 1), (3, 2), (1, 1)]
+
+
+def test_two_columns_can_be_read_as_groups_and_the_next_file_afresh():
+    widget = ClassData("x,y\n0,1\n3,2\n1,1\n")
+    control(widget, "Two columns are").label = "two groups"
+    press(widget, "Read again")
+    assert widget.throws.sequence("y") == [1, 2, 1]
+    upload(widget, "Upload files", {"b.csv": b"x,y\n2,1\n0,0\n"})
+    assert widget.throws.sequence() == [(2, 1), (0, 0)]
+
+
+def test_a_served_class_reaches_no_file(tmp_path):
+    (tmp_path / "secret.csv").write_text("1\n2\n3\n", encoding="utf-8")
+    widget = ClassData(files=False)
+    assert "Open" not in [getattr(part, "description", "") for part in parts(widget)]
+    control(widget, "Throws").value = "secret.csv"
+    press(widget, "Read the text")
+    assert widget.throws is None
+    press(widget, "1")
+    assert [path.name for path in tmp_path.iterdir()] == ["secret.csv"]
+
+
+def test_sticks_tapped_one_after_the_other_become_one_edition(tmp_path):
+    widget = ClassData()
+    for stick, throws in {"a": "00123", "b": "01222"}.items():
+        control(widget, "We throw").value = stick
+        for pips in throws:
+            press(widget, pips)
+    widget = ClassData()  # the cell is run again
+    files = downloads(widget)
+    press(widget, "Play with these sticks")
+    press(widget, "Download the edition")
+    (tmp_path / "e.toml").write_bytes(files["our-sticks.toml"])
+    edition = murmel.load_edition("e.toml")
+    assert edition == widget.measured_edition
+    assert [face.weight for face in edition.stick_a + edition.stick_b] == [2, 1, 1, 1, 1, 1, 3, 0]
+    assert "Chance of the wand</th><td>60.0%</td><td>25.0%" in text_of(widget)
+    mean = murmel.simulate(30, edition=edition)["throws"].mean()
+    assert f"takes {mean:.1f} throws on average with our sticks" in text_of(widget)
+    press(widget, "1")
+    assert widget.throws is None and widget.measured_edition is None
+
+
+def test_sticks_that_never_show_the_wand_give_no_mean_length(monkeypatch):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "2")
+    widget = ClassData(Throws.from_counts({"": {0: 3, 1: 3, 3: 3}}), model="b", view="game")
+    control(widget, "Game").value = "magic_apple"
+    assert "on average" not in text_of(widget)
+    assert "Chance of the wand</th><td>0.0%" in text_of(widget)
+
+
+def test_sums_make_no_edition_and_an_impossible_throw_is_named():
+    widget = ClassData(Throws.from_counts({"x": {0: 1, 5: 4}, "y": {3: 4, 9: 1}}), model="sum")
+    for view in ("counts", "misfit", "groups", "verdicts"):
+        control(widget, "Show").value = view
+        assert "that 9 can never come up" in text_of(widget) and not widget.notice
+    press(widget, "Play with these sticks")
+    assert "Sums and dice" in widget.notice

@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import pytest
+
+from murmel import Edition, Face, MurmelError, TallyPad
+from murmel.tallies.storing import MemoryStore, Tally
+from tests.operating import control, press, text_of
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def tap(pad, *labels):
+    for label in labels:
+        press(pad, label)
+
+
+def test_a_new_pad_finds_the_tally_again():
+    pad = TallyPad()
+    control(pad, "Group").value = " <Owls> "
+    control(pad, "We throw").value = "both"
+    tap(pad, "2 + 1", "0 + 3", "3 + 3", "Undo")
+    assert pad.notice == "Taken back: 3 + 3."
+    again = TallyPad()
+    assert again.throws.sequence("<Owls>") == [(2, 1), (0, 3)]
+    assert "2 throws counted" in text_of(again)
+    control(again, "We throw").value = "die"
+    assert "0 throws counted" in text_of(again)
+    assert "&lt;Owls&gt; (Both sticks, 2)" in text_of(again)
+
+
+def test_undo_leaves_other_groups_alone():
+    owls, foxes = TallyPad(group="Owls"), TallyPad(group="Foxes")
+    tap(owls, "1")
+    tap(foxes, "2")
+    tap(owls, "Undo", "Undo")
+    assert owls.notice == "There is no throw to take back."
+    assert owls.throws.sequence() == [2]
+
+
+def test_a_damaged_file_is_reported_and_kept(tmp_path):
+    (tmp_path / "tally.json").write_bytes(b'{"format": 1, "tall')
+    pad = TallyPad()
+    assert "damaged" in pad.notice
+    tap(pad, "1")
+    assert "damaged" in pad.notice
+    assert (tmp_path / "tally.json").read_bytes() == b'{"format": 1, "tall'
+
+
+def test_a_tap_that_was_not_stored_is_not_counted_and_stays_on_screen(tmp_path):
+    pad = TallyPad("later/tally.json")
+    tap(pad, "1")
+    assert "cannot be written" in pad.notice
+    (tmp_path / "later").mkdir()
+    tap(pad, "2")
+    assert "1 tap was not counted. 1 throw counted. Last: 2" in text_of(pad)
+
+
+def test_a_store_of_ones_own_with_a_fixed_group_and_model(tmp_path):
+    store = MemoryStore()
+    pad = TallyPad(store=store, group="Table 3", model="die", files=False)
+    tap(pad, "6")
+    tap(TallyPad(files=False), "0")
+    assert store.read() == {Tally("Table 3", "die"): [6]}
+    assert control(pad, "Group").disabled and control(pad, "We throw").disabled
+    assert not list(tmp_path.iterdir())
+
+
+def test_keys_follow_the_edition():
+    edition = Edition(stick_a=[Face(0), Face(12)])
+    pad = TallyPad(model="both", edition=edition)
+    for typed in ("1203", "0500"):
+        pad._keys._handle_custom_msg({"typed": typed}, [])
+    assert pad.throws.sequence() == [(12, 3)]
+    assert pad.notice.startswith("5 + 0 was not counted")
+
+
+def test_bad_names_are_refused():
+    with pytest.raises(MurmelError, match="Did you mean 'both'"):
+        TallyPad(model="boht")
+    pad = TallyPad()
+    control(pad, "Group").value = " "
+    tap(pad, "1")
+    assert "Give the group a name" in pad.notice
+    assert not pad.throws
+
+
+def test_a_group_is_tested_alone_or_with_the_others():
+    tap(TallyPad(group="Foxes", model="die"), *"123456")
+    pad = TallyPad(group="Owls", model="die")
+    tap(pad, *"6" * 8, "Test the throws")
+    assert "Model tested: an ordinary fair die" in text_of(pad)
+    assert "Owls, 8 throws. Suspicious" in text_of(pad)
+    control(pad, "Throws of").label = "All together"
+    assert "All together, 14 throws." in text_of(pad)
+
+
+def test_tapping_loads_no_large_library():
+    script = (
+        "import sys, murmel\n"
+        "pad = murmel.TallyPad()\n"
+        "[key.click() for key in pad._buttons.children[:2]], pad._undo(), pad._export()\n"
+        "print(len(pad.throws), {'pandas', 'scipy', 'numba', 'matplotlib'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"1", b"set()"]

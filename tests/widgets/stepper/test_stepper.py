@@ -1,0 +1,232 @@
+import subprocess
+import sys
+
+import pytest
+
+import murmel
+from murmel.draw.rule_book import RULES
+from murmel.game.saved import game_json
+from murmel.widgets.stepper.screen import Screen
+from tests.operating import control, parts, press, text_of, upload
+from tests.positions import classic
+
+
+def board(stepper):
+    return next(parts(stepper, Screen))
+
+
+def send(stepper, **message):
+    """What the browser sends for a click on the board, or for a tick of Play."""
+    screen = board(stepper)
+    screen._handle_custom_msg({"moment": screen.moment} | message, [])
+
+
+def step(stepper):
+    return control(stepper, "Step").value
+
+
+def test_the_timeline_counts_the_apples_that_the_board_shows():
+    stepper = murmel.Stepper(3)
+    for event in murmel.Game(3).play().events:
+        press(stepper, "Next")
+        assert f"On the tree: {sum(event.after.tree)}<" in text_of(stepper)
+        assert f"Stored: {sum(event.after.stored)}<" in text_of(stepper)
+
+
+def test_next_tells_the_seeded_game_event_by_event_and_back_untells_it():
+    stepper, game, seen = murmel.Stepper(3), murmel.Game(3).play(), []
+    assert control(stepper, "Step").max == len(game.events)
+    for _event in game.events:
+        seen.append((stepper.narration, board(stepper).value.count("data-piece")))
+        press(stepper, "Next")
+    assert stepper.game.moves == game.moves
+    assert "wins" in stepper.narration and 'data-lit="over"' in text_of(stepper)
+    press(stepper, "Next")
+    assert "no further" in stepper.notice
+    for narration, pieces in reversed(seen):
+        press(stepper, "Back")
+        assert (stepper.narration, pieces) == (narration, 20)
+
+
+def test_next_turn_next_phase_and_the_slider_leap():
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next turn")
+    assert stepper.narration == "Now it is Yellow's turn."
+    press(stepper, "Next phase")
+    assert stepper.narration.startswith("The tree is bare.")
+    control(stepper, "Step").value = 1
+    assert stepper.narration == "Red throws 1 pip."
+
+
+def test_choosing_otherwise_starts_a_branch_and_keeps_the_old_game():
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next")
+    send(stepper, choice=0)
+    press(stepper, "Next turn")
+    first, games = stepper.game, control(stepper, "Games and branches")
+    assert (first.state.at["red"], len(games.options)) == (0, 1)
+    control(stepper, "Step").value = 1
+    send(stepper, choice=1)
+    assert (stepper.game.state.at["red"], len(games.options)) == (1, 2)
+    games.index = 0
+    press(stepper, "Next turn")
+    assert stepper.game.moves == first.moves
+
+
+def test_a_late_or_senseless_click_does_nothing():
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next")
+    for message in ({"choice": 0, "moment": 0}, {"choice": 9}, {"choice": -1}, {"choice": [0]}, {}):
+        send(stepper, **message)
+    assert step(stepper) == 1
+
+
+def test_play_waits_for_a_person_but_not_for_the_computer():
+    stepper = murmel.Stepper(3)
+    press(stepper, "Play")
+    send(stepper)
+    assert (step(stepper), board(stepper).pace) == (1, 0)
+    control(stepper, "Red is played by").value = "greedy"
+    assert "data-choice" not in board(stepper).value
+    while board(stepper).pace:
+        send(stepper)
+    assert stepper.game.state.is_over
+    assert control(stepper, "Play")
+
+
+def test_real_sticks_are_entered_by_hand():
+    stepper = murmel.Stepper(3)
+    control(stepper, "We throw real sticks").value = True
+    control(stepper, "Stick A").label = "3 pips, Apple, Claw"
+    control(stepper, "Stick B").label = "2 pips, Wand"
+    press(stepper, "Enter this throw")
+    assert (stepper.game.moves, stepper.narration) == (((3, 2),), "Red throws 5 pips.")
+    press(stepper, "Enter this throw")
+    assert "not finished" in stepper.notice
+    press(stepper, "Next turn")
+    press(stepper, "Next")
+    assert "The computer threw for you" in stepper.notice
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_can_be_shown(rule):
+    stepper = murmel.Stepper(3)
+    control(stepper, "Show me this rule").value = rule
+    press(stepper, "Next")
+    assert f"<b>{rule} · " in list(parts(stepper, Screen))[1].value
+
+
+def test_an_open_choice_shows_its_rule():
+    start = classic("trade", [0, 1, 2, 3], ["", "r", "b", ""]).to_dict()
+    game = murmel.Game(position=start)
+    game.throw(3, 1)
+    stepper = murmel.Stepper(game=game)
+    control(stepper, "Step").value = 2
+    below = list(parts(stepper, Screen))[1].value
+    assert below.index("T8 · Claw") < below.index("T1 · ")
+
+
+def test_a_ban_says_why():
+    stepper = murmel.Stepper(3)
+    for rule, why in [("H2", "no apple left for that flower"), ("A3", "would overshoot")]:
+        stepper.show_rule(rule)
+        press(stepper, "Next")
+        assert why in stepper.narration
+
+
+def test_an_endless_game_goes_on_and_an_impossible_rule_is_reported():
+    stick = [murmel.Face(1), murmel.Face(2)]
+    stepper = murmel.Stepper(1, edition=murmel.Edition(stick_a=stick, stick_b=stick))
+    for _leap in range(3):
+        press(stepper, "Next phase")
+    assert stepper.game.throws >= 600
+    control(stepper, "Show me this rule").value = "T5"
+    assert "T5 did not come up" in stepper.notice
+
+
+def test_the_set_up_starts_the_game_that_it_shows():
+    stepper = murmel.Stepper(3)
+    control(stepper, "Game").value = "magic_apple"
+    control(stepper, "Red is played by").value = "sick"
+    control(stepper, "Name for Blue").value = "<i>Owls</i>"
+    control(stepper, "Two blanks are a doublet").value = True
+    control(stepper, "Seed").value = "12"
+    press(stepper, "Start a new game")
+    assert "Red is sick and cannot start" in stepper.notice
+    assert stepper.game.seed == 3
+    control(stepper, "First to throw").value = "blue"
+    press(stepper, "Start a new game")
+    expected = murmel.new_game("magic_apple", ("blue", "yellow", "green"), blank_doublet=True)
+    assert (stepper.game.state, stepper.game.seed) == (expected, 12)
+    assert "&lt;i&gt;Owls" in text_of(stepper)
+    assert "<i>" not in text_of(stepper) + board(stepper).value
+
+
+def test_saving_never_overwrites_and_a_bad_file_keeps_the_game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stepper = murmel.Stepper(3)
+    press(stepper, "Save")
+    press(stepper, "Next phase")
+    press(stepper, "Save")
+    game = stepper.game
+    assert murmel.load_game("murmel-game.json").moves == ()
+    assert murmel.load_game("murmel-game-2.json").moves == game.moves
+    upload(stepper, "Open a saved game", {"cut.json": game_json(game)[:-50]})
+    assert "cut.json cannot be opened" in stepper.notice
+    assert stepper.game.moves == game.moves
+    other = murmel.Game(8).play(limit=30)
+    upload(stepper, "Open a saved game", {"other.json": game_json(other)})
+    assert (stepper.game.moves, stepper.notice) == (other.moves, "")
+
+
+def test_a_served_stepper_writes_no_file():
+    labels = [getattr(part, "description", "") for part in parts(murmel.Stepper(files=False))]
+    assert "Download" in labels and "Save" not in labels
+
+
+def test_a_fault_shows_in_the_widget_and_the_game_is_kept(monkeypatch):
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next turn")
+    before = stepper.game.moves
+    monkeypatch.setattr(stepper, "_raise_faults", False)
+    monkeypatch.setattr("murmel.widgets.stepper.stepper.rule_example", lambda *given: 1 / 0)
+    control(stepper, "Show me this rule").value = "H1"
+    assert "ZeroDivisionError" in stepper.notice
+    assert stepper.game.moves == before
+
+
+def test_chances_are_labelled_as_estimates_and_then_as_exact():
+    stepper = murmel.Stepper(3)
+    control(stepper, "Show the chances to win").value = True
+    press(stepper, "Next")
+    assert "These chances are estimates" in text_of(stepper)
+    assert "Square 0: wins " in list(parts(stepper, Screen))[1].value
+    events = murmel.Game(3).play().events
+    control(stepper, "Step").value = len(events) - 10
+    assert "exact now. The earlier ones are estimates" in text_of(stepper)
+    # One step from home, Red fails only with two blanks; then Green, the same.
+    race = classic("race", [23, None, 23, None], stored=(4, 0, 4, 0), marmots=("red", "green"))
+    stepper.show_game(murmel.Game(position=race.to_dict(), marmots=("red", "green")))
+    assert "These chances are exact." in text_of(stepper)
+    assert f"Red: {16 / 17:.0%}" in text_of(stepper)
+
+
+def test_a_stepper_plays_without_the_large_libraries():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "scipy", "numba", "numpy"]))
+import murmel
+from tests.operating import press
+stepper = murmel.Stepper(3)
+for leap in range(3):
+    press(stepper, "Next phase")
+assert stepper.game.state.is_over and not stepper.notice, stepper.notice
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_stepper_loads_none_of_the_large_libraries():
+    program = "import sys, murmel; murmel.Stepper(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").split()
+    assert "murmel.widgets.stepper.stepper" in loaded
+    assert not {"matplotlib", "pandas", "scipy", "numba"} & set(loaded)
