@@ -18,9 +18,10 @@ MOVED = {
     "murmel.classroom.reading.headers": "murmel.tallies.reading.header_words",
     "murmel.classroom.throws": "murmel.tallies.throws",
     "murmel.serve.views": "murmel.serve.room.menu",
+    "murmel.text.errors": "murmel.text",
     "murmel.widgets.course.experiment": "murmel.course.views.experiment",
     "murmel.widgets.course.lesson02": "murmel.course.views.lesson02",
-    "murmel.widgets.lesson_page": "murmel.course.views.lesson_page",
+    "murmel.widgets.lesson_page": "murmel.course.views.lesson",
 }
 _FOLDERS = {old[:n] for old in MOVED for n, sign in enumerate(old) if sign == "."} - {"murmel"}
 

@@ -4,6 +4,7 @@ import ast
 import importlib
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import murmel
@@ -63,6 +64,19 @@ def test_a_fault_would_be_found(tmp_path, file, code, fault):
     (tmp_path / file).parent.mkdir(exist_ok=True)
     (tmp_path / file).write_text(code, encoding="utf-8")
     assert list(faults(tmp_path)) == [fault]
+
+
+def test_no_modules_import_each_other_as_they_load():
+    """An import for the type checker counts too. One inside a function does not."""
+    found = dict(modules(PACKAGE))
+    graph = nx.DiGraph(
+        (module, name if name in found else name.rpartition(".")[0])
+        for module, code in found.items()
+        for name, function in imports(code)
+        if not function
+    )
+    assert graph.number_of_edges() > 500
+    assert list(nx.simple_cycles(graph)) == []
 
 
 @pytest.mark.parametrize(("old", "new"), MOVED.items())

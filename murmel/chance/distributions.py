@@ -1,6 +1,7 @@
 """What one throw can give, with exact chances."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate
@@ -9,7 +10,7 @@ from typing import Any
 from murmel.chance.exact import Exact
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import SYMBOLS, WAND
-from murmel.game.setup import is_switch
+from murmel.game.setup import Setup, is_switch
 from murmel.game.sticks import Throw, face_chances
 from murmel.text import MurmelError, _, pick
 
@@ -101,3 +102,20 @@ def check_switch(given: object, place: str) -> bool:
     if not is_switch(given):
         raise MurmelError(_("{place}: use True or False.", place=place))
     return bool(given)
+
+
+#: For each number of pips that can be thrown: those pips, the chance to throw them and go on,
+#: and the chance to throw them and pass the turn.
+TurnChances = tuple[tuple[int, Fraction, Fraction], ...]
+
+
+def turn_chances(setup: Setup) -> TurnChances:
+    again: dict[int, Fraction] = defaultdict(Fraction)
+    passing: dict[int, Fraction] = defaultdict(Fraction)
+    taken = Fraction(1, 2) if setup.optional_rethrow else 1  # S6, S9
+    for throw in setup.edition.throws:
+        if throw.chance:
+            goes_on = throw.chance * taken * throw.is_doublet(setup.blank_doublet)
+            again[throw.pips] += goes_on
+            passing[throw.pips] += throw.chance - goes_on
+    return tuple((pips, again[pips], passing[pips]) for pips in sorted(again))

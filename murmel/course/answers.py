@@ -67,7 +67,7 @@ class AnswerStore:
         return []
 
 
-class FileStore(AnswerStore):
+class AnswerFolder(AnswerStore):
     """One file for each lesson. A file that cannot be read is never written."""
 
     def __init__(self, folder: Path) -> None:

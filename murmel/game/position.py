@@ -55,7 +55,7 @@ class Position(NamedTuple):
         }
 
     def __repr__(self) -> str:
-        from murmel.draw.describe import describe
+        from murmel.draw.narration import describe
 
         return describe(self)
 

@@ -184,7 +184,7 @@ class State:
         return hash(self._key())
 
     def __repr__(self) -> str:
-        from murmel.draw.describe import describe
+        from murmel.draw.narration import describe
 
         return describe(self._position, self.choices())
 

@@ -75,7 +75,7 @@ class MemoryStore:
         yield self._tallies
 
 
-class FileStore(MemoryStore):
+class TallyFile(MemoryStore):
     """Keeps throws in a JSON file, which several pads may share."""
 
     def __init__(self, path: PathLike) -> None:

@@ -8,9 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.chance.chains.chain import Chain, Diagram
-from murmel.chance.chains.examples import weather, whose_throw
-from murmel.chance.chains.lengths import lap_chain
-from murmel.chance.chains.on_the_board import meadow_walk
+from murmel.chance.chains.examples import lap_chain, meadow_walk, weather, whose_throw
 from murmel.draw.board.chain_diagram import chain_svg
 from murmel.draw.tables.chains import (
     Chances,
@@ -23,7 +21,7 @@ from murmel.draw.tables.chains import (
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike, as_edition
 from murmel.text import N_, MurmelError, _, listing, ngettext, number, pick, whole_number
-from murmel.widgets.panel import Panel, Text, folded, row, shown
+from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
 MOST_STEPS = 100
 MOST_ROWS = 10
@@ -141,8 +139,8 @@ class ChainExplorer(Panel):
         self._start.value = 0
         self._loading = False
         for part, visible in [(self._story, name), (self._start, self._drawn)]:
-            shown(part, bool(visible))
-        shown(self._more, self._drawn)
+            set_visible(part, bool(visible))
+        set_visible(self._more, self._drawn)
         self._restart()
 
     def _switch(self) -> None:

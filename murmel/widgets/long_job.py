@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import ipywidgets as widgets
 
 from murmel.text import _, number
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 SLICE = 0.15  # seconds of work between two looks at the buttons
 BREATH = 0.01  # seconds in which the kernel can take a click
@@ -26,14 +26,14 @@ class LongJob:
         self._steps: Iterator[int] | None = None
         self._stopping = False
         self.view = row(self._bar, panel._button(_("Stop"), self._stop), self._count)
-        shown(self.view, False)
+        set_visible(self.view, False)
 
     def start(self, steps: Iterator[int], games: int, finish: Callable[[], None]) -> None:
         """Work through `steps`, which count the games played, in place of any earlier job."""
         self._steps, self._stopping = steps, False
         self._bar.value, self._bar.max = 0, games
         self._count.show("")
-        shown(self.view, True)
+        set_visible(self.view, True)
         try:
             loop = asyncio.get_running_loop()
         except RuntimeError:
@@ -54,7 +54,7 @@ class LongJob:
     def drop(self) -> None:
         """Forget the job, and show nothing of it."""
         self._steps = None
-        shown(self.view, False)
+        set_visible(self.view, False)
 
     def _stop(self) -> None:
         self._stopping = True
@@ -68,7 +68,7 @@ class LongJob:
             self._stopping = True
         finally:
             if not more and steps is self._steps:
-                shown(self.view, False)
+                set_visible(self.view, False)
         if not more and steps is self._steps:
             self._steps = None
             finish()

@@ -139,5 +139,5 @@ def folded(title: str, *parts: widgets.Widget) -> widgets.VBox:
     return widgets.VBox([toggle, body])
 
 
-def shown(widget: widgets.DOMWidget, visible: bool) -> None:
+def set_visible(widget: widgets.DOMWidget, visible: bool) -> None:
     widget.layout.display = None if visible else "none"

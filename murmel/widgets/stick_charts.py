@@ -23,7 +23,7 @@ from murmel.game.edition import EditionLike, as_edition
 from murmel.game.streams import as_seed
 from murmel.text import MurmelError, _, listing, ngettext, number, pick, whole_number
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 SIZES = (1, 10, 100, 1_000, 10_000, 100_000)
 
@@ -67,7 +67,7 @@ class StickCharts(Panel):
             check_switch(add, "add"), description=_("Add to the throws so far")
         )
         self._reveal = self._button(_("Show the exact chances"), self._show_exact)
-        shown(self._reveal, not exact)
+        set_visible(self._reveal, not exact)
         self._last, self._chart = widgets.HTML(), Chart()
         buttons = []
         for size in sizes if isinstance(sizes, tuple | list) else [sizes]:

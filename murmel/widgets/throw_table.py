@@ -15,7 +15,7 @@ from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
 from murmel.text import N_, MurmelError, _, ngettext, number, pick
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 JOINTS = {"and": N_("and"), "or": N_("or"), "given": N_("given")}
 NOTHING = -1  # in a menu of events, whose other values are places in a list
@@ -128,7 +128,7 @@ class ThrowTable(Panel):
             given = chosen[1] if self._joint.value == "given" else None
         self._table.value = throw_table_html(self._lit, given)
         # The sums' chart would give away the first thing that a class is asked to find.
-        shown(self._chart, bool(chosen))
+        set_visible(self._chart, bool(chosen))
         if not chosen:
             self._answer.value = escape(_("Choose an event to light its throws."))
             self._chart.clear()

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from murmel.chance import streaks
+from murmel.chance import samples
 from murmel.chance.repeated_tries import longest_gap, successes
 from murmel.chance.samples import Sample
 from murmel.game.edition import DEFAULT_EDITION
@@ -29,29 +29,29 @@ def test_both_laws_agree_with_a_list_of_all_rows(tries):
 
 
 def test_a_gap_ends_at_a_hit_and_does_not_run_into_the_next_row():
-    assert streaks.misses_so_far(rows("..*.", ".**.")).tolist() == [[1, 2, 0, 1], [1, 0, 0, 1]]
+    assert samples.misses_so_far(rows("..*.", ".**.")).tolist() == [[1, 2, 0, 1], [1, 0, 0, 1]]
 
 
 def test_each_throw_is_sorted_by_the_misses_before_it():
-    assert streaks.after_misses(rows("..**.*..")[0], 3) == [(1, 4), (1, 3), (1, 1), (0, 0)]
+    assert samples.after_misses(rows("..**.*..")[0], 3) == [(1, 4), (1, 3), (1, 1), (0, 0)]
 
 
 def test_only_a_rows_first_hit_counts():
-    assert streaks.first_hits(rows("*.*", "***", "..*", "...")) == [2, 0, 1, 1]
+    assert samples.first_hits(rows("*.*", "***", "..*", "...")) == [2, 0, 1, 1]
 
 
 def test_the_samples_are_the_sticks_own_throws():
     sample = Sample(DEFAULT_EDITION, 5, 0, 60)
     throws = [sample[place] for place in range(60)]
-    assert streaks.wands(6, 10, seed=5).ravel().tolist() == [throw.wand for throw in throws]
-    assert streaks.throws_seen(60, seed=5) == Counter(throws)
+    assert samples.wands(6, 10, seed=5).ravel().tolist() == [throw.wand for throw in throws]
+    assert samples.throws_seen(60, seed=5) == Counter(throws)
 
 
 def test_without_a_seed_every_pupil_gets_other_throws():
-    assert (streaks.wands(200) != streaks.wands(200)).any()
+    assert (samples.wands(200) != samples.wands(200)).any()
 
 
 def test_a_shared_computer_refuses_a_large_sample(monkeypatch):
     monkeypatch.setenv("MURMEL_MOST_GAMES", "10")
     with pytest.raises(MurmelError, match="at most 1,000 throws"):
-        streaks.wands(100, 40)
+        samples.wands(100, 40)

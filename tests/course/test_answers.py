@@ -5,7 +5,7 @@ import pytest
 
 import murmel
 from murmel.cli import main
-from murmel.course.answers import AnswerStore, Attempt, FileStore, Paper, Sheet
+from murmel.course.answers import AnswerFolder, AnswerStore, Attempt, Paper, Sheet
 from murmel.course.views import lesson as lesson_module
 from tests.operating import control, press, text_of, upload
 from tests.places import DATA
@@ -152,7 +152,7 @@ def test_a_lesson_goes_on_when_its_answers_are_out_of_reach(monkeypatch):
     def shut(path, **options):
         raise PermissionError(13, "Permission denied")
 
-    store = FileStore(SAVED.parent)
+    store = AnswerFolder(SAVED.parent)
     with monkeypatch.context() as patch:
         patch.setattr(Path, "stat", shut)
         patch.setattr(Path, "open", lambda path, *mode: shut(path))

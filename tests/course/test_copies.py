@@ -88,7 +88,7 @@ def test_lab_passes_on_what_is_not_its_own(words, folder, theirs):
 def test_lesson_1_needs_no_numba():
     script = (
         "import sys; sys.modules['numba'] = None\n"
-        "from murmel.course.views.lesson_page import lesson_page, source_of\n"
+        "from murmel.course.views.lesson import lesson_page, source_of\n"
         "lesson_page(1); print(source_of(1).plan.questions['phase'].right)"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"trade"

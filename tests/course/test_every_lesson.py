@@ -16,7 +16,7 @@ from murmel.course import checking
 from murmel.course.copies import lesson_copy
 from murmel.course.questions import WRONG
 from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
-from murmel.course.views.lesson_page import lesson_page
+from murmel.course.views.lesson import lesson_page
 from murmel.course.views.questions import as_html
 from murmel.course.worksheets import worksheet_pdf
 from murmel.widgets.panel import Panel

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from murmel import MurmelError
 from murmel.tallies import storing as tallies
-from murmel.tallies.storing import FileStore, Tally, parse_tallies, throws_of
+from murmel.tallies.storing import Tally, TallyFile, parse_tallies, throws_of
 from tests.places import DATA
 
 SAMPLE = DATA / "formats" / "tally-1.json"
@@ -15,7 +15,7 @@ OWLS = Tally("Owls", "stick")
 
 
 def test_format_1_opens():
-    assert FileStore(SAMPLE).read() == {OWLS: [0, 3, 3], ("Füchse", "both"): [(2, 1), (0, 0)]}
+    assert TallyFile(SAMPLE).read() == {OWLS: [0, 3, 3], ("Füchse", "both"): [(2, 1), (0, 0)]}
 
 
 def test_kernels_that_share_a_file_lose_no_tap(tmp_path):
@@ -23,7 +23,7 @@ def test_kernels_that_share_a_file_lose_no_tap(tmp_path):
         "import sys\n"
         "from murmel.tallies import storing as tallies\n"
         "tallies.PATIENCE = 120\n"
-        "store = tallies.FileStore('t.json')\n"
+        "store = tallies.TallyFile('t.json')\n"
         "print(flush=True), input()\n"
         "for n in range(60): store.add(tallies.Tally(sys.argv[1], 'stick'), n % 4)"
     )
@@ -36,7 +36,7 @@ def test_kernels_that_share_a_file_lose_no_tap(tmp_path):
         kernel.stdin.flush()
     for kernel in kernels:
         kernel.communicate()
-    stored = FileStore(tmp_path / "t.json").read()
+    stored = TallyFile(tmp_path / "t.json").read()
     assert stored == {(name, "stick"): [0, 1, 2, 3] * 15 for name in "xyz"}
 
 
@@ -59,7 +59,7 @@ def test_a_file_that_is_not_understood_is_never_written(tmp_path, old, new, caus
     (path := tmp_path / "t.json").write_bytes(content)
     for change in (lambda store: store.add(OWLS, 1), lambda store: store.undo(OWLS)):
         with pytest.raises(MurmelError, match=cause):
-            change(FileStore(path))
+            change(TallyFile(path))
     assert path.read_bytes() == content
 
 
@@ -79,8 +79,8 @@ def test_any_edit_gives_throws_or_an_error(start, length, filling):
 def test_a_busy_or_full_file_refuses(tmp_path, monkeypatch):
     monkeypatch.setattr(tallies, "PATIENCE", 0.02)
     monkeypatch.setattr(tallies, "MOST_THROWS", 1)
-    store = FileStore(tmp_path / "t.json")
-    with FileStore(store.path)._turn(), pytest.raises(MurmelError, match="busy"):
+    store = TallyFile(tmp_path / "t.json")
+    with TallyFile(store.path)._turn(), pytest.raises(MurmelError, match="busy"):
         store.add(OWLS, 1)
     store.add(OWLS, 2)
     with pytest.raises(MurmelError, match="full"):

@@ -6,10 +6,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 import networkx as nx
 
-from murmel.chance.chains.flow import MOST_STEPS, Flow
-from murmel.chance.chains.length import Length
-from murmel.chance.chains.numbers import Number, Rows, as_result, in_fractions, sparse_matrix
-from murmel.chance.chains.search import Step, brief, search
+from murmel.chance.chains.flow import MOST_STEPS, Flow, Length
+from murmel.chance.chains.rows import (
+    Number,
+    Rows,
+    Step,
+    as_result,
+    brief,
+    in_fractions,
+    search,
+    sparse_matrix,
+)
 from murmel.chance.chains.solving import Passage, closed_classes, passage, trapped
 from murmel.text import MurmelError, _, ngettext, number, whole_number
 
@@ -101,7 +108,7 @@ class Chain:
 
     def length(self) -> Length:
         """The distribution of the number of steps from the start to the end."""
-        return Length(self.mean_steps(), self._course)
+        return Length(self.mean_steps(), self._chances_and_tails)
 
     def matrix(self) -> "pd.DataFrame":
         """The transition matrix, from the row's state to the column's. A final state stays put."""
@@ -174,7 +181,7 @@ class Chain:
         passing = [state for state in range(len(self._rows)) if state not in settled]
         return passage(self._rows, passing, self._exact).exits
 
-    def _course(self) -> Iterator[tuple[Number, Number]]:
+    def _chances_and_tails(self) -> Iterator[tuple[Number, Number]]:
         flow = Flow(self._rows, self._exact)
         while True:
             yield flow.just_ended(), flow.going_on()

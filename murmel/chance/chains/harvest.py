@@ -6,17 +6,22 @@ table, with a row for each (tree, thrower's place) and a column for each way to 
 and a throw is one small sparse matrix times that table.
 """
 
+import math
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product, repeat
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import coo_array
 
-from murmel.chance.turn_chances import TurnChances
-from murmel.game.board import Board
-from murmel.game.names import APPLES, MEADOW, Colour
+from murmel.chance.chains.flow import Length
+from murmel.chance.distributions import TurnChances, turn_chances
+from murmel.game.board import Board, board_of
+from murmel.game.edition import DEFAULT_EDITION, EditionLike
+from murmel.game.names import APPLES, COLOURS, MEADOW, Colour
+from murmel.game.setup import make_setup
 from murmel.text import MurmelError, _
 
 PLACES = MEADOW + 1  # the squares, then the burrow
@@ -39,8 +44,22 @@ class View(NamedTuple):
     next_colours: tuple[int, ...]  # the colours, in the order in which the next marmot sees them
 
 
+def harvest_length(
+    marmots: Iterable[str] = COLOURS, edition: EditionLike = None, **readings: object
+) -> Length:
+    """The number of throws until the tree is bare, when every choice is made at random."""
+    setup = make_setup(marmots=marmots, edition=edition, **readings)  # type: ignore[arg-type]
+    if setup.variant != "classic":
+        raise MurmelError(_("variant: only the classic game has a harvest. Use 'classic'."))
+    # The lap plays no part in the harvest. With one lap for all, a known answer is found again.
+    board = board_of(setup.edition.flowers, DEFAULT_EDITION.lap)
+    by_throw = harvest_chances(board, setup.marmots, turn_chances(setup))
+    mean = math.fsum(tail for _chance, tail in by_throw)
+    return Length(mean, lambda: chain(by_throw, repeat((0.0, by_throw[-1][1]))))
+
+
 @lru_cache(maxsize=64)
-def harvest_course(
+def harvest_chances(
     board: Board, marmots: tuple[Colour, ...], throws: TurnChances
 ) -> tuple[tuple[float, float], ...]:
     """For n = 0, 1, 2...: the chance of exactly n throws and of more, until that is negligible."""
@@ -60,15 +79,15 @@ def harvest_course(
 
     tables = [np.zeros((PLACES, others)) for _view in views]  # by turn
     tables[0][-1, -1] = 1
-    course = [(0.0, 1.0)]
+    by_throw = [(0.0, 1.0)]
     lowest, dropped, work = 0, 0.0, 0
     while lowest < len(LEVELS) - 1:
         first = LEVELS[lowest] * PLACES
-        last = PLACES * [*LEVELS, len(TREES)][min(len(course) + 1, len(LEVELS))]
+        last = PLACES * [*LEVELS, len(TREES)][min(len(by_throw) + 1, len(LEVELS))]
         _throw(tables, matrices, first, last)
         by_row: Any = sum(table.sum(axis=1) for table in tables)
         bare = LEVELS[-1] * PLACES - first
-        course.append((float(by_row[bare:].sum()), float(by_row[:bare].sum() + dropped)))
+        by_throw.append((float(by_row[bare:].sum()), float(by_row[:bare].sum() + dropped)))
         # Trees with many apples soon hold next to nothing. That goes to the tail for good.
         cut = 0
         while lowest < len(LEVELS) - 1:
@@ -81,7 +100,7 @@ def harvest_course(
         work += THROW_WORK + sum(table.size for table in tables)
         if work > MOST_WORK:
             raise _too_long()
-    return tuple(course)
+    return tuple(by_throw)
 
 
 def _throw(tables: list[Any], matrices: list[tuple[Any, Any]], first: int, last: int) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from murmel.chance.turn_chances import turn_chances
+from murmel.chance.distributions import turn_chances
 from murmel.game.names import APPLES, RACE, Colour
 from murmel.game.position import Position
 from murmel.game.setup import Setup

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from murmel.chance.chains.numbers import MOST_BITS, MOST_EXACT_STATES, Rows, sparse_matrix
+from murmel.chance.chains.rows import MOST_BITS, MOST_EXACT_STATES, Rows, sparse_matrix
 from murmel.text import MurmelError, _
 
 OUT = -1  # stands for every state outside the set

@@ -59,7 +59,7 @@ def _weighted(stick: Stick, counts: Mapping[int, int]) -> Stick:
 
 
 @dataclass(frozen=True)
-class Play:
+class StickTrial:
     """How the game goes with one pair of sticks. Each margin is half of a 95% interval."""
 
     mean_pips: Fraction
@@ -72,19 +72,19 @@ class Play:
     starter_interval: tuple[float, float]
     unfinished: str  # why games were stopped, if any were
 
-    def differs_in_length(self, other: "Play") -> bool:
+    def differs_in_length(self, other: "StickTrial") -> bool:
         margin = math.hypot(self.length_margin, other.length_margin)
         return abs(self.mean_length - other.mean_length) > margin
 
 
-def play_with(
+def try_sticks(
     edition: Edition, variant: str, games: int, progress: Callable[[int, int], object]
-) -> Play:
+) -> StickTrial:
     from murmel.chance.simulation.simulate import simulate
 
     table = simulate(games, variant=variant, edition=edition, limit=LONGEST_GAME, progress=progress)
     wins = int((table["winner"] == COLOURS[0]).sum())
-    return Play(
+    return StickTrial(
         mean_pips=distribution("pips", edition).mean(),
         wand=event("wand", edition=edition).chance(),
         doublet=event("doublet", edition=edition).chance(),

@@ -1,18 +1,34 @@
-"""A run in short batches, so that it can use every core, show its progress and be stopped."""
+"""Plays a run in short batches, so that it can use every core, show progress and be stopped.
+
+Importing this loads numba, so other modules do that only when a run starts.
+"""
 
 import contextlib
+import math
+import sys
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import numpy as np
+from numpy.typing import NDArray
+
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
-from murmel.chance.simulation.runs import Plan, Rows, is_built_in
-from murmel.text import language, set_language
+from murmel.chance.simulation.runs import (
+    COLUMNS,
+    NOBODY,
+    Report,
+    Rows,
+    RunPlan,
+    is_built_in,
+    reason,
+)
+from murmel.text import _, language, set_language, whole_number
 
-Play = Callable[[range], Rows]
+Player = Callable[[range], Rows]
 Batches = Generator[tuple[range, Rows], None, None]
 
 TRIAL_GAMES, TRIAL_SECONDS = 4, 0.002  # the first games are timed, to size the batches
@@ -21,7 +37,7 @@ PROCESS_BATCH_SECONDS = 0.2
 PROCESSES_PAY_SECONDS = 4  # starting them takes about a second
 
 
-def player_of(plan: Plan) -> Play:
+def player_of(plan: RunPlan) -> Player:
     """The fastest way to play this plan's games, by their numbers."""
     if not compiled.HAS_NUMBA:
         compiled.announce_compiling(None)
@@ -32,11 +48,11 @@ def player_of(plan: Plan) -> Play:
     return kernel_player(plan)
 
 
-def on_kernel(plan: Plan) -> bool:
+def on_kernel(plan: RunPlan) -> bool:
     return compiled.HAS_NUMBA and all(map(is_built_in, plan.players.values()))
 
 
-def batches(plan: Plan, games: int, cores: int | None, first: int = 0) -> Batches:
+def batches(plan: RunPlan, games: int, cores: int | None, first: int = 0) -> Batches:
     """Games in the order of their numbers. Each has its own streams, so the cuts are free."""
     play, memory = player_of(plan), _memory(plan)
     done, end, spent, size = first, first + games, 0.0, 1
@@ -73,7 +89,7 @@ def _cores(most: int | None) -> int:
     return min(joblib.cpu_count(), most or joblib.cpu_count())
 
 
-def _in_threads(play: Play, parts: list[range], cores: int) -> Batches:
+def _in_threads(play: Player, parts: list[range], cores: int) -> Batches:
     pool = ThreadPoolExecutor(cores)
     try:
         yield from zip(parts, pool.map(play, parts), strict=True)
@@ -81,7 +97,7 @@ def _in_threads(play: Play, parts: list[range], cores: int) -> Batches:
         pool.shutdown(cancel_futures=True)
 
 
-def _in_processes(plan: Plan, parts: Iterator[range], cores: int) -> Batches:
+def _in_processes(plan: RunPlan, parts: Iterator[range], cores: int) -> Batches:
     """Stops early at any fault: the caller plays on alone, and meets a real one in its place."""
     import joblib
 
@@ -91,17 +107,17 @@ def _in_processes(plan: Plan, parts: Iterator[range], cores: int) -> Batches:
         yield from joblib.Parallel(cores, return_as="generator", batch_size=1)(jobs)
 
 
-def _play_elsewhere(plan: Plan, numbers: range, speaking: str) -> tuple[range, Rows]:
+def _play_elsewhere(plan: RunPlan, numbers: range, speaking: str) -> tuple[range, Rows]:
     set_language(speaking)
     return numbers, engine_games.play_games(plan, numbers)
 
 
-def _forgetful(plan: Plan, memory: bytes | None) -> bool:
+def _forgetful(plan: RunPlan, memory: bytes | None) -> bool:
     """A strategy that keeps notes must stay in this process, or its notes would be lost."""
     return memory is not None and memory == _memory(plan)
 
 
-def _memory(plan: Plan) -> bytes | None:
+def _memory(plan: RunPlan) -> bytes | None:
     """The strategies with all the values they use; None if they cannot go to another process."""
     own = [strategy for strategy in plan.players.values() if not is_built_in(strategy)]
     if not own:
@@ -112,3 +128,33 @@ def _memory(plan: Plan) -> bytes | None:
         return bytes(dumps(own))
     except Exception:
         return None
+
+
+MOST_CORES = 1024
+WARNING_SECONDS = 3
+
+
+def run(
+    plan: RunPlan, games: int, columns: tuple[str, ...], report: Report, cores: int | None
+) -> dict[str, NDArray[np.integer]]:
+    """The named columns of games 0 to `games` - 1."""
+    cores = None if cores is None else whole_number(cores, 1, MOST_CORES, "cores")
+    # Counts are 64 bits wide, because narrower ones overflow in silence in a pupil's `throws**4`.
+    table: dict[str, NDArray[np.integer]] = {
+        name: np.empty(games, np.int8 if name in ("winner", "trigger") else np.int64)
+        for name in columns
+    }
+    unfinished, warn_at = 0, math.inf
+    with contextlib.closing(batches(plan, games, cores)) as played:
+        for numbers, rows in played:
+            if numbers.start == 0:  # only now, because compiling is slow for another reason
+                warn_at = time.monotonic() + WARNING_SECONDS
+            for name, column in table.items():
+                column[numbers.start : numbers.stop] = rows[:, COLUMNS.index(name)]
+            unfinished += int(np.count_nonzero(rows[:, COLUMNS.index("winner")] == NOBODY))
+            if time.monotonic() > warn_at and unfinished * 10 > numbers.stop < games / 2:
+                warn_at = math.inf
+                slow = _("This run is slow because many games do not end. You can interrupt it.")
+                print(f"\n{slow} {reason(plan)}", file=sys.stderr, flush=True)
+            report(numbers.stop, games)
+    return table

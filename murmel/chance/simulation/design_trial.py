@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from murmel.chance.intervals import wilson
-from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
-from murmel.chance.simulation.phase_runs import plan_of, play_into
-from murmel.chance.simulation.unfinished import unfinished_note
+from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts, plan_of, play_into
+from murmel.chance.simulation.runs import unfinished_note
 from murmel.game.names import RACE
 from murmel.game.setup import Setup
 from murmel.text import MurmelError, _

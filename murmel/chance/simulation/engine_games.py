@@ -5,7 +5,7 @@ import traceback
 
 import numpy as np
 
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, Plan, Rows, name_of
+from murmel.chance.simulation.runs import COLUMNS, NOBODY, Rows, RunPlan, name_of
 from murmel.game.names import HARVEST, RACE, TRADE
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy
@@ -14,14 +14,14 @@ from murmel.game.streams import Stream
 from murmel.text import MurmelError, _
 
 
-def play_game(plan: Plan, number: int) -> Game:
+def play_game(plan: RunPlan, number: int) -> Game:
     start = plan.start
     game = Game(plan.seed, number=number, position=start.to_dict(), **start.setup.arguments)
     players = {str(colour): _watched(player, game) for colour, player in plan.players.items()}
     return game.play(players, plan.limit)
 
 
-def play_games(plan: Plan, numbers: range) -> Rows:
+def play_games(plan: RunPlan, numbers: range) -> Rows:
     rows = np.empty((len(numbers), len(COLUMNS)), np.int32)
     for row, number in zip(rows, numbers, strict=True):
         game = play_game(plan, number)

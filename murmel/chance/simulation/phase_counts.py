@@ -1,16 +1,20 @@
 """What many games did in each phase. Only counts are kept, so memory does not grow with them."""
 
-from collections.abc import Mapping
-from typing import Any
+import contextlib
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from murmel.chance.intervals import Z_95
-from murmel.chance.simulation.runs import NOBODY
+from murmel.chance.simulation.runs import COLUMNS, NOBODY, RunPlan, make_plan
+from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.record import THROW_LIMIT, Game
 from murmel.game.setup import Setup
+from murmel.game.state import new_game
 
 WHOLE = "throws"  # the whole game, wherever a phase can be named
 Numbers = NDArray[Any]
@@ -131,3 +135,38 @@ class PhaseCounts:
         """The wins of each marmot, or of each team, in turn order."""
         sides = dict.fromkeys(self.setup.team(colour) for colour in self.setup.marmots)
         return {side: int(sum(self._wins[colour.seat] for colour in side)) for side in sides}
+
+
+class ExactHarvest(NamedTuple):
+    chances: Numbers  # of 0, 1, 2… throws
+    mean: float
+
+
+def plan_of(run: PhaseCounts) -> RunPlan:
+    return make_plan(new_game(**run.setup.arguments), run.seed, run.strategies, THROW_LIMIT)
+
+
+def play_into(run: PhaseCounts, games: int) -> Iterator[int]:
+    """Add the games that `simulate` would play, and tell after each batch how many there are."""
+    from murmel.chance.simulation.batches import batches  # loads numba
+
+    with contextlib.closing(batches(plan_of(run), games, None)) as played:
+        for _numbers, rows in played:
+            column = dict(zip(COLUMNS, rows.T, strict=True))
+            throws = {phase: column["throws" if phase is ROLL else phase] for phase in run.phases}
+            run.add(throws, column["winner"])
+            yield run.games
+
+
+def has_exact_harvest(run: PhaseCounts) -> bool:
+    """The exact harvest is that of marmots who choose at random."""
+    at_random = all(player is BUILT_IN["random"] for player in plan_of(run).players.values())
+    return HARVEST in run.phases and at_random
+
+
+@lru_cache(maxsize=8)
+def exact_harvest(setup: Setup) -> ExactHarvest:
+    from murmel.chance.chains.harvest import harvest_length
+
+    length = harvest_length(setup.marmots, setup.edition, **setup.switches)
+    return ExactHarvest(np.array(length.chances(THROW_LIMIT), float), float(length.mean()))

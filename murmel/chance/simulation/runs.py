@@ -1,17 +1,19 @@
-"""What a run of games is asked to play, and the rows that it gives back."""
+"""A run of games: what it is asked to play, the rows that it gives, and word on how it goes."""
 
+import contextlib
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from murmel.chance.simulation.strategies import BUILT_IN
-from murmel.game.names import COLOURS, Colour
+from murmel.game.names import COLOURS, FIFF, LIGHTNING, Colour
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import State
-from murmel.text import MurmelError, _, pick, whole_number
+from murmel.text import MurmelError, _, number, pick, whole_number
 
 Strategies = Mapping[Any, str | Strategy] | None
 HIGHEST_LIMIT = 100_000  # a replayed game keeps every state in memory
@@ -22,7 +24,7 @@ COLUMNS = ("winner", "throws", "trigger", "harvest", "trade", "race")
 NOBODY = -1  # in place of a seat, as for the winner of an unfinished game
 
 
-class Plan(NamedTuple):
+class RunPlan(NamedTuple):
     """With a game's number, this fixes the whole game."""
 
     start: State  # between throws
@@ -31,7 +33,7 @@ class Plan(NamedTuple):
     limit: int = THROW_LIMIT
 
 
-def make_plan(start: State, seed: int, strategies: Strategies, limit: int) -> Plan:
+def make_plan(start: State, seed: int, strategies: Strategies, limit: int) -> RunPlan:
     if not isinstance(strategies, Mapping | None):
         raise MurmelError(
             _(
@@ -50,7 +52,7 @@ def make_plan(start: State, seed: int, strategies: Strategies, limit: int) -> Pl
                 )
             )
         players[colour] = as_strategy(strategy)
-    return Plan(start, seed, players, whole_number(limit, 1, HIGHEST_LIMIT, "limit"))
+    return RunPlan(start, seed, players, whole_number(limit, 1, HIGHEST_LIMIT, "limit"))
 
 
 def as_strategy(given: str | Strategy) -> Strategy:
@@ -74,3 +76,75 @@ def is_built_in(strategy: Strategy) -> bool:
 def name_of(strategy: Strategy) -> str:
     names = (name for name, known in BUILT_IN.items() if strategy is known)
     return next(names, str(getattr(strategy, "__name__", type(strategy).__name__)))
+
+
+Report = Callable[[int, int], object]  # (games done, games in all)
+Progress = bool | Report | None
+
+PATIENCE_SECONDS = 1.5  # a shorter run shows no bar
+
+
+@contextlib.contextmanager
+def reporting(progress: Progress, total: int) -> Iterator[Report]:
+    """The caller's own function; for True a bar that only a long run shows; for False nothing."""
+    if callable(progress):
+        yield progress
+    elif progress is True:
+        with contextlib.ExitStack() as stack:
+            # Made at the first report, so that compiling does not count towards the time left.
+            bar = cache(lambda: stack.enter_context(_bar(total)))
+            yield lambda done, total: bar().update(done - bar().n)
+    elif progress is False or progress is None:
+        yield lambda done, total: None
+    else:
+        raise MurmelError(
+            _(
+                "progress: {given} is not possible. Use True, False or a function (done, total).",
+                given=reprlib.repr(progress),
+            )
+        )
+
+
+def _bar(total: int) -> Any:
+    from tqdm import tqdm  # the text bar: it leaves no dead widget in a saved notebook
+
+    class Bar(tqdm):
+        monitor_interval = 0  # no helper thread, which a browser cannot start
+
+    about = _(
+        "Games: {done} of {total}. Time left: {time}", done="{n}", total=total, time="{remaining}"
+    )
+    shape = "{percentage:3.0f}% |{bar:25}| " + about
+    return Bar(total=total, delay=PATIENCE_SECONDS, leave=False, bar_format=shape)
+
+
+def unfinished_note(plan: RunPlan, unfinished: int, games: int) -> str:
+    """What to tell the user; empty if every game had a winner."""
+    if not unfinished:
+        return ""
+    count = _(
+        "Unfinished after {limit} throws, and kept with no winner: {n} of {games} games.",
+        limit=number(plan.limit),
+        n=number(unfinished),
+        games=number(games),
+    )
+    return f"{count} {reason(plan)}"
+
+
+def reason(plan: RunPlan) -> str:
+    setup = plan.start.setup
+    throws = [throw for throw in setup.edition.throws if throw.chance]
+    classic = setup.variant == "classic"
+    if not classic and not any(throw.wand for throw in throws):
+        return _("No throw shows the wand, so no apple can fall. Give a face the wand.")
+    if classic and not any({LIGHTNING, FIFF} & set(throw.actions) for throw in throws):
+        return _(
+            "No throw gives lightning or fiff, so the trade stores no apple. Give a face the wand."
+        )
+    if plan.limit < THROW_LIMIT:
+        return _("A higher limit may let them finish.")
+    if not classic and not any(throw.pips == 1 for throw in throws):
+        return _("No throw has exactly 1 pip, so an apple can get stuck just before its burrow.")
+    if classic and not any(throw.pips % 2 for throw in throws):
+        return _("Every throw has an even number of pips, so some squares may be out of reach.")
+    return _("With these sticks and strategies, a game can be very long or endless.")

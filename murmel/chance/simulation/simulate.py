@@ -5,9 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from murmel.chance.limits import check_games
 from murmel.chance.simulation.engine_games import play_game
-from murmel.chance.simulation.progress import Progress, reporting
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, Strategies, make_plan
-from murmel.chance.simulation.unfinished import unfinished_note
+from murmel.chance.simulation.runs import (
+    COLUMNS,
+    NOBODY,
+    Progress,
+    Strategies,
+    make_plan,
+    reporting,
+    unfinished_note,
+)
 from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT, Game
 from murmel.game.state import new_game
@@ -42,7 +48,7 @@ def simulate(
     # Only now, so that a refusal is quick and a replay loads neither pandas nor numba.
     import pandas as pd
 
-    from murmel.chance.simulation.gathering import run
+    from murmel.chance.simulation.batches import run
 
     names = COLUMNS if plan.start.setup.variant == "classic" else ("winner", "throws")
     with reporting(progress, games) as report:

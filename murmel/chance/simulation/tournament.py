@@ -10,9 +10,17 @@ from numpy.typing import NDArray
 
 from murmel.chance.intervals import wilson
 from murmel.chance.limits import check_games, default_games, most_games
-from murmel.chance.simulation.progress import Progress, Report, reporting
-from murmel.chance.simulation.runs import Plan, as_strategy, is_built_in, make_plan, name_of
-from murmel.chance.simulation.unfinished import unfinished_note
+from murmel.chance.simulation.runs import (
+    Progress,
+    Report,
+    RunPlan,
+    as_strategy,
+    is_built_in,
+    make_plan,
+    name_of,
+    reporting,
+    unfinished_note,
+)
 from murmel.game.names import Colour
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
@@ -30,7 +38,7 @@ USUAL_GAMES_ON_ENGINE = 2_000  # with a pupil's own function
 class Tournament:
     """The result. `wins`, `rates` and `intervals` (95%) go by the strategies' names."""
 
-    def __init__(self, won: dict[str, NDArray[np.uint8]], plan: Plan) -> None:
+    def __init__(self, won: dict[str, NDArray[np.uint8]], plan: RunPlan) -> None:
         """`won` has, for each set of throws, the number of seats from which a strategy won."""
         self.seed = plan.seed
         self.games = sum(map(len, won.values()))
@@ -111,8 +119,8 @@ def tournament(
     return Tournament(won, plan)
 
 
-def _winners(plan: Plan, games: int, report: Report, cores: int | None) -> NDArray[np.integer]:
-    from murmel.chance.simulation.gathering import run
+def _winners(plan: RunPlan, games: int, report: Report, cores: int | None) -> NDArray[np.integer]:
+    from murmel.chance.simulation.batches import run
 
     return run(plan, games, ("winner",), report, cores)["winner"]
 

@@ -7,9 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from murmel.chance.chains.chain import Chain
-from murmel.chance.chains.examples import weather, whose_throw
-from murmel.chance.chains.lengths import lap_chain
-from murmel.chance.chains.on_the_board import meadow_walk, pip_chances
+from murmel.chance.chains.examples import lap_chain, meadow_walk, pip_chances, weather, whose_throw
 from murmel.course.questions import Plan, chance, choice, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import APPLES, COLOURS, GREEN, MEADOW, RED

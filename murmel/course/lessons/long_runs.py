@@ -14,8 +14,7 @@ SEED = 1
 @cache
 def long_run(games: int, variant: str = "classic") -> "PhaseCounts":
     """So many games of four marmots who choose at random."""
-    from murmel.chance.simulation.phase_counts import PhaseCounts
-    from murmel.chance.simulation.phase_runs import play_into
+    from murmel.chance.simulation.phase_counts import PhaseCounts, play_into
 
     run = PhaseCounts(new_game(variant=variant).setup, SEED)
     for _played in play_into(run, games):

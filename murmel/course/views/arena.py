@@ -17,7 +17,7 @@ from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, number
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 WARM_UP_GAMES = 3
 ON_CHART = 6
@@ -32,7 +32,7 @@ class Arena(Panel):
         self._strategy, self._version = strategy, 0
         self._chart = Chart()
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "260px"})
-        shown(self._bar, False)
+        set_visible(self._bar, False)
         practice, final = min(PRACTICE, most_games()), min(FINAL, most_games())
         self._buttons = [
             self._button(
@@ -68,14 +68,14 @@ class Arena(Panel):
     def _play(self, games: int, seed: int | None) -> None:
         self._enable(False)
         self._bar.value, self._bar.max = 0, games
-        shown(self._bar, True)
+        set_visible(self._bar, True)
         name = name_of(as_strategy(self._strategy))
         try:
             result = tournament({name: self._strategy}, games, seed, progress=self._advance)
         except MurmelError as error:
             raise _explained(error) from None
         finally:
-            shown(self._bar, False)
+            set_visible(self._bar, False)
             self._enable(True)
         self._version = self._version or 1 + max((v for v, _seed in RESULTS), default=0)
         if is_final := seed is None:

@@ -1,19 +1,24 @@
-"""The simplest view: buttons, each of which runs something and draws its chart."""
+"""The simplest views: buttons, each of which runs something and draws its chart."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
+from murmel.draw.tables import html_table
+from murmel.draw.tables.chances import share_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import _
+from murmel.text import _, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+    from murmel.draw.charts.share_bars import Bars
 
 Shown = tuple["Figure", str, str]  # a chart, a sentence on it, and its numbers from `html_table`
 
@@ -34,3 +39,43 @@ class Experiment(Panel):
         self._say(_("Working it out…"))
         self._chart.show(*run())
         self._say("")
+
+
+class Sampling(Experiment):
+    """Each button takes a fresh sample. `draw(sample, exact)` shows it, again at any change."""
+
+    def __init__(
+        self,
+        samples: Mapping[str, Callable[[], Any]],
+        draw: Callable[[Any, bool], Shown],
+        controls: Sequence[widgets.Widget] = (),
+    ) -> None:
+        self._draw, self._sample = draw, None
+        self._exact = widgets.Checkbox(description=_("Show the exact chances"))
+        runs = {label: partial(self._take, take) for label, take in samples.items()}
+        super().__init__(runs, [*controls, self._exact])
+        self._watch([*controls, self._exact], self._redraw)
+
+    def _take(self, take: Callable[[], Any]) -> Shown:
+        self._sample = take()
+        return self._draw(self._sample, self._exact.value)
+
+    def _redraw(self) -> None:
+        if self._sample is None:
+            self._say(_("No throws yet. Press a button to throw the sticks."))
+        else:
+            self._chart.show(*self._draw(self._sample, self._exact.value))
+
+
+def bars_table(bars: "Bars", names: Sequence[object], counts: Sequence[int], total: int) -> str:
+    """The numbers behind a set of bars."""
+    head = [bars.across, _("Times seen"), _("Frequency")]
+    rows = [
+        [name, number(count), share_text(Fraction(count, total)) if total else "–"]
+        for name, count in zip(names, counts, strict=True)
+    ]
+    if bars.exact is not None:
+        head.append(_("Exact chance"))
+        chances = (share_text(Fraction(chance)) for chance in bars.exact)
+        rows = [[*row, chance] for row, chance in zip(rows, chances, strict=True)]
+    return html_table(head, rows, bars.title)

@@ -4,7 +4,7 @@ import re
 
 import ipywidgets as widgets
 
-from murmel.course.answers import FileStore, Paper, Sheet
+from murmel.course.answers import AnswerFolder, Paper, Sheet
 from murmel.course.source import Source
 from murmel.course.summary import Pile
 from murmel.draw.tables import html_table
@@ -19,7 +19,7 @@ class HandIn(Panel):
     def __init__(self, source: Source, sheet: Sheet, files: bool) -> None:
         super().__init__()
         self._source, self._sheet = source, sheet
-        self._store = sheet.store if files and isinstance(sheet.store, FileStore) else None
+        self._store = sheet.store if files and isinstance(sheet.store, AnswerFolder) else None
         self._name = widgets.Text(description=_("Your name"))
         self._progress = Text()
         parts = [self._progress, row(self._name, self._button(_("Hand in"), self._hand_in, True))]

@@ -1,18 +1,20 @@
-"""A lesson's one set-up call, and the object through which its cells show everything."""
+"""A lesson on screen: through its notebook's cells, or as one page without code."""
 
 import importlib
+from base64 import b64encode
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.course.answers import FOLDER, AnswerStore, FileStore, Sheet
-from murmel.course.copies import heading
-from murmel.course.source import source_of
+from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, Sheet
+from murmel.course.copies import copy_cells, heading
+from murmel.course.source import SHOW, Source, lesson_paths, source_of
 from murmel.course.views.hand_in import ClassAnswers, HandIn
-from murmel.course.views.questions import Exercise, OpenQuestion, Prediction, Reveal
-from murmel.text import pick, set_language
+from murmel.course.views.questions import Exercise, OpenQuestion, Prediction, Reveal, as_html
+from murmel.text import MurmelError, _, pick, set_language
+from murmel.widgets.panel import Panel
 
 
 class Lesson:
@@ -48,7 +50,7 @@ class Lesson:
 @cache
 def _sheet_in(folder: Path, number: int) -> Sheet:
     """One for each file, so that widgets stay in step when the set-up cell is run again."""
-    return Sheet(number, FileStore(folder))
+    return Sheet(number, AnswerFolder(folder))
 
 
 def lesson(
@@ -61,3 +63,43 @@ def lesson(
     if store is None and files:
         return Lesson(_sheet_in(Path(FOLDER).absolute(), number), files)
     return Lesson(Sheet(number, AnswerStore() if store is None else store), files)
+
+
+_STYLE = """<style>
+.murmel-prose { max-width: 54em; }
+.murmel-prose img { display: block; max-width: 100%; max-height: 420px; }
+.murmel-prose table { border-collapse: collapse; margin: 8px 0; }
+.murmel-prose :is(th, td) { padding: 4px 12px; border: 1px solid var(--jp-border-color1, #bbb); }
+</style>"""
+
+
+def page_lessons() -> list[int]:
+    """The lessons that need no programming: each of their cells shows one thing by name."""
+    return [number for number in lesson_paths() if _needs_no_code(source_of(number))]
+
+
+def _needs_no_code(source: Source) -> bool:
+    # Not from `copy_cells`, which loads the lesson's mathematics, and with it perhaps SciPy.
+    return all(
+        cell.id == "set-up" or SHOW.fullmatch(cell.text)
+        for cell in source.cells
+        if cell.is_code and not cell.tags & {"check", "paper", "teacher", "key"}
+    )
+
+
+def lesson_page(number: int, store: AnswerStore | None = None, files: bool = False) -> Panel:
+    """The pupil's copy of a lesson as one widget, without code."""
+    source, shown = source_of(number), lesson(number, store=store, files=files)
+    if not _needs_no_code(source):
+        raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=number))
+    picture = "data:image/svg+xml;base64," + b64encode(source.picture().encode()).decode("ascii")
+    parts = [widgets.HTML(_STYLE)]
+    for cell in copy_cells(source):
+        if not cell.is_code:
+            html = as_html(cell.text).replace(f"pictures/{number:02}.svg", picture)
+            parts.append(widgets.HTML(html).add_class("murmel-prose"))
+        elif call := SHOW.fullmatch(cell.text):
+            parts.append(shown.show(call[1]))
+    page = Panel()
+    page._lay_out(*parts)
+    return page

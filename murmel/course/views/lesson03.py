@@ -7,10 +7,9 @@ import numpy as np
 
 import murmel
 from murmel.chance.repeated_tries import successes
-from murmel.chance.streaks import after_misses, misses_so_far, tally, wands
+from murmel.chance.samples import after_misses, misses_so_far, tally, wands
 from murmel.course.lessons.lesson03 import FEW, LONG_GAP, MANY, MISSED, NEAR, WAND, gaps
-from murmel.course.views.experiment import Shown
-from murmel.course.views.sampling import Sampling, bars_table
+from murmel.course.views.experiment import Sampling, Shown, bars_table
 from murmel.draw.charts.share_bars import Bars, bars_chart
 from murmel.draw.charts.tries import gaps_chart
 from murmel.draw.tables import html_table

@@ -18,7 +18,7 @@ from murmel.course.views.experiment import Experiment, Shown
 from murmel.draw.charts.deviations import accused_chart, classes_chart, deviation_chart, written
 from murmel.draw.tables import html_table
 from murmel.text import MurmelError, _, number, percent, whole_number
-from murmel.widgets.panel import row, shown
+from murmel.widgets.panel import row, set_visible
 
 FEW, STICKS, CLASSES = 20, 100, 1_000
 MOST_COUNT = 1_000_000
@@ -70,7 +70,7 @@ class DeviationTest(Experiment):
         self._watch([self._source, *self._boxes], self._start_again)
 
     def _start_again(self) -> None:
-        shown(self._typed, not self._source.index)
+        set_visible(self._typed, not self._source.index)
         self._chart.clear()  # or the old verdict would stand under the new counts
 
     def _chosen(self) -> _Counts:

@@ -6,11 +6,10 @@ from functools import partial
 import ipywidgets as widgets
 
 import murmel
-from murmel.chance.streaks import throws_seen
+from murmel.chance.samples import throws_seen
 from murmel.chance.throw_events import ThrowEvent, event
 from murmel.course.lessons.lesson05 import FEW, HIGH, PIPS, pips_given
-from murmel.course.views.experiment import Shown
-from murmel.course.views.sampling import Sampling, bars_table
+from murmel.course.views.experiment import Sampling, Shown, bars_table
 from murmel.draw.charts.share_bars import Bars, bars_chart
 from murmel.draw.charts.tree import tree_diagram
 from murmel.draw.tables.chances import chance_text

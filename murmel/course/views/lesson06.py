@@ -7,10 +7,9 @@ from itertools import accumulate
 
 import numpy as np
 
-from murmel.chance.streaks import first_hits, tally, wands
+from murmel.chance.samples import first_hits, tally, wands
 from murmel.course.lessons.lesson06 import MOST_TRIES, PLAYERS, STARTERS, TURNS, WAIT, WAND
-from murmel.course.views.experiment import Experiment, Shown
-from murmel.course.views.sampling import Sampling, bars_table
+from murmel.course.views.experiment import Experiment, Sampling, Shown, bars_table
 from murmel.draw.charts.share_bars import Bars, bars_chart
 from murmel.draw.charts.tree import tree_diagram
 from murmel.draw.charts.tries import adding_chart

@@ -6,7 +6,7 @@ from statistics import fmean
 import ipywidgets as widgets
 
 import murmel
-from murmel.chance.chains.on_the_board import BURROW
+from murmel.chance.chains.examples import BURROW
 from murmel.chance.limits import most_games
 from murmel.course.lessons import lesson08
 from murmel.course.lessons.lesson08 import FAST, HALFWAY, HEAD_STARTS, SLOW, WALK

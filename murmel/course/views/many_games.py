@@ -77,7 +77,7 @@ class ManyGames(Panel):
 
 
 def _steps(run: "PhaseCounts", games: int) -> Iterator[int]:
-    from murmel.chance.simulation.phase_runs import play_into
+    from murmel.chance.simulation.phase_counts import play_into
 
     if games > ON_THE_ENGINE:
         yield from play_into(run, games)

@@ -8,8 +8,7 @@ import math
 from typing import Any
 
 from murmel.chance.chains.chain import Chain
-from murmel.chance.chains.lengths import Lap
-from murmel.chance.chains.on_the_board import BURROW, BoardChain, MeadowWalk
+from murmel.chance.chains.examples import BURROW, BoardChain, Lap, MeadowWalk
 from murmel.draw.board.svg import fitted, picture, points, shortened, tag, text
 from murmel.draw.palette import EXACT, FILL, GREY, INK, ON_FILL, PAPER, SEEN
 from murmel.draw.tables.chains import Chances, chance_text, in_order, share_text, state_name

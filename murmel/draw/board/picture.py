@@ -7,8 +7,7 @@ from murmel.draw.board import layout
 from murmel.draw.board.layout import BOARD, HEIGHT, STACK_FOOT, WIDTH, Piece, centre, stack_x
 from murmel.draw.board.scenery import lettered, scenery, signs, use
 from murmel.draw.board.svg import Point, fitted, picture, placed, points, shortened, tag, text
-from murmel.draw.describe import describe
-from murmel.draw.narration import name_of
+from murmel.draw.narration import describe, name_of
 from murmel.draw.palette import CARD, GREY, INK, LIT, PAPER, STICK_FILL
 from murmel.draw.words import edition_note, word
 from murmel.game import events

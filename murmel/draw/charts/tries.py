@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 from matplotlib.figure import Figure
 
-from murmel.chance.streaks import misses_so_far
+from murmel.chance.samples import misses_so_far
 from murmel.draw.charts.figures import new_figure, styled
 from murmel.draw.charts.share_bars import Bars, draw_bars, legend_below
 from murmel.draw.palette import GREY, INK, LIT

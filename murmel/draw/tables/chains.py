@@ -6,10 +6,8 @@ from numbers import Real
 from typing import Any
 
 from murmel.chance.chains.chain import Chain
-from murmel.chance.chains.lengths import Lap
-from murmel.chance.chains.numbers import Number
-from murmel.chance.chains.on_the_board import BURROW, MeadowWalk
-from murmel.chance.chains.search import brief
+from murmel.chance.chains.examples import BURROW, Lap, MeadowWalk
+from murmel.chance.chains.rows import Number, brief
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
 from murmel.game.names import Colour, Phase, Symbol

@@ -3,14 +3,16 @@
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
+from murmel.course.views.hand_in import HandIn
+from murmel.course.views.lesson import lesson_page
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.class_file import ClassFile, Group, Round
-from murmel.serve.room.live import LivePanel, without
-from murmel.serve.room.pooling import GroupTally, guess_options
+from murmel.serve.room.live import LivePanel, parts, without
+from murmel.serve.room.pooling import GroupAnswers, GroupTally, guess_options
 from murmel.tallies.storing import Tally
 from murmel.text import MurmelError, _
 from murmel.widgets.class_data.tally_pad import TallyPad
-from murmel.widgets.panel import Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 
 class GroupPad(LivePanel):
@@ -39,7 +41,7 @@ class GroupPad(LivePanel):
         if guess is not None:
             self._guess.value = guess
         self._guess.disabled = guess is not None
-        shown(self._lock, guess is None)
+        set_visible(self._lock, guess is None)
         self._locked.show("" if guess is None else _("Your guess is locked in. Now find out!"))
 
     def _start(self, now: Round) -> None:
@@ -59,3 +61,14 @@ class GroupPad(LivePanel):
             raise MurmelError(_("Give your answer first."))
         self._store.lock_guess(self._round.number, self._guess.value)
         self.look()
+
+
+def group_lesson(file: ClassFile, group: Group, lesson: int) -> Panel:
+    page = lesson_page(lesson, GroupAnswers(file, group), files=False)
+    for part in list(parts(page)):
+        if isinstance(part, TallyPad):
+            part._keep_in(GroupTally(file, group), group.nickname)
+        if isinstance(part, HandIn):  # it would ask for a pupil's name
+            kept = Text(_("There is nothing to hand in: your teacher has your group's answers."))
+            part._lay_out(part._progress, kept)
+    return page

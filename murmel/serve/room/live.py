@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from murmel.serve.room.class_file import ClassFile
 from murmel.text import MurmelError
-from murmel.widgets.panel import Panel, shown
+from murmel.widgets.panel import Panel, set_visible
 
 LOOK = 0.7  # seconds between two looks at the file
 
@@ -69,7 +69,7 @@ def without(label: str, widget: widgets.Widget) -> widgets.Widget:
     """Take a control away, where using it would load libraries that a light page must not."""
     for control in _labelled(label, widget):
         control.disabled = True
-        shown(control, False)
+        set_visible(control, False)
     return widget
 
 

@@ -19,7 +19,7 @@ class View(NamedTuple):
 
 
 def pupils_views() -> dict[str, View]:
-    from murmel.course.views.lesson_page import page_lessons
+    from murmel.course.views.lesson import page_lessons
 
     lessons = {
         f"lesson-{n}": View(heading(source_of(n)), n not in LIGHT_LESSONS, True, n)

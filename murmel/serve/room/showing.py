@@ -52,7 +52,7 @@ def page(
     ours = file.group(group)
     assert ours is not None  # the server asks for a nickname first
     if lesson is not None:
-        from murmel.serve.room.group_lesson import group_lesson
+        from murmel.serve.room.group_pad import group_lesson
 
         return group_lesson(file, ours, lesson)
     from murmel.serve.room.group_pad import GroupPad

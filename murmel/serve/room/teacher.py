@@ -15,7 +15,7 @@ from murmel.serve.room.pooling import throws_by_group
 from murmel.serve.room.teacher_answers import AnswersPart, GuessesPart
 from murmel.serve.room.teacher_throws import ThrowsPart
 from murmel.text import _, ngettext
-from murmel.widgets.panel import Text, folded, row, shown
+from murmel.widgets.panel import Text, folded, row, set_visible
 
 _STYLE = """<style>
 .murmel .murmel-teacher { flex-wrap: wrap; gap: 8px 16px; align-items: flex-start; }
@@ -54,7 +54,7 @@ class TeacherView(LivePanel):
     def _turn_to(self, wanted: str) -> None:
         self._part = self._parts[wanted]
         for name, part in self._parts.items():
-            shown(part, name == wanted)
+            set_visible(part, name == wanted)
             self._tabs[name].button_style = "primary" if name == wanted else ""
         self._part.update()
 

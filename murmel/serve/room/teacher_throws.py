@@ -19,7 +19,7 @@ from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.results import Results
-from murmel.widgets.panel import Text, row, shown
+from murmel.widgets.panel import Text, row, set_visible
 
 if TYPE_CHECKING:
     from murmel.serve.room.teacher import TeacherView
@@ -45,7 +45,7 @@ class ThrowsPart(widgets.VBox):
         self._waiting, self._chart, self._table = Text(), Chart(), widgets.HTML()
         self._table.layout.overflow = "auto"
         self._results = Results(panel, DEFAULT_EDITION)
-        shown(self._results, False)
+        set_visible(self._results, False)
         super().__init__(
             [
                 row(self._pools, self._exact),
@@ -97,7 +97,7 @@ class ThrowsPart(widgets.VBox):
         self._table.value = html_table([_("Pips"), *counts], rows)
 
     def _turn(self) -> None:
-        shown(self._results, False)
+        set_visible(self._results, False)
         self.update()
         self._panel.list_groups()
 
@@ -119,4 +119,4 @@ class ThrowsPart(widgets.VBox):
 
     def _test(self) -> None:
         self._results.show(self._some_throws(), self.pool.model)
-        shown(self._results, True)
+        set_visible(self._results, True)

@@ -14,7 +14,7 @@ from murmel.text import MurmelError, _
 from murmel.widgets.class_data.reading_options import ReadingOptions
 from murmel.widgets.class_data.results import Results
 from murmel.widgets.class_data.tally_pad import TallyPad
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 ACCEPTED = ".csv,.tsv,.txt,.xlsx,.ods,.json"
 
@@ -71,7 +71,7 @@ class ClassData(Panel):
             self._results,
         )
         for part in (self._options, self._results):
-            shown(part, False)
+            set_visible(part, False)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
         else:
@@ -96,8 +96,8 @@ class ClassData(Panel):
         for toggle, way in self._ways.items():
             if change and change.new and toggle is not change.owner:
                 toggle.value = False
-            shown(way, toggle.value)
-        shown(self._hint, not (change or self._throws))
+            set_visible(way, toggle.value)
+        set_visible(self._hint, not (change or self._throws))
 
     def _receive(self, files: dict[str, bytes]) -> None:
         if files:
@@ -115,8 +115,8 @@ class ClassData(Panel):
     def _read(self, source: Any, columns: Sequence[str] | None = None) -> None:
         self._source = source
         self._options.reset()
-        shown(self._hint, False)
-        shown(self._options, not isinstance(source, Throws))
+        set_visible(self._hint, False)
+        set_visible(self._options, not isinstance(source, Throws))
         self._read_with(columns=columns)
 
     def _read_again(self) -> None:
@@ -143,10 +143,10 @@ class ClassData(Panel):
             raise MurmelError(_("There are no throws to test yet. Throw some first."))
         self._throws, self._is_from_pad = throws, False
         self._report.show(" ".join(throws.report))
-        shown(self._hint, False)
+        set_visible(self._hint, False)
         for toggle in self._ways:
             toggle.value = False
-        shown(self._results, True)
+        set_visible(self._results, True)
         self._results.show(throws, model, other_stick, group)
 
 
@@ -164,7 +164,7 @@ class _Pad(TallyPad):
         owner._say("")
         owner._show(self._some_throws(), self._kind.value, self._other_stick(), self._tally().group)
         owner._report.show(_("These throws come from the pad."))
-        shown(owner._options, False)
+        set_visible(owner._options, False)
         owner._is_from_pad = True
 
     def _drop_test(self) -> None:
@@ -172,4 +172,4 @@ class _Pad(TallyPad):
             self._owner._throws, self._owner._is_from_pad = None, False
             self._owner._report.show("")
             self._owner._results.game.clear()
-            shown(self._owner._results, False)
+            set_visible(self._owner._results, False)

@@ -4,7 +4,7 @@ import math
 
 import ipywidgets as widgets
 
-from murmel.chance.fit.measured import Play, fair_edition, play_with
+from murmel.chance.fit.measured import StickTrial, fair_edition, try_sticks
 from murmel.chance.limits import default_games
 from murmel.draw.charts.fit import lengths_chart
 from murmel.draw.tables import html_table
@@ -14,7 +14,7 @@ from murmel.game.edition_file import edition_toml
 from murmel.game.sticks import Stick, face_chances
 from murmel.text import _, number, percent
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 GAMES = 5_000
 
@@ -36,7 +36,7 @@ class MeasuredGame(widgets.VBox):
 
     def clear(self) -> None:
         self.edition = None
-        shown(self, False)
+        set_visible(self, False)
 
     def show(self, edition: Edition) -> None:
         self.edition = edition
@@ -50,11 +50,11 @@ class MeasuredGame(widgets.VBox):
         self._chart.clear()
         self._table.value = ""
         self._notes.show(_("Playing…"))
-        shown(self, True)
+        set_visible(self, True)
         games = default_games(GAMES)
         try:
             ours, fair = (
-                play_with(sticks, self._variant.value, games, self._progress)
+                try_sticks(sticks, self._variant.value, games, self._progress)
                 for sticks in (edition, fair_edition(edition))
             )
         finally:
@@ -96,7 +96,7 @@ def _chances(stick: Stick) -> str:
     return " / ".join(map(percent, face_chances(stick)))
 
 
-def _column(play: Play) -> list[str]:
+def _column(play: StickTrial) -> list[str]:
     mean, margin = play.mean_length, play.length_margin
     length = number(mean, 1)
     if play.unfinished:
@@ -113,7 +113,7 @@ def _column(play: Play) -> list[str]:
     ]
 
 
-def _summary(ours: Play, fair: Play) -> str:
+def _summary(ours: StickTrial, fair: StickTrial) -> str:
     if ours.unfinished or fair.unfinished:
         return ours.unfinished or fair.unfinished
     summary = _(

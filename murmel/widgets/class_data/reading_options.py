@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.text import MurmelError, _
-from murmel.widgets.panel import Panel, Text, folded, row, shown
+from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
 MOST_COLUMNS = 60  # to tick
 
@@ -51,8 +51,8 @@ class ReadingOptions(widgets.VBox):
         self._ticks.children = [
             widgets.Checkbox(description=name, indent=False) for name in columns[:MOST_COLUMNS]
         ]
-        shown(self._asking, bool(columns))
-        shown(self._columns, not columns)
+        set_visible(self._asking, bool(columns))
+        set_visible(self._columns, not columns)
         self._columns.value = ""
 
     def chosen(self) -> dict[str, Any]:

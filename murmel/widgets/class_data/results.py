@@ -25,7 +25,7 @@ from murmel.tallies.throws import Throws
 from murmel.text import N_, _, listing, number, percent, pick
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.measured_game import MeasuredGame
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 MOST_LINES = 30  # of groups in one chart
 MOST_PANELS = 24
@@ -102,7 +102,7 @@ class Results(widgets.VBox):
         self._view.options = [(_(VIEWS[key]), key) for key in views]
         self._view.value = view
         self._is_loading = False
-        shown(self._group, len(groups) > 1)
+        set_visible(self._group, len(groups) > 1)
         self._draw()
 
     def _turn_to_game(self) -> None:

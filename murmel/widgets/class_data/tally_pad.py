@@ -15,10 +15,10 @@ from murmel.files import PathLike
 from murmel.game.edition import EditionLike, as_edition
 from murmel.tallies import storing
 from murmel.tallies.exporting import to_csv
-from murmel.tallies.storing import FileStore, MemoryStore, Store, Tally, throws_of
+from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, listing, ngettext, number
-from murmel.widgets.panel import Panel, Text, asset, row, shown
+from murmel.widgets.panel import Panel, Text, asset, row, set_visible
 
 if TYPE_CHECKING:
     from murmel.widgets.class_data.results import Results
@@ -52,7 +52,7 @@ class TallyPad(Panel):
     ) -> None:
         super().__init__()
         self._edition = as_edition(edition)
-        self._store = store if store is not None else FileStore(path) if files else MemoryStore()
+        self._store = store if store is not None else TallyFile(path) if files else MemoryStore()
         self._results: Results | None = None
         self._missed = 0
         self._made: dict[str, list[widgets.Button]] = {}
@@ -139,7 +139,7 @@ class TallyPad(Panel):
         self._buttons.layout.grid_template_columns = f"repeat({across}, minmax(70px, 104px))"
         self._width = len(str(max(pips)))
         hint = [_("Keyboard: click here, then type the pips. Backspace undoes.")]
-        shown(self._order, model.key == "both")
+        set_visible(self._order, model.key == "both")
         hint += [_("Type two digits for each number, such as 03.")] * (self._width > 1)
         with self._keys.hold_sync():
             self._keys.hint, self._keys.digits = " ".join(hint), self._width * (1 + is_pair)
@@ -195,7 +195,7 @@ class TallyPad(Panel):
         self._group.options = sorted({other.group for other in stored})
 
         notes = []
-        if isinstance(self._store, FileStore):
+        if isinstance(self._store, TallyFile):
             notes.append(_("Every tap is saved in {name}.", name=self._store.path.name))
         elif isinstance(self._store, MemoryStore):
             notes.append(_("This tally is not saved: download it before you leave."))
@@ -219,7 +219,7 @@ class TallyPad(Panel):
         if self._results is None:
             self._results = Results(self, self._edition)
             self._below.children = [self._results]
-        shown(self._below, True)
+        set_visible(self._below, True)
         self._results.show(throws, self._kind.value, self._other_stick(), self._tally().group)
         self._keys.send({"tested": True})
 
@@ -229,7 +229,7 @@ class TallyPad(Panel):
         return throws_of(self._store.read(), other) if other else None
 
     def _drop_test(self) -> None:
-        shown(self._below, False)
+        set_visible(self._below, False)
 
 
 def _group_name(given: object) -> str:

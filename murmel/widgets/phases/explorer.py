@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, default_games, most_games
-from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
-from murmel.chance.simulation.phase_runs import (
+from murmel.chance.simulation.phase_counts import (
+    WHOLE,
     ExactHarvest,
+    PhaseCounts,
     exact_harvest,
     has_exact_harvest,
     plan_of,
     play_into,
 )
-from murmel.chance.simulation.runs import Strategies, make_plan
+from murmel.chance.simulation.runs import Strategies, make_plan, unfinished_note
 from murmel.chance.simulation.simulate import replay
-from murmel.chance.simulation.unfinished import unfinished_note
 from murmel.draw.charts.phase_lengths import part_name
 from murmel.draw.words import edition_note
 from murmel.game.names import HARVEST
@@ -24,7 +24,7 @@ from murmel.game.state import new_game
 from murmel.game.streams import as_seed
 from murmel.text import MurmelError, _, number, pick
 from murmel.widgets.long_job import LongJob
-from murmel.widgets.panel import Panel, Text, folded, row, shown
+from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 from murmel.widgets.phases.setup_form import SetupControls, describe_run
 from murmel.widgets.phases.views import VIEWS, PhaseViews
 
@@ -87,8 +87,8 @@ class PhaseExplorer(Panel):
         self._unpin = self._button(_("Remove the pin"), self._remove_pin)
         self._close = self._button(_("Close the game"), self._close_game)
         for part_of_later in (self._unpin, self._close, self._stage):
-            shown(part_of_later, False)
-        shown(self._part, view == "lengths")
+            set_visible(part_of_later, False)
+        set_visible(self._part, view == "lengths")
         self._watch([*self._setup.all, self._games], self._play)
         self._watch([self._view, self._part], self._draw)
         again = self._button(_("Play new games"), self._play_anew, primary=True)
@@ -137,7 +137,7 @@ class PhaseExplorer(Panel):
 
     def _draw(self) -> None:
         view, run = self._view.value, self._run
-        shown(self._part, view == "lengths")
+        set_visible(self._part, view == "lengths")
         if run is None:
             return
         pinned = None if self._pinned is run else self._pinned
@@ -177,13 +177,13 @@ class PhaseExplorer(Panel):
 
     def _pin_run(self) -> None:
         self._pinned = self._played()
-        shown(self._unpin, True)
+        set_visible(self._unpin, True)
         self._draw()
         self._say(_("Pinned. Now change something, or play new games, to compare."))
 
     def _remove_pin(self) -> None:
         self._pinned = None
-        shown(self._unpin, False)
+        set_visible(self._unpin, False)
         self._draw()
 
     def _open(self, wanted: int, exactly: bool = True) -> None:
@@ -212,10 +212,10 @@ class PhaseExplorer(Panel):
         if exactly and length != wanted:
             story += " " + _("No game had the length {n}; this is the nearest.", n=number(wanted))
         self._story.show(story)
-        shown(self._close, True)
-        shown(self._stage, True)
+        set_visible(self._close, True)
+        set_visible(self._stage, True)
 
     def _close_game(self) -> None:
         self._story.show("")
-        shown(self._close, False)
-        shown(self._stage, False)
+        set_visible(self._close, False)
+        set_visible(self._stage, False)

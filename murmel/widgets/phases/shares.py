@@ -14,7 +14,7 @@ from murmel.game.streams import as_seed
 from murmel.text import MurmelError, _, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
-from murmel.widgets.panel import Panel, Text, row, shown
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 USUAL_GAMES = 300
 MOST_GAMES = 10_000  # about half a minute; PhaseExplorer plays more
@@ -36,7 +36,7 @@ class PhaseShares(Panel):
         self._chart, self._moment, self._source = Chart(), Text(), Text(small=True)
         self._throw = widgets.IntSlider(20, description=_("After throw"), continuous_update=False)
         self._watch([self._throw], self._draw)
-        shown(self._throw, False)
+        set_visible(self._throw, False)
         label = ngettext("Play {n} new game", "Play {n} new games", self._games)
         again = self._button(label, lambda: self._play(None), primary=True)
         self._lay_out(
@@ -52,7 +52,7 @@ class PhaseShares(Panel):
                 run.add_game(Game(run.seed, number=game, **self._arguments).play())
                 yield run.games
 
-        shown(self._throw, False)
+        set_visible(self._throw, False)
         self._job.start(steps(), self._games, lambda: self._show(run))
 
     def _show(self, run: PhaseCounts) -> None:
@@ -61,7 +61,7 @@ class PhaseShares(Panel):
             self._throw.max = run.horizon()
             self._run = run
             self._draw()
-        shown(self._throw, self._run is not None)
+        set_visible(self._throw, self._run is not None)
 
     def _draw(self) -> None:
         from murmel.draw.charts import phase_shares as shares

@@ -4,8 +4,7 @@ from html import escape
 
 import ipywidgets as widgets
 
-from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.chance.simulation.phase_runs import ExactHarvest
+from murmel.chance.simulation.phase_counts import ExactHarvest, PhaseCounts
 from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.charts import phase_endings, phase_lengths, phase_shares
 from murmel.game.names import HARVEST

@@ -10,7 +10,7 @@ from murmel.game.play import Choice
 from murmel.game.state import State
 from murmel.game.story import Story
 from murmel.text import _, number
-from murmel.widgets.panel import Text, shown
+from murmel.widgets.panel import Text, set_visible
 
 if TYPE_CHECKING:
     from murmel.chance.win_chances import Chances
@@ -23,13 +23,13 @@ class Odds(widgets.VBox):
         self._chart, self._method = widgets.HTML().add_class("murmel-strip"), Text(small=True)
         self._known: WeakKeyDictionary[Story, dict[State, Chances]] = WeakKeyDictionary()
         super().__init__([self._chart, self._method])
-        shown(self, False)
+        set_visible(self, False)
 
     def show(self, story: Story) -> dict[Choice, float]:
         """Draw the chances up to now, and return what each open choice is worth."""
         from murmel.chance.win_chances import choice_worths, win_chances
 
-        shown(self, True)
+        set_visible(self, True)
         if not self._chart.value:
             self._method.show(_("Working out the chances. The first time takes longest."))
         states, known = story.between_throws(), self._known.setdefault(story, {})

@@ -9,7 +9,7 @@ from murmel.game.names import Colour
 from murmel.game.record import Game, Strategy
 from murmel.game.story import Story
 from murmel.text import MurmelError, _, pick
-from murmel.widgets.panel import shown
+from murmel.widgets.panel import set_visible
 
 PERSON = "person"
 MOST_GAMES = 30
@@ -40,7 +40,7 @@ class Shelf(widgets.Dropdown):
             del self._players[listed.pop(0)[1]]
         self.options = listed
         self.value = story
-        shown(self, len(listed) > 1)
+        set_visible(self, len(listed) > 1)
 
 
 def players_of(game: Game, given: Mapping[str, str] | None = None) -> Players:

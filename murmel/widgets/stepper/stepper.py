@@ -18,7 +18,7 @@ from murmel.game import events
 from murmel.game.record import Game, Move
 from murmel.game.story import Story, rule_example
 from murmel.text import MurmelError, _, language, pick
-from murmel.widgets.panel import Panel, Text, folded, row, shown
+from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 from murmel.widgets.stepper import desk
 from murmel.widgets.stepper.odds import Odds
 from murmel.widgets.stepper.screen import Screen
@@ -282,13 +282,13 @@ class Stepper(Panel):
             self._slider.value = story.step
         self._phases.value = phase_graph_svg(state.setup, position.phase)
         self._timeline.value = timeline_svg(story.positions())
-        shown(self._hand, self._waits_for_sticks())
+        set_visible(self._hand, self._waits_for_sticks())
         worths = {}
         try:
             if self._with_odds.value:
                 worths = self._odds.show(story)
             else:
-                shown(self._odds, False)
+                set_visible(self._odds, False)
         finally:
             below = desk.choices_html(story, may_choose, worths) + desk.rule_html(story)
             self._below.show(below, self._moment)

@@ -83,7 +83,7 @@ def one_apple_each(monkeypatch):
     monkeypatch.setattr(flow, "TREES", trees)
     monkeypatch.setattr(flow, "TREE_NUMBERS", {tree: n for n, tree in enumerate(trees)})
     monkeypatch.setattr(flow, "LEVELS", [0, 1, 5, 11, 15])
-    monkeypatch.setattr(flow, "harvest_course", flow.harvest_course.__wrapped__)
+    monkeypatch.setattr(flow, "harvest_chances", flow.harvest_chances.__wrapped__)
 
 
 @pytest.mark.parametrize(

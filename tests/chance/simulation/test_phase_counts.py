@@ -5,8 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import murmel
-from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
-from murmel.chance.simulation.phase_runs import exact_harvest, has_exact_harvest, play_into
+from murmel.chance.simulation.phase_counts import (
+    WHOLE,
+    PhaseCounts,
+    exact_harvest,
+    has_exact_harvest,
+    play_into,
+)
 from murmel.chance.simulation.runs import NOBODY
 from murmel.game.record import THROW_LIMIT
 from murmel.game.setup import make_setup

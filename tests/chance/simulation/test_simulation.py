@@ -9,8 +9,7 @@ import pytest
 import murmel
 from murmel import MurmelError
 from murmel.chance import limits
-from murmel.chance.simulation import batches, progress
-from murmel.chance.simulation import gathering as runs
+from murmel.chance.simulation import batches, runs
 from murmel.chance.simulation.strategies import greedy
 from tests.editions import COINS
 
@@ -226,7 +225,7 @@ def test_an_endless_run_says_so_early_and_can_be_interrupted(monkeypatch, capsys
         if done > 3000:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(runs, "WARNING_SECONDS", -1)
+    monkeypatch.setattr(batches, "WARNING_SECONDS", -1)
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
         murmel.simulate(1_000_000, variant="magic_apple", edition=COINS, progress=impatient)
@@ -244,7 +243,7 @@ def test_progress_counts_up_to_the_end():
 def test_only_a_long_run_shows_a_bar(monkeypatch, capsys):
     murmel.simulate(5)
     assert "Time left" not in capsys.readouterr().err
-    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(runs, "PATIENCE_SECONDS", 0)
     murmel.simulate(5)
     assert "Time left" in capsys.readouterr().err
 

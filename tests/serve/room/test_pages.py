@@ -24,7 +24,7 @@ from murmel.widgets.panel import Panel
 from tests.operating import parts
 
 import murmel.draw.charts.figures
-murmel.draw.charts.figures.to_png = lambda figure: b''  # painting is slow, and is matplotlib's alone
+murmel.draw.charts.figures.to_png = lambda figure: b''  # slow, and matplotlib's alone
 Panel._raise_faults, folder, used = True, pathlib.Path(sys.argv[1]), 0
 ClassFile(folder).join("Foxes")
 for name, view in pupils_views().items():

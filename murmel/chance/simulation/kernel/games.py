@@ -11,13 +11,13 @@ from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
 from murmel.chance.simulation.kernel.packing import Game, packed
 from murmel.chance.simulation.kernel.play import open_streams, signed
 from murmel.chance.simulation.kernel.tables import Rules, as_set, rules_of
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, Plan, Rows
+from murmel.chance.simulation.runs import COLUMNS, NOBODY, Rows, RunPlan
 from murmel.chance.simulation.strategies import greedy
 
 Kernel = Callable[[Rules, Game, int, int, Rows], int]
 
 
-def kernel_player(plan: Plan) -> Callable[[range], Rows]:
+def kernel_player(plan: RunPlan) -> Callable[[range], Rows]:
     setup = plan.start.setup
     greedy_seats = as_set(colour.seat for colour, s in plan.players.items() if s is greedy)
     rules, start = rules_of(setup, greedy_seats, plan.limit), packed(plan.start.position)

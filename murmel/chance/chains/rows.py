@@ -1,4 +1,7 @@
-"""Finding a chain's states from its step function, and checking all that this returns."""
+"""A chain as rows of chances, found from its step function. All that this gives is checked.
+
+Chances are fractions while they stay small, and floats after that.
+"""
 
 import math
 import reprlib
@@ -9,8 +12,38 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from murmel.chance.chains.numbers import MOST_BITS, Number, Rows
+from murmel.chance.exact import Exact
 from murmel.text import MurmelError, _, number
+
+Number = Fraction | float
+#: By state number: where it leads, with what chance. A final state's row is empty.
+Rows = list[dict[int, Any]]
+
+MOST_EXACT_STATES = 1000
+MOST_BITS = 3300  # of a fraction: about 1,000 digits
+
+
+def as_result(value: Any, exact: bool) -> Number:
+    return Exact(value) if exact else float(value)
+
+
+def in_fractions(rows: Rows) -> bool:
+    """Whether the chain is small, and none of its chances was given as a float."""
+    return len(rows) <= MOST_EXACT_STATES and not any(
+        isinstance(chance, float) for row in rows for chance in row.values()
+    )
+
+
+def sparse_matrix(rows: Rows) -> Any:
+    """The rows as a SciPy array of floats."""
+    import numpy as np
+    from scipy.sparse import csr_array
+
+    chances = np.fromiter((chance for row in rows for chance in row.values()), float)
+    columns = np.fromiter((to for row in rows for to in row), np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return csr_array((chances, columns, starts), shape=(len(rows), len(rows)))
+
 
 Step = Callable[[Any], Mapping[Any, Any]] | Mapping[Any, Mapping[Any, Any]]
 
