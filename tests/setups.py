@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 import murmel
-from murmel.game.setup import SWITCHES
+from murmel.game.switches import SWITCHES
 from tests.positions import COLOURS
 
 faces = st.builds(
@@ -24,7 +24,9 @@ editions = st.builds(
 
 @st.composite
 def games(draw):
-    switches = {name: draw(st.sampled_from(v)) for name, v in SWITCHES.items() if name != "teams"}
+    switches = {
+        n: draw(st.sampled_from([s.off, s.on])) for n, s in SWITCHES.items() if n != "teams"
+    }
     return murmel.Game(
         draw(st.integers(0, 2**64 - 1)),
         variant=draw(st.sampled_from(["classic", "magic_apple"])),

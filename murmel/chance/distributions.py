@@ -10,8 +10,9 @@ from typing import Any
 from murmel.chance.exact import Exact
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import SYMBOLS, WAND
-from murmel.game.setup import Setup, is_switch
+from murmel.game.setup import Setup
 from murmel.game.sticks import Throw, face_chances
+from murmel.game.switches import is_true_or_false
 from murmel.text import MurmelError, _, pick
 
 KINDS = ("pips", "action", "doublet", "stick_a", "stick_b")
@@ -99,7 +100,7 @@ def outcome_of(throw: Throw, what: str, blank_doublet: bool = False) -> Any:
 
 
 def check_switch(given: object, place: str) -> bool:
-    if not is_switch(given):
+    if not is_true_or_false(given):
         raise MurmelError(_("{place}: use True or False.", place=place))
     return bool(given)
 

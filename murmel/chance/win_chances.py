@@ -9,7 +9,7 @@ from murmel.chance import compiled
 from murmel.chance.chains.race import TooManyPositions, check_state, race_chances
 from murmel.chance.limits import check_games, most_games
 from murmel.chance.simulation.batches import batches, player_of
-from murmel.chance.simulation.runs import COLUMNS, RunPlan
+from murmel.chance.simulation.runs import RunPlan
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
 from murmel.game.state import State
@@ -91,7 +91,7 @@ def _affordable(states: list[State], seed: int) -> int:
     if start is None:
         return min(PLAYOUTS[0], most_games())
     trial = player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))
-    cost = len(states) * trial[:, COLUMNS.index("throws")].mean()
+    cost = len(states) * trial["throws"].mean()
     return min(
         next((n for n in PLAYOUTS if n * cost <= THROWS_TO_SPEND), PLAYOUTS[-1]), most_games()
     )
@@ -105,7 +105,7 @@ def _played_out(state: State, playouts: int, seed: int) -> Chances[Colour]:
         so_far += chance
         numbers = range(first, round(so_far * playouts))
         for _part, rows in batches(RunPlan(end, seed, {}), len(numbers), cores=1, first=first):
-            wins.update(rows[:, COLUMNS.index("winner")].tolist())
+            wins.update(rows["winner"].tolist())
         first = numbers.stop
     chances = {c: wins.pop(c.seat, 0) / playouts for c in COLOURS if c in state.setup.marmots}
     return Chances(chances, playouts, unfinished=wins.total())

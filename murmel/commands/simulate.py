@@ -11,11 +11,12 @@ from murmel.chance.intervals import wilson
 from murmel.chance.limits import default_games
 from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.tournament import in_columns, span
-from murmel.draw.words import edition_note, switch_label, word
+from murmel.draw.words import edition_note, word
 from murmel.files import as_path, writing
 from murmel.game.names import COLOURS, HARVEST, RACE, TRADE, VARIANTS
 from murmel.game.record import THROW_LIMIT
-from murmel.game.setup import SWITCHES, Setup, make_setup
+from murmel.game.setup import Setup, make_setup
+from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, listing, number, percent, pick
 
 if TYPE_CHECKING:
@@ -59,12 +60,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--overwrite", action="store_true", help=_("replace the file if it exists"))
     readings = parser.add_argument_group(_("readings of the rules"))
-    for name, values in SWITCHES.items():
-        kind: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-        flag, about = f"--{name.replace('_', '-')}", switch_label(name)
-        if name == "deposit":
-            kind, about = {"metavar": "|".join(values)}, f"all: {about}"
-        readings.add_argument(flag, default=values[0], help=about, **kind)
+    for name, switch in SWITCHES.items():
+        kind: dict[str, Any] = {"action": argparse.BooleanOptionalAction, "help": _(switch.when_on)}
+        if isinstance(switch.on, str):
+            kind = {"metavar": f"{switch.off}|{switch.on}", "help": f"{switch.on}: {kind['help']}"}
+        readings.add_argument(f"--{name.replace('_', '-')}", default=switch.default, **kind)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -137,7 +137,7 @@ def _write(table: "pd.DataFrame", file: IO[Any]) -> None:
 
 def _heading(table: "pd.DataFrame", setup: Setup, strategies: dict[str, str]) -> str:
     players = (f"{word(c)} ({strategies.get(c, 'random')})" for c in setup.marmots)
-    changed = [f"{k}={v}" for k, v in setup.switches.items() if v != SWITCHES[k][0]]
+    changed = [f"{k}={v}" for k, v in setup.changed_switches.items()]
     lines = [
         _(
             "{variant}. Games: {games}. Seed: {seed}.",

@@ -1,7 +1,7 @@
 """Each rule that an event can name, in a title and a few short sentences."""
 
-from murmel.draw.words import switch_label
-from murmel.game.setup import SWITCHES, Setup
+from murmel.game.setup import Setup
+from murmel.game.switches import SWITCHES
 from murmel.text import N_, _
 
 RULES = {
@@ -128,13 +128,6 @@ RULES = {
         N_("The first colour with four apples stored wins, even by another player's push."),
     ),
 }
-_READINGS = {
-    "S6": ("blank_doublet", "optional_rethrow"),
-    "A6": ("blank_doublet", "optional_rethrow"),
-    "T5": ("deposit",),
-    "T8": ("shelter",),
-    "T9": ("clean_win",),
-}
 
 
 def rule_title(rule: str) -> str:
@@ -144,9 +137,9 @@ def rule_title(rule: str) -> str:
 def rule_text(rule: str, setup: Setup) -> str:
     """The rule, with the readings that this game plays it by."""
     said = [_(RULES[rule][1])]
-    for switch in _READINGS.get(rule, ()):
-        if getattr(setup, switch) in (True, SWITCHES["deposit"][1]):
-            said.append(switch_label(switch) + ".")
-        elif switch == "blank_doublet":
-            said.append(_("Two blanks do not count."))
+    for name, switch in SWITCHES.items():
+        if rule in switch.rules and setup.is_on(name):
+            said.append(_(switch.when_on) + ".")
+        elif rule in switch.rules and switch.when_off:
+            said.append(_(switch.when_off))
     return " ".join(said)

@@ -21,14 +21,6 @@ _WORDS = {
     "classic": N_("Classic game"),
     "magic_apple": N_("Magic apple"),
 }
-_SWITCHES = {
-    "blank_doublet": N_("Two blanks are a doublet"),
-    "optional_rethrow": N_("The extra throw may be refused"),
-    "deposit": N_("Lightning stores all own apples"),
-    "shelter": N_("The burrow shelters from the claw"),
-    "clean_win": N_("Four stored and an empty stack win at once"),
-    "teams": N_("Two teams: Red and Green against Yellow and Blue"),
-}
 
 
 def word(name: str) -> str:
@@ -40,11 +32,6 @@ def letter(colour: str) -> str:
     """The letter that goes with a colour, for those who cannot tell the colours apart."""
     letters = _("R Y G B").split()
     return letters[("red", "yellow", "green", "blue").index(colour)]
-
-
-def switch_label(name: str) -> str:
-    """What a switch says when it is True (for `deposit`: "all")."""
-    return _(_SWITCHES[name])
 
 
 def edition_note(edition: Edition) -> str:

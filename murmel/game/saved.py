@@ -8,7 +8,7 @@ from murmel.files import PathLike, as_path, check_size, decode, read_bytes, writ
 from murmel.game.edition_file import edition_from_dict, edition_to_dict
 from murmel.game.play import Choice
 from murmel.game.record import Game
-from murmel.game.setup import SWITCHES
+from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, listing, number, pick
 
 FORMAT = 1

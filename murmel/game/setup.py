@@ -8,17 +8,8 @@ from typing import Any
 
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import COLOURS, VARIANTS, Colour
+from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, pick
-
-#: Each switch with its values; the default comes first.
-SWITCHES: dict[str, tuple[Any, ...]] = {
-    "blank_doublet": (False, True),
-    "optional_rethrow": (False, True),
-    "deposit": ("one", "all"),
-    "shelter": (False, True),
-    "clean_win": (True, False),
-    "teams": (False, True),
-}
 
 
 @dataclass(frozen=True)
@@ -41,6 +32,13 @@ class Setup:
     @property
     def switches(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in SWITCHES}
+
+    @property
+    def changed_switches(self) -> dict[str, Any]:
+        return {name: v for name, v in self.switches.items() if v != SWITCHES[name].default}
+
+    def is_on(self, switch: str) -> bool:
+        return getattr(self, switch) == SWITCHES[switch].on
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -68,33 +66,15 @@ def make_setup(
     edition: EditionLike = None,
     **switches: object,
 ) -> Setup:
-    chosen = {name: values[0] for name, values in SWITCHES.items()}
+    chosen = {name: switch.default for name, switch in SWITCHES.items()}
     for given, value in switches.items():
         name = pick(given, [*SWITCHES, "variant", "marmots", "edition", "position"], "new_game")
         name = pick(name, SWITCHES, "new_game")
-        if name == "deposit":
-            chosen[name] = pick(value, SWITCHES[name], name)
-        elif is_switch(value):
-            chosen[name] = bool(value)
-        else:
-            raise MurmelError(
-                _(
-                    "{name}: {given} is not possible. Use True or False.",
-                    name=name,
-                    given=reprlib.repr(value),
-                )
-            )
+        chosen[name] = SWITCHES[name].read(value, name)
     playing = _marmots(marmots)
     if chosen["teams"] and len(playing) != len(COLOURS):
         raise MurmelError(_("teams: two players with two marmots each need all four marmots."))
     return Setup(pick(variant, VARIANTS, "variant"), playing, as_edition(edition), **chosen)
-
-
-def is_switch(given: object) -> bool:
-    """True or False, also as NumPy and pandas hand them out."""
-    return isinstance(given, bool) or (
-        getattr(given, "shape", None) == () and str(getattr(given, "dtype", "")) == "bool"
-    )
 
 
 def _marmots(given: Iterable[str]) -> tuple[Colour, ...]:

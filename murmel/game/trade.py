@@ -76,7 +76,7 @@ def _lightning(play: Play) -> None:
         play.change(at=put(now.at, seat, None))
         play.tell(events.RanIntoBurrow, "T5", colour)
         if colour in stack:
-            count = stack.count(colour) if play.setup.deposit == "all" else 1
+            count = stack.count(colour) if play.setup.is_on("deposit") else 1
             for _apple in range(count):
                 stack = without_last(stack, colour)
             play.change(stacks=put(now.stacks, seat, stack), stored=add(now.stored, colour, count))

@@ -1,25 +1,24 @@
-"""The readings of the rules as tick boxes. "deposit" is the one whose values are words."""
+"""The readings of the rules as tick boxes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.draw.words import switch_label
+from murmel.game.setup import Setup
+from murmel.game.switches import SWITCHES
+from murmel.text import _
 
 
-def is_ticked(value: object) -> bool:
-    return value in (True, "all")
-
-
-def switch_boxes(switches: Mapping[str, object]) -> dict[str, widgets.Checkbox]:
+def switch_boxes(setup: Setup, names: Iterable[str] = SWITCHES) -> dict[str, widgets.Checkbox]:
     return {
-        name: widgets.Checkbox(is_ticked(value), description=switch_label(name))
-        for name, value in switches.items()
+        name: widgets.Checkbox(setup.is_on(name), description=_(SWITCHES[name].when_on))
+        for name in names
     }
 
 
 def read_switches(boxes: Mapping[str, widgets.Checkbox]) -> dict[str, Any]:
     """As arguments of `new_game`."""
-    ticked = {name: box.value for name, box in boxes.items()}
-    return ticked | {"deposit": "all" if ticked["deposit"] else "one"}
+    return {
+        name: SWITCHES[name].on if box.value else SWITCHES[name].off for name, box in boxes.items()
+    }

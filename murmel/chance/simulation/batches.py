@@ -18,7 +18,6 @@ from numpy.typing import NDArray
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
 from murmel.chance.simulation.runs import (
-    COLUMNS,
     NOBODY,
     Report,
     Rows,
@@ -150,8 +149,8 @@ def run(
             if numbers.start == 0:  # only now, because compiling is slow for another reason
                 warn_at = time.monotonic() + WARNING_SECONDS
             for name, column in table.items():
-                column[numbers.start : numbers.stop] = rows[:, COLUMNS.index(name)]
-            unfinished += int(np.count_nonzero(rows[:, COLUMNS.index("winner")] == NOBODY))
+                column[numbers.start : numbers.stop] = rows[name]
+            unfinished += int(np.count_nonzero(rows["winner"] == NOBODY))
             if time.monotonic() > warn_at and unfinished * 10 > numbers.stop < games / 2:
                 warn_at = math.inf
                 slow = _("This run is slow because many games do not end. You can interrupt it.")

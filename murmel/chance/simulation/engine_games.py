@@ -5,8 +5,7 @@ import traceback
 
 import numpy as np
 
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, Rows, RunPlan, name_of
-from murmel.game.names import HARVEST, RACE, TRADE
+from murmel.chance.simulation.runs import COLUMNS, NOBODY, ROW, Rows, RunPlan, name_of
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy
 from murmel.game.state import State
@@ -22,12 +21,15 @@ def play_game(plan: RunPlan, number: int) -> Game:
 
 
 def play_games(plan: RunPlan, numbers: range) -> Rows:
-    rows = np.empty((len(numbers), len(COLUMNS)), np.int32)
+    rows = np.zeros(len(numbers), ROW)
     for row, number in zip(rows, numbers, strict=True):
         game = play_game(plan, number)
-        winner, trigger = (c.seat if c else NOBODY for c in (game.state.winner, game.trigger))
-        throws = game.phase_throws
-        row[:] = winner, game.throws, trigger, *(throws.get(p, 0) for p in (HARVEST, TRADE, RACE))
+        row["throws"] = game.throws
+        for column, colour in (("winner", game.state.winner), ("trigger", game.trigger)):
+            row[column] = colour.seat if colour else NOBODY
+        for phase, throws in game.phase_throws.items():
+            if phase in COLUMNS:
+                row[phase] = throws
     return rows
 
 

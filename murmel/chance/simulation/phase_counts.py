@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from murmel.chance.intervals import Z_95
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, RunPlan, make_plan
+from murmel.chance.simulation.runs import NOBODY, RunPlan, make_plan
 from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.record import THROW_LIMIT, Game
@@ -152,9 +152,8 @@ def play_into(run: PhaseCounts, games: int) -> Iterator[int]:
 
     with contextlib.closing(batches(plan_of(run), games, None)) as played:
         for _numbers, rows in played:
-            column = dict(zip(COLUMNS, rows.T, strict=True))
-            throws = {phase: column["throws" if phase is ROLL else phase] for phase in run.phases}
-            run.add(throws, column["winner"])
+            throws = {phase: rows["throws" if phase is ROLL else phase] for phase in run.phases}
+            run.add(throws, rows["winner"])
             yield run.games
 
 

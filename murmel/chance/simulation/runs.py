@@ -19,8 +19,9 @@ Strategies = Mapping[Any, str | Strategy] | None
 HIGHEST_LIMIT = 100_000  # a replayed game keeps every state in memory
 
 #: One row a game. Marmots are given by seat; the magic apple has no throws in the last three.
-Rows = NDArray[np.int32]
 COLUMNS = ("winner", "throws", "trigger", "harvest", "trade", "race")
+ROW = np.dtype([(column, np.int32) for column in COLUMNS])
+Rows = NDArray[np.void]
 NOBODY = -1  # in place of a seat, as for the winner of an unfinished game
 
 

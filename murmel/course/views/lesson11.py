@@ -34,8 +34,7 @@ class Bench(Panel):
         self._edition = edition
         self._trial: Trial | None = None
         self._pinned: Trial | None = None
-        usual = new_game().setup.switches
-        self._readings = switch_boxes({name: usual[name] for name in READINGS})
+        self._readings = switch_boxes(new_game().setup, READINGS)
         self._job, self._table, self._chart = LongJob(self), widgets.HTML(), Chart()
         self._source = Text(small=True)
         test = self._button(_("Test this design"), self._test, primary=True)

@@ -8,13 +8,14 @@ import ipywidgets as widgets
 from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.chance.simulation.runs import as_strategy, name_of
 from murmel.chance.simulation.strategies import BUILT_IN
-from murmel.draw.words import switch_label, word
+from murmel.draw.words import word
 from murmel.game.names import COLOURS, VARIANTS, Colour
 from murmel.game.record import Strategy
-from murmel.game.setup import SWITCHES, Setup, make_setup
+from murmel.game.setup import Setup, make_setup
+from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, listing, ngettext
 from murmel.widgets.panel import row
-from murmel.widgets.switch_boxes import is_ticked, read_switches, switch_boxes
+from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
 SICK = "sick"
 
@@ -41,7 +42,7 @@ class SetupControls:
             value=setup.marmots[0],
         )
         self._lap = widgets.IntText(setup.edition.lap, step=4, description=_("Squares in a lap"))
-        self._switches = switch_boxes(setup.switches)
+        self._switches = switch_boxes(setup)
         self.rows = (
             row(*self._players.values()),
             row(self._first, self._lap),
@@ -76,13 +77,9 @@ def describe_run(run: PhaseCounts) -> str:
         for player in [as_strategy(run.strategies.get(colour, "random"))]
     ]
     readings = [
-        _(
-            "{name}: {value}",
-            name=switch_label(name),
-            value=_("yes") if is_ticked(value) else _("no"),
-        )
-        for name, value in setup.switches.items()
-        if value != SWITCHES[name][0]
+        _("{name}: {value}", name=_(SWITCHES[name].when_on), value=value)
+        for name in setup.changed_switches
+        for value in [_("yes") if setup.is_on(name) else _("no")]
     ]
     lap, seed = _("lap of {n}", n=setup.edition.lap), _("seed {seed}", seed=run.seed)
     games = ngettext("{n} game", "{n} games", run.games)

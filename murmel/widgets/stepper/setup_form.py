@@ -7,11 +7,11 @@ import ipywidgets as widgets
 from murmel.draw.words import word
 from murmel.game.names import COLOURS, VARIANTS, Colour
 from murmel.game.record import Game
-from murmel.game.setup import SWITCHES
+from murmel.game.setup import make_setup
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Text, folded, row
 from murmel.widgets.stepper.shelf import PERSON
-from murmel.widgets.switch_boxes import is_ticked, read_switches, switch_boxes
+from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
 SICK = "sick"
 
@@ -42,7 +42,7 @@ class SetupForm(widgets.VBox):
             )
             for colour in COLOURS
         }
-        self.switches = switch_boxes(dict.fromkeys(SWITCHES, False))
+        self.switches = switch_boxes(make_setup())
         self.seed = widgets.Text(description=_("Seed"), placeholder=_("empty: a new one"))
         self._seed_now = Text(small=True)
         readings = [box for name, box in self.switches.items() if name != "teams"]
@@ -62,8 +62,8 @@ class SetupForm(widgets.VBox):
         for colour in COLOURS:
             self.players[colour].value = players.get(colour, SICK)
             self.names[colour].value = game.names.get(colour, "")
-        for name, value in setup.switches.items():
-            self.switches[name].value = is_ticked(value)
+        for name, box in self.switches.items():
+            box.value = setup.is_on(name)
         self._seed_now.show(_("This game's seed is {seed}.", seed=game.seed))
 
     def chosen_players(self) -> dict[Colour, str]:

@@ -175,7 +175,7 @@ def test_without_numba_small_races_work_and_large_ones_are_refused():
 import sys
 sys.modules["numba"] = None
 import murmel
-from tests.chance.test_race import COLOURS, race, race_state
+from tests.chance.chains.test_race import COLOURS, race, race_state
 state = race_state("green", {"red": 0, "green": 0}, {"red": 2, "green": 4}, {"green": ["red"] * 2})
 print(round(murmel.race_chances(state)["green"], 9))
 try:

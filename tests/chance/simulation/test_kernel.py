@@ -9,7 +9,7 @@ import murmel
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
 from murmel.chance.simulation.runs import make_plan
-from murmel.game.setup import SWITCHES
+from murmel.game.switches import SWITCHES
 from tests import editions, setups
 from tests.positions import COLOURS, classic, magic
 
@@ -25,7 +25,7 @@ def assert_same(start, strategies=None, seed=0, games=range(10), limit=300):
 
 @st.composite
 def set_ups(draw):
-    switches = {name: draw(st.sampled_from(values)) for name, values in SWITCHES.items()}
+    switches = {name: draw(st.sampled_from([s.off, s.on])) for name, s in SWITCHES.items()}
     playing = 4 if switches["teams"] else draw(st.integers(2, 4))
     return {
         "variant": draw(st.sampled_from(["classic", "magic_apple"])),
@@ -55,7 +55,8 @@ def test_from_any_moment_of_a_game(set_up, throws, data):
 @pytest.mark.parametrize("variant", ["classic", "magic_apple"])
 @pytest.mark.parametrize("switch", [None, *SWITCHES])
 def test_each_switch(variant, switch):
-    start = murmel.new_game(variant, **({switch: SWITCHES[switch][1]} if switch else {}))
+    turned = {n: s.off if s.starts_on else s.on for n, s in SWITCHES.items() if n == switch}
+    start = murmel.new_game(variant, **turned)
     assert_same(start, {"red": "greedy", "blue": "greedy"}, games=range(40))
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
 from murmel.chance.simulation.kernel.packing import Game, packed
 from murmel.chance.simulation.kernel.play import open_streams, signed
 from murmel.chance.simulation.kernel.tables import Rules, as_set, rules_of
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, Rows, RunPlan
+from murmel.chance.simulation.runs import NOBODY, ROW, Rows, RunPlan
 from murmel.chance.simulation.strategies import greedy
 
 Kernel = Callable[[Rules, Game, int, int, Rows], int]
@@ -25,7 +26,7 @@ def kernel_player(plan: RunPlan) -> Callable[[range], Rows]:
     announce_compiling(kernel)
 
     def play(numbers: range) -> Rows:
-        rows = np.empty((len(numbers), len(COLUMNS)), np.int32)
+        rows = np.zeros(len(numbers), ROW)
         kernel(rules, start, signed(plan.seed), numbers.start, rows)
         return rows
 
@@ -37,32 +38,30 @@ def _kernels(version: int) -> dict[str, Kernel]:
     """numba's cache sees changes to this file alone, and to the values that a function encloses."""
 
     @jit
-    def classic(tables: Rules, start: Game, seed: int, first: int, rows: Rows) -> int:
+    def classic(tables: Rules, start: Game, seed: int, first: int, rows: Any) -> int:
         rules, games = tables[0], start.copy()
         game = games[0]
-        for row in range(len(rows)):
-            games[0] = start[0]
-            open_streams(game, rules, seed, first + row)
+        for n in range(len(rows)):
+            games[0], row = start[0], rows[n]
+            open_streams(game, rules, seed, first + n)
             harvest.play(game, rules)
-            harvested = game.throws
+            row.harvest = game.throws
             trade.play(game, rules)
-            traded = game.throws
+            row.trade = game.throws - row.harvest
             race.play(game, rules)
-            rows[row, 0], rows[row, 1], rows[row, 2] = game.winner, game.throws, game.trigger
-            rows[row, 3], rows[row, 4] = harvested, traded - harvested
-            rows[row, 5] = game.throws - traded
+            row.race = game.throws - row.harvest - row.trade
+            row.winner, row.throws, row.trigger = game.winner, game.throws, game.trigger
         return version
 
     @jit
-    def variant(tables: Rules, start: Game, seed: int, first: int, rows: Rows) -> int:
+    def variant(tables: Rules, start: Game, seed: int, first: int, rows: Any) -> int:
         rules, games = tables[0], start.copy()
         game = games[0]
-        for row in range(len(rows)):
-            games[0] = start[0]
-            open_streams(game, rules, seed, first + row)
+        for n in range(len(rows)):
+            games[0], row = start[0], rows[n]
+            open_streams(game, rules, seed, first + n)
             magic_apple.play(game, rules)
-            rows[row, 0], rows[row, 1], rows[row, 2] = game.winner, game.throws, NOBODY
-            rows[row, 3] = rows[row, 4] = rows[row, 5] = 0
+            row.winner, row.throws, row.trigger = game.winner, game.throws, NOBODY
         return version
 
     return {"classic": classic, "magic_apple": variant}

@@ -28,7 +28,7 @@ RULES = np.dtype(
         ("playing", "u1"),  # a set of seats
         ("greedy", "u1"),  # a set of seats
         ("optional_rethrow", "?"),
-        ("deposit_all", "?"),
+        ("deposit", "?"),  # all own apples
         ("shelter", "?"),
         ("clean_win", "?"),
         ("lap", "i8"),
@@ -64,9 +64,8 @@ def rules_of(setup: Setup, greedy: int, limit: int) -> Rules:
     rules["greedy"], rules["limit"], rules["lap"] = greedy, limit, setup.edition.lap
     rules["playing"] = as_set(colour.seat for colour in setup.marmots)
     rules["full"] = sum(APPLES << 4 * colour.seat for colour in setup.marmots)
-    rules["deposit_all"] = setup.deposit == "all"
-    for switch in ("optional_rethrow", "shelter", "clean_win"):
-        rules[switch] = getattr(setup, switch)
+    for switch in ("optional_rethrow", "deposit", "shelter", "clean_win"):
+        rules[switch] = setup.is_on(switch)
     for colour in setup.marmots:
         rules["partners"][colour.seat] = as_set(c.seat for c in setup.team(colour))
         for in_play in range(1 << SEATS):

@@ -108,7 +108,7 @@ def _lightning(game: Game, rules: Rules, me: int) -> None:
             stack = down(stack, shift)
         game.stored += (outside & (of_colour(stack, seat) != 0)) << 4 * seat
         game.piles[seat] = either(outside, without_last(stack, seat), stack)
-    if rules.deposit_all:
+    if rules.deposit:  # all of them
         for seat in range(SEATS):
             while is_outside(game, seat) and of_colour(game.piles[seat], seat):
                 game.stored += 1 << 4 * seat

@@ -1,0 +1,52 @@
+"""The readings of the rules that can be changed. Widgets, commands and texts all use this table."""
+
+import reprlib
+from typing import Any, NamedTuple
+
+from murmel.text import N_, MurmelError, _, pick
+
+
+class Switch(NamedTuple):
+    rules: tuple[str, ...]  # that it changes
+    when_on: str  # what the game is then like
+    when_off: str = ""  # only where the rule's own text leaves that open
+    off: Any = False
+    on: Any = True
+    starts_on: bool = False
+
+    @property
+    def default(self) -> Any:
+        return self.on if self.starts_on else self.off
+
+    def read(self, given: object, name: str) -> Any:
+        """The value that was given, or an error that names both."""
+        if isinstance(self.on, str):
+            return pick(given, (self.off, self.on), name)
+        if not is_true_or_false(given):
+            raise MurmelError(
+                _(
+                    "{name}: {given} is not possible. Use True or False.",
+                    name=name,
+                    given=reprlib.repr(given),
+                )
+            )
+        return bool(given)
+
+
+SWITCHES = {
+    "blank_doublet": Switch(
+        ("S6", "A6"), N_("Two blanks are a doublet"), N_("Two blanks do not count.")
+    ),
+    "optional_rethrow": Switch(("S6", "A6"), N_("The extra throw may be refused")),
+    "deposit": Switch(("T5",), N_("Lightning stores all own apples"), off="one", on="all"),
+    "shelter": Switch(("T8",), N_("The burrow shelters from the claw")),
+    "clean_win": Switch(("T9",), N_("Four stored and an empty stack win at once"), starts_on=True),
+    "teams": Switch(("S7",), N_("Two teams: Red and Green against Yellow and Blue")),
+}
+
+
+def is_true_or_false(given: object) -> bool:
+    """Also as NumPy and pandas hand them out."""
+    return isinstance(given, bool) or (
+        getattr(given, "shape", None) == () and str(getattr(given, "dtype", "")) == "bool"
+    )
