@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import ipywidgets as widgets
 
 from murmel.text import _, number
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 SLICE = 0.15  # seconds of work between two looks at the buttons
 BREATH = 0.01  # seconds in which the kernel can take a click
@@ -19,13 +19,13 @@ class LongJob:
     Where no loop is running, as in a script, `start` returns when the work is done.
     """
 
-    def __init__(self, panel: Panel) -> None:
-        self._panel = panel
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "300px"})
         self._count = Text(small=True)
         self._steps: Iterator[int] | None = None
         self._stopping = False
-        self.view = row(self._bar, panel._button(_("Stop"), self._stop), self._count)
+        self.view = row(self._bar, wiring.button(_("Stop"), self._stop), self._count)
         set_visible(self.view, False)
 
     def start(self, steps: Iterator[int], games: int, finish: Callable[[], None]) -> None:
@@ -43,7 +43,7 @@ class LongJob:
 
         def take_turn() -> None:
             if steps is self._steps:
-                self._panel._attempt(work)
+                self._wiring.attempt(work)
 
         def work() -> None:
             if self._work(steps, finish):
@@ -73,7 +73,7 @@ class LongJob:
             self._steps = None
             finish()
             if self._stopping:
-                self._panel._say(_("Stopped."))
+                self._wiring.say(_("Stopped."))
         return more
 
     def _advance(self, steps: Iterator[int]) -> bool:

@@ -4,7 +4,7 @@ import html
 import traceback
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import anywidget
 import ipywidgets as widgets
@@ -30,16 +30,27 @@ class _Frame(anywidget.AnyWidget):
     language = traitlets.Unicode().tag(sync=True)
 
 
+class Wiring(NamedTuple):
+    """What a panel hands to its parts, so that their errors and notices show in the panel."""
+
+    button: Callable[..., widgets.Button]
+    watch: Callable[[Iterable[widgets.Widget], Callable[[], object]], None]
+    attempt: Callable[[Callable[[], object]], None]
+    say: Callable[[str], None]
+    download: Callable[[str, bytes], None]
+
+
 class Panel(widgets.VBox):
     """A widget of the kit. Make controls with `_button` and `_watch`, then call `_lay_out`."""
 
     #: Tests set this, or a fault in a callback would pass unseen.
     _raise_faults = False
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, *parts: widgets.Widget, error: str = "") -> None:
+        self._frame = _Frame(language=language(), text=error, is_error=bool(error))
+        self._wiring = Wiring(self._button, self._watch, self._attempt, self._say, self._download)
+        super().__init__([self._frame, *parts])
         self.add_class("murmel")
-        self._frame = _Frame(language=language())
 
     @property
     def notice(self) -> str:

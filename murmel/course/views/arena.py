@@ -27,7 +27,7 @@ RESULTS: dict[tuple[int, int], Rate] = {}  # by version and seed, the oldest fir
 
 
 class Arena(Panel):
-    def __init__(self, strategy: Any) -> None:
+    def __init__(self, strategy: Any = None) -> None:
         super().__init__()
         self._strategy, self._version = strategy, 0
         self._chart = Chart()

@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from murmel.course.answers import AnswerFolder, Paper, Sheet
 from murmel.course.source import Source
 from murmel.course.summary import Pile
+from murmel.course.views import Context
 from murmel.draw.tables import html_table
 from murmel.files import free_path
 from murmel.text import MurmelError, _, listing
@@ -16,14 +17,20 @@ LONGEST_NAME = 60
 
 
 class HandIn(Panel):
-    def __init__(self, source: Source, sheet: Sheet, files: bool) -> None:
+    def __init__(self, source: Source, sheet: Sheet, context: Context) -> None:
         super().__init__()
         self._source, self._sheet = source, sheet
-        self._store = sheet.store if files and isinstance(sheet.store, AnswerFolder) else None
+        self._store = (
+            sheet.store if context.files and isinstance(sheet.store, AnswerFolder) else None
+        )
         self._name = widgets.Text(description=_("Your name"))
         self._progress = Text()
         parts = [self._progress, row(self._name, self._button(_("Hand in"), self._hand_in, True))]
-        if self._store:
+        if context.group is not None:  # a served class asks for no pupil's name
+            parts[1] = Text(
+                _("There is nothing to hand in: your teacher has your group's answers.")
+            )
+        elif self._store:
             about = _("The answers so far are put aside in their folder, and the lesson is empty.")
             again = self._button(_("Start afresh"), self._start_afresh)
             parts.append(folded(_("Next pupil or next class"), Text(about, small=True), again))
@@ -70,12 +77,12 @@ class HandIn(Panel):
 class ClassAnswers(Panel):
     """The teacher's table of the files that were handed in."""
 
-    def __init__(self, files: bool = True) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__()
         self._folder = widgets.Text(description=_("Folder"))
         self._tables, self._notes = widgets.HTML(), Text(small=True)
         controls = [self._upload(_("Choose the pupils' files"), ".json", self._receive, many=True)]
-        if files:
+        if context.files:
             controls += [self._folder, self._button(_("Read the folder"), self._read)]
         about = _("Your class's answers: choose all their files at once (10 MB at most).")
         self._lay_out(Text(about), row(*controls), self._tables, self._notes)

@@ -1,6 +1,7 @@
 """A lesson on screen: through its notebook's cells, or as one page without code."""
 
 import importlib
+import inspect
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ import ipywidgets as widgets
 from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, Sheet
 from murmel.course.copies import copy_cells, heading
 from murmel.course.source import SHOW, Source, lesson_paths, source_of
+from murmel.course.views import Context
 from murmel.course.views.hand_in import ClassAnswers, HandIn
 from murmel.course.views.questions import Exercise, OpenQuestion, Prediction, Reveal, as_html
 from murmel.text import MurmelError, _, pick, set_language
@@ -20,8 +22,8 @@ from murmel.widgets.panel import Panel
 class Lesson:
     """Made by `murmel.lesson`."""
 
-    def __init__(self, sheet: Sheet, files: bool) -> None:
-        self._source, self._sheet, self._files = source_of(sheet.lesson), sheet, files
+    def __init__(self, sheet: Sheet, context: Context) -> None:
+        self._source, self._sheet, self._context = source_of(sheet.lesson), sheet, context
         module = importlib.import_module(f"murmel.course.views.lesson{sheet.lesson:02}")
         self._views = module.VIEWS
         sheet.refresh()
@@ -32,11 +34,13 @@ class Lesson:
         results = [f"{asked}.result" for asked in questions if questions[asked].is_prediction]
         name = pick(name, [*questions, *results, *self._views, "hand-in", "class"], "show")
         if name in self._views:
-            return self._views[name](self._files, *arguments)
+            view = self._views[name]
+            needs_context = "context" in inspect.signature(view).parameters
+            return view(*[self._context] * needs_context, *arguments)
         if name == "hand-in":
-            return HandIn(source, sheet, self._files)
+            return HandIn(source, sheet, self._context)
         if name == "class":
-            return ClassAnswers(self._files)
+            return ClassAnswers(self._context)
         if name in results:
             return Reveal(source, sheet, name.removesuffix(".result"))
         if questions[name].is_prediction:
@@ -59,10 +63,14 @@ def lesson(
     """Set up a lesson. Answers go to `store`, or else to a file beside the notebook."""
     if lang is not None:
         set_language(lang)
+    return Lesson(_sheet(number, store, files), Context(files))
+
+
+def _sheet(number: int, store: AnswerStore | None, files: bool) -> Sheet:
     number = source_of(number).number
     if store is None and files:
-        return Lesson(_sheet_in(Path(FOLDER).absolute(), number), files)
-    return Lesson(Sheet(number, AnswerStore() if store is None else store), files)
+        return _sheet_in(Path(FOLDER).absolute(), number)
+    return Sheet(number, AnswerStore() if store is None else store)
 
 
 _STYLE = """<style>
@@ -89,7 +97,11 @@ def _needs_no_code(source: Source) -> bool:
 
 def lesson_page(number: int, store: AnswerStore | None = None, files: bool = False) -> Panel:
     """The pupil's copy of a lesson as one widget, without code."""
-    source, shown = source_of(number), lesson(number, store=store, files=files)
+    return one_page(_sheet(number, store, files), Context(files))
+
+
+def one_page(sheet: Sheet, context: Context) -> Panel:
+    number, source, whole = sheet.lesson, source_of(sheet.lesson), Lesson(sheet, context)
     if not _needs_no_code(source):
         raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=number))
     picture = "data:image/svg+xml;base64," + b64encode(source.picture().encode()).decode("ascii")
@@ -99,7 +111,5 @@ def lesson_page(number: int, store: AnswerStore | None = None, files: bool = Fal
             html = as_html(cell.text).replace(f"pictures/{number:02}.svg", picture)
             parts.append(widgets.HTML(html).add_class("murmel-prose"))
         elif call := SHOW.fullmatch(cell.text):
-            parts.append(shown.show(call[1]))
-    page = Panel()
-    page._lay_out(*parts)
-    return page
+            parts.append(whole.show(call[1]))
+    return Panel(*parts)

@@ -3,7 +3,7 @@
 import murmel
 
 VIEWS = {
-    "game": lambda files: murmel.Stepper(files=files),
-    "many-games": lambda files: murmel.PhaseShares(),
-    "sticks": lambda files: murmel.StickCharts(exact=False),
+    "game": lambda context: murmel.Stepper(files=context.files),
+    "many-games": lambda: murmel.PhaseShares(),
+    "sticks": lambda: murmel.StickCharts(exact=False),
 }

@@ -26,12 +26,12 @@ def _throw(throws: int) -> Shown:
     return sum_bars(title, list(PIPS), groups), sentence, html_table([_("Pips"), *PIPS], rows)
 
 
-def tries(files: bool) -> Experiment:
+def tries() -> Experiment:
     return Experiment({_("Throw {n} times", n=number(n)): partial(_throw, n) for n in (FEW, MANY)})
 
 
 VIEWS = {
     "tries": tries,
-    "table": lambda files: murmel.ThrowTable(),
-    "sticks": lambda files: murmel.StickCharts(exact=False),
+    "table": lambda: murmel.ThrowTable(),
+    "sticks": lambda: murmel.StickCharts(exact=False),
 }

@@ -95,7 +95,7 @@ def show_gaps(hits: np.ndarray, exact: bool) -> Shown:
     return chart, sentence, bars_table(bars, names, counts, pairs)
 
 
-def after(files: bool) -> Sampling:
+def after() -> Sampling:
     # In a shorter row the longest gap would have the last bar, and a gap ends in a wand.
     sizes = (MANY, 4_000, 200_000)
     return Sampling(
@@ -103,12 +103,12 @@ def after(files: bool) -> Sampling:
     )
 
 
-def spread(files: bool) -> Sampling:
+def spread() -> Sampling:
     runs = {_("{n} throws each", n=n): partial(wands, PAIRS, n) for n in (FEW, MANY)}
     return Sampling(runs, show_spread)
 
 
-def longest(files: bool) -> Sampling:
+def longest() -> Sampling:
     runs = {_("{n} pairs", n=number(n)): partial(wands, n, FEW) for n in (15, 5_000)}
     return Sampling(runs, show_gaps)
 
@@ -117,5 +117,5 @@ VIEWS = {
     "after": after,
     "spread": spread,
     "longest": longest,
-    "sticks": lambda files: murmel.StickCharts(show="action", follow="wand"),
+    "sticks": lambda: murmel.StickCharts(show="action", follow="wand"),
 }

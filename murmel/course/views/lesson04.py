@@ -14,6 +14,7 @@ from murmel.chance.fit.goodness import LEVEL, RUNS, as_far_off
 from murmel.chance.repeated_tries import successes
 from murmel.course.lessons import lesson04 as lesson
 from murmel.course.lessons.lesson04 import FAIR, FLAT, MANY, PAIRS, PIPS, SLIGHT, THROWS
+from murmel.course.views import Context
 from murmel.course.views.experiment import Experiment, Shown
 from murmel.draw.charts.deviations import accused_chart, classes_chart, deviation_chart, written
 from murmel.draw.tables import html_table
@@ -157,7 +158,7 @@ def _classes() -> Shown:
     return classes_chart(title, [seen[k] / CLASSES for k in kinds], exact), sentence, table
 
 
-def fair_class(files: bool) -> Experiment:
+def fair_class() -> Experiment:
     title = _("One class: all {n} sticks are fair", n=PAIRS)
     return Experiment(
         {
@@ -167,7 +168,7 @@ def fair_class(files: bool) -> Experiment:
     )
 
 
-def unfair_sticks(files: bool) -> Experiment:
+def unfair_sticks() -> Experiment:
     runs = {
         _("Very unfair, {n} throws", n=THROWS): (FLAT, THROWS),
         _("Slightly unfair, {n} throws", n=THROWS): (SLIGHT, THROWS),
@@ -176,9 +177,14 @@ def unfair_sticks(files: bool) -> Experiment:
     return Experiment({name: partial(_sticks, name, *run, STICKS) for name, run in runs.items()})
 
 
+def misfit(context: Context) -> widgets.Widget:
+    files, group, store = context
+    return murmel.ClassData(model="stick", view="misfit", files=files, group=group, store=store)
+
+
 VIEWS = {
-    "test": lambda files: DeviationTest(),
+    "test": DeviationTest,
     "fair_class": fair_class,
     "unfair_sticks": unfair_sticks,
-    "misfit": lambda files: murmel.ClassData(model="stick", view="misfit", files=files),
+    "misfit": misfit,
 }

@@ -45,7 +45,7 @@ def show_kept(seen: Counter[Throw], known: ThrowEvent, exact: bool) -> Shown:
     return bars_chart(_("Frequency"), *panels), sentence, tables
 
 
-def sieve(files: bool) -> Sampling:
+def sieve() -> Sampling:
     news = _menu(_("Keep only"), [event(str(symbol)) for symbol in SYMBOLS], "claw")
     sizes = (FEW, 20_000)
     runs = {_("Throw {n} times", n=number(n)): partial(throws_seen, n) for n in sizes}
@@ -80,6 +80,6 @@ class TwoEvents(Panel):
 
 VIEWS = {
     "sieve": sieve,
-    "table": lambda files: murmel.ThrowTable(combine="given", second="claw"),
-    "two-events": lambda files: TwoEvents(),
+    "table": lambda: murmel.ThrowTable(combine="given", second="claw"),
+    "two-events": TwoEvents,
 }

@@ -100,19 +100,19 @@ def _turns(tries: int, *sizes: int) -> dict[str, Callable[[], np.ndarray]]:
     return {_("{n} turns", n=number(n)): partial(wands, n, tries) for n in sizes}
 
 
-def tree(files: bool) -> Experiment:
+def tree() -> Experiment:
     return Experiment({_("Tree for {n} tries", n=n): partial(show_tree, n) for n in (2, TRIES)})
 
 
-def first_round(files: bool) -> Sampling:
+def first_round() -> Sampling:
     sizes = (20, 10_000)
     runs = {_("{n} first rounds", n=number(n)): partial(wands, n, PLAYERS, TRIES) for n in sizes}
     return Sampling(runs, show_starters)
 
 
 VIEWS = {
-    "play": lambda files: Sampling(_turns(TRIES, TURNS, 400, 40_000), show_turns),
+    "play": lambda: Sampling(_turns(TRIES, TURNS, 400, 40_000), show_turns),
     "tree": tree,
-    "more": lambda files: Sampling(_turns(MOST_TRIES, 100, 10_000), show_more),
+    "more": lambda: Sampling(_turns(MOST_TRIES, 100, 10_000), show_more),
     "first-round": first_round,
 }

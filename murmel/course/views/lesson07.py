@@ -66,12 +66,12 @@ def _means() -> Shown:
     return chart, sentence, html_table(head, rows)
 
 
-def wand(files: bool) -> Experiment:
+def wand() -> Experiment:
     sizes = (BY_HAND, 100, 10_000)
     return Experiment({_("Wait {n} times", n=number(n)): partial(_wait, n) for n in sizes})
 
 
-def games(files: bool) -> ManyGames:
+def games() -> ManyGames:
     parts = [(part_name(part), part) for part in (RACE, WHOLE, HARVEST, TRADE)]
     menu = widgets.Dropdown(description=_("Length of"), options=parts)
 
@@ -85,5 +85,5 @@ def games(files: bool) -> ManyGames:
 VIEWS = {
     "wand": wand,
     "games": games,
-    "means": lambda files: Experiment({_("Draw new samples"): _means}),
+    "means": lambda: Experiment({_("Draw new samples"): _means}),
 }

@@ -24,8 +24,7 @@ class Folded(Panel):
     """A view that stays shut at first, because it gives away a guess."""
 
     def __init__(self, title: str, view: widgets.Widget) -> None:
-        super().__init__()
-        self._lay_out(folded(title, view))
+        super().__init__(folded(title, view))
 
 
 def _laps(runners: int) -> Shown:
@@ -89,16 +88,16 @@ def _races(races: int) -> Shown:
     return chart, sentence, share_table(shares)
 
 
-def laps(files: bool) -> Experiment:
+def laps() -> Experiment:
     sizes = (20, 500, 10_000)
     return Experiment({_("{n} runners", n=number(n)): partial(_laps, n) for n in sizes})
 
 
-def walks(files: bool) -> Experiment:
+def walks() -> Experiment:
     return Experiment({_("After throw {n}", n=n): partial(_walks, n) for n in (1, 2, 3, 4, 10)})
 
 
-def races(files: bool) -> Experiment:
+def races() -> Experiment:
     most = max(most_games() // len(HEAD_STARTS), 1)
     sizes = (min(n, most) for n in (20, 500))
     return Experiment(
@@ -108,8 +107,8 @@ def races(files: bool) -> Experiment:
 
 VIEWS = {
     "laps": laps,
-    "turns": lambda files: murmel.ChainExplorer("turns"),
+    "turns": lambda: murmel.ChainExplorer("turns"),
     "walks": walks,
-    "meadow": lambda files: Folded(_("Open the meadow's graph"), murmel.ChainExplorer("meadow")),
+    "meadow": lambda: Folded(_("Open the meadow's graph"), murmel.ChainExplorer("meadow")),
     "races": races,
 }

@@ -61,19 +61,19 @@ def _wins(run: PhaseCounts) -> Shown:
     return wins_chart(run), wins_sentence(run), wins_table(run)
 
 
-def families(files: bool) -> Experiment:
+def families() -> Experiment:
     sizes = (10, 100, 10_000)
     return Experiment({_("{n} families", n=number(n)): partial(_leaders, n) for n in sizes})
 
 
-def intervals(files: bool) -> Experiment:
+def intervals() -> Experiment:
     sizes = (EVENING, 100, 1000)
     return Experiment(
         {_("Samples of {n} games", n=number(n)): partial(_intervals, n) for n in sizes}
     )
 
 
-def games(files: bool) -> ManyGames:
+def games() -> ManyGames:
     variants = [(word(variant), variant) for variant in ("magic_apple", "classic")]
     menu = widgets.Dropdown(description=_("Variant"), options=variants)
     sizes = (EVENING, 1000, 100_000)

@@ -44,18 +44,14 @@ def _contest() -> Shown:
     return champion_chart(wins, again, ROUND, float(EQUAL)), sentence, table
 
 
-def greedy(files: bool) -> Experiment:
+def greedy() -> Experiment:
     most = default_games(USUAL_GAMES)
     sizes = [games for games in (20, 400) if games < most] + [most]
     return Experiment({_("Play {n} games", n=number(n)): partial(_meet_greedy, n) for n in sizes})
 
 
-def arena(files: bool, strategy: object = None) -> Arena:
-    return Arena(strategy)
-
-
 VIEWS = {
     "greedy": greedy,
-    "arena": arena,
-    "contest": lambda files: Experiment({_("Hold a contest"): _contest}),
+    "arena": Arena,
+    "contest": lambda: Experiment({_("Hold a contest"): _contest}),
 }

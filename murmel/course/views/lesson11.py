@@ -8,6 +8,7 @@ from murmel.chance.limits import default_games
 from murmel.chance.simulation.design_trial import Trial
 from murmel.chance.simulation.phase_counts import WHOLE
 from murmel.course.lessons.lesson11 import TEST_GAMES
+from murmel.course.views import Context
 from murmel.draw.charts.phase_lengths import lengths_chart, lengths_sentence, lengths_table
 from murmel.draw.tables.designs import design_table
 from murmel.draw.words import edition_note
@@ -35,7 +36,7 @@ class Bench(Panel):
         self._trial: Trial | None = None
         self._pinned: Trial | None = None
         self._readings = switch_boxes(new_game().setup, READINGS)
-        self._job, self._table, self._chart = LongJob(self), widgets.HTML(), Chart()
+        self._job, self._table, self._chart = LongJob(self._wiring), widgets.HTML(), Chart()
         self._source = Text(small=True)
         test = self._button(_("Test this design"), self._test, primary=True)
         self._pin = self._button(_("Pin this run"), self._pin_run)
@@ -121,8 +122,8 @@ def _described(trial: Trial) -> str:
 class Workshop(Designer):
     """The bench reads the controls, so it refuses a mistake in them as Save and Play do."""
 
-    def __init__(self, files: bool) -> None:
-        super().__init__(files=files)
+    def __init__(self, context: Context) -> None:
+        super().__init__(files=context.files)
         # The designer's chart and stepper are folded away, to keep the bench near the controls.
         parts = self.children
         start, end = parts.index(self._chart), parts.index(self._table) + 1
@@ -130,7 +131,7 @@ class Workshop(Designer):
         self.children = (*parts[:start], *parts[end:], Bench(self._read), more)
 
 
-def bench(files: bool, edition: EditionLike = None) -> Bench:
+def bench(edition: EditionLike = None) -> Bench:
     design = as_edition(edition)
     return Bench(lambda: design)
 

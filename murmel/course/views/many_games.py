@@ -42,7 +42,7 @@ class ManyGames(Panel):
         self._setup, self._draw = setup, draw
         self._games = 0  # as last asked for
         self._run: PhaseCounts | None = None
-        self._job, self._chart = LongJob(self), Chart()
+        self._job, self._chart = LongJob(self._wiring), Chart()
         most, sizes = default_games(LARGEST), list(sizes)
         buttons = [
             self._button(

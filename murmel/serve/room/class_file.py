@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from murmel.chance.fit.models import LABELS
 from murmel.files import unwritable
 from murmel.text import MurmelError, _
 
@@ -42,6 +43,10 @@ class Group(NamedTuple):
 class Round(NamedTuple):
     number: int
     model: str  # what the class throws: a key of `murmel.chance.fit.models.LABELS`
+
+    @property
+    def label(self) -> str:
+        return _("Round {n}", n=self.number) + " · " + _(LABELS[self.model])
 
 
 class ClassFile:

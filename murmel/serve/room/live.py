@@ -1,7 +1,7 @@
-"""What the served widgets share: following the class's file, and adapting the kit's controls."""
+"""What the served widgets share: they follow the class's file as it changes."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +9,7 @@ import ipywidgets as widgets
 
 from murmel.serve.room.class_file import ClassFile
 from murmel.text import MurmelError
-from murmel.widgets.panel import Panel, set_visible
+from murmel.widgets.panel import Panel, Wiring
 
 LOOK = 0.7  # seconds between two looks at the file
 
@@ -43,10 +43,10 @@ class Menu(widgets.Dropdown):
     options: Any
     value: Any
 
-    def __init__(self, panel: Panel, label: str, action: Callable[[], None]) -> None:
+    def __init__(self, wiring: Wiring, label: str, action: Callable[[], None]) -> None:
         super().__init__(description=label)
         self._is_filling = False
-        panel._watch([self], lambda: None if self._is_filling else action())
+        wiring.watch([self], lambda: None if self._is_filling else action())
 
     def offer(self, labels: Mapping[Any, str]) -> None:
         options = tuple((label, value) for value, label in labels.items())
@@ -63,27 +63,3 @@ def _repeat(action: Callable[[], None]) -> None:
     finally:
         with suppress(RuntimeError):  # outside a kernel no loop runs, and nothing is repeated
             asyncio.get_running_loop().call_later(LOOK, _repeat, action)
-
-
-def without(label: str, widget: widgets.Widget) -> widgets.Widget:
-    """Take a control away, where using it would load libraries that a light page must not."""
-    for control in _labelled(label, widget):
-        control.disabled = True
-        set_visible(control, False)
-    return widget
-
-
-def ticked(label: str, widget: widgets.Widget) -> widgets.Widget:
-    for box in _labelled(label, widget):
-        box.value = True
-    return widget
-
-
-def parts(widget: widgets.Widget) -> Iterator[widgets.Widget]:
-    yield widget
-    for child in getattr(widget, "children", ()):
-        yield from parts(child)
-
-
-def _labelled(label: str, widget: widgets.Widget) -> list[widgets.Widget]:
-    return [part for part in parts(widget) if getattr(part, "description", None) == label]

@@ -10,9 +10,8 @@ import ipywidgets as widgets
 
 import murmel
 from murmel.serve.room.class_file import ClassFile
-from murmel.serve.room.live import ticked, without
 from murmel.serve.room.menu import FIRST, TEACHER
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError
 from murmel.widgets.panel import Panel
 
 # What a person can change by using a control. Its limits, its options and the rest are ours.
@@ -24,10 +23,7 @@ def show(view: str, folder: str, **arguments: Any) -> widgets.Widget:
     try:
         return page(view, Path(folder), **arguments)
     except MurmelError as error:
-        notice = Panel()
-        notice._lay_out()
-        notice._say(str(error), is_error=True)
-        return notice
+        return Panel(error=str(error))
 
 
 def page(
@@ -35,9 +31,9 @@ def page(
 ) -> widgets.Widget:
     """Each page imports only what it needs: thirty of them share one laptop."""
     if view == FIRST:
-        return without(_("Show the chances to win"), murmel.Stepper(files=False))
+        return murmel.Stepper(files=False, chances="never")  # they would load numba
     if view == "chances":
-        return ticked(_("Show the chances to win"), murmel.Stepper(files=False))
+        return murmel.Stepper(files=False, chances="shown")
     if view == "sticks":
         return murmel.StickCharts()
     if view == "table":
@@ -51,13 +47,9 @@ def page(
         return TeacherView(file, link)
     ours = file.group(group)
     assert ours is not None  # the server asks for a nickname first
-    if lesson is not None:
-        from murmel.serve.room.group_pad import group_lesson
+    from murmel.serve.room.group_pages import GroupPad, group_lesson
 
-        return group_lesson(file, ours, lesson)
-    from murmel.serve.room.group_pad import GroupPad
-
-    return GroupPad(file, ours)
+    return GroupPad(file, ours) if lesson is None else group_lesson(file, ours, lesson)
 
 
 def _accept_only_inputs() -> None:

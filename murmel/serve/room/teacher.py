@@ -32,11 +32,11 @@ _STYLE = """<style>
 class TeacherView(LivePanel):
     def __init__(self, file: ClassFile, link: str) -> None:
         super().__init__(file)
-        self._throws = ThrowsPart(self, file)
+        self._throws = ThrowsPart(self._wiring, file, self._list_groups)
         self._parts: dict[str, widgets.VBox] = {
             _("Throws"): self._throws,
-            _("Guesses"): GuessesPart(self, file),
-            _("Answers"): AnswersPart(self, file),
+            _("Guesses"): GuessesPart(self._wiring, file),
+            _("Answers"): AnswersPart(self._wiring, file),
         }
         self._tabs = {
             name: self._button(name, partial(self._turn_to, name)) for name in self._parts
@@ -60,9 +60,9 @@ class TeacherView(LivePanel):
 
     def _update(self) -> None:
         self._part.update()
-        self.list_groups()
+        self._list_groups()
 
-    def list_groups(self) -> None:
+    def _list_groups(self) -> None:
         groups, thrown = self._file.groups(), throws_by_group(self._file, self._throws.pool)
         for group in groups:
             if group.id not in self._boxes:

@@ -18,10 +18,9 @@ from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_file import ClassFile, Round
 from murmel.serve.room.live import Menu
-from murmel.serve.room.teacher_throws import round_label
 from murmel.text import _, listing, ngettext
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row
+from murmel.widgets.panel import Text, Wiring, row
 
 MOST_BARS = 12  # of numbers; past that, neighbours share a bar
 
@@ -40,12 +39,12 @@ class Asked(NamedTuple):
 class GuessesPart(widgets.VBox):
     """The spread comes first. The result waits for the teacher's press."""
 
-    def __init__(self, panel: Panel, file: ClassFile) -> None:
+    def __init__(self, wiring: Wiring, file: ClassFile) -> None:
         self._file = file
         self._revealed: set[object] = set()
         self._drawn: object = None
-        self._which = Menu(panel, _("Guess"), self.update)
-        self._reveal = panel._button(_("Reveal the result"), self._toggle)
+        self._which = Menu(wiring, _("Guess"), self.update)
+        self._reveal = wiring.button(_("Reveal the result"), self._toggle)
         self._question, self._chart = widgets.HTML(), Chart()
         super().__init__([row(self._which, self._reveal), self._question, self._chart])
 
@@ -59,7 +58,7 @@ class GuessesPart(widgets.VBox):
             if (source := source_of(lesson)).plan.questions[name].is_prediction:
                 label = source.wordings[name].label
                 labels[Asked(lesson, name)] = _("Lesson") + f" {lesson} · {label}"
-        rounds = {now: round_label(now) for now in reversed(self._file.rounds())}
+        rounds = {now: now.label for now in reversed(self._file.rounds())}
         self._which.offer(labels | rounds)
         which: Any = self._which.value
         is_revealed = which in self._revealed
@@ -127,9 +126,9 @@ def _number_bars(
 
 
 class AnswersPart(widgets.VBox):
-    def __init__(self, panel: Panel, file: ClassFile) -> None:
+    def __init__(self, wiring: Wiring, file: ClassFile) -> None:
         self._file = file
-        self._lesson = Menu(panel, _("Lesson"), self.update)
+        self._lesson = Menu(wiring, _("Lesson"), self.update)
         self._waiting, self._tables = Text(), widgets.HTML(layout={"overflow": "auto"})
         super().__init__([self._lesson, self._waiting, self._tables])
 

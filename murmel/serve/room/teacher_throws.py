@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
@@ -19,23 +18,18 @@ from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.results import Results
-from murmel.widgets.panel import Text, row, set_visible
-
-if TYPE_CHECKING:
-    from murmel.serve.room.teacher import TeacherView
+from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 MODELS = ("sum", "both", "stick", "a", "b", "die", "dice-sum")
 
 
-def round_label(pool: Round) -> str:
-    return _("Round {n}", n=pool.number) + " · " + _(LABELS[pool.model])
-
-
 class ThrowsPart(widgets.VBox):
-    def __init__(self, panel: "TeacherView", file: ClassFile) -> None:
-        self._panel, self._file = panel, file
+    """`on_turn` is called when it turns to another round."""
+
+    def __init__(self, wiring: Wiring, file: ClassFile, on_turn: Callable[[], None]) -> None:
+        self._wiring, self._file, self._on_turn = wiring, file, on_turn
         self._drawn: object = None
-        self._pools = Menu(panel, _("Show"), self._turn)
+        self._pools = Menu(wiring, _("Show"), self._turn)
         self._exact = widgets.Checkbox(True, description=_("Show the exact chances"))
         self._next = widgets.Dropdown(
             description=_("In the next round we throw"),
@@ -44,7 +38,7 @@ class ThrowsPart(widgets.VBox):
         )
         self._waiting, self._chart, self._table = Text(), Chart(), widgets.HTML()
         self._table.layout.overflow = "auto"
-        self._results = Results(panel, DEFAULT_EDITION)
+        self._results = Results(wiring, DEFAULT_EDITION)
         set_visible(self._results, False)
         super().__init__(
             [
@@ -52,24 +46,24 @@ class ThrowsPart(widgets.VBox):
                 self._waiting,
                 self._chart,
                 self._table,
-                row(self._next, panel._button(_("Start a new round"), self._start_round)),
+                row(self._next, wiring.button(_("Start a new round"), self._start_round)),
                 row(
-                    panel._button(_("Export CSV"), partial(self._export, "csv", to_csv)),
-                    panel._button(_("Export xlsx"), partial(self._export, "xlsx", to_xlsx)),
-                    panel._button(_("Test the throws"), self._test),
+                    wiring.button(_("Export CSV"), partial(self._export, "csv", to_csv)),
+                    wiring.button(_("Export xlsx"), partial(self._export, "xlsx", to_xlsx)),
+                    wiring.button(_("Test the throws"), self._test),
                 ),
                 self._results,
                 Text(edition_note(DEFAULT_EDITION), small=True),
             ]
         )
-        panel._watch([self._exact], self.update)
+        wiring.watch([self._exact], self.update)
 
     @property
     def pool(self) -> Round:
         return self._pools.value or self._file.round()
 
     def update(self) -> None:
-        self._pools.offer({pool: round_label(pool) for pool in pools(self._file)})
+        self._pools.offer({pool: pool.label for pool in pools(self._file)})
         throws = pooled_throws(self._file, self.pool)
         state = (self.pool, throws.counts(), len(throws.groups), self._exact.value)
         if state != self._drawn:
@@ -99,14 +93,14 @@ class ThrowsPart(widgets.VBox):
     def _turn(self) -> None:
         set_visible(self._results, False)
         self.update()
-        self._panel.list_groups()
+        self._on_turn()
 
     def _start_round(self) -> None:
         self._file.start_round(self._next.value)
         self.update()
         self._pools.value = self._file.round()
         self._turn()
-        self._panel._say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
+        self._wiring.say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
 
     def _some_throws(self) -> Throws:
         if not (throws := pooled_throws(self._file, self.pool)):
@@ -115,7 +109,7 @@ class ThrowsPart(widgets.VBox):
 
     def _export(self, ending: str, write: Callable[[Throws], bytes]) -> None:
         name = f"round-{self.pool.number}-{self.pool.model}.{ending}"
-        self._panel._download(name, write(self._some_throws()))
+        self._wiring.download(name, write(self._some_throws()))
 
     def _test(self) -> None:
         self._results.show(self._some_throws(), self.pool.model)

@@ -9,6 +9,7 @@ from murmel.chance.fit.models import model_of
 from murmel.files import PathLike, as_path
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.tallies.opening import open_throws
+from murmel.tallies.storing import Store
 from murmel.tallies.throws import Throws, UnclearColumns
 from murmel.text import MurmelError, _
 from murmel.widgets.class_data.reading_options import ReadingOptions
@@ -37,6 +38,8 @@ class ClassData(Panel):
         view: str | None = None,
         tally: PathLike = "tally.json",
         files: bool = True,
+        group: str | None = None,
+        store: Store | None = None,
     ) -> None:
         super().__init__()
         self._edition = as_edition(edition)
@@ -44,9 +47,18 @@ class ClassData(Panel):
         self._throws: Throws | None = None
         self._source: Any = None
         self._is_from_pad = False
-        self._report, self._results = Text(small=True), Results(self, self._edition, view)
-        self._options = ReadingOptions(self, self._read_again)
-        self._pad = _Pad(self, tally, self._model, self._edition, files)
+        self._report, self._results = Text(small=True), Results(self._wiring, self._edition, view)
+        self._options = ReadingOptions(self._wiring, self._read_again)
+        self._pad = TallyPad(
+            tally,
+            group=group,
+            model=self._model,
+            edition=self._edition,
+            store=store,
+            files=files,
+            test=self._show_pad,
+            on_change=self._drop_pad,
+        )
         self._pasted = widgets.Textarea(description=_("Throws"), rows=5, layout={"width": "520px"})
         self._path = widgets.Text(description=_("File or folder"), layout={"width": "520px"})
         ways = {
@@ -74,7 +86,7 @@ class ClassData(Panel):
             set_visible(part, False)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
-        else:
+        elif store is None:
             self._attempt(self._resume)
 
     @property
@@ -89,7 +101,7 @@ class ClassData(Panel):
 
     def _resume(self) -> None:
         if self._pad.throws:
-            self._pad._test()
+            self._pad.test()
 
     def _unfold(self, change: Any = None) -> None:
         """One way of bringing throws in is open at a time."""
@@ -149,27 +161,17 @@ class ClassData(Panel):
         set_visible(self._results, True)
         self._results.show(throws, model, other_stick, group)
 
+    def _show_pad(self, *tested: Any) -> None:
+        self._say("")
+        self._show(*tested)
+        self._report.show(_("These throws come from the pad."))
+        set_visible(self._options, False)
+        self._is_from_pad = True
 
-class _Pad(TallyPad):
-    """A pad whose test appears in the class-data widget."""
-
-    def __init__(
-        self, owner: ClassData, path: PathLike, model: str | None, edition: Edition, files: bool
-    ) -> None:
-        self._owner = owner
-        super().__init__(path, model=model, edition=edition, files=files)
-
-    def _test(self) -> None:
-        owner = self._owner
-        owner._say("")
-        owner._show(self._some_throws(), self._kind.value, self._other_stick(), self._tally().group)
-        owner._report.show(_("These throws come from the pad."))
-        set_visible(owner._options, False)
-        owner._is_from_pad = True
-
-    def _drop_test(self) -> None:
-        if self._owner._is_from_pad:  # the results are out of date
-            self._owner._throws, self._owner._is_from_pad = None, False
-            self._owner._report.show("")
-            self._owner._results.game.clear()
-            set_visible(self._owner._results, False)
+    def _drop_pad(self) -> None:
+        """The pad has changed, so its results are out of date."""
+        if self._is_from_pad:
+            self._throws, self._is_from_pad = None, False
+            self._report.show("")
+            self._results.game.clear()
+            set_visible(self._results, False)

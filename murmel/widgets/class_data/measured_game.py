@@ -14,24 +14,25 @@ from murmel.game.edition_file import edition_toml
 from murmel.game.sticks import Stick, face_chances
 from murmel.text import _, number, percent
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 GAMES = 5_000
 
 
 class MeasuredGame(widgets.VBox):
-    def __init__(self, panel: Panel) -> None:
+    def __init__(self, wiring: Wiring) -> None:
         super().__init__()
         self.edition: Edition | None = None
+        self._download = wiring.download
         self._variant = widgets.Dropdown(
             description=_("Game"), options=[(word(v), v) for v in ("classic", "magic_apple")]
         )
         self._sticks, self._chart, self._table = Text(small=True), Chart(), widgets.HTML()
         self._notes = Text(small=True)
-        download = panel._button(_("Download the edition"), lambda: self._save(panel))
+        download = wiring.button(_("Download the edition"), self._save)
         top = row(self._variant, download, self._sticks)
         self.children = [top, self._chart, self._table, self._notes]
-        panel._watch([self._variant], self._play_again)
+        wiring.watch([self._variant], self._play_again)
         self.clear()
 
     def clear(self) -> None:
@@ -87,9 +88,9 @@ class MeasuredGame(widgets.VBox):
     def _progress(self, done: int, total: int) -> None:
         self._notes.show(_("Playing…") + " " + percent(done / total))
 
-    def _save(self, panel: Panel) -> None:
+    def _save(self) -> None:
         if self.edition:
-            panel._download("our-sticks.toml", edition_toml(self.edition).encode("utf-8"))
+            self._download("our-sticks.toml", edition_toml(self.edition).encode("utf-8"))
 
 
 def _chances(stick: Stick) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.text import MurmelError, _
-from murmel.widgets.panel import Panel, Text, folded, row, set_visible
+from murmel.widgets.panel import Text, Wiring, folded, row, set_visible
 
 MOST_COLUMNS = 60  # to tick
 
 
 class ReadingOptions(widgets.VBox):
-    def __init__(self, panel: Panel, read_again: Callable[[], object]) -> None:
+    def __init__(self, wiring: Wiring, read_again: Callable[[], object]) -> None:
         super().__init__()
         self._ticks = row()
         self._asking = widgets.VBox(
@@ -31,7 +31,7 @@ class ReadingOptions(widgets.VBox):
             self._asking,
             row(self._columns, self._pairs),
             row(self._sheets, self._highest),
-            panel._button(_("Read again"), read_again, primary=True),
+            wiring.button(_("Read again"), read_again, primary=True),
         )
         self._toggle = fold.children[0]
         self.children = [fold]

@@ -25,7 +25,7 @@ from murmel.tallies.throws import Throws
 from murmel.text import N_, _, listing, number, percent, pick
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.measured_game import MeasuredGame
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 MOST_LINES = 30  # of groups in one chart
 MOST_PANELS = 24
@@ -39,9 +39,9 @@ VIEWS = {
 
 
 class Results(widgets.VBox):
-    """Part of a panel, which shows its errors and hands over its downloads."""
+    """Part of a wiring, which shows its errors and hands over its downloads."""
 
-    def __init__(self, panel: Panel, edition: Edition, view: str | None = None) -> None:
+    def __init__(self, wiring: Wiring, edition: Edition, view: str | None = None) -> None:
         super().__init__()
         self._first_view = None if view is None else pick(view, VIEWS, "view")
         self._edition = edition
@@ -53,7 +53,7 @@ class Results(widgets.VBox):
         self._view = widgets.Dropdown(description=_("Show"))
         self._verdict, self._notes, self._chart = Text(), Text(small=True), Chart()
         self._table = widgets.HTML()
-        self.game = MeasuredGame(panel)
+        self.game = MeasuredGame(wiring)
         self.children = [
             row(self._model, self._group, self._view),
             self._verdict,
@@ -62,16 +62,16 @@ class Results(widgets.VBox):
             self.game,
             self._notes,
             row(
-                panel._button(_("Play with these sticks"), self._turn_to_game),
-                panel._button(
-                    _("Export CSV"), lambda: panel._download("throws.csv", to_csv(self._throws))
+                wiring.button(_("Play with these sticks"), self._turn_to_game),
+                wiring.button(
+                    _("Export CSV"), lambda: wiring.download("throws.csv", to_csv(self._throws))
                 ),
-                panel._button(
-                    _("Export xlsx"), lambda: panel._download("throws.xlsx", to_xlsx(self._throws))
+                wiring.button(
+                    _("Export xlsx"), lambda: wiring.download("throws.xlsx", to_xlsx(self._throws))
                 ),
             ),
         ]
-        panel._watch([self._model, self._group, self._view], self._draw)
+        wiring.watch([self._model, self._group, self._view], self._draw)
 
     def show(
         self,

@@ -1,6 +1,7 @@
 """A pad for tapping in real throws, saved at every tap."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -49,12 +50,15 @@ class TallyPad(Panel):
         edition: EditionLike = None,
         store: Store | None = None,
         files: bool = True,
+        test: bool | Callable[[Throws, str, Throws | None, str], object] = True,
+        on_change: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
         self._edition = as_edition(edition)
         self._store = store if store is not None else TallyFile(path) if files else MemoryStore()
         self._results: Results | None = None
-        self._missed = 0
+        self._show_test = test if callable(test) else self._test_below
+        self._on_change, self._missed = on_change, 0
         self._made: dict[str, list[widgets.Button]] = {}
         offered = ["stick"] * ("stick" in testable({}, self._edition))
         offered += ["a", "b", "both", "sum", "die"]
@@ -81,7 +85,7 @@ class TallyPad(Panel):
         self._below = widgets.VBox()
         actions = row(
             self._button(_("Undo"), self._undo),
-            self._button(_("Test the throws"), self._test, primary=True),
+            *([self._button(_("Test the throws"), self.test, primary=True)] if test else []),
             self._button(_("Download CSV"), self._export),
         )
         pad = [
@@ -103,12 +107,6 @@ class TallyPad(Panel):
     def throws(self) -> Throws:
         """What every group has tapped in for the model on screen."""
         return throws_of(self._store.read(), self._kind.value)
-
-    def _keep_in(self, store: Store, group: str) -> None:
-        """From now on, tally for this group alone and in this store."""
-        self._store, self._group.disabled = store, True
-        self._group.value = _group_name(group)
-        self._attempt(self._start)
 
     def _last_used(self, fixed: Tally, offered: list[str]) -> Tally:
         try:
@@ -145,7 +143,7 @@ class TallyPad(Panel):
             self._keys.hint, self._keys.digits = " ".join(hint), self._width * (1 + is_pair)
         self._missed, self._bars.value = 0, ""
         self._status.show("")
-        self._refresh()
+        self.refresh()
 
     def _key(self, message: dict[str, Any]) -> None:
         if "typed" not in message:
@@ -168,11 +166,11 @@ class TallyPad(Panel):
             self._missed += 1
             self._status.show(self._missed_line())
             raise
-        self._refresh()
+        self.refresh()
 
     def _undo(self) -> None:
         throw = self._store.undo(self._tally())
-        self._refresh()
+        self.refresh()
         if throw is None:
             return self._say(_("There is no throw to take back."))
         self._say(_("Taken back: {throw}.", throw=outcome_label(throw)))
@@ -180,9 +178,10 @@ class TallyPad(Panel):
     def _missed_line(self) -> str:
         return ngettext("{n} tap was not counted.", "{n} taps were not counted.", self._missed)
 
-    def _refresh(self) -> None:
-        """Show what the store holds, and nothing else."""
-        self._drop_test()
+    def refresh(self) -> None:
+        """Show what the store holds now. Call this when something else has changed it."""
+        set_visible(self._below, False)  # its test is out of date
+        self._on_change()
         stored, tally = self._store.read(), self._tally()
         throws = stored.pop(tally, [])
         status = [ngettext("{n} throw counted.", "{n} throws counted.", len(throws))]
@@ -212,24 +211,22 @@ class TallyPad(Panel):
     def _export(self) -> None:
         self._download("throws.csv", to_csv(self._some_throws()))
 
-    def _test(self) -> None:
+    def test(self) -> None:
+        """Test the throws, as the button does."""
+        # Sticks A and B may have been thrown one after the other.
+        other = {"a": "b", "b": "a"}.get(self._kind.value)
+        other_stick = throws_of(self._store.read(), other) if other else None
+        self._show_test(self._some_throws(), self._kind.value, other_stick, self._tally().group)
+
+    def _test_below(self, *tested: Any) -> None:
         from murmel.widgets.class_data.results import Results  # only now: it brings matplotlib
 
-        throws = self._some_throws()
         if self._results is None:
-            self._results = Results(self, self._edition)
+            self._results = Results(self._wiring, self._edition)
             self._below.children = [self._results]
         set_visible(self._below, True)
-        self._results.show(throws, self._kind.value, self._other_stick(), self._tally().group)
+        self._results.show(*tested)
         self._keys.send({"tested": True})
-
-    def _other_stick(self) -> Throws | None:
-        """Sticks A and B may have been thrown one after the other."""
-        other = {"a": "b", "b": "a"}.get(self._kind.value)
-        return throws_of(self._store.read(), other) if other else None
-
-    def _drop_test(self) -> None:
-        set_visible(self._below, False)
 
 
 def _group_name(given: object) -> str:

@@ -69,7 +69,7 @@ class PhaseExplorer(Panel):
         self._exact_sought = False
         self._stepper: Stepper | None = None
         self._setup = SetupControls(plan.start.setup, plan.players)
-        self._job, self._views = LongJob(self), PhaseViews()
+        self._job, self._views = LongJob(self._wiring), PhaseViews()
         self._unfinished, self._source, self._story = Text(), Text(small=True), Text()
         self._stage = widgets.VBox()
 

@@ -32,7 +32,7 @@ class PhaseShares(Panel):
         self._arguments = setup.arguments | {"position": new_game_arguments.get("position")}
         self._setup = setup
         self._run: PhaseCounts | None = None
-        self._job = LongJob(self)
+        self._job = LongJob(self._wiring)
         self._chart, self._moment, self._source = Chart(), Text(), Text(small=True)
         self._throw = widgets.IntSlider(20, description=_("After throw"), continuous_update=False)
         self._watch([self._throw], self._draw)

@@ -42,6 +42,7 @@ class Stepper(Panel):
         game: Game | None = None,
         players: Mapping[str, str] | None = None,
         files: bool = True,
+        chances: str = "offered",
         **new_game_arguments: Any,
     ) -> None:
         if game is None:
@@ -52,7 +53,7 @@ class Stepper(Panel):
         super().__init__()
         self._moment = 0
         self._playing = self._drawing = False
-        self._build(files)
+        self._build(files, pick(chances, ("offered", "shown", "never"), "chances"))
         self._add(Story(game, strategies_of(chosen)), chosen)
 
     @property
@@ -76,7 +77,7 @@ class Stepper(Panel):
         self._add(story, players_of(story.so_far()), rule_title(rule))
         self._say(_("Press Next to see the rule {rule}.", rule=rule_title(rule)))
 
-    def _build(self, files: bool) -> None:
+    def _build(self, files: bool, chances: str) -> None:
         self._board = Screen(self._hear).add_class("murmel-board")
         self._below = Screen(self._hear)
         self._narration = Text().add_class("murmel-narration")
@@ -90,7 +91,12 @@ class Stepper(Panel):
             options=[("…", ""), *((rule_title(rule), rule) for rule in RULES)],
         )
         self._by_hand = widgets.Checkbox(description=_("We throw real sticks"))
-        self._with_odds = widgets.Checkbox(description=_("Show the chances to win"))
+        self._with_odds = widgets.Checkbox(
+            chances == "shown",
+            description=_("Show the chances to win"),
+            disabled=chances == "never",
+        )
+        set_visible(self._with_odds, chances != "never")
         self._speed = widgets.Dropdown(
             description=_("Speed of Play"),
             options=[(_("slow"), 3000), (_("medium"), 1400), (_("fast"), 300)],

@@ -7,7 +7,7 @@ import pytest
 import murmel
 from murmel.course.answers import Attempt
 from murmel.serve.room.class_file import ClassFile
-from murmel.serve.room.group_pad import GroupPad, group_lesson
+from murmel.serve.room.group_pages import GroupPad, group_lesson
 from murmel.serve.room.pooling import GroupAnswers
 from murmel.serve.room.teacher import TeacherView
 from murmel.widgets.chart import Chart

@@ -1,13 +1,13 @@
-"""A group's tally pad. It follows the teacher's rounds, and asks for a guess in each."""
+"""A group's pages, whose throws, guesses and answers are kept in the class's file."""
 
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
-from murmel.course.views.hand_in import HandIn
-from murmel.course.views.lesson import lesson_page
+from murmel.course.answers import Sheet
+from murmel.course.views import Context
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.class_file import ClassFile, Group, Round
-from murmel.serve.room.live import LivePanel, parts, without
+from murmel.serve.room.live import LivePanel
 from murmel.serve.room.pooling import GroupAnswers, GroupTally, guess_options
 from murmel.tallies.storing import Tally
 from murmel.text import MurmelError, _
@@ -16,6 +16,8 @@ from murmel.widgets.panel import Panel, Text, row, set_visible
 
 
 class GroupPad(LivePanel):
+    """A tally pad that follows the teacher's rounds, and asks for a guess in each."""
+
     def __init__(self, file: ClassFile, group: Group) -> None:
         super().__init__(file)
         self._group, self._store = group, GroupTally(file, group)
@@ -36,7 +38,7 @@ class GroupPad(LivePanel):
         stored = self._store.read().get(Tally(self._group.nickname, now.model), [])
         if (now, stored) != self._shown:  # the group may have a second tablet
             self._shown = (now, stored)
-            pad._refresh()
+            pad.refresh()
         guess = self._store.guess(now.number)
         if guess is not None:
             self._guess.value = guess
@@ -46,8 +48,9 @@ class GroupPad(LivePanel):
 
     def _start(self, now: Round) -> None:
         if now.model not in self._pads:  # kept for good: a tap may be on its way to an old one
-            pad = TallyPad(group=self._group.nickname, model=now.model, store=self._store)
-            self._pads[now.model] = without(_("Test the throws"), pad)
+            self._pads[now.model] = TallyPad(  # the test would load large libraries
+                group=self._group.nickname, model=now.model, store=self._store, test=False
+            )
         self._place.children = [self._pads[now.model]]
         options = guess_options(model_of(now.model, DEFAULT_EDITION))
         self._guess.options = [("…", ""), *((label, key) for key, label in options.items())]
@@ -64,11 +67,7 @@ class GroupPad(LivePanel):
 
 
 def group_lesson(file: ClassFile, group: Group, lesson: int) -> Panel:
-    page = lesson_page(lesson, GroupAnswers(file, group), files=False)
-    for part in list(parts(page)):
-        if isinstance(part, TallyPad):
-            part._keep_in(GroupTally(file, group), group.nickname)
-        if isinstance(part, HandIn):  # it would ask for a pupil's name
-            kept = Text(_("There is nothing to hand in: your teacher has your group's answers."))
-            part._lay_out(part._progress, kept)
-    return page
+    from murmel.course.views.lesson import one_page  # a pad's page does without it
+
+    context = Context(files=False, group=group.nickname, tallies=GroupTally(file, group))
+    return one_page(Sheet(lesson, GroupAnswers(file, group)), context)
