@@ -1,4 +1,15 @@
 import os
 
-# The lessons' stored outputs are in English, and nbval's kernels inherit this.
-os.environ["MURMEL_LANG"] = "en"
+import pytest
+
+# Kernels and commands inherit these. The lessons' stored outputs are in English, and tests that
+# run side by side have no spare cores for NumPy's threads.
+os.environ |= {"MURMEL_LANG": "en", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A notebook's cells need one kernel, so they go to one worker."""
+    for item in items:
+        if item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))

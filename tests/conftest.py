@@ -1,10 +1,5 @@
-import os
-
 import pytest
 from hypothesis import HealthCheck, settings
-
-# Also for the kernels and commands that tests start.
-os.environ["MURMEL_LANG"] = "en"
 
 settings.register_profile(
     "seeded",

@@ -58,3 +58,28 @@ def run_cells(notebook):
         exec(compile(cell, "<cell>", "exec"), names)
         shown[code] = last and eval(compile(ast.Expression(last), "<cell>", "eval"), names)
     return shown
+
+
+def chart(widget):
+    """The widget's first chart, which has a matplotlib `figure` and its `summary`."""
+    return next(part for part in parts(widget) if hasattr(part, "figure"))
+
+
+def downloads(widget):
+    """A dict that gets each file which the widget hands to the browser from now on."""
+    files = {}
+
+    def receive(message, buffers=()):
+        if "download" in message:
+            files[message["download"]] = buffers[0]
+
+    for part in parts(widget):
+        part.send = receive
+    return files
+
+
+def from_browser(part, **message):
+    """Send what one of our own scripts would send."""
+    part.comm.handle_msg(
+        {"content": {"data": {"method": "custom", "content": message}}, "buffers": []}
+    )

@@ -5,7 +5,14 @@ import pytest
 from tests.browser import driving
 
 
-@pytest.fixture(scope="module")
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "lab" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.xdist_group("lab"))
+
+
+@pytest.fixture(scope="module")  # no longer: Playwright's event loop would reach other tests
 def browser():
     if driving.CHROMIUM is None:
         if os.environ.get("CI"):
@@ -15,7 +22,13 @@ def browser():
         yield chromium
 
 
-@pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def shared_lab(tmp_path_factory):
     with driving.jupyterlab(tmp_path_factory.mktemp("lab")) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def lab(browser, request):
+    """A folder of its own in the one JupyterLab, which starts only if there is a browser."""
+    return request.getfixturevalue("shared_lab").inside(request.path.stem)

@@ -89,8 +89,12 @@ def new_page(browser, origin, **options):
 
 
 class Lab:
-    def __init__(self, folder, origin, token):
-        self.folder, self.origin, self.token = folder, origin, token
+    def __init__(self, folder, origin, token, tree="tree"):
+        self.folder, self.origin, self.token, self._tree = folder, origin, token, tree
+
+    def inside(self, name):
+        (self.folder / name).mkdir(exist_ok=True)
+        return Lab(self.folder / name, self.origin, self.token, f"{self._tree}/{name}")
 
     def write(self, name, *cells):
         """Make a notebook of these code cells."""
@@ -102,7 +106,9 @@ class Lab:
     def open(self, browser, name, **options):
         page = new_page(browser, self.origin, **options)
         workspace = secrets.token_hex(4)
-        page.goto(f"{self.origin}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        page.goto(
+            f"{self.origin}/lab/workspaces/{workspace}/{self._tree}/{name}?token={self.token}"
+        )
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"

@@ -4,6 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
+import ipywidgets
 import pytest
 from playwright.sync_api import expect
 
@@ -333,9 +334,7 @@ def test_the_notebooks_keys_inside_a_widget(pupil, page, lab):
 
 
 def test_every_widget_of_the_kit_has_its_test_here():
-    from murmel.widgets.panel import Panel
-
     offered = [name for name in murmel.__all__ if isinstance(getattr(murmel, name), type)]
-    panels = [name for name in offered if issubclass(getattr(murmel, name), Panel)]
+    panels = [name for name in offered if issubclass(getattr(murmel, name), ipywidgets.Widget)]
     source = Path(__file__).read_text(encoding="utf-8")
     assert panels and [name for name in panels if f"murmel.{name}(" not in source] == []

@@ -120,9 +120,11 @@ def test_axe_finds_nothing_serious_on_any_served_page(browser, tmp_path):
 def test_a_page_whose_widgets_never_come_tries_again(browser, tmp_path):
     with served(tmp_path / "class") as room:
         page = driving.new_page(browser, room.origin)
-        # On the first visit only, the socket opens and then hears nothing.
+        # On the first visit only, the socket opens and then hears nothing. From then on, the
+        # page's pulse is hurried, which spares us its half a minute of patience.
         page.add_init_script(
-            """if (!localStorage.visited) WebSocket.prototype.send = () => {};
+            """const later = setTimeout, hurried = (f, ms) => later(f, ms === 3000 ? 100 : ms);
+            if (!localStorage.visited) WebSocket.prototype.send = () => (setTimeout = hurried);
             localStorage.visited = Number(localStorage.visited ?? 0) + 1"""
         )
         page.goto(f"{room.origin}/?token={room.code}")

@@ -27,6 +27,7 @@ from tests.browser.driving import PATIENCE, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
 from tests.places import ROOT
 
+pytestmark = pytest.mark.xdist_group("site_in_browser")  # they share what their fixtures build
 expect.set_options(timeout=PATIENCE * 1000)
 
 

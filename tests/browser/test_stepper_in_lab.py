@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import murmel
-from murmel.draw.narration import narrate
 from tests.browser.driving import PATIENCE, run_all
+from tests.operating import control, press
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -34,10 +34,13 @@ def test_a_game_is_played_to_its_end(page):
     events, next_button = murmel.Game(3).play().events, button(page, "Next").element_handle()
     for _event in events:
         next_button.dispatch_event("click")
-    expect(narration(page)).to_have_text(narrate(events[-1]))
+    here = murmel.Stepper(3)
+    control(here, "Step").value = len(events)
+    expect(narration(page)).to_have_text(here.narration)
     expect(page.locator("[data-lit]")).to_have_attribute("data-lit", "over")
     button(page, "Back").click()
-    expect(narration(page)).to_have_text(narrate(events[-2]))
+    press(here, "Back")
+    expect(narration(page)).to_have_text(here.narration)
 
 
 def test_board_controls_and_phases_fit_a_small_screen(page):

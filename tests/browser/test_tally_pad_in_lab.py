@@ -1,6 +1,7 @@
+import json
+
 from playwright.sync_api import expect
 
-from murmel.tallies.storing import TallyFile
 from tests.browser.driving import PATIENCE, command, run_all
 
 
@@ -26,7 +27,8 @@ def test_fast_taps_and_keys_are_all_stored_and_outlive_the_kernel(browser, lab):
     page.keyboard.type("12")
     shows("71 throws counted. Last: …, 1 + 3, 0 + 0, 1 + 3, 0 + 0, 1 + 3, 0 + 0, 1 + 3, 1 + 2")
     thrown = [(2, 1)] * 50 + [(0, 0), (1, 3)] * 10 + [(1, 2)]
-    assert TallyFile(lab.folder / "tally.json").read() == {("Owls", "both"): thrown}
+    stored = json.loads((lab.folder / "tally.json").read_bytes())["tallies"]
+    assert stored == [{"group": "Owls", "model": "both", "throws": list(map(list, thrown))}]
 
     command(page, "notebook:clear-all-cell-outputs")
     page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

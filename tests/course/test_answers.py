@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 import murmel
+from murmel import AnswerStore
 from murmel.cli import main
-from murmel.course.answers import AnswerFolder, AnswerStore, Attempt, Paper, Sheet
+from murmel.course.answers import AnswerFolder, Attempt, Paper, Sheet
 from murmel.course.views import lesson as lesson_module
 from tests.operating import control, press, text_of, upload
 from tests.places import DATA

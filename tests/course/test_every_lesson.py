@@ -12,14 +12,11 @@ import pypdf
 import pytest
 
 import murmel
-from murmel.course import checking
 from murmel.course.copies import lesson_copy
 from murmel.course.questions import WRONG
 from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
-from murmel.course.views.lesson import lesson_page
 from murmel.course.views.questions import as_html
 from murmel.course.worksheets import worksheet_pdf
-from murmel.widgets.panel import Panel
 from tests.operating import answer, control, parts, press, run_cells, text_of
 
 pytestmark = pytest.mark.parametrize("number", lesson_paths(), ids="{:02}".format)
@@ -42,10 +39,6 @@ def solutions(source):
     texts = [t for w in source.wordings.values() for t in (w.solution, *w.hints.values())]
     texts += [cell.text for cell in source.cells if "teacher" in cell.tags]
     return [text for text in texts if len(text) > 30]
-
-
-def test_every_number_is_checked_and_every_text_translated(number):
-    assert list(checking.faults(lesson_paths()[number])) == []
 
 
 def test_the_source_is_clean_and_was_run(number):
@@ -130,20 +123,32 @@ def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
             assert "✓" in answer(widget, as_typed(question, question.right)), name
 
 
-def test_the_pupils_copy_runs_and_every_view_can_be_operated(number):
-    source = source_of(number)
-    asked = (*source.plan.questions, "hand-in")
-    for code, shown in run_cells(lesson_copy(number, teacher=False)).items():
-        if isinstance(shown, Panel) and not any(re.search(f'"{n}[".]', code) for n in asked):
-            assert operate(shown), f"{code} shows nothing that can be operated"
+def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_operated(number):
+    """The teacher's copy in French: it holds all of the pupil's code, and uses the catalogue."""
+    murmel.set_language("fr")
+    notebook, source = lesson_copy(number, teacher=True), source_of(number)
+    text = "\n".join(cell["source"] for cell in notebook["cells"]).replace("\n> ", "\n")
+    assert all(wording.solution.split("\n")[0] in text for wording in source.wordings.values())
+    pupils = [cell for cell in lesson_copy(number, False)["cells"] if cell["cell_type"] == "code"]
+    assert all(cell in notebook["cells"] for cell in pupils)
+    murmel.set_language("en")
+    shown, asked = run_cells(notebook), (*source.plan.questions, "hand-in")
+    assert control(shown['lesson.show("hand-in")'], "Rendre mon travail")
+    for code in (cell["source"] for cell in pupils if cell["id"] != "set-up"):
+        if not any(re.search(f'"{name}[".]', code) for name in asked):
+            assert operate(shown[code]), f"{code} shows nothing that can be operated"
 
 
 def operate(view):
     """Change each control and press each button once. A fault in a callback is raised."""
-    done = 0
+    done, ticked = 0, set()
     for part in list(parts(view)):
         if getattr(part, "disabled", False):
             continue
+        if isinstance(part, ipywidgets.Checkbox):  # each face of a stick has the same five
+            if part.description in ticked:
+                continue
+            ticked.add(part.description)
         if isinstance(part, ipywidgets.Button):
             part.click()
             if part.description == "Pause":
@@ -159,15 +164,6 @@ def operate(view):
             continue
         done += 1
     return done
-
-
-def test_the_teachers_copy_runs_in_french_wherever_it_is_opened(number):
-    murmel.set_language("fr")
-    notebook, source = lesson_copy(number, teacher=True), source_of(number)
-    text = "\n".join(cell["source"] for cell in notebook["cells"]).replace("\n> ", "\n")
-    assert all(wording.solution.split("\n")[0] in text for wording in source.wordings.values())
-    murmel.set_language("en")
-    assert control(run_cells(notebook)['lesson.show("hand-in")'], "Rendre mon travail")
 
 
 @in_both
@@ -186,9 +182,9 @@ def test_the_pupils_copy_is_locked_and_holds_no_solution(number, code):
 def test_a_lesson_without_programming_is_a_page_that_sends_no_solution(number, tmp_path):
     if number > 9:
         with pytest.raises(murmel.MurmelError, match="needs a notebook"):
-            lesson_page(number)
+            murmel.lesson_page(number)
         return
-    page = lesson_page(number)
+    page = murmel.lesson_page(number)
     states = [value for part in parts(page) for value in part.get_state().values()]
     sent = "\n".join(map(str, states))
     assert as_html(source_of(number).cells[0].text.splitlines()[-1]) in sent

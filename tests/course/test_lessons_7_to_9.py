@@ -9,18 +9,12 @@ from statistics import fmean
 import pytest
 
 import murmel
-from murmel.chance import limits
 from murmel.course.lessons import lesson07, lesson08, lesson09
-from murmel.widgets.chart import Chart
-from tests.operating import control, parts, press, text_of
+from tests.operating import chart, control, press, text_of
 
 
 def view(number, name):
     return murmel.lesson(number, files=False).show(name)
-
-
-def chart(widget):
-    return next(parts(widget, Chart))
 
 
 def test_four_times_the_waits_halve_the_error():
@@ -94,7 +88,7 @@ def test_another_variant_plays_new_games_but_not_before_a_press():
 
 
 def test_runs_shrink_on_a_shared_computer(monkeypatch):
-    monkeypatch.setenv(limits.CAP, "60")
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "60")
     games, races = view(9, "games"), view(8, "races")
     press(games, "Play 60 new games")
     assert "The winners of 60 games" in text_of(games) and "stops at 60 games" in text_of(games)
@@ -105,14 +99,17 @@ def test_runs_shrink_on_a_shared_computer(monkeypatch):
 def test_a_pupil_waits_for_numba_only_after_asking_for_many_games():
     script = """
 import sys, murmel
-from murmel.course.source import source_of
+from murmel.course.source import SHOW, source_of
+from tests.operating import press
 for number in (7, 8, 9):
     source, lesson = source_of(number), murmel.lesson(number, files=False)
     source.picture()
     for question in source.plan.questions.values():
         question.right, question.mistakes
-    views = {name: lesson.show(name) for name in lesson._views}
-views["games"]._play(20)
+    for cell in source.cells:
+        if call := SHOW.fullmatch(cell.text):
+            lesson.show(call[1])
+press(lesson.show("games"), "Play 20 new games")
 sys.exit("numba" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)

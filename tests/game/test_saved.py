@@ -2,17 +2,27 @@ import contextlib
 import json
 import os
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from murmel import Game, MurmelError, load_game
-from murmel.game.saved import game_json, parse_game
 from tests.places import DATA
 from tests.setups import games
 
 SAMPLE = DATA / "formats/game-1.json"
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("games"))
+
+
+def opened(content, name):
+    Path(name).write_bytes(content)
+    return load_game(name)
 
 
 def edited(**parts):
@@ -31,7 +41,8 @@ def test_format_1_opens_whole():
 @given(games())
 def test_a_game_comes_back_as_it_was_saved(game):
     game = game.branch(len(game.moves) * 2 // 3)  # often in the middle of a throw
-    again = parse_game(game_json(game), "game.json")
+    game.save("game.json")
+    again = load_game("game.json")
     assert (again.states, again.moves, again.seed) == (game.states, game.moves, game.seed)
 
 
@@ -45,7 +56,7 @@ def test_throws_entered_by_hand_need_no_generator(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_opens(encoding):
     text = json.dumps(json.loads(SAMPLE.read_bytes()), indent=4, sort_keys=True, ensure_ascii=False)
-    game = parse_game(text.replace("\n", "\r\n").encode(encoding), "game.json")
+    game = opened(text.replace("\n", "\r\n").encode(encoding), "game.json")
     assert game.states == load_game(SAMPLE).states
 
 
@@ -68,7 +79,7 @@ def test_a_file_saved_again_by_an_editor_opens(encoding):
 )
 def test_a_bad_file_is_named_with_its_fault(content, says):
     with pytest.raises(MurmelError, match=f"mine.json.*{says}"):
-        parse_game(content, "mine.json")
+        opened(content, "mine.json")
 
 
 def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
@@ -117,10 +128,10 @@ def test_any_change_gives_the_same_game_or_a_clear_error(data):
         holder = holder[key]
     holder[key] = data.draw(anything)
     with contextlib.suppress(MurmelError):
-        assert parse_game(json.dumps(saved).encode(), "x").states == load_game(SAMPLE).states
+        assert opened(json.dumps(saved).encode(), "x").states == load_game(SAMPLE).states
 
 
 @given(st.binary())
 def test_any_bytes_give_a_clear_error(content):
     with pytest.raises(MurmelError):
-        parse_game(content, "x")
+        opened(content, "x")

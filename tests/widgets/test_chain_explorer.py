@@ -1,11 +1,12 @@
 from fractions import Fraction as F
 from xml.etree import ElementTree
 
+import ipywidgets
 import pytest
 
 import murmel
 from murmel import Chain, ChainExplorer, Edition, Face, MurmelError
-from tests.operating import control, press, text_of
+from tests.operating import control, parts, press, text_of
 
 
 def words(svg):
@@ -36,14 +37,16 @@ def test_another_start_has_the_same_long_run():
 def test_every_chain_of_the_menu_from_every_start(language):
     murmel.set_language(language)
     explorer = ChainExplorer()
+    menu, start = parts(explorer, ipywidgets.Dropdown)
+    (steps,) = parts(explorer, ipywidgets.IntSlider)
     for name, count in {"lap": 25, "weather": 3, "meadow": 9, "turns": 2}.items():
-        explorer._menu.value = name
-        assert explorer._steps.value == 0
+        menu.value = name
+        assert steps.value == 0
         assert len(explorer.chain.states) == count
-        explorer._steps.value = 3
+        steps.value = 3
         starts = set()
         for index in range(count):
-            explorer._start.index = index
+            start.index = index
             starts.add(explorer.chain.start)
         assert len(starts) == count
 

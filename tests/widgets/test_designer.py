@@ -4,9 +4,8 @@ import pytest
 
 import murmel
 from murmel import Designer, Edition, Face
-from murmel.game.edition_file import edition_toml, parse_edition
 from tests.editions import COINS, FLATTENED, LARGEST
-from tests.operating import control, parts, press, text_of, upload
+from tests.operating import control, downloads, parts, press, text_of, upload
 
 
 @pytest.fixture
@@ -58,15 +57,17 @@ def test_saving_never_overwrites(designer):
     assert control(designer, "Name").value == "Second"
 
 
-def test_uploads_and_downloads_without_paths(monkeypatch):
-    designer, sent = Designer(FLATTENED, files=False), []
+def test_uploads_and_downloads_without_paths(tmp_path):
+    designer, file = Designer(FLATTENED, files=False), tmp_path / "large.toml"
     assert not {"File", "Save", "Open"} & {getattr(p, "description", "") for p in parts(designer)}
-    monkeypatch.setattr(designer, "_download", lambda name, content: sent.append(content))
+    sent = downloads(designer)
+    murmel.save_edition(LARGEST, file)
     upload(designer, "Upload", {"bad.toml": b"format = 1"})
     assert "bad.toml" in designer.notice and designer.edition == FLATTENED
-    upload(designer, "Upload", {"large.toml": edition_toml(LARGEST).encode("utf-8")})
+    upload(designer, "Upload", {"large.toml": file.read_bytes()})
     press(designer, "Download")
-    assert parse_edition(sent[0], "") == LARGEST
+    file.write_bytes(sent["edition.toml"])
+    assert murmel.load_edition(file) == LARGEST
     assert "<b>Largest" not in text_of(designer)
 
 

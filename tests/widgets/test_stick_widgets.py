@@ -5,9 +5,8 @@ import sys
 import pytest
 
 from murmel import MurmelError, StickCharts, ThrowTable, event, set_language
-from murmel.widgets.chart import Chart
 from tests.editions import COINS, FLATTENED, LARGEST
-from tests.operating import control, parts, press, text_of
+from tests.operating import chart, control, press, text_of
 
 
 def words(widget):
@@ -68,7 +67,7 @@ def test_the_chart_shows_the_sample_settling():
     charts = StickCharts(seed=2, throws=100_000)
     control(charts, "Show").label = "Action"
     control(charts, "Follow").label = "Fiff"
-    bars, line = next(parts(charts, Chart)).figure.axes
+    bars, line = chart(charts).figure.axes
     heights = [bar.get_height() for bar in bars.patches]
     assert heights == pytest.approx([0.25, 0.125, 0.125, 0.25, 0.25], abs=0.006)
     assert line.lines[0].get_ydata()[-1] == charts.counts["fiff"] / 100_000
@@ -77,7 +76,7 @@ def test_the_chart_shows_the_sample_settling():
 
 def test_exact_chances_can_wait():
     charts = StickCharts(seed=1, show="doublet", throws=10, exact=False)
-    bars, line = next(parts(charts, Chart)).figure.axes
+    bars, line = chart(charts).figure.axes
     assert "3/16" not in words(charts)
     assert not bars.texts and not bars.collections and len(line.lines) == 1
     press(charts, "Show the exact chances")

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance.chains import race
-from murmel.game.names import COLOURS
+from tests.places import ROOT
 
+COLOURS = tuple(murmel.Colour)
 SMALL_STICKS = [
     ([Face(0), Face(1)], [Face(0), Face(1), Face(2)]),
     ([Face(0, weight=5), Face(3, weight=2)], [Face(0), Face(3, weight=0.5), Face(1, weight=0)]),
@@ -155,7 +156,7 @@ def test_later_positions_share_one_table_and_the_cache_is_bounded(monkeypatch):
 
 def test_a_large_race_is_refused_unless_it_is_decided_or_nearly_run():
     long, full = Edition(lap=40), dict.fromkeys(COLOURS, 4)
-    with pytest.raises(race.TooManyPositions, match="11,303,044 positions"):
+    with pytest.raises(murmel.TooManyPositions, match="11,303,044 positions"):
         murmel.race_chances(race_state("red", dict.fromkeys(COLOURS, 0), full, edition=long))
     decided = race_state("red", dict.fromkeys(COLOURS, 0), {"blue": 4}, edition=long)
     assert murmel.race_chances(decided)["blue"] == 1
@@ -175,17 +176,16 @@ def test_without_numba_small_races_work_and_large_ones_are_refused():
 import sys
 sys.modules["numba"] = None
 import murmel
-from tests.chance.chains.test_race import COLOURS, race, race_state
+from tests.chance.chains.test_race import COLOURS, race_state
 state = race_state("green", {"red": 0, "green": 0}, {"red": 2, "green": 4}, {"green": ["red"] * 2})
 print(round(murmel.race_chances(state)["green"], 9))
 try:
     murmel.race_chances(race_state("red", dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 4)))
-except race.TooManyPositions as error:
+except murmel.TooManyPositions as error:
     print(error)
 """
-    root = __file__.rsplit("tests", 1)[0]
     ran = subprocess.run(
-        [sys.executable, "-c", script], cwd=root, capture_output=True, encoding="utf-8"
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, encoding="utf-8"
     )
     assert "0.578032337" in ran.stdout, ran.stderr
     assert "at most 100,000" in ran.stdout

@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 
+import joblib
 import pandas as pd
 import pytest
 
@@ -98,17 +99,18 @@ def test_only_playing_marmots_are_counted():
 @pytest.fixture
 def processes(monkeypatch):
     """Even a short run goes to two processes. Gives the batches that came back from them."""
-    came_back, real = [], batches._in_processes
+    came_back = []
 
-    def watched(*arguments):
-        for batch in real(*arguments):
-            came_back.append(batch)
-            yield batch
+    class Watched(joblib.Parallel):
+        def __call__(self, jobs):
+            for batch in super().__call__(jobs):
+                came_back.append(batch)
+                yield batch
 
     monkeypatch.setattr(batches, "PROCESSES_PAY_SECONDS", 0)
     monkeypatch.setattr(batches, "PROCESS_BATCH_SECONDS", 0.01)
-    monkeypatch.setattr(batches, "_cores", lambda most: most or 2)
-    monkeypatch.setattr(batches, "_in_processes", watched)
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    monkeypatch.setattr(joblib, "Parallel", Watched)
     return came_back
 
 

@@ -4,18 +4,13 @@ import pytest
 
 import murmel
 from murmel.course.lessons import lesson04
-from murmel.widgets.chart import Chart
-from tests.operating import control, parts, press
+from tests.operating import chart, control, press
 
 MANY = "Compare with 10,000 fair ones"
 
 
 def view(name):
     return murmel.lesson(4, files=False).show(name)
-
-
-def chart(widget):
-    return next(parts(widget, Chart))
 
 
 def typed(counts):

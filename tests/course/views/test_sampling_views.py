@@ -1,7 +1,5 @@
 """The views of lessons 3, 5 and 6."""
 
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -9,9 +7,7 @@ import pytest
 
 import murmel
 from murmel.course.views import lesson03, lesson05, lesson06
-from murmel.game.edition import DEFAULT_EDITION
-from murmel.widgets.chart import Chart
-from tests.operating import control, parts, press, text_of
+from tests.operating import chart, control, press, text_of
 
 
 def rows(*written):
@@ -27,18 +23,17 @@ def marks(axes):
 
 
 def test_the_exact_chances_are_laid_over_the_same_sample():
-    view = lesson06.VIEWS["play"](True)
-    chart = next(parts(view, Chart))
+    view = murmel.lesson(6, files=False).show("play")
     press(view, "400 turns")
-    seen = heights(chart.figure.axes[0])
-    assert marks(chart.figure.axes[0]) == [] and "Exact chance" not in chart.value
+    seen = heights(chart(view).figure.axes[0])
+    assert marks(chart(view).figure.axes[0]) == [] and "Exact chance" not in chart(view).value
     control(view, "Show the exact chances").value = True
-    assert heights(chart.figure.axes[0]) == seen
-    assert marks(chart.figure.axes[0]) == [16 / 64, 12 / 64, 9 / 64, 27 / 64]
+    assert heights(chart(view).figure.axes[0]) == seen
+    assert marks(chart(view).figure.axes[0]) == [16 / 64, 12 / 64, 9 / 64, 27 / 64]
 
 
 def test_ticking_the_box_first_says_what_to_do():
-    view = lesson03.after(True)
+    view = murmel.lesson(3, files=False).show("after")
     control(view, "Show the exact chances").value = True
     assert "Press a button" in view.notice
 
@@ -61,19 +56,19 @@ def test_the_spread_and_the_gaps_of_two_known_pairs():
 
 
 def test_the_claws_are_counted_among_themselves():
-    seen = Counter(DEFAULT_EDITION.throws)
+    seen = Counter(murmel.Edition().throws)
     figure, sentence, _table = lesson05.show_kept(seen, murmel.event("claw"), True)
     assert "4 of 16" in sentence
     assert heights(figure.axes[1]) == marks(figure.axes[1]) == [0, 0, 0.25, 0, 0.5, 0, 0.25]
 
 
 def test_a_sample_with_no_claw_can_be_shown():
-    seen = Counter(DEFAULT_EDITION.throws[:1])
+    seen = Counter(murmel.Edition().throws[:1])
     assert "0 of 1" in lesson05.show_kept(seen, murmel.event("claw"), False)[1]
 
 
 def test_swapping_turns_the_condition_round():
-    view = lesson05.TwoEvents()
+    view = murmel.lesson(5, files=False).show("two-events")
     assert "P(doublet given claw) = 2/4" in text_of(view)
     press(view, "Swap them")
     assert "P(claw given doublet) = 2/3" in text_of(view)
@@ -88,23 +83,3 @@ def test_more_tries_keep_the_earlier_wands():
 def test_a_player_with_two_wands_starts_only_once():
     figure, _sentence, _table = lesson06.show_starters(rows("**.", "...", "..*", "...")[None], True)
     assert heights(figure.axes[0]) == [0, 0, 1, 0, 0]
-
-
-def test_these_lessons_load_no_heavy_library(tmp_path):
-    script = """
-import sys, ipywidgets, murmel
-from murmel.course.views import lesson03
-from murmel.course.views import lesson05
-from murmel.course.views import lesson06
-for number, module in {3: lesson03, 5: lesson05, 6: lesson06}.items():
-    murmel.lesson(number)
-    for make in module.VIEWS.values():
-        for part in [part for row in make(True).children for part in getattr(row, "children", ())]:
-            if isinstance(part, ipywidgets.Button):
-                part.click()
-                break
-print([name for name in ("pandas", "scipy", "numba") if name in sys.modules])
-"""
-    command = [sys.executable, "-c", script]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", cwd=tmp_path, check=True)
-    assert done.stdout.strip() == "[]"

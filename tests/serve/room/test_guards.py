@@ -9,6 +9,7 @@ import websocket
 from murmel.course.source import source_of
 from tests.serve.room.serving import Browser, message, served
 
+pytestmark = pytest.mark.xdist_group("guards")  # they share what their fixtures build
 SECRET = "marks of the whole class"
 
 
@@ -138,9 +139,9 @@ def test_a_browser_cannot_make_widgets_or_set_what_no_control_sets(room, pad):
     pad.set("Group", value="Owls")
     pad.set("Undo", description="Mine")
     pad.press("3")
-    pad.press("Test the throws")  # it is disabled
     pad.refresh()
     assert len(pad.widgets) == before and "Mine" not in pad.text()
+    assert "Test the throws" not in pad.text()
     assert pad.widgets[pad.find("Group")]["value"] == "Foxes"
     whose = "SELECT nickname FROM throws JOIN groups ON groups.id = group_id"
     assert room.stored(whose) == [("Foxes",)]

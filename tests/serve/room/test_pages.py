@@ -19,12 +19,13 @@ USE_EVERYTHING = """
 import sys, pathlib, ipywidgets as w
 from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.showing import page
-from murmel.serve.room.menu import pupils_views
+from murmel.serve.room.menu import LIGHT_LESSONS, pupils_views
 from murmel.widgets.panel import Panel
 from tests.operating import parts
 
 import murmel.draw.charts.figures
 murmel.draw.charts.figures.to_png = lambda figure: b''  # slow, and matplotlib's alone
+assert LIGHT_LESSONS >= {2, 3, 5, 6}
 Panel._raise_faults, folder, used = True, pathlib.Path(sys.argv[1]), 0
 ClassFile(folder).join("Foxes")
 for name, view in pupils_views().items():

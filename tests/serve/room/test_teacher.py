@@ -10,8 +10,7 @@ from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.group_pages import GroupPad, group_lesson
 from murmel.serve.room.pooling import GroupAnswers
 from murmel.serve.room.teacher import TeacherView
-from murmel.widgets.chart import Chart
-from tests.operating import control, parts, press, text_of
+from tests.operating import control, downloads, parts, press, text_of
 
 
 @pytest.fixture
@@ -34,7 +33,9 @@ def pad_of(file, nickname, throws=""):
 
 def chart(teacher):
     teacher.look()
-    return next(parts(teacher._part, Chart))
+    tabs = teacher.children[0].children[0].children[-3:]
+    (tab,) = (tab for tab in tabs if tab.layout.display != "none")
+    return next(part for part in parts(tab) if hasattr(part, "figure"))
 
 
 def heights(teacher):
@@ -60,16 +61,16 @@ def test_the_histogram_grows_against_the_exact_chances(file, teacher):
     assert not chart(teacher).figure.axes[0].collections and "Expected" not in text_of(teacher)
 
 
-def test_a_group_is_left_out_of_chart_and_export_and_comes_back(file, teacher, tmp_path):
+def test_a_group_is_left_out_of_chart_and_export_and_comes_back(file, teacher):
     pad_of(file, "=Foxes", "34")
     pad_of(file, "Jokers", "666")
     teacher.look()
     control(teacher, "Jokers (3 throws)").value = False
     assert heights(teacher) == [0, 0, 0, 1, 1, 0, 0]
-    teacher._download = lambda name, content: (tmp_path / name).write_bytes(content)
+    files = downloads(teacher)
     for ending, label in (("csv", "Export CSV"), ("xlsx", "Export xlsx")):
         press(teacher, label)
-        assert murmel.read_throws(tmp_path / f"round-1-sum.{ending}").counts() == {3: 1, 4: 1}
+        assert murmel.read_throws(files[f"round-1-sum.{ending}"]).counts() == {3: 1, 4: 1}
     control(teacher, "Jokers (3 throws)").value = True
     assert heights(teacher) == [0, 0, 0, 1, 1, 0, 3]
 

@@ -16,6 +16,8 @@ from murmel.course.source import lesson_paths, speaking
 from murmel.serve.site import build as building
 from murmel.serve.site.wheels import write_wheels
 
+pytestmark = pytest.mark.xdist_group("site")  # they share what their fixtures build
+
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):

@@ -20,6 +20,8 @@ from murmel.course.source import lesson_paths
 from murmel.serve.site.wheels import COMPILED, PURE, installed, write_wheels
 from tests.places import ROOT
 
+pytestmark = pytest.mark.xdist_group("site_wheels")  # they share what their fixtures build
+
 
 @pytest.fixture(scope="module")
 def wheels(tmp_path_factory):
@@ -89,11 +91,13 @@ def test_runs_are_smaller_by_default_and_give_the_same_games(wheels, tmp_path):
 from murmel.chance.simulation import batches
 from murmel.chance import compiled
 batches.PROCESSES_PAY_SECONDS = 0  # as in a long run, which would like other cores
+def text(part):
+    return str(getattr(part, "value", "")) + "".join(map(text, getattr(part, "children", ())))
 widgets = {name: getattr(murmel, name)() for name in murmel.__all__
            if getattr(murmel, name).__module__.startswith("murmel.widgets.") and name[0].isupper()}
 print(json.dumps({
     "numba": compiled.HAS_NUMBA,
-    "explorer": widgets["PhaseExplorer"]._run.games,
+    "explorer": "The phases of 1,000 games" in text(widgets["PhaseExplorer"]),
     "tournament": murmel.tournament("greedy").games,
     "chances": sum(murmel.win_chances(murmel.new_game()).values()),
     "throws": murmel.simulate(30, seed=5)["throws"].tolist(),
@@ -101,7 +105,7 @@ print(json.dumps({
 """
     assert like_a_browser(wheels, tmp_path, code) == {
         "numba": False,
-        "explorer": 1000,
+        "explorer": True,
         "tournament": 400,
         "chances": pytest.approx(1),
         "throws": [sum(murmel.replay(5, game).phase_throws.values()) for game in range(30)],

@@ -8,8 +8,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from murmel import MurmelError, read_throws
-from murmel.tallies.throws import UnclearColumns
+from murmel import MurmelError, UnclearColumns, read_throws
 from tests.places import DATA
 
 FOLDER = DATA / "class-data"

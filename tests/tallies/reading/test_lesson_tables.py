@@ -2,8 +2,7 @@
 
 import pytest
 
-from murmel import MurmelError, read_throws
-from murmel.tallies.throws import UnclearColumns
+from murmel import MurmelError, UnclearColumns, read_throws
 
 TALLY = {0: 2, 1: 8, 2: 4, 3: 9}
 SIX_SUMS = "1;7/2;8/3;5/4;11/5;7/6;9"

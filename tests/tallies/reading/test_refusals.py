@@ -2,8 +2,7 @@
 
 import pytest
 
-from murmel import MurmelError, read_throws
-from murmel.tallies.throws import UnclearColumns
+from murmel import MurmelError, UnclearColumns, read_throws
 
 PAIRS = "2,1\n3,0\n0,0\n2,0\n1,0\n0,3\n3,0\n1,2\n3,3\n0,1\n"
 SUMS = "3\n3\n0\n2\n1\n3\n5\n3\n6\n1\n4\n"

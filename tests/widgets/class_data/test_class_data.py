@@ -1,9 +1,10 @@
+import html
+
 import pytest
 
 import murmel
 from murmel import ClassData
-from murmel.tallies.throws import Throws
-from tests.operating import control, parts, press, text_of, upload
+from tests.operating import chart, control, downloads, parts, press, text_of, upload
 
 FLAT, EVEN = {0: 35, 1: 15, 2: 35, 3: 15}, {0: 27, 1: 25, 2: 28, 3: 20}
 UNCLEAR = "left,right,zork\n0,1,135\n3,2,140\n1,1,151\n"
@@ -15,19 +16,22 @@ def empty_folder_and_few_games(tmp_path, monkeypatch):
     monkeypatch.setenv("MURMEL_MOST_GAMES", "30")
 
 
-def downloads(widget):
-    files = {}
-    widget._download = files.__setitem__
-    return files
-
-
-def chart(widget):
-    return widget._results._chart
+def counted(groups):
+    """Throws from {group: {pips or pair: how often}}, through a spreadsheet."""
+    rows = [
+        [group, *(throw if isinstance(throw, tuple) else [throw]), n]
+        for group, counts in groups.items()
+        for throw, n in counts.items()
+    ]
+    head = ["Group", *(["Pips"] if len(rows[0]) == 3 else ["Stick A", "Stick B"]), "Count"]
+    first = 0 if any(groups) else 1
+    lines = (";".join(map(str, row[first:])) for row in [head, *rows])
+    return murmel.read_throws("\n".join(lines), highest=9)
 
 
 def test_fifteen_groups_stand_beside_the_class():
     groups = {"<i>$x$": FLAT} | {f"Table {n}": EVEN for n in range(14)}
-    widget = ClassData(Throws.from_counts(groups))
+    widget = ClassData(counted(groups))
     panel = chart(widget).figure.axes[0]
     names = [label.get_text() for label in panel.get_yticklabels()]
     assert (len(names), names[1:3]) == (16, ["⚠ <i>$x$", "Table 0"])
@@ -39,7 +43,7 @@ def test_fifteen_groups_stand_beside_the_class():
 
 @pytest.mark.parametrize(("counts", "p_value"), [(EVEN, 0.678), (FLAT, 0.001), ({0: 99, 1: 1}, 0)])
 def test_the_misfit_chart_sets_apart_the_runs_as_far_off(counts, p_value):
-    widget = ClassData(Throws.from_counts({"": counts}), model="a", view="misfit")
+    widget = ClassData(counted({"": counts}), model="a", view="misfit")
     bars = chart(widget).figure.axes[0].containers
     closer, beyond = (sum(bar.get_height() for bar in part) for part in bars)
     assert closer + beyond == 10_000
@@ -49,7 +53,7 @@ def test_the_misfit_chart_sets_apart_the_runs_as_far_off(counts, p_value):
 
 def test_evenly_spaced_misfits_give_no_bar_two_of_their_values():
     pairs = {(a, b): 2 for a in range(4) for b in range(4) if a + b}  # 30 throws
-    widget = ClassData(Throws.from_counts({"": pairs}), model="both", view="misfit")
+    widget = ClassData(counted({"": pairs}), model="both", view="misfit")
     bar = chart(widget).figure.axes[0].containers[0][0]
     assert bar.get_width() == pytest.approx(2 / (30 / 16))  # the smallest step of χ²
 
@@ -67,7 +71,7 @@ def test_it_asks_what_was_thrown():
 def test_a_bad_upload_leaves_the_throws_and_they_can_be_exported():
     widget = ClassData()
     upload(widget, "Upload files", {"a.csv": b"group,stick A,stick B\n=1+1,0,1\n=1+1,3,2\n"})
-    assert all(line in widget._report.text for line in widget.throws.report)
+    assert all(line in html.unescape(text_of(widget)) for line in widget.throws.report)
     upload(widget, "Upload files", {"b.csv": b"stick A,stick B\n1,1\n2,x\n0,1\n"})
     assert "x" in widget.notice and "3" in widget.notice
     files = downloads(widget)
@@ -132,14 +136,14 @@ def test_sticks_tapped_one_after_the_other_become_one_edition(tmp_path):
 
 def test_sticks_that_never_show_the_wand_give_no_mean_length(monkeypatch):
     monkeypatch.setenv("MURMEL_MOST_GAMES", "2")
-    widget = ClassData(Throws.from_counts({"": {0: 3, 1: 3, 3: 3}}), model="b", view="game")
+    widget = ClassData(counted({"": {0: 3, 1: 3, 3: 3}}), model="b", view="game")
     control(widget, "Game").value = "magic_apple"
     assert "on average" not in text_of(widget)
     assert "Chance of the wand</th><td>0.0%" in text_of(widget)
 
 
 def test_sums_make_no_edition_and_an_impossible_throw_is_named():
-    widget = ClassData(Throws.from_counts({"x": {0: 1, 5: 4}, "y": {3: 4, 9: 1}}), model="sum")
+    widget = ClassData(counted({"x": {0: 1, 5: 4}, "y": {3: 4, 9: 1}}), model="sum")
     for view in ("counts", "misfit", "groups", "verdicts"):
         control(widget, "Show").value = view
         assert "that 9 can never come up" in text_of(widget) and not widget.notice

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from murmel import Edition, Face, MurmelError, TallyPad
-from murmel.tallies.storing import MemoryStore, Tally
-from tests.operating import control, press, text_of
+from tests.operating import control, from_browser, parts, press, text_of
+from tests.places import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -60,11 +60,18 @@ def test_a_tap_that_was_not_stored_is_not_counted_and_stays_on_screen(tmp_path):
 
 
 def test_a_store_of_ones_own_with_a_fixed_group_and_model(tmp_path):
-    store = MemoryStore()
+    class Notepad(dict):
+        def add(self, tally, throw):
+            self.setdefault(tally, []).append(throw)
+
+        def read(self):
+            return dict(self)
+
+    store = Notepad()
     pad = TallyPad(store=store, group="Table 3", model="die", files=False)
     tap(pad, "6")
     tap(TallyPad(files=False), "0")
-    assert store.read() == {Tally("Table 3", "die"): [6]}
+    assert store.read() == {("Table 3", "die"): [6]}
     assert control(pad, "Group").disabled and control(pad, "We throw").disabled
     assert not list(tmp_path.iterdir())
 
@@ -72,8 +79,9 @@ def test_a_store_of_ones_own_with_a_fixed_group_and_model(tmp_path):
 def test_keys_follow_the_edition():
     edition = Edition(stick_a=[Face(0), Face(12)])
     pad = TallyPad(model="both", edition=edition)
+    (keys,) = (part for part in parts(pad) if hasattr(part, "digits"))
     for typed in ("1203", "0500"):
-        pad._keys._handle_custom_msg({"typed": typed}, [])
+        from_browser(keys, typed=typed)
     assert pad.throws.sequence() == [(12, 3)]
     assert pad.notice.startswith("5 + 0 was not counted")
 
@@ -98,11 +106,26 @@ def test_a_group_is_tested_alone_or_with_the_others():
     assert "All together, 14 throws." in text_of(pad)
 
 
-def test_tapping_loads_no_large_library():
+def test_tapping_loads_no_large_library(tmp_path):
     script = (
         "import sys, murmel\n"
-        "pad = murmel.TallyPad()\n"
-        "[key.click() for key in pad._buttons.children[:2]], pad._undo(), pad._export()\n"
+        "pad = murmel.TallyPad(sys.argv[1])\n"
+        "from tests.operating import press\n"
+        "[press(pad, label) for label in ('0', '1', 'Undo', 'Download CSV')]\n"
         "print(len(pad.throws), {'pandas', 'scipy', 'numba', 'matplotlib'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"1", b"set()"]
+    command = [sys.executable, "-c", script, tmp_path / "tally.json"]
+    assert subprocess.check_output(command, cwd=ROOT).split() == [b"1", b"set()"]
+
+
+def test_a_pad_tells_of_changes_and_hands_over_its_test():
+    heard = []
+    pad = TallyPad(group="Owls", model="a", test=lambda *told: heard.append(told))
+    tap(TallyPad(group="Owls", model="b", on_change=lambda: heard.append("change")), "3", "3")
+    tap(pad, "1", "Test the throws")
+    *changes, (throws, model, other_stick, group) = heard
+    assert changes == ["change"] * 3  # once as it opens
+    assert (throws.counts(), model, other_stick.counts(), group) == ({1: 1}, "a", {3: 2}, "Owls")
+    assert "Model tested" not in text_of(pad)
+    with pytest.raises(AssertionError, match="no control"):
+        control(TallyPad(test=False), "Test the throws")

@@ -4,21 +4,25 @@ import sys
 import pytest
 
 import murmel
-from murmel.draw.rule_book import RULES
-from murmel.game.saved import game_json
-from murmel.widgets.stepper.screen import Screen
-from tests.operating import control, parts, press, text_of, upload
+from tests.operating import control, from_browser, parts, press, text_of, upload
 from tests.positions import classic
+
+RULES = [rule for _title, rule in control(murmel.Stepper(), "Show me this rule").options if rule]
+
+
+def screens(stepper):
+    """The board, and the choices and rule beside it."""
+    return [part for part in parts(stepper) if hasattr(part, "moment")]
 
 
 def board(stepper):
-    return next(parts(stepper, Screen))
+    return screens(stepper)[0]
 
 
 def send(stepper, **message):
     """What the browser sends for a click on the board, or for a tick of Play."""
     screen = board(stepper)
-    screen._handle_custom_msg({"moment": screen.moment} | message, [])
+    from_browser(screen, **{"moment": screen.moment} | message)
 
 
 def step(stepper):
@@ -113,7 +117,7 @@ def test_each_rule_can_be_shown(rule):
     stepper = murmel.Stepper(3)
     control(stepper, "Show me this rule").value = rule
     press(stepper, "Next")
-    assert f"<b>{rule} · " in list(parts(stepper, Screen))[1].value
+    assert f"<b>{rule} · " in screens(stepper)[1].value
 
 
 def test_an_open_choice_shows_its_rule():
@@ -122,7 +126,7 @@ def test_an_open_choice_shows_its_rule():
     game.throw(3, 1)
     stepper = murmel.Stepper(game=game)
     control(stepper, "Step").value = 2
-    below = list(parts(stepper, Screen))[1].value
+    below = screens(stepper)[1].value
     assert below.index("T8 · Claw") < below.index("T1 · ")
 
 
@@ -171,11 +175,16 @@ def test_saving_never_overwrites_and_a_bad_file_keeps_the_game(tmp_path, monkeyp
     game = stepper.game
     assert murmel.load_game("murmel-game.json").moves == ()
     assert murmel.load_game("murmel-game-2.json").moves == game.moves
-    upload(stepper, "Open a saved game", {"cut.json": game_json(game)[:-50]})
+    upload(
+        stepper,
+        "Open a saved game",
+        {"cut.json": (tmp_path / "murmel-game-2.json").read_bytes()[:-50]},
+    )
     assert "cut.json cannot be opened" in stepper.notice
     assert stepper.game.moves == game.moves
     other = murmel.Game(8).play(limit=30)
-    upload(stepper, "Open a saved game", {"other.json": game_json(other)})
+    other.save("other.json")
+    upload(stepper, "Open a saved game", {"other.json": (tmp_path / "other.json").read_bytes()})
     assert (stepper.game.moves, stepper.notice) == (other.moves, "")
 
 
@@ -200,7 +209,7 @@ def test_chances_are_labelled_as_estimates_and_then_as_exact():
     control(stepper, "Show the chances to win").value = True
     press(stepper, "Next")
     assert "These chances are estimates" in text_of(stepper)
-    assert "Square 0: wins " in list(parts(stepper, Screen))[1].value
+    assert "Square 0: wins " in screens(stepper)[1].value
     events = murmel.Game(3).play().events
     control(stepper, "Step").value = len(events) - 10
     assert "exact now. The earlier ones are estimates" in text_of(stepper)
@@ -209,6 +218,14 @@ def test_chances_are_labelled_as_estimates_and_then_as_exact():
     stepper.show_game(murmel.Game(position=race.to_dict(), marmots=("red", "green")))
     assert "These chances are exact." in text_of(stepper)
     assert f"Red: {16 / 17:.0%}" in text_of(stepper)
+
+
+def test_the_chances_can_be_shown_from_the_start_or_never():
+    assert "These chances are estimates" in text_of(murmel.Stepper(3, chances="shown"))
+    box = control(murmel.Stepper(3, chances="never"), "Show the chances to win")
+    assert (box.value, box.disabled, box.layout.display) == (False, True, "none")
+    with pytest.raises(murmel.MurmelError, match="Did you mean 'shown'"):
+        murmel.Stepper(chances="show")
 
 
 def test_a_stepper_plays_without_the_large_libraries():
