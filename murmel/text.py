@@ -30,7 +30,16 @@ def language() -> str:
 
 
 def set_language(code: str | None) -> None:
-    """Speak "en", "fr" or "de" from now on; None follows the system again."""
+    """Choose the language of messages, and of the widgets made from now on.
+
+    code: "en", "fr" or "de". None follows the variable MURMEL_LANG, or else the system.
+
+    >>> import murmel
+    >>> murmel.set_language("fr")
+    >>> murmel.event("wand")
+    P(baguette) = 1/4
+    >>> murmel.set_language(None)
+    """
 
     global _chosen
     _chosen = None if code is None else pick(_short(str(code)), LANGUAGES, "language")
@@ -143,7 +152,15 @@ Name = TypeVar("Name", bound=str)
 
 
 class MurmelError(ValueError):
-    """Something that was asked cannot be done. The message says what would be right."""
+    """The one error for bad input, a ValueError. Its message says what would be right.
+
+    >>> import murmel
+    >>> try:
+    ...     murmel.event("clow")
+    ... except murmel.MurmelError as error:
+    ...     print(error)
+    event: 'clow' is unknown. Use ... Did you mean 'claw'?
+    """
 
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback, which would only frighten a pupil.

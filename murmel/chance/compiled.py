@@ -1,4 +1,7 @@
-"""numba where there is one, plain Python where there is none."""
+"""numba where there is one, plain Python where there is none.
+
+numba keeps what it compiles beside the package, or else in the user's cache folder.
+"""
 
 import sys
 from collections.abc import Callable

@@ -56,10 +56,21 @@ class Distribution(dict[Any, Fraction]):
 def distribution(
     what: str = "pips", edition: EditionLike = None, *, blank_doublet: bool = False
 ) -> Distribution:
-    """The chances of a throw's "pips", "action" or "doublet", or of one stick's pips.
+    """The exact chances of one throw: a dict of Fractions, with `mean`, `median` and `mode`.
 
-    Other sticks than ours can add the actions "none" (no symbol is on both faces) and
-    "several" (more than one is, and the thrower picks).
+    what: "pips" for the sum, "stick_a" or "stick_b" for one stick's pips, "doublet" or "action".
+        The action is "wand" whenever a wand shows. Other sticks than ours can add "none" (no
+        symbol is on both faces) and "several" (more than one is, and the thrower picks). Pips that
+        cannot fall are left out; symbols, True and False stay, even at chance 0.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    blank_doublet: whether two blanks are a doublet.
+
+    >>> import murmel
+    >>> pips = murmel.distribution("pips")
+    >>> pips
+    {0: 1/16, 1: 1/8, 2: 3/16, 3: 1/4, 4: 3/16, 5: 1/8, 6: 1/16}
+    >>> pips[2], pips.mean()
+    (3/16, 3)
     """
     what = pick(what, KINDS, "distribution")
     blank_doublet = check_switch(blank_doublet, "blank_doublet")

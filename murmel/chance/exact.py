@@ -6,7 +6,10 @@ from typing import Any
 
 
 class Exact(Fraction):
-    """A Fraction that shows as 3/16, or as a decimal when it is too long to read."""
+    """A Fraction that shows as 3/16, or as a decimal once its denominator reaches a million.
+
+    Its sums and products read so too, and `round(x, 2)` gives a float.
+    """
 
     __slots__ = ()
 

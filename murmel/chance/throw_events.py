@@ -27,9 +27,22 @@ NAMED = {
 
 
 class ThrowEvent:
-    """Something that a throw does or does not give. Make one with `murmel.event`.
+    """Something that a throw does or does not give. `murmel.event` is the usual way to make one.
 
-    Combine events with & (and), | (or) and ~ (not). Two are equal if they hold the same throws.
+    name: how it is written.
+    throws: the face numbers of sticks A and B, for each throw in it.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+
+    Combine events on the same sticks with & (and), | (or) and ~ (not); Python's words for these
+    are refused. Two are equal if they hold the same throws. Where a method asks for an event, a
+    name such as "claw" or a sum such as 3 will do.
+
+    >>> import murmel
+    >>> claw = murmel.event("claw")
+    >>> claw | "doublet"
+    P(claw or doublet) = 5/16
+    >>> claw.given("doublet"), claw.is_independent_of("doublet")
+    (2/3, False)
     """
 
     def __init__(
@@ -44,10 +57,12 @@ class ThrowEvent:
 
     @property
     def name(self) -> str:
+        """The event in words."""
         return self._name
 
     @property
     def edition(self) -> Edition:
+        """The edition whose sticks are thrown."""
         return self._edition
 
     @property
@@ -56,6 +71,7 @@ class ThrowEvent:
         return self._throws
 
     def chance(self) -> Fraction:
+        """The exact chance that one throw gives it."""
         return sum((self.edition.table[a][b].chance for a, b in self.throws), Exact(0))
 
     def given(self, other: "EventLike") -> Fraction:
@@ -142,11 +158,21 @@ def event(
     edition: EditionLike = None,
     blank_doublet: bool = False,
 ) -> ThrowEvent:
-    """An event on one throw. If you give several conditions, all must hold.
+    """An event on one throw, as a `ThrowEvent`. If you give several conditions, all must hold.
 
-    `what` is a symbol (on both sticks; the wand on either), "doublet", "even", "odd", a sum of
-    pips, or a function of both sticks' pips, such as `lambda a, b: a > b`. `pips`, `at_least`
-    and `at_most` are about the sum, `stick_a` and `stick_b` about one stick's pips.
+    what: a symbol (on both sticks; the wand on either), "doublet", "even", "odd", a sum of pips,
+        or a function of both sticks' pips that gives True or False.
+    pips: a sum, or a list of sums.
+    at_least, at_most: bounds on the sum.
+    stick_a, stick_b: the pips of that stick, or a list of them.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    blank_doublet: whether two blanks are a doublet.
+
+    >>> import murmel
+    >>> murmel.event(at_least=4).chance()
+    3/8
+    >>> murmel.event(lambda a, b: a > b).named("A beats B")
+    P(A beats B) = 3/8
     """
     edition = as_edition(edition)
     check_switch(blank_doublet, "blank_doublet")

@@ -25,9 +25,11 @@ class Wait:
         return self.more_than(throws - 1) * self._ending if throws else Exact(0)
 
     def at_most(self, throws: int) -> Fraction:
+        """The chance of so many throws or fewer."""
         return 1 - self.more_than(throws)
 
     def more_than(self, throws: int) -> Fraction:
+        """The chance that so many throws are not enough."""
         return (1 - self._ending) ** whole_number(throws, 0, MOST_THROWS, "throws")
 
     def up_to(self, throws: int) -> Distribution:
@@ -36,6 +38,7 @@ class Wait:
         return Distribution({n: self.chance(n) for n in range(1, throws + 1)} | {MORE: rest})
 
     def mean(self) -> Fraction:
+        """The average number of throws in the long run."""
         return 1 / self._ending
 
     def median(self) -> int:
@@ -65,7 +68,20 @@ class Wait:
 
 
 def wand_wait(edition: EditionLike = None) -> Wait:
-    """The throws until the wand shows, counting the one that shows it."""
+    """The throws until the wand shows, counting the one that shows it.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+
+    The result has `mean`, `median` and `mode`, with the whole tail counted. Its `chance`,
+    `at_most`, `more_than` and `up_to` take up to 1,000 throws.
+
+    >>> import murmel
+    >>> wait = murmel.wand_wait()
+    >>> wait
+    Throws until the wand: mode 1, median 3, mean 4
+    >>> wait.chance(2), wait.at_most(3), wait.more_than(4)
+    (3/16, 37/64, 81/256)
+    """
     if not (chance := event("wand", edition=edition).chance()):
         raise MurmelError(
             _("These sticks never show the wand, so the wait has no end. Put a wand on a face.")
@@ -74,7 +90,17 @@ def wand_wait(edition: EditionLike = None) -> Wait:
 
 
 def turn_length(edition: EditionLike = None, *, blank_doublet: bool = False) -> Wait:
-    """The throws in a turn, where every doublet earns another (S6)."""
+    """The throws in a turn, where every doublet earns another (S6), in the form of `wand_wait`.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    blank_doublet: whether two blanks are a doublet.
+
+    It ignores that the end of a phase can cut a turn short, and the magic apple's three tries.
+
+    >>> import murmel
+    >>> murmel.turn_length().mean()
+    16/13
+    """
     doublet = event("doublet", edition=edition, blank_doublet=blank_doublet).chance()
     if doublet == 1:
         raise MurmelError(

@@ -34,6 +34,7 @@ class Chances(dict[Key, float]):
 
     @property
     def exact(self) -> bool:
+        """Whether the chances were worked out, and not estimated."""
         return not self.playouts
 
     def __repr__(self) -> str:
@@ -48,9 +49,20 @@ class Chances(dict[Key, float]):
 
 
 def win_chances(state: State, playouts: int | None = None, seed: int | None = 0) -> Chances[Colour]:
-    """Each playing marmot's chance to win: exact in the race, and else by playouts.
+    """Each playing marmot's chance to win, if all choose at random from here on.
 
-    By default there are as many playouts as take a moment, 20,000 at most.
+    state: a `State`. An open choice is made at random too.
+    playouts: the games to play where no exact answer is to be had: outside the race, or in one
+        that is too large. The default is 20,000, for a 95% margin of at most 0.7 percentage
+        points, or fewer where games are long or numba is missing.
+    seed: of those games.
+
+    The result is a dict, with `exact`, `playouts`, and the number that stayed `unfinished`.
+
+    >>> import murmel
+    >>> chances = murmel.win_chances(murmel.Game(seed=1).play(limit=50).state)
+    >>> round(chances["red"], 2), chances.exact
+    (0.36, False)
     """
     return _chances([check_state(state)], playouts, seed)[0]
 

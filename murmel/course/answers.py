@@ -51,15 +51,25 @@ def read_paper(content: bytes, name: str) -> Paper:
 
 
 class AnswerStore:
-    """Keeps answers in memory. A subclass keeps them elsewhere, and may raise MurmelError."""
+    """Keeps answers in memory. A subclass keeps them elsewhere, and may raise MurmelError.
+
+    >>> import murmel
+    >>> class WholeClass(murmel.AnswerStore):
+    ...     def pooled(self, lesson, question):
+    ...         return ["3", "3", "equal"]
+    >>> murmel.lesson(2, store=WholeClass())
+    Lesson 2: Which throw comes most often?
+    """
 
     def __init__(self) -> None:
         self._lessons: dict[int, Answers] = {}
 
     def load(self, lesson: int) -> Answers:
+        """A new dict of each question's attempts, the earliest first, as `add` got them."""
         return {name: list(tries) for name, tries in self._lessons.get(lesson, {}).items()}
 
     def add(self, lesson: int, question: str, attempt: Attempt) -> None:
+        """Keep an attempt: a named tuple of the text as `typed`, and of its `value`."""
         self._lessons.setdefault(lesson, {}).setdefault(question, []).append(attempt)
 
     def pooled(self, lesson: int, question: str) -> list[str]:
@@ -68,7 +78,7 @@ class AnswerStore:
 
 
 class AnswerFolder(AnswerStore):
-    """One file for each lesson. A file that cannot be read is never written."""
+    """One file for each lesson, replaced whole or not at all. One that cannot be read is left."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

@@ -34,7 +34,21 @@ _STICK_B = (
 
 @dataclass(frozen=True, init=False, repr=False)
 class Edition:
-    """The parts that differ between copies. What is left out is our reconstruction."""
+    """The parts that differ between copies of the game. The defaults are our reconstruction.
+
+    name: up to 200 characters.
+    lap: the track's squares: a multiple of 4, longer than the largest throw, and at most 400.
+    flowers: the colours of meadow squares 0 to 7, with every colour among them.
+    stick_a, stick_b: 2 to 20 of `Face` each. Some throw must have pips.
+
+    Legal sticks can still make a game endless: without a wand, the magic apple cannot start.
+
+    >>> import murmel
+    >>> coin = [murmel.Face(1, ["lightning", "claw"], weight=2), murmel.Face(2, ["wand"])]
+    >>> ours = murmel.Edition("Our bent coin", lap=32, stick_b=coin)
+    >>> murmel.event("wand", edition=ours).chance()
+    1/3
+    """
 
     name: str
     lap: int
@@ -83,15 +97,21 @@ class Edition:
 
     @cached_property
     def most_pips(self) -> int:
+        """The pips of the largest throw."""
         return max(throw.pips for throw in self.throws)
 
     @cached_property
     def board(self) -> Board:
+        """What the rules look up in the graph: walks, exits and routes."""
         return board_of(self.flowers, self.lap)
 
     @property
     def graph(self) -> nx.DiGraph:
-        """The board as a networkx graph: a copy, yours to change."""
+        """The board as a networkx DiGraph: a copy, yours to change.
+
+        Nodes are ("meadow", n), ("burrow", colour) and ("track", n), with `flower`, `owner` and
+        `pos`. Edges are single steps, with a `direction`.
+        """
         return nx.DiGraph(self.board.graph)
 
     def __repr__(self) -> str:

@@ -23,12 +23,33 @@ STICKS = ("stick_a", "stick_b")
 
 
 def load_edition(path: PathLike) -> Edition:
-    """Read an edition from its TOML file."""
+    """Read an `Edition` from its TOML file. An error names the key and the face, or the line.
+
+    path: a file of up to 100 kB, in UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+
+    The keys are `format = 1` and the arguments of `Edition` and `Face`, in any letter case. Both
+    sticks and each face's pips must be given. A weight may be a fraction in quotes, with at most
+    30 digits above and below the bar.
+
+    >>> import murmel
+    >>> with open("coins.toml", "w", encoding="utf-8") as file:
+    ...     print("format = 1", file=file)
+    ...     print("stick_a = [{ pips = 0 }, { pips = 1, weight = '1/3' }]", file=file)
+    ...     print("stick_b = [{ pips = 1 }, { pips = 2, symbols = ['wand'] }]", file=file)
+    >>> murmel.load_edition("coins.toml")
+    Edition('', lap 24, sticks [0, 1] and [1, 2])
+    """
     return parse_edition(read_bytes(path, 10 * MOST_BYTES), as_path(path).name)
 
 
 def save_edition(edition: Edition, path: PathLike) -> None:
-    """Write an edition as a TOML file, in place of any file of that name."""
+    """Write `edition` to `path` as TOML, whole or not at all, in place of any file of that name.
+
+    >>> import murmel
+    >>> murmel.save_edition(murmel.Edition(lap=32), "long.toml")
+    >>> murmel.load_edition("long.toml").lap
+    32
+    """
     if not isinstance(edition, Edition):
         raise MurmelError(_("Give the edition first, then the file: save_edition(edition, path)."))
     write_bytes(path, edition_toml(edition).encode("utf-8", errors="replace"))

@@ -7,6 +7,7 @@ from murmel.game.position import add, put
 
 
 def begin(play: Play) -> None:
+    """H2, M3: walk the pips, if there are any. If only one way brings an apple, go that way."""
     if play.throw.pips == 0:
         play.tell(events.Stayed, "M3", play.mover)
         _end(play)
@@ -21,6 +22,7 @@ def begin(play: Play) -> None:
 
 
 def _arrive(play: Play, square: int) -> None:
+    """H1, H3: take an apple of the flower's colour, if one is left. Nobody swaps."""
     mover = play.mover
     play.walk(square, "M1")
     if others := play.others_on(square):
@@ -36,6 +38,7 @@ def _arrive(play: Play, square: int) -> None:
 
 
 def _end(play: Play) -> None:
+    """H4: the bare tree starts the trade, and an extra throw belongs to it already."""
     if not any(play.now.tree):
         play.change(phase=TRADE)
         play.tell(events.PhaseChanged, "H4", play.mover, HARVEST)

@@ -7,6 +7,7 @@ from murmel.game.position import add, put
 
 
 def begin(play: Play) -> None:
+    """A2, A3: the wand makes an apple fall. Otherwise roll one that would not overshoot."""
     now, mover, pips = play.now, play.mover, play.throw.pips
     runs = now.rolling[mover.seat]
     if play.throw.wand and now.tree[mover.seat]:
@@ -31,6 +32,7 @@ def begin(play: Play) -> None:
 
 
 def _fail(play: Play) -> None:
+    """A1: with no apple on the track, a throw without the wand uses up one of three tries."""
     left = play.now.tries - 1
     if left:
         play.change(tries=left)
@@ -40,6 +42,7 @@ def _fail(play: Play) -> None:
 
 
 def _roll(play: Play, start: int, rule: str = "A3") -> None:
+    """A4, A5, A7: an apple pushes on the one it stops on, a full lap stores it, and four win."""
     colour, run, lap = play.mover, start + play.throw.pips, play.setup.edition.lap
     if run > start:
         _shift(play, colour, start, run)
@@ -60,13 +63,14 @@ def _roll(play: Play, start: int, rule: str = "A3") -> None:
 
 
 def _shift(play: Play, colour: Colour, start: int, end: int) -> None:
+    """A3, A4: one apple of this colour moves from one run to another."""
     runs = play.now.rolling[colour.seat]
     moved = tuple(sorted(put(runs, runs.index(start), end)))
     play.change(rolling=put(play.now.rolling, colour.seat, moved))
 
 
 def _landed_on(play: Play, colour: Colour, run: int) -> tuple[Colour, int] | None:
-    """The colour and run of another apple on this apple's square."""
+    """A4: the colour and run of another apple on this apple's square."""
     routes = play.setup.edition.board.routes
     square = routes[colour.seat][run]
     here = [

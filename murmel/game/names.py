@@ -12,7 +12,12 @@ class _Word(StrEnum):
 
 
 class Colour(_Word):
-    """A marmot or an apple. `seat` counts clockwise from 0."""
+    """A marmot or an apple. It is a string in every language; `seat` counts clockwise from 0.
+
+    >>> import murmel
+    >>> list(murmel.Colour), murmel.Colour.GREEN == "green", murmel.Colour("green").seat
+    (['red', 'yellow', 'green', 'blue'], True, 2)
+    """
 
     RED = "red"
     YELLOW = "yellow"
@@ -24,7 +29,12 @@ class Colour(_Word):
 
 
 class Symbol(_Word):
-    """What a face of a stick can show beside its pips."""
+    """What a face of a stick can show beside its pips. It is a string in every language.
+
+    >>> import murmel
+    >>> list(murmel.Symbol)
+    ['lightning', 'fiff', 'apple', 'claw', 'wand']
+    """
 
     LIGHTNING = "lightning"
     FIFF = "fiff"
@@ -34,7 +44,12 @@ class Symbol(_Word):
 
 
 class Phase(_Word):
-    """The classic game has harvest, trade and race; the magic apple has only roll."""
+    """The classic game has harvest, trade and race; the magic apple has only roll.
+
+    >>> import murmel
+    >>> list(murmel.Phase)
+    ['harvest', 'trade', 'race', 'roll', 'over']
+    """
 
     HARVEST = "harvest"
     TRADE = "trade"

@@ -11,7 +11,17 @@ from murmel.game.sticks import Throw
 
 
 class Choice(NamedTuple):
-    """One option: `kind` is move, swap, symbol, slot, claw, apple or again."""
+    """One option that a player has.
+
+    kind: what is chosen, which says what the value is.
+    value: for "move" the square; for "swap" the other marmot; for "symbol" the action; for "slot"
+        the place in the stack, from 0 at the bottom; for "claw" a marmot, or (square, colour) for
+        a lying apple; for "apple" its run; for "again" True or False.
+
+    >>> import murmel
+    >>> murmel.new_game().throw(1, 2).choose(murmel.Choice("move", 3)).at["red"]
+    3
+    """
 
     kind: str
     value: Any
@@ -54,19 +64,21 @@ class Play:
             self.question = Question(_choices(kind, tuple(values)), then)
 
     def walk(self, square: int, rule: str) -> None:
-        """Move the thrower over the meadow."""
+        """M1, M2: the thrower walks all its pips one way round the meadow, to this square."""
         start = self.now.at[self.mover.seat]
         walk = self.setup.edition.board.walks(self.mover, start, self.throw.pips)[square]
         self.change(at=put(self.now.at, self.mover.seat, square))
         self.tell(events.Moved, "M2" if start is None else rule, self.mover, start, walk)
 
     def others_on(self, square: int) -> tuple[Colour, ...]:
+        """The other marmots on the thrower's square, in turn order."""
         at = self.now.at
         if at.count(square) == 1:
             return ()
         return tuple(c for c in self.setup.rounds[self.mover.seat][1:] if at[c.seat] == square)
 
     def win(self, colour: Colour, rule: str) -> None:
+        """End the game: this marmot has won by that rule."""
         old = self.now.phase
         self.change(phase=OVER, winner=colour, ended_in=old)
         self.tell(events.Won, rule, colour, old)
@@ -81,6 +93,7 @@ class Play:
             self.throw_again(True)
 
     def throw_again(self, again: bool) -> None:
+        """S6, A6: the extra throw. In the magic apple it is one throw, and not three new tries."""
         if not again:
             self.pass_turn()
         elif self.now.phase is ROLL:
@@ -90,6 +103,7 @@ class Play:
             self.tell(events.ThrowsAgain, "S6", self.mover)
 
     def pass_turn(self) -> None:
+        """S1: the turn goes clockwise to the next marmot that still plays."""
         now, order = self.now, self.setup.rounds[self.mover.seat]
         turn = order[1]
         if now.phase is RACE:  # R5: a marmot that is home throws no more

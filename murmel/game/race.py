@@ -7,12 +7,14 @@ from murmel.game.position import add, put
 
 
 def line_up(play: Play, trigger: Colour) -> None:
+    """R1: all go to their burrow squares on the track, and the one with four stored begins."""
     at = tuple(0 if colour in play.setup.marmots else None for colour in COLOURS)
     play.change(phase=RACE, turn=trigger, at=at)
     play.tell(events.PhaseChanged, "R1", trigger, TRADE)
 
 
 def begin(play: Play) -> None:
+    """R2, R3, R5: run the pips, step over other runners uncounted, and stop after one lap."""
     if _somebody_wins(play):  # only in a position that was typed in
         return
     runner, board, lap = play.mover, play.setup.edition.board, play.setup.edition.lap
@@ -50,6 +52,7 @@ def begin(play: Play) -> None:
 
 
 def _run_to(play: Play, run: int) -> None:
+    """R2: the runner moves on clockwise, until it has run so many squares."""
     start = play.now.at[play.mover.seat]
     if start != run:
         play.change(at=put(play.now.at, play.mover.seat, run))
@@ -57,6 +60,7 @@ def _run_to(play: Play, run: int) -> None:
 
 
 def _deliver(play: Play, owner: Colour) -> None:
+    """R4: at each burrow square reached or passed, store all carried apples of its colour."""
     now, seat = play.now, play.mover.seat
     count = now.stacks[seat].count(owner)
     kept = tuple(apple for apple in now.stacks[seat] if apple is not owner)
@@ -65,6 +69,7 @@ def _deliver(play: Play, owner: Colour) -> None:
 
 
 def _somebody_wins(play: Play) -> bool:
+    """R6: the first marmot that is home with four apples stored wins, also while it waits."""
     now, lap = play.now, play.setup.edition.lap
     if lap in now.at:
         for colour in play.setup.rounds[play.mover.seat]:

@@ -26,7 +26,20 @@ def random_choice(state: State, rng: Stream) -> Choice:
 
 
 class Game:
-    """A game with its whole record. The same `seed` and `number` throw the same sticks."""
+    """A game with its whole record, so that it can be undone, branched and saved.
+
+    seed: fixes every throw and random choice. None draws a fresh one.
+    number: which game of that seed it is, as in the table of `simulate`.
+    names: players' names by colour, of at most 40 letters.
+    new_game_arguments: the set-up, as for `new_game`.
+
+    >>> import murmel
+    >>> game = murmel.Game(seed=3, names={"red": "Owls"}).play()
+    >>> game.state.winner, game.throws, game.phase_throws
+    ('yellow', 79, {'harvest': 16, 'trade': 36, 'race': 27})
+    >>> game.branch(10).play().moves == game.moves
+    True
+    """
 
     def __init__(
         self,
@@ -64,10 +77,12 @@ class Game:
 
     @property
     def events(self) -> tuple[Event, ...]:
+        """All that has happened, in order."""
         return tuple(event for state in self._states for event in state.events)
 
     @property
     def throws(self) -> int:
+        """How many throws have been made."""
         return self._throws
 
     @property
@@ -95,6 +110,7 @@ class Game:
         return state
 
     def choose(self, choice: Choice) -> State:
+        """Make one of the open choices, `game.state.choices()`."""
         before = self._states[-1]
         state, choices = before.choose(choice), before.choices()
         self._states.append(state)
@@ -113,7 +129,10 @@ class Game:
     def play(
         self, strategies: Mapping[str, Strategy] | None = None, limit: int = THROW_LIMIT
     ) -> "Game":
-        """Play on to the end, or stop unfinished at `limit` throws. A colour left out is random."""
+        """Play on to the end, or stop unfinished at `limit` throws: a game can be endless.
+
+        `strategies` gives colours a function `(state, rng) -> choice`. The others choose at random.
+        """
         players = {pick(c, COLOURS, "strategies"): s for c, s in (strategies or {}).items()}
         if not all(map(callable, players.values())):
             raise MurmelError(_("strategies: give each colour a function (state, rng) -> choice."))
@@ -142,7 +161,7 @@ class Game:
         return other
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the whole game as JSON, for `load_game`."""
+        """Write the whole game to `path` as JSON, for `load_game`, or write nothing at all."""
         from murmel.game.saved import save_game
 
         save_game(self, path)

@@ -1,4 +1,7 @@
-"""Saved games: JSON that holds the set-up, the throws and the choices, and needs nothing else."""
+"""Saved games: JSON that holds the set-up, the start, the throws and the choices.
+
+Opening one needs no other file and no random numbers: `seed` and `number` only serve to play on.
+"""
 
 import hashlib
 import json
@@ -33,7 +36,15 @@ def save_game(game: Game, path: PathLike) -> None:
 
 
 def load_game(path: PathLike) -> Game:
-    """Open a game that `game.save` or the stepper wrote."""
+    """Open a game that `game.save` or the stepper wrote.
+
+    path: its file, of at most 5 MB and 100,000 moves. An edited, cut or newer one is refused.
+
+    >>> import murmel
+    >>> murmel.Game(seed=3).play().save("final.json")
+    >>> murmel.load_game("final.json").state.winner
+    'yellow'
+    """
     return parse_game(read_bytes(path, MOST_BYTES), as_path(path).name)
 
 

@@ -28,7 +28,18 @@ class _Key(NamedTuple):
 
 
 class State:
-    """An immutable moment in a game. `new_game` makes the first one."""
+    """A moment in a game. It never changes: `throw` and `choose` give a new one.
+
+    `new_game` makes the first. Exactly one of `awaits_throw`, `choices()` and `is_over` holds.
+    States are equal if set-up, position, open choice and the unplayed rest of the throw are.
+
+    >>> import murmel
+    >>> state = murmel.new_game().throw(1, 2)
+    >>> state.choices()
+    (Choice(kind='move', value=3), Choice(kind='move', value=6))
+    >>> state.choose(state.choices()[1]).stacks["red"]
+    ('red',)
+    """
 
     __slots__ = ("_events", "_position", "_question", "_throw")
 
@@ -75,21 +86,30 @@ class State:
         return State(play.now, tuple(play.events), play.throw, play.question)
 
     def to_dict(self) -> dict[str, Any]:
-        """The position, between throws or when the game is over."""
+        """The position, as `new_game` takes it. It is refused while a choice is open.
+
+        The keys are phase, turn, winner, tree, stored, at, stacks and ground, like the attributes.
+        Each map has all four colours; ground goes by square, as text, and omits bare ones. The
+        magic apple has rolling, and the tries left in this turn, in place of the last three. A
+        finished game adds ended_in, its last phase.
+        """
         if self._question:
             raise MurmelError(self._what_is_legal())
         return self._position.to_dict()
 
     @property
     def awaits_throw(self) -> bool:
+        """Whether a throw comes next."""
         return self._question is None and self._position.phase is not OVER
 
     @property
     def is_over(self) -> bool:
+        """Whether somebody has won."""
         return self._position.phase is OVER
 
     @property
     def winner(self) -> Colour | None:
+        """The marmot that has won, or None."""
         return self._position.winner
 
     @property
@@ -99,62 +119,74 @@ class State:
 
     @property
     def events(self) -> tuple[Event, ...]:
-        """What the last step did. Each event has a `rule`, and the position `after` it."""
+        """What the last step did: events with a `rule`, a `colour` and the position `after`."""
         return self._events
 
     @property
     def last_throw(self) -> Throw | None:
+        """The throw being played, or just played, with its `pips`, `actions` and `chance`."""
         return self._throw
 
     @property
     def position(self) -> Position:
+        """Where everything is, without the open choice."""
         return self._position
 
     @property
     def setup(self) -> Setup:
+        """The `variant`, `marmots`, `edition` and `switches` of this game."""
         return self._position.setup
 
     @property
     def edition(self) -> Edition:
+        """The board and sticks of this game."""
         return self.setup.edition
 
     @property
     def graph(self) -> nx.DiGraph:
-        """The board as a networkx graph."""
+        """The board as a networkx graph: see `Edition.graph`."""
         return self.edition.graph
 
     @property
     def phase(self) -> Phase:
+        """The phase that the next throw belongs to."""
         return self._position.phase
 
     @property
     def turn(self) -> Colour:
+        """The marmot that throws or chooses next."""
         return self._position.turn
 
     # The parts of the position by colour, for strategies: they work while a choice is open too.
 
     @property
     def tree(self) -> dict[Colour, int]:
+        """How many apples of each colour hang on the tree."""
         return _by_colour(self._position.tree)
 
     @property
     def stored(self) -> dict[Colour, int]:
+        """How many apples are in each burrow."""
         return _by_colour(self._position.stored)
 
     @property
     def at(self) -> dict[Colour, int | None]:
+        """Each marmot's meadow square, or None in its burrow. In the race, the squares run."""
         return _by_colour(self._position.at)
 
     @property
     def stacks(self) -> dict[Colour, Apples]:
+        """The apples that each marmot carries, from the bottom to the top."""
         return _by_colour(self._position.stacks)
 
     @property
     def rolling(self) -> dict[Colour, tuple[int, ...]]:
+        """In the magic apple: how far each colour's apples have rolled, the rearmost first."""
         return _by_colour(self._position.rolling)
 
     @property
     def ground(self) -> dict[int, Apples]:
+        """The apples that lie on each meadow square, in the order in which they were dropped."""
         return dict(enumerate(self._position.ground))
 
     def _what_is_legal(self) -> str:
@@ -201,7 +233,26 @@ def new_game(
     position: Mapping[str, Any] | None = None,
     **readings: object,
 ) -> State:
-    """The first state of a game. The first of `marmots` starts; `readings` are the switches."""
+    """The first `State` of a game.
+
+    variant: "classic" or "magic_apple".
+    marmots: two to four colours. The first starts, and turns follow the seats.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    position: a dict like that of `State.to_dict`, to start from there. One that is impossible is
+        refused, but whether play could have reached it is not checked.
+    readings: any of these switches, shown with their defaults.
+        blank_doublet=False: with True, two blanks earn another throw.
+        optional_rethrow=False: with True, the extra throw may be refused.
+        deposit="one": with "all", entering the burrow stores every own apple.
+        shelter=False: with True, the claw cannot rob a marmot in its burrow.
+        clean_win=True: with False, there is always a race.
+        teams=False: with True, red and green win together, as do yellow and blue.
+
+    >>> import murmel
+    >>> state = murmel.new_game(marmots=("green", "red"), deposit="all")
+    >>> state.phase, state.turn
+    ('harvest', 'green')
+    """
     setup = make_setup(variant, marmots, edition, **readings)
     return State(start_position(setup) if position is None else read_position(position, setup))
 

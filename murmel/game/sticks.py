@@ -16,7 +16,17 @@ MOST_FACES = 20
 
 @dataclass(frozen=True, init=False)
 class Face:
-    """One side of a stick. Its chance is its share of the stick's total weight."""
+    """One side of a stick.
+
+    pips: from 0 to 20.
+    symbols: any of "lightning", "fiff", "apple", "claw" and "wand".
+    weight: its chance is its share of the stick's total weight, so counts of real throws will do.
+        Weights are exact: 0.35 is 7/20.
+
+    >>> import murmel
+    >>> murmel.Face(2, ["claw"], weight=0.35).weight
+    Fraction(7, 20)
+    """
 
     pips: int
     symbols: tuple[Symbol, ...]
@@ -50,6 +60,7 @@ class Throw:
     actions: tuple[Symbol, ...]  # what the thrower can pick from
 
     def is_doublet(self, blank_doublet: bool = False) -> bool:
+        """S6: equal pips are a doublet, but two blanks only in that reading."""
         return self.face_a.pips == self.face_b.pips and (self.pips > 0 or blank_doublet)
 
 
@@ -59,7 +70,10 @@ def face_chances(stick: Stick) -> tuple[Fraction, ...]:
 
 
 def throw_table(stick_a: Stick, stick_b: Stick) -> tuple[tuple[Throw, ...], ...]:
-    """Every throw, as `table[a][b]`."""
+    """Every throw, as `table[a][b]`.
+
+    S5: the pips add up. The action is a symbol on both faces, or with a wand any one.
+    """
     chances_a, chances_b = face_chances(stick_a), face_chances(stick_b)
 
     def throw(a: int, b: int) -> Throw:

@@ -7,6 +7,7 @@ from murmel.game.position import add, put, without_last
 
 
 def begin(play: Play) -> None:
+    """T1, T4: walk the pips either way. With no pips, go straight on to the action."""
     if play.throw.pips == 0:
         play.tell(events.Stayed, "T4", play.mover)
         _pick_symbol(play)
@@ -17,6 +18,7 @@ def begin(play: Play) -> None:
 
 
 def _arrive(play: Play, square: int) -> None:
+    """T2: a marmot that lands among others must pick one to swap with."""
     play.walk(square, "T1")
     if others := play.others_on(square):
         play.ask("swap", [colour for colour in COLOURS if colour in others], _swap)
@@ -25,6 +27,7 @@ def _arrive(play: Play, square: int) -> None:
 
 
 def _swap(play: Play, other: Colour) -> None:
+    """T2: the two exchange their whole stacks, empty or not."""
     stacks, mine, theirs = play.now.stacks, play.mover.seat, other.seat
     play.change(stacks=put(put(stacks, mine, stacks[theirs]), theirs, stacks[mine]))
     play.tell(events.Swapped, "T2", play.mover, other)
@@ -32,6 +35,7 @@ def _swap(play: Play, other: Colour) -> None:
 
 
 def _pick_up(play: Play) -> None:
+    """T3: after any swap, pick up all that lies on the square."""
     square = play.now.at[play.mover.seat]
     assert square is not None
     _take_pile(play, play.mover, square, "T3")
@@ -39,6 +43,7 @@ def _pick_up(play: Play) -> None:
 
 
 def _take_pile(play: Play, colour: Colour, square: int, rule: str) -> None:
+    """T3, R1: lying apples go onto the stack in the order in which they were dropped."""
     now = play.now
     if pile := now.ground[square]:
         stacks = put(now.stacks, colour.seat, now.stacks[colour.seat] + pile)
@@ -47,6 +52,7 @@ def _take_pile(play: Play, colour: Colour, square: int, rule: str) -> None:
 
 
 def _pick_symbol(play: Play) -> None:
+    """S5: the action is the symbol on both sticks. With the wand, the thrower picks any."""
     if play.throw.actions:
         play.ask("symbol", play.throw.actions, _act)
     else:
@@ -55,12 +61,17 @@ def _pick_symbol(play: Play) -> None:
 
 
 def _act(play: Play, symbol: Symbol) -> None:
+    """S5: the action that was thrown or picked is played."""
     if len(play.throw.actions) > 1:
         play.tell(events.PickedSymbol, "S5", play.mover, symbol)
     _ACTIONS[symbol](play)
 
 
 def _lightning(play: Play) -> None:
+    """T5: all on the meadow run into their burrows, and each stores its highest own apple.
+
+    All but the thrower first drop their top apple.
+    """
     outside = [c for c in play.setup.rounds[play.mover.seat] if play.now.at[c.seat] is not None]
     if not outside:
         play.tell(events.HadNoEffect, "T5", play.mover, LIGHTNING)
@@ -85,6 +96,7 @@ def _lightning(play: Play) -> None:
 
 
 def _fiff(play: Play) -> None:
+    """T6: give the top apple to the marmot of its colour. One in its burrow stores it at once."""
     now, mover = play.now, play.mover
     stack = now.stacks[mover.seat]
     if not stack or stack[-1] is mover:
@@ -101,6 +113,7 @@ def _fiff(play: Play) -> None:
 
 
 def _apple(play: Play) -> None:
+    """T7: the thrower may move its top apple to any lower place in its stack."""
     height = len(play.now.stacks[play.mover.seat])
     if height < 2:
         play.tell(events.HadNoEffect, "T7", play.mover, APPLE)
@@ -110,6 +123,7 @@ def _apple(play: Play) -> None:
 
 
 def _reorder(play: Play, slot: int) -> None:
+    """T7: the top apple goes to this place, counted from 0 at the bottom."""
     stacks, seat = play.now.stacks, play.mover.seat
     *rest, apple = stacks[seat]
     play.change(stacks=put(stacks, seat, (*rest[:slot], apple, *rest[slot:])))
@@ -118,6 +132,7 @@ def _reorder(play: Play, slot: int) -> None:
 
 
 def _claw(play: Play) -> None:
+    """T8: the thrower must take another's top apple or any lying apple, if there is one."""
     now, shelter = play.now, play.setup.shelter
     targets: list[Colour | tuple[int, Colour]] = [
         colour
@@ -137,6 +152,7 @@ def _claw(play: Play) -> None:
 
 
 def _grab(play: Play, target: Colour | tuple[int, Colour]) -> None:
+    """T8: the apple goes on top of the thrower's stack. Of like apples on a square, the newest."""
     stacks, ground, seat = play.now.stacks, play.now.ground, play.mover.seat
     source: Colour | int
     if isinstance(target, tuple):
@@ -154,6 +170,10 @@ _ACTIONS = {LIGHTNING: _lightning, FIFF: _fiff, APPLE: _apple, CLAW: _claw}
 
 
 def _end(play: Play) -> None:
+    """T9: four stored apples start the race, or win at once if that marmot carries nothing.
+
+    R1: before the race, each marmot picks up what lies on its two exits.
+    """
     now, setup = play.now, play.setup
     full = [c for c in setup.rounds[play.mover.seat] if now.stored[c.seat] == APPLES]
     if not full:

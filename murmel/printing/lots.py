@@ -1,4 +1,9 @@
-"""How a stick's chances are shared out among equal lots: a paper stick's sides, or dice."""
+"""How a stick's chances are shared out among equal lots: a paper stick's sides, or dice.
+
+Weights that reduce to whole numbers with a sum of at most 20 give each face that many sides of the
+paper stick. Other weights give one side each, and are lost. Dice keep them: one to three throws are
+read as one number, which is exact up to a sum of 216, and otherwise rounded to 216ths.
+"""
 
 import math
 from fractions import Fraction

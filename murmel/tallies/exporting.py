@@ -1,4 +1,8 @@
-"""Throws as a spreadsheet that `read_throws` reads back."""
+"""Throws as a spreadsheet that `read_throws` reads back.
+
+A group's name that could be misread, such as Total or 100%, gets a leading apostrophe. So does one
+that could pass for a formula in CSV; in xlsx that is a text cell.
+"""
 
 import csv
 import io

@@ -16,6 +16,8 @@ Table = tuple[list[str], list[list[str]]]  # the head, and the rows
 
 @dataclass(frozen=True)
 class Findings:
+    """Each group is tested at 5% with no correction; `accusations` says what luck makes of that."""
+
     throws: Throws
     model: Model
 

@@ -76,7 +76,11 @@ class MemoryStore:
 
 
 class TallyFile(MemoryStore):
-    """Keeps throws in a JSON file, which several pads may share."""
+    """Keeps throws in a JSON file, which several pads may share.
+
+    Each tap locks a hidden file beside it, reads it afresh, and replaces it whole. A damaged or
+    newer file is reported and never written.
+    """
 
     def __init__(self, path: PathLike) -> None:
         self.path = as_path(path).absolute()  # the notebook may change its folder later

@@ -13,7 +13,23 @@ Outcome = int | tuple[int, int]
 
 
 class UnclearColumns(MurmelError):
-    """A table could mean several things. `columns` holds the names that `columns=[...]` takes."""
+    r"""A `MurmelError`: the table could mean several things, so `read_throws` does not guess.
+
+    message: what is in doubt.
+    columns: the names to choose from for `read_throws(..., columns=[...])`.
+
+    These lines may be a tally, or seven numbered throws:
+
+    >>> import murmel
+    >>> text = "0,1\n1,2\n2,3\n3,4\n4,3\n5,2\n6,1"
+    >>> try:
+    ...     murmel.read_throws(text)
+    ... except murmel.UnclearColumns as error:
+    ...     error.columns
+    ('1', '2')
+    >>> len(murmel.read_throws(text, columns=[1, 2])), len(murmel.read_throws(text, columns=[2]))
+    (16, 7)
+    """
 
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)
@@ -81,7 +97,7 @@ class Throws:
         return dict(sorted(pooled.items()))
 
     def sequence(self, group: str | None = None) -> list[Any] | None:
-        """The throws in their order, or None if they came as a tally."""
+        """The throws line by line, from left to right, or None if any came as a tally."""
         name = None if group is None else self._name(group)
         if self._order is None:
             return None

@@ -54,9 +54,16 @@ STYLE = """<style>
 
 
 class ChainExplorer(Panel):
-    """Watch a chain's probability flow.
+    """Watch a chain's probability flow. An arrow is as wide as what it carries in the next step.
 
-    `chain` is a Chain, or "turns", "weather", "meadow" or "lap"; with None a menu offers those.
+    chain: a `Chain`, or one of ours: "turns" (whose throw it is), "weather", "meadow" or "lap".
+        With None, a menu offers those four. More than 50 states are shown as a table alone.
+    edition: for our chains: an `Edition`, the path of its file, or None for our reconstruction.
+    steps: how many are taken at the start, up to 100.
+
+    >>> import murmel
+    >>> murmel.ChainExplorer("weather", steps=2).chain.stationary()["Sun"]
+    6/11
     """
 
     def __init__(

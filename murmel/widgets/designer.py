@@ -33,7 +33,18 @@ FILE_NAME = "edition.toml"
 
 
 class Designer(Panel):
-    """Edit an edition. With `files=False` it offers uploads and downloads, and no paths."""
+    """Change faces, weights, flowers and lap, see what follows, then save or play the edition.
+
+    edition: the one to start from, the path of its file, or None for our reconstruction.
+    files: with False, it offers uploads and downloads, and no paths. Save never overwrites a file.
+
+    A weight is typed as 2, 0.35, 0,35 or 1/3. While the controls hold an edition that cannot be
+    played, the designer says why, and neither saves nor plays it.
+
+    >>> import murmel
+    >>> murmel.Designer(murmel.Edition(lap=32)).edition.lap
+    32
+    """
 
     def __init__(self, edition: EditionLike = None, *, files: bool = True) -> None:
         super().__init__()

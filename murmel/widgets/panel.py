@@ -41,7 +41,10 @@ class Wiring(NamedTuple):
 
 
 class Panel(widgets.VBox):
-    """A widget of the kit. Make controls with `_button` and `_watch`, then call `_lay_out`."""
+    """A widget of the kit, which shows `parts` under its notice, and perhaps an `error` at once.
+
+    A subclass makes its controls with `_button` and `_watch`, and then calls `_lay_out`.
+    """
 
     #: Tests set this, or a fault in a callback would pass unseen.
     _raise_faults = False

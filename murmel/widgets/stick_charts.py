@@ -29,12 +29,23 @@ SIZES = (1, 10, 100, 1_000, 10_000, 100_000)
 
 
 class StickCharts(Panel):
-    """Frequencies beside exact chances, and one frequency settling as the throws add up.
+    """Throw the sticks: frequencies beside exact chances, and one frequency as it settles.
 
-    `show` is "pips", "action", "doublet", "stick_a" or "stick_b", and `follow` one of its
-    outcomes. `throws` are made at the start, and `sizes` are the buttons' numbers of throws.
-    With `add=False` each press starts a new sample.
-    With `exact=False` the exact chances stay hidden until a button reveals them.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    seed: the first sample has the throws of `Game(seed)`. None draws a fresh one.
+    show: "pips", "action", "doublet", "stick_a" or "stick_b".
+    follow: the outcome whose frequency is drawn throw by throw.
+    throws: how many are made at the start.
+    sizes: the number of throws on each button.
+    add: with False, each press starts a new sample.
+    exact: with False, the exact chances stay hidden until a button reveals them.
+    blank_doublet: whether two blanks are a doublet.
+
+    A sample holds at most a million throws, or 100 times MURMEL_MOST_GAMES if that is fewer.
+
+    >>> import murmel
+    >>> murmel.StickCharts(seed=1, throws=1000).counts
+    {0: 65, 1: 133, 2: 196, 3: 250, 4: 177, 5: 108, 6: 71}
     """
 
     def __init__(

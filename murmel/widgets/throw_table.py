@@ -22,10 +22,18 @@ NOTHING = -1  # in a menu of events, whose other values are places in a list
 
 
 class ThrowTable(Panel):
-    """Every throw of the two sticks. Choose an event to light its cells and see its chance.
+    """Every throw of the two sticks. Choosing an event lights its cells and shows its chance.
 
-    It opens on `event`, or on `event` and `second` joined by `combine`: "and", "or" or "given".
-    Each is a `murmel.event(...)`, or what that takes first, such as "claw" or 3.
+    edition: an `Edition` or the path of its file. None is that of the events.
+    event, second: the events to open on: each a `murmel.event(...)`, or "claw", or a sum.
+    combine: how the two are joined: "and", "or" or "given".
+    blank_doublet: whether two blanks are a doublet.
+
+    Weighted cells show their own chances. A table of over 36 cells leaves out the actions.
+
+    >>> import murmel
+    >>> murmel.ThrowTable(event="claw", combine="given", second="doublet").event
+    P(claw and doublet) = 1/8
     """
 
     def __init__(

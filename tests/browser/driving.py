@@ -25,6 +25,9 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # No other computer can be reached. Refusing requests one by one would turn off the cache.
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 PATIENCE = 120  # seconds; a slow machine must not fail a test
 
@@ -74,16 +77,16 @@ def chromium():
 
 
 def new_page(browser, origin, **options):
-    """A page on a 1366×768 screen. Requests to other origins are refused, and listed."""
+    """A page on a 1366×768 screen. Requests to other origins are listed as `outside`."""
     context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}} | options)
     page = context.new_page()
     page.outside = []
 
-    def refuse(route):
-        page.outside.append(route.request.url)
-        route.abort()
+    def note(request):
+        if not request.url.startswith((origin + "/", "blob:", "data:")):
+            page.outside.append(request.url)
 
-    context.route(lambda url: not url.startswith((origin + "/", "blob:", "data:")), refuse)
+    context.on("request", note)
     page.set_default_timeout(PATIENCE * 1000)
     return page
 

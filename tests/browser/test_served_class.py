@@ -1,7 +1,7 @@
 """A pupil's tablet and the teacher's projector, on our own server."""
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.browser import driving
 from tests.browser.fetching import axe_source
@@ -131,3 +131,12 @@ def test_a_page_whose_widgets_never_come_tries_again(browser, tmp_path):
         expect(button(page, "Next")).to_be_visible()
         assert page.evaluate("localStorage.visited") == "2"
         page.context.close()
+
+
+def test_the_browser_reaches_no_server_by_a_name_and_lists_the_attempt(browser, lab):
+    page = driving.new_page(browser, lab.origin)
+    by_name = lab.origin.replace("127.0.0.1", "localhost") + "/api"  # our own server
+    with pytest.raises(Error, match="ERR_NAME_NOT_RESOLVED"):
+        page.goto(by_name)
+    assert by_name in page.outside
+    page.context.close()

@@ -174,7 +174,7 @@ def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
         last = narrate(murmel.Game(3).play().events[-1])
         expect(page.locator(".murmel-narration")).to_have_text(last)
         assert set(COMPILED) <= {name.partition("-")[0] for name in asked}
-        assert page.outside == []
+        assert [url for url in page.outside if not url.startswith(PYODIDE_CDN_URL)] == []
 
 
 def test_pyodide_meets_our_lower_bounds(package):

@@ -4,22 +4,28 @@ import pytest
 from playwright.sync_api import expect
 
 import murmel
-from tests.browser.driving import PATIENCE, run_all
+from tests.browser.driving import PATIENCE, command, run_all
 from tests.operating import control, press
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
-@pytest.fixture
-def page(browser, lab, request):
-    page = lab.open(
-        browser, lab.write(f"{request.node.name}.ipynb", "import murmel\nmurmel.Stepper(3)")
-    )
-    run_all(page)
-    expect(narration(page)).to_contain_text("Red starts.")
+@pytest.fixture(scope="module")
+def notebook(browser, lab):
+    page = lab.open(browser, lab.write("stepper.ipynb", "import murmel\nmurmel.Stepper(3)"))
     yield page
-    assert page.outside == []
     page.context.close()
+
+
+@pytest.fixture
+def page(notebook):
+    """The notebook with a new stepper."""
+    command(notebook, "notebook:clear-all-cell-outputs")
+    expect(narration(notebook)).to_have_count(0)
+    run_all(notebook)
+    expect(narration(notebook)).to_contain_text("Red starts.")
+    yield notebook
+    assert notebook.outside == []
 
 
 def button(page, name):

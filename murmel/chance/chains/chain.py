@@ -28,9 +28,28 @@ MOST_IN_MATRIX = 1000
 
 
 class Chain:
-    """A finite Markov chain with a start. `Chain.explore` makes one.
+    """A finite Markov chain, with every state that can be reached. `Chain.explore` is the same.
 
-    A small chain whose chances are Fractions answers in Fractions; any other in floats.
+    start: the first state. A state is any hashable value.
+    step: a function that gives {next state: probability}, or {} where the chain ends. A dict of
+        such dicts does as well. A row must add up to 1: exactly, or with floats to within 1e-9.
+    most_states: up to 10 million. Each one allows 20 arrows and about 2 kB of state.
+
+    Answers are Fractions if no probability is a float and there are at most 1,000 states. They
+    become floats when the fractions pass about 1,000 digits, or when solving takes too many
+    operations, as it does for a densely linked chain of about a hundred states.
+
+    `endings`, `mean_steps` and `length` refuse a chain that may not end. A state that leads only
+    to itself has not ended: a final state gives {}.
+
+    >>> import murmel
+    >>> from fractions import Fraction
+    >>> def bet(coins):
+    ...     half = Fraction(1, 2)
+    ...     return {} if coins in (0, 5) else {coins - 1: half, coins + 1: half}
+    >>> gambler = murmel.Chain.explore(2, bet)
+    >>> gambler.endings(), gambler.mean_steps()
+    ({0: 3/5, 5: 2/5}, 6)
     """
 
     def __init__(self, start: Hashable, step: Step, most_states: int = MOST_STATES) -> None:
@@ -51,6 +70,7 @@ class Chain:
 
     @property
     def start(self) -> Any:
+        """The first state."""
         return self._states[0]
 
     @property
@@ -75,7 +95,10 @@ class Chain:
         return other
 
     def after(self, steps: int) -> dict[Any, Number]:
-        """The chance of each state after so many steps. A chain that has ended stays put."""
+        """The chance of each state after so many steps. A chain that has ended stays put.
+
+        The limit is a million steps. A large chain is refused sooner, after a fixed amount of work.
+        """
         flow = Flow(self._rows, self._exact)
         for _step in range(whole_number(steps, 0, MOST_STEPS, "steps")):
             flow.step()
@@ -84,7 +107,8 @@ class Chain:
     def stationary(self) -> dict[Any, Number]:
         """The share of time in each state in the long run, which a further step leaves unchanged.
 
-        If the chain can settle in several ways, each counts by its chance from the start.
+        A periodic chain gets its time average, which `after` never settles on. If the chain can
+        settle in several ways, each counts by its chance from the start.
         """
         classes = closed_classes(self._rows)
         entries = {classes[0][0]: 1} if len(classes) == 1 else self._entries(classes)
@@ -111,7 +135,10 @@ class Chain:
         return Length(self.mean_steps(), self._chances_and_tails)
 
     def matrix(self) -> "pd.DataFrame":
-        """The transition matrix, from the row's state to the column's. A final state stays put."""
+        """The transition matrix of up to 1,000 states as a DataFrame, from row to column.
+
+        A final state stays put.
+        """
         if len(self._states) > MOST_IN_MATRIX:
             raise MurmelError(
                 _(
@@ -145,7 +172,10 @@ class Chain:
         return graph
 
     def diagram(self, steps: int | None = None) -> "Diagram":
-        """A picture of the states and arrows; with `steps`, also of the chances after so many."""
+        """A picture of up to 50 states; with `steps`, also of the chances after so many.
+
+        Up to 16 arrows are labelled. Of more, those under 1% of the widest are left out.
+        """
         if len(self._states) > Diagram.MOST_STATES:
             raise MurmelError(
                 _(

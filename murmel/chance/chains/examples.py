@@ -27,9 +27,17 @@ class MeadowWalk(BoardChain):
 def meadow_walk(
     edition: EditionLike = None, marmot: str = "red", start: int | None = None
 ) -> MeadowWalk:
-    """A marmot moves by its pips, either way with equal chance (M1 to M3). One step is one throw.
+    """The `Chain` of a marmot that moves by its pips, either way with equal chance (M1 to M3).
 
-    It starts in its burrow, or on the square `start`. Apples and symbols play no part.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    marmot: its colour, which says where its burrow opens.
+    start: a square from 0 to 7, or None for the burrow.
+
+    One step is one throw. Apples and symbols play no part.
+
+    >>> import murmel
+    >>> murmel.meadow_walk().stationary()[3]
+    1/8
     """
     chosen, colour = as_edition(edition), pick(marmot, COLOURS, "marmot")
     pips_chances = pip_chances(chosen)
@@ -81,7 +89,20 @@ def lap_chain(edition: EditionLike = None) -> Lap:
 
 
 def lap_length(edition: EditionLike = None) -> Length:
-    """The number of throws that one marmot alone needs for a lap."""
+    """The number of throws that one marmot alone needs for a lap.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+
+    The result has `mean`, `median` and `mode`. Its `chances(n)` lists the chances of 0 to n
+    throws, and `tail(n)` is all that lies beyond.
+
+    >>> import murmel
+    >>> lap = murmel.lap_length()
+    >>> lap
+    Length: mean 8.47, median 8, mode 8
+    >>> lap.chances(4), lap.tail(4)
+    ([0, 0, 0, 0, 1/65536], 65535/65536)
+    """
     return lap_chain(edition).length()
 
 

@@ -1,9 +1,15 @@
 """The harvest's probability, followed throw by throw over all positions at once (H1 to H4).
 
+This is a copy of those rules: see docs/architecture.md.
+
 Stacks do not matter, so a position is the tree, the turn and each marmot's place: 16 million for
 four marmots. But a throw changes only the tree and the thrower's place. So the positions are a
 table, with a row for each (tree, thrower's place) and a column for each way to place the others,
-and a throw is one small sparse matrix times that table.
+and a throw is one small sparse matrix times that table. If all marmots see the same meadow from
+their burrows, one table does; otherwise each turn has its own.
+
+Trees that hold next to no probability are followed no further and stay in the tail, which
+therefore ends below 2e-15 and not at 0.
 """
 
 import math
@@ -47,7 +53,17 @@ class View(NamedTuple):
 def harvest_length(
     marmots: Iterable[str] = COLOURS, edition: EditionLike = None, **readings: object
 ) -> Length:
-    """The number of throws until the tree is bare, when every choice is made at random."""
+    """The number of throws until the tree is bare, when every choice is made at random.
+
+    marmots, edition, readings: as for `new_game`.
+
+    The result is like that of `lap_length`, in floats. It refuses sticks with which the harvest
+    may never end, or that show pips so seldom that `simulate` is the better tool.
+
+    >>> import murmel
+    >>> round(murmel.harvest_length(["red", "green"]).mean(), 3)
+    19.616
+    """
     setup = make_setup(marmots=marmots, edition=edition, **readings)  # type: ignore[arg-type]
     if setup.variant != "classic":
         raise MurmelError(_("variant: only the classic game has a harvest. Use 'classic'."))

@@ -1,4 +1,11 @@
-"""Who wins the race from here? Exactly, for any position."""
+"""Who wins the race from here? Exactly, for any position.
+
+This and race_sweep.py are a copy of R2 to R6: see docs/architecture.md.
+
+Each delivery is a run that its carrier must reach, so a position is the runs and the turn. One
+sweep fills a table of 8 bytes for each position and possible winner, which also answers every later
+position of that race. A race that only one marmot can win needs none.
+"""
 
 import math
 import reprlib
@@ -21,7 +28,21 @@ MOST_BYTES = 110_000_000  # for all tables, though the newest one always stays
 
 
 class TooManyPositions(MurmelError):
-    """The race is too large to work out exactly. Playouts can still estimate it."""
+    """A `MurmelError`: the race is too large to work out. `win_chances` can still estimate it.
+
+    The limit is 10 million positions from the given one on: four marmots from the start of a lap
+    of 36. Without numba it is 100,000: three marmots on the usual lap.
+
+    >>> import murmel
+    >>> four = dict.fromkeys(murmel.Colour, 4)
+    >>> start = murmel.new_game().to_dict()
+    >>> start |= {"phase": "race", "stored": four, "tree": start["stored"], "at": start["stored"]}
+    >>> try:
+    ...     murmel.race_chances(murmel.new_game(edition=murmel.Edition(lap=40), position=start))
+    ... except murmel.TooManyPositions as error:
+    ...     print(error)
+    This race has 11,303,044 positions, ...
+    """
 
 
 class _Race(NamedTuple):
@@ -51,7 +72,19 @@ _lock = threading.Lock()
 
 
 def race_chances(state: State) -> dict[Colour, float]:
-    """Each playing marmot's chance to win the race. An open choice is made at random."""
+    """Each playing marmot's exact chance to win the race, as a float.
+
+    state: a `State` in the race, or at the end of a game.
+
+    It counts marmots that wait at home, apples still to be delivered, and both doublet switches.
+    Whether to take an optional throw is decided at random. With teams, add the partners' chances.
+    A race that is too large raises `TooManyPositions`.
+
+    >>> import murmel
+    >>> state = murmel.Game(seed=3).play(limit=70).state
+    >>> {colour: round(chance, 2) for colour, chance in murmel.race_chances(state).items()}
+    {'red': 0.17, 'yellow': 0.39, 'green': 0.0, 'blue': 0.44}
+    """
     check_state(state)
     marmots = sorted(state.setup.marmots, key=lambda colour: colour.seat)
     if state.is_over:

@@ -2,6 +2,11 @@
 
 Means, endings and the stationary distribution all follow from the visits that are paid to a
 set of states before the chain leaves it.
+
+Small chains are solved by eliminating states. Large ones go to SciPy: BiCGSTAB if the chain is
+tangled, and else a sparse LU factorisation. If that loses more than 1e-10 of the probability,
+elimination runs in 28-digit decimals. If that is too much work and the loss is above 1e-7, the
+chain is refused.
 """
 
 import decimal

@@ -38,10 +38,12 @@ class Fit:
 
     @property
     def throws(self) -> int:
+        """The number of throws that were tested."""
         return sum(self.counts.values())
 
     @property
     def is_suspicious(self) -> bool:
+        """Whether the p-value is below 0.05."""
         return self.p_value < LEVEL
 
     @property
@@ -82,9 +84,21 @@ class Fit:
 def goodness_of_fit(
     counts: Mapping[Any, int], expected: Mapping[Any, Any], *, seed: int = 0
 ) -> Fit:
-    """Test counts (outcome -> how often) against a model (outcome -> probability).
+    """Test counts against a model, by Pearson's χ² test.
 
-    If an expected count is below 5, the p-value is simulated; the same seed gives the same one.
+    counts: how often each outcome came. At most 2,000 outcomes and 10⁹ throws.
+    expected: each outcome's probability. They must add up to 1 within a millionth.
+    seed: if an expected count is below 5, the p-value is simulated with it: (k + 1) / 10,001, where
+        k of 10,000 runs of the model are at least as far off.
+
+    The result has `statistic`, `df`, `p_value`, `is_simulated`, `is_suspicious`, a `verdict` in
+    plain words, and the `counts`, `chances` and `throws` that were tested. If it lists an outcome
+    as `impossible` under the model, χ² is infinite and p is 0.
+
+    >>> import murmel
+    >>> fit = murmel.goodness_of_fit({0: 35, 1: 15, 2: 35, 3: 15}, murmel.distribution("stick_a"))
+    >>> fit.statistic, fit.df, round(fit.p_value, 4), fit.is_suspicious
+    (16.0, 3, 0.0011, True)
     """
     model, seen, seed = _chances(expected), _counts(counts), as_seed(seed)
     _check_same_kind(seen, model)

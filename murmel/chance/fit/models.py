@@ -117,7 +117,10 @@ def model_for(key: str, counts: Mapping[Any, int], edition: Edition, sides: int 
 def meanings(counts: Mapping[Any, int], edition: Edition, sides: int = 6) -> list[Model]:
     """What was thrown to get these counts. If there are several answers, the user must say.
 
-    Only which numbers occur is looked at, never how well they fit: that would rig the test.
+    Only which numbers occur is looked at, never how well they fit: that would rig the test. The
+    models under which the fewest throws are impossible stay, but for any that would all but surely
+    have left another's range. So 100 throws from 0 to 3 are one stick, but 30 throws from 1 to 6
+    could be a die or sums.
     """
     sticks = ["stick"] if _sticks_are_alike(edition) else ["a", "b"]
     keys = OF_PAIRS if are_pairs(counts) else (*sticks, "sum", "die", "dice-sum")

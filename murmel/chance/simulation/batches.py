@@ -1,6 +1,11 @@
 """Plays a run in short batches, so that it can use every core, show progress and be stopped.
 
 Importing this loads numba, so other modules do that only when a run starts.
+
+Built-in strategies play on the kernel, in threads. A user's function, or any without numba, plays
+on the readable engine, in joblib's processes if the run is long. It stays in this process if it
+cannot be pickled, or if its values change during the first games, as when it keeps notes. That
+check cannot see into an imported module, or notice a later change.
 """
 
 import contextlib

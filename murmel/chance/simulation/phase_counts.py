@@ -1,4 +1,9 @@
-"""What many games did in each phase. Only counts are kept, so memory does not grow with them."""
+"""What many games did in each phase. Only counts are kept, so memory does not grow with them.
+
+A game is in a phase after throw n if its next throw belongs to that phase. One that is won without
+a race has a race of 0 throws. An unfinished game counts in the shares, the flow, and the lengths of
+the phases that it completed, but not in the wins or the lengths of whole games.
+"""
 
 import contextlib
 from collections.abc import Iterator, Mapping

@@ -34,13 +34,33 @@ def simulate(
     cores: int | None = None,
     **new_game_arguments: Any,
 ) -> "pd.DataFrame":
-    """Play many games, and give a table with one row for each, by its number.
+    """Play many games, and give a pandas table with a row for each, by its number.
 
-    The columns are `winner`, `throws` and `finished`; the classic game adds `trigger` and the
-    throws of `harvest`, `trade` and `race`. A game is stopped unfinished at `limit` throws.
+    games: from 1 to 20 million, or to the variable MURMEL_MOST_GAMES. A row takes 35 bytes.
+    seed: with a game's number it fixes that game, so a shorter run is the start of a longer one.
+        None draws a fresh one, which is kept in the table's `attrs["seed"]`.
+    strategies: for each colour "random", "greedy" or a function `(state, rng)` that returns one of
+        `state.choices()`. It must take its chance from `rng.random()` and `rng.choice(...)` alone,
+        or `replay` cannot find the game again. A function is far slower than the two names.
+    progress: True for a bar on long runs, False, or a function `(done, total)`.
+    limit: the throws after which a game stops unfinished, at most 100,000.
+    cores: the most to use; the table is the same on any number. Give 1 if a strategy keeps notes.
+    new_game_arguments: the set-up, as for `new_game`.
 
-    `strategies` gives a colour "random", "greedy" or a function `(state, rng) -> choice`.
-    `progress` is True (a bar on long runs), False, or a function `(done, total)`.
+    The columns are `winner`, `throws` and `finished`. The classic game adds the throws of
+    `harvest`, `trade` and `race` (0 if there was none), and `trigger`: the marmot that started the
+    race or won without one, if the run saw that happen.
+
+    An unfinished game stays in the table with no winner, and `attrs["unfinished"]` gives the likely
+    reason. A mean over such games depends on the limit, and a mean without them is too low.
+
+    >>> import murmel
+    >>> murmel.simulate(3, seed=1)
+          winner  throws  finished trigger  harvest  trade  race
+    game
+    0     yellow      71      True  yellow       18     53     0
+    1        red      95      True     red       17     51    27
+    2        red      84      True    blue       23     36    25
     """
     games = check_games(games)
     plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, limit)
@@ -76,7 +96,15 @@ def replay(
     limit: int = THROW_LIMIT,
     **new_game_arguments: Any,
 ) -> Game:
-    """Row number `game` of `simulate` with the same arguments, as a game with all its moves."""
+    """One row of `simulate` as a `Game`, with all its moves.
+
+    game: the row's number.
+    seed, strategies, limit, new_game_arguments: those that `simulate` had.
+
+    >>> import murmel
+    >>> murmel.replay(1, 2).phase_throws
+    {'harvest': 23, 'trade': 36, 'race': 25}
+    """
     seed = whole_number(seed, 0, MASK, "seed")
     plan = make_plan(new_game(**new_game_arguments), seed, strategies, limit)
     return play_game(plan, whole_number(game, 0, MASK, "game"))

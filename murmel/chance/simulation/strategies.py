@@ -24,7 +24,7 @@ def _worth(apples: Sequence[Colour], me: Colour) -> int:
 
 
 def _move(state: State, square: int) -> int:
-    """What would I carry once I stand there?"""
+    """In the harvest, my own flower. In the trade, the best stack once I stand there."""
     now, me = state.position, state.turn
     if now.phase is HARVEST:
         return state.edition.board.flowers[square] is me
@@ -34,6 +34,7 @@ def _move(state: State, square: int) -> int:
 
 
 def _swap(state: State, other: Colour) -> int:
+    """The best stack, by what its apples are worth to me."""
     return _worth(state.position.stacks[other.seat], state.turn)
 
 

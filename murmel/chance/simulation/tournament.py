@@ -93,10 +93,21 @@ def tournament(
     cores: int | None = None,
     **new_game_arguments: Any,
 ) -> Tournament:
-    """Let strategies play each other. Random players fill the seats that are left.
+    """Let strategies play each other, from every seat and on the same throws.
 
-    Give one strategy, a list, or a dict that names them. Each set of throws is played once for
-    every seat, with all players moved on by one, so `games` is rounded down to whole rotations.
+    strategies: one, a list, or a dict that names them, each as for `simulate`. Random players fill
+        the free seats. With teams, each of two strategies plays a team.
+    games: rounded down to whole rotations of the seats. The default is 40,000, or 2,000 with a
+        function of your own; without numba, 400 or 100.
+    seed, progress, limit, cores, new_game_arguments: as for `simulate`.
+
+    The order round the table stays, so equal strategies can differ by whom they follow. The result
+    has `wins`, `rates` and `intervals` by name, and `games`, `seed`, `unfinished` and `to_frame()`.
+
+    >>> import murmel
+    >>> result = murmel.tournament("greedy", 40_000)
+    >>> result.wins["greedy"], round(result.rates["greedy"], 3)
+    (15419, 0.385)
     """
     plan = make_plan(new_game(**new_game_arguments), as_seed(seed), None, limit)
     setup = plan.start.setup
@@ -158,7 +169,9 @@ def _entrants(given: Any, seats: int) -> dict[str, Strategy]:
 
 
 def _interval(counts: NDArray[np.uint8], seats: int) -> tuple[float, float]:
-    """Wilson's. Games on the same throws are not independent, so it is widened if need be."""
+    """Wilson's, at 95%. Games on the same throws are not independent: if the wins vary more between
+    rotations than independent games would, it is widened by that factor. It is never narrowed.
+    """
     games, wins = len(counts) * seats, int(counts.sum())
     rounds_by_wins = np.bincount(counts, minlength=seats + 1)
     spread = float(rounds_by_wins @ (np.arange(seats + 1) - wins / len(counts)) ** 2)

@@ -1,7 +1,7 @@
 """What a lesson shows: its questions, and the views that its module lists in `VIEWS`.
 
 A view is a function that gives a widget. It gets the further arguments of `lesson.show`, and
-the lesson's `Context` if it has an argument named `context`.
+before them the lesson's `Context` if its first argument is named `context`.
 """
 
 from typing import NamedTuple

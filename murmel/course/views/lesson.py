@@ -60,7 +60,18 @@ def _sheet_in(folder: Path, number: int) -> Sheet:
 def lesson(
     number: int, *, lang: str | None = None, store: AnswerStore | None = None, files: bool = True
 ) -> Lesson:
-    """Set up a lesson. Answers go to `store`, or else to a file beside the notebook."""
+    """Set up a lesson. Its `show(name)` gives each question and view as a widget.
+
+    number: from 1 to 11.
+    lang: "en", "fr" or "de", as for `set_language`. None leaves the language as it is.
+    store: an `AnswerStore`. By default answers go to murmel-answers/, beside the notebook.
+    files: with False, nothing is read or written on this computer.
+
+    >>> import murmel
+    >>> lesson = murmel.lesson(2)
+    >>> lesson.show("five")
+    Exercise()
+    """
     if lang is not None:
         set_language(lang)
     return Lesson(_sheet(number, store, files), Context(files))
@@ -96,7 +107,15 @@ def _needs_no_code(source: Source) -> bool:
 
 
 def lesson_page(number: int, store: AnswerStore | None = None, files: bool = False) -> Panel:
-    """The pupil's copy of a lesson as one widget, without code."""
+    """The pupil's copy of a lesson as one widget, with no code in sight and none of it run.
+
+    number: from 1 to 9. The other lessons need a notebook.
+    store, files: as for `lesson`.
+
+    >>> import murmel
+    >>> murmel.lesson_page(2)
+    Panel()
+    """
     return one_page(_sheet(number, store, files), Context(files))
 
 

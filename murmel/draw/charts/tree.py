@@ -34,13 +34,25 @@ def tree_diagram(
     out_of: int | None = None,
     title: str | None = None,
 ) -> Figure:
-    """A tree of two events on one throw, of several tries at one event, or of your own branches.
+    """A tree of chances as a matplotlib Figure, with at most 6 levels and 32 paths.
 
-    tree_diagram("claw", "doublet")
-    tree_diagram("wand", tries=3)  # stop=False goes on after a success
-    tree_diagram({"ill": (0.01, {"positive": 0.9, "negative": 0.1}), "well": 0.99})
+    first: an event, such as "claw". Or branches of your own: each label maps to a chance, or to a
+        chance and the branches that follow. The chances at each fork must add up to 1.
+    second: another event on the same throw.
+    edition: an `Edition` or the path of its file. None is that of the events.
+    tries: in place of `second`, the number of throws at the first event.
+    stop: False goes on with the tries after a success.
+    out_of: ends each path with how many of so many cases take it, in place of its chance.
+    title: in place of ours.
 
-    With `out_of=1000`, every path ends in how many of 1000 cases take it.
+    >>> import murmel
+    >>> murmel.tree_diagram("claw", "doublet")
+    One throw
+    >>> murmel.tree_diagram("wand", tries=3)
+    At most 3 throws, stopping at: wand
+    >>> ill = (0.01, {"positive": 0.9, "negative": 0.1})
+    >>> murmel.tree_diagram({"ill": ill, "well": 0.99}, out_of=1000, title="A medical test")
+    A medical test
     """
     if out_of is not None:
         out_of = whole_number(out_of, 1, 10**9, "out_of")

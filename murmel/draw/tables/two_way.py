@@ -77,8 +77,21 @@ def two_way_table(
 ) -> TwoWayTable:
     """How often two events come together, alone, or not at all.
 
-    It counts the equally likely throws, or those to expect in `out_of` throws.
-    With `fractions=True` it shows chances.
+    rows, columns: each a `murmel.event(...)`, or what that takes first, such as "claw" or 3.
+    edition: an `Edition` or the path of its file. None is that of the events.
+    fractions: True shows chances in place of counts.
+    out_of: the number of throws to expect the counts in. By default it is the smallest that makes
+        every throw's count whole, or 1,000 if that passes 10,000.
+
+    The result has `counts`, `chances` and `out_of`.
+
+    >>> import murmel
+    >>> murmel.two_way_table("claw", "doublet")
+    Of the 16 equally likely throws
+              doublet  not doublet  Total
+    claw            2            2      4
+    not claw        1           11     12
+    Total           3           13     16
     """
     edition = shared_edition(edition, rows, columns)
     return TwoWayTable(

@@ -1,4 +1,8 @@
-"""A served class's one SQLite file: its keys, groups, rounds, throws and answers."""
+"""A served class's one SQLite file: its keys, groups, rounds, throws and answers.
+
+A throw counts only once it is on disk. While the class runs, and after a crash, SQLite keeps its
+log beside the file.
+"""
 
 import os
 import secrets

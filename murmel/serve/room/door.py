@@ -1,4 +1,9 @@
-"""The one way in. Every request passes here before any handler sees it."""
+"""The one way in. Every request passes here before any handler sees it.
+
+Without the join code, every route gives status 403 and a box for it. With it, a browser gets the
+pages on the menu, Voilà's scripts and the widgets of its own kernels. The teacher's key adds the
+teacher's page, until the browser is closed.
+"""
 
 import hashlib
 import hmac

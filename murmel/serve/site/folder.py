@@ -1,4 +1,8 @@
-"""The site's folder. It lists what was built, so that a new build replaces nothing else."""
+"""The site's folder. It lists what was built, so that a new build replaces nothing else.
+
+The list has `"format": 1`, and the name and SHA-256 of each file. What the user added is kept. If
+an edited or added file is in a new build's way, it is named and nothing is written.
+"""
 
 import contextlib
 import hashlib

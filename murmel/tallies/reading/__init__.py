@@ -33,13 +33,28 @@ def read_throws(
     highest: int | None = None,
     sheets: Iterable[str] | str | None = None,
 ) -> Throws:
-    """Read real throws from CSV, text, xlsx or ods. The result's report says how they were read.
+    r"""Read real throws of sticks or dice. It names a typo by its line, and never guesses in doubt.
 
-    path: a file, several, a folder, an upload, pasted text or a DataFrame.
-    columns: the columns to read, by header or by number from 1, where the table leaves a doubt.
+    path: a file (CSV, TSV, text, xlsx or ods), several, or a folder. Or the content itself: pasted
+        text, bytes, {name: bytes}, an open file, a FileUpload, a DataFrame, a Series, or a list of
+        numbers or pairs. A string of several lines, or mostly of figures, counts as pasted.
+    columns: those to read, by header or by number from 1; numbers are headers if all of them are.
+        Name stick A before stick B, and a tally's outcomes before its counts.
     pairs: False reads two columns as two groups; True reads the columns two by two.
-    highest: the highest number that a throw can show, if the throws do not make it plain.
-    sheets: the names of the sheets to read in a workbook; all, if left out.
+    highest: the highest number that a throw can show. It replaces the search for outliers.
+    sheets: the names of the sheets to read in a workbook; all visible ones, if left out.
+
+    The result has `counts(group)`, `sequence(group)`, `groups`, `has_pairs`, a length, and a
+    `report` on how the table was read and what was set aside. A doubt raises `UnclearColumns`.
+    docs/real-throws.md lists the shapes of table that it knows.
+
+    The limits are 1,000 files, 50 MB (unpacked too) and a million rows in all, and 20,000 columns
+    and 10 million cells in a table. A tally is never unrolled, so a count may reach 10¹².
+
+    >>> import murmel
+    >>> throws = murmel.read_throws("Group;Stick A;Stick B\nOwls;2;1\nFoxes;3;0\nOwls;2;1")
+    >>> throws.groups, throws.counts(), throws.sequence("Foxes")
+    (('Owls', 'Foxes'), {(2, 1): 2, (3, 0): 1}, [(3, 0)])
     """
     if highest is not None:
         highest = whole_number(highest, 0, 10**15, "highest")

@@ -1,4 +1,9 @@
-"""What a table's numbers are: a list of throws or a tally. In doubt, the caller is asked."""
+"""What a table's numbers are: a list of throws or a tally. In doubt, the caller is asked.
+
+Exactly two columns of throws are the two sticks, unless their headers name groups or pupils, or
+they have other headers and differ in length by two or more. One column, or three and more, are
+single values.
+"""
 
 from dataclasses import dataclass, field
 from itertools import accumulate

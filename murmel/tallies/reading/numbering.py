@@ -1,4 +1,9 @@
-"""Telling the numbers of the rows from throws, and from the outcomes of a tally."""
+"""Telling the numbers of the rows from throws, and from the outcomes of a tally.
+
+Two cases are decided without asking. Two headerless columns of up to three rows are the two sticks
+if the second stays within 0 to 3 (0 to 6 in two rows). A first column that lists the faces of a
+stick or die beside numbers above 6 is a tally, unless its header says "throw".
+"""
 
 from itertools import pairwise
 

@@ -1,4 +1,9 @@
-"""Numbers that no stick or die of the class can have shown."""
+"""Numbers that no stick or die of the class can have shown.
+
+A number is refused if it is over 100, or if it is rare, at least half as high again as the rest,
+and very unlikely from a die that goes so high: 33 among throws of 0 to 3, say. A 4 among them
+passes, because an edition may have such a face.
+"""
 
 import math
 from collections import Counter

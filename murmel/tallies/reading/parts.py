@@ -1,4 +1,8 @@
-"""The throws of one table, and those of several tables put together."""
+"""The throws of one table, and those of several tables put together.
+
+A file or sheet without groups of its own becomes a group, and groups of one name are one group. A
+sheet that adds up the others is set aside. Files with the same counts are all kept, and reported.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,8 @@
-"""Whatever the caller hands over, as named files of sheets."""
+"""Whatever the caller hands over, as named files of sheets.
+
+The content decides the kind of a file, and not its name. Of a folder, the tables are read in
+natural order; hidden files, lock files and subfolders are passed over.
+"""
 
 import os
 import re

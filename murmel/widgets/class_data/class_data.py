@@ -21,11 +21,26 @@ ACCEPTED = ".csv,.tsv,.txt,.xlsx,.ods,.json"
 
 
 class ClassData(Panel):
-    """Tap, upload, paste or open throws, see them beside a model, and play with such sticks.
+    r"""Tap, upload, paste or open throws, test them against a model, and play with such sticks.
 
-    `throws` is whatever `read_throws` takes or gives; `tally` is the pad's file. With
-    `files=False` the widget opens no path that is typed in, and the pad saves nothing.
-    `view` is what shows first: "counts", "misfit", "groups", "verdicts" or "game".
+    throws: what `read_throws` takes or gives, or a pad's file. With None, those in `tally` show.
+    columns: as for `read_throws`.
+    model: "stick" (if A and B are alike), "a", "b", "both", "sum", or for ordinary dice "die",
+        "dice" or "dice-sum". With None it goes by the numbers that occur, and asks in doubt.
+    edition: an `Edition`, the path of its file, or None. Its weights, if any, are the model.
+    view: what shows first: "counts", "misfit", "groups" (up to 30, with 24 outcomes), "verdicts"
+        (of up to 200 groups) or "game".
+    tally: the pad's file.
+    files: with False, it opens no path that is typed in, and the pad writes no file.
+    group, store: as for `TallyPad`.
+
+    Uploads are limited to 10 MB in all; larger files open by path. The game view weights each face
+    by its count, and plays 5,000 seeded games of at most 2,000 throws with those sticks and with
+    fair ones.
+
+    >>> import murmel
+    >>> murmel.ClassData("Pips,Count\n0,35\n1,15\n2,35\n3,15", model="a").throws.counts()
+    {0: 35, 1: 15, 2: 35, 3: 15}
     """
 
     def __init__(

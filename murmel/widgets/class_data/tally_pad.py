@@ -35,10 +35,25 @@ class _Keys(anywidget.AnyWidget):
 
 
 class TallyPad(Panel):
-    """Tap or type each throw. The tally is kept in the file `path`, or in a `store` of your own.
+    """Tap or type real throws. Each shows only once it is stored.
 
-    A `group` or `model` that is given cannot be changed on screen. With `files=False` and no
-    store, the tally lasts as long as the widget.
+    path: the file, of up to 20,000 throws. A new pad goes on with the tally that changed last.
+        Pads on one computer can share it. A synced folder has no locks, so there they cannot.
+    group: a name of up to 60 characters, which then cannot be changed on screen.
+    model: what is thrown, as for `ClassData`, which then cannot be changed on screen.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    store: replaces the file. `add(tally, throw)` stores a number or a pair; `undo(tally)` removes
+        and returns the last throw, or None; `read()` gives a new dict {tally: [throws]}, the last
+        changed last. A tally is a named tuple (group, model). Each may raise `MurmelError`.
+    files: with False and no store, the tally lasts as long as the widget.
+    test: False leaves out the button that tests the throws, and with it all large libraries. A
+        function is called in place of our test, with the throws, the model, the throws of the
+        other stick or None, and the group.
+    on_change: a function that is called whenever the pad shows its tally afresh.
+
+    >>> import murmel
+    >>> len(murmel.TallyPad("owls.json", group="Owls", model="both").throws)
+    0
     """
 
     def __init__(

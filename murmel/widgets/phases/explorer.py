@@ -36,10 +36,24 @@ SIZES = (20, 100, 300, 1_000, 3_000, 10_000, 100_000, 1_000_000)
 
 
 class PhaseExplorer(Panel):
-    """Many games of one set-up, in the `view` "shares", "lengths", "flow" or "wins".
+    """Change the game, play it many times, pin a run to compare, and open any game in a stepper.
 
-    `phase` names the phase whose lengths are shown first; None is the whole game. The other
-    arguments are those of `simulate`. `files=False` is passed on to the stepper.
+    games: 100,000 by default, or fewer without numba or under MURMEL_MOST_GAMES.
+    seed: None draws a fresh one. A change of set-up keeps it, so both runs meet the same throws.
+    strategies: as for `simulate`. A function of your own joins every marmot's menu.
+    view: what shows first: "shares" of the phases over time, "lengths", the "flow" along the phase
+        graph, or "wins".
+    phase: opens on the lengths of "harvest", "trade", "race" or "roll".
+    files: with False, the stepper saves by download only.
+    new_game_arguments: the set-up, as for `new_game`, but no position.
+
+    The games are those of `simulate`. Wins have 95% Wilson intervals, each by itself, and a mean
+    has a 95% normal interval from 100 games on. The exact curve of `harvest_length` shows when all
+    choose at random. Stop waits while that is worked out, or while numba compiles.
+
+    >>> import murmel
+    >>> murmel.PhaseExplorer(100, seed=1, view="wins", strategies={"red": "greedy"})
+    PhaseExplorer()
     """
 
     def __init__(

@@ -21,7 +21,18 @@ MOST_GAMES = 10_000  # about half a minute; PhaseExplorer plays more
 
 
 class PhaseShares(Panel):
-    """The computer plays `games` games at random, and a chart shows the phases they are in."""
+    """A first look at many games: the share that is in each phase, throw by throw.
+
+    games: how many the computer plays at random, up to 10,000. It needs no numba.
+    seed: fixes the first run. None draws a fresh one.
+    new_game_arguments: the set-up, as for `new_game`.
+
+    In a notebook it plays on after its cell returns, and Stop keeps the games so far.
+
+    >>> import murmel
+    >>> murmel.PhaseShares(games=50, seed=1, marmots=("red", "green"))
+    PhaseShares()
+    """
 
     def __init__(
         self, games: int = USUAL_GAMES, seed: int | None = None, **new_game_arguments: Any

@@ -29,10 +29,23 @@ FILE_NAME = "murmel-game.json"
 
 
 class Stepper(Panel):
-    """Step through a game: a new one, or a `game` that was played before.
+    """A game on screen, one event at a time, each with a sentence and its rule.
 
-    `players` maps colours to "person", "random" or "greedy"; by default a person plays the first
-    marmot. With `files=False`, games are saved by download only.
+    seed: fixes the throws. None draws a fresh one.
+    game: a `Game` to look through, in place of a seed and a set-up.
+    players: "person", "random" or "greedy" by colour. By default a person plays the first marmot,
+        and the computer plays the others at random.
+    files: with False, games are saved by download only. Save never overwrites a file.
+    chances: the chances to win are "offered" by a tick box, "shown" from the start, or "never".
+    new_game_arguments: the set-up, as for `new_game`.
+
+    Next throws, or chooses at random, for a person who has not. Going back and choosing otherwise
+    starts a branch; the newest 30 games and branches are kept.
+
+    >>> import murmel
+    >>> stepper = murmel.Stepper(seed=3, players={"red": "person", "blue": "greedy"})
+    >>> stepper.narration
+    'Red starts. Press Next to throw the sticks.'
     """
 
     def __init__(
