@@ -9,7 +9,7 @@ import re
 import reprlib
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
 from numbers import Integral
@@ -136,6 +136,18 @@ def listing(items: Iterable[object], style: Literal["standard", "or"] = "standar
     """Items as "a, b and c", or with the style "or" as "a, b or c"."""
     locale = "en_GB" if language() == "en" else language()
     return format_list([str(item) for item in items], style, locale=locale)
+
+
+def in_columns(rows: Sequence[Sequence[str]], gap: int = 3) -> str:
+    """A table as plain text: names on the left, numbers on the right."""
+    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = ([name.ljust(first), *map(str.rjust, cells, rest)] for name, *cells in rows)
+    return "\n".join((" " * gap).join(line) for line in lines)
+
+
+def harmless(text: str) -> str:
+    """One line, without the control characters that a terminal would obey."""
+    return "".join(c if c.isprintable() or c in "\u00a0\u202f" else " " for c in text)
 
 
 def _rounded(value: SupportsFloat, decimals: int) -> Decimal:

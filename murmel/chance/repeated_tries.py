@@ -1,6 +1,8 @@
-"""Exact laws of a fixed number of independent tries."""
+"""Exact laws of a fixed number of independent tries, and of the score in so many fair games."""
 
+import math
 from fractions import Fraction
+from itertools import product
 from math import comb
 
 
@@ -20,3 +22,30 @@ def _no_gap_above(most: int, tries: int, chance: Fraction) -> Fraction:
     for _try in range(tries):
         running = [chance * sum(running), *((1 - chance) * part for part in running[:most])]
     return sum(running, Fraction(0))
+
+
+def leader_chances(games: int, players: int) -> dict[int, Fraction]:
+    """The exact chance of each number of wins for whoever wins most. For a few dozen games."""
+    ways = dict.fromkeys(range(math.ceil(games / players), games + 1), 0)
+    for others in product(range(games + 1), repeat=players - 1):
+        if sum(others) <= games:
+            score = (*others, games - sum(others))
+            ways[max(score)] += math.factorial(games) // math.prod(map(math.factorial, score))
+    return {wins: Fraction(count, players**games) for wins, count in ways.items()}
+
+
+def named_players_reach(wins: int, games: int, players: int, named: int = 1) -> Fraction:
+    """The exact chance that each of `named` players, chosen beforehand, wins at least so often."""
+    ways = 0
+    for theirs in product(range(wins, games + 1), repeat=named):
+        if (rest := games - sum(theirs)) >= 0:
+            orders = math.factorial(games) // math.prod(map(math.factorial, (*theirs, rest)))
+            ways += orders * (players - named) ** rest
+    return Fraction(ways, players**games)
+
+
+def fair_scores(games: int, players: int, times: int, seed: int | None = None) -> list[list[int]]:
+    """Each player's wins in so many games, so many times over."""
+    import numpy as np
+
+    return np.random.default_rng(seed).multinomial(games, [1 / players] * players, times).tolist()

@@ -2,9 +2,8 @@
 
 import argparse
 
-from murmel.commands.terminal import harmless
 from murmel.course.summary import Pile, Table
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, harmless
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,14 +6,13 @@ import textwrap
 
 from murmel.chance.fit.goodness import in_figures
 from murmel.chance.fit.models import LABELS, Model, meanings, model_for
-from murmel.commands.terminal import harmless
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
 from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
 from murmel.tallies.opening import open_throws
 from murmel.tallies.throws import Throws
-from murmel.text import MurmelError, _, listing
+from murmel.text import MurmelError, _, harmless, in_columns, listing
 
 _FLAGS = {
     "columns=[...]": "--columns NAME [NAME …]",
@@ -118,8 +117,4 @@ def _say(*paragraphs: str) -> None:
 
 
 def _print_table(table: Table) -> None:
-    lines = [[harmless(cell) for cell in line] for line in (table[0], *table[1])]
-    first, *rest = (max(map(len, column)) for column in zip(*lines, strict=True))
-    for name, *cells in lines:
-        print(name.ljust(first), *map(str.rjust, cells, rest), sep="   ")
-    print()
+    print(in_columns([list(map(harmless, line)) for line in (table[0], *table[1])]), end="\n\n")

@@ -10,14 +10,14 @@ from typing import IO, TYPE_CHECKING, Any
 from murmel.chance.intervals import wilson
 from murmel.chance.limits import default_games
 from murmel.chance.simulation.simulate import simulate
-from murmel.chance.simulation.tournament import in_columns, span
+from murmel.chance.simulation.tournament import span
 from murmel.draw.words import edition_note, word
 from murmel.files import as_path, writing
 from murmel.game.names import COLOURS, HARVEST, RACE, TRADE, VARIANTS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.setup import Setup, make_setup
 from murmel.game.switches import SWITCHES
-from murmel.text import MurmelError, _, listing, number, percent, pick
+from murmel.text import MurmelError, _, in_columns, listing, number, percent, pick
 
 if TYPE_CHECKING:
     import pandas as pd

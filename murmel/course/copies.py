@@ -6,14 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from murmel.course.source import (
-    Cell,
-    Source,
-    lesson_paths,
-    source_of,
-    speaking,
-    text_language,
-)
+from murmel.course.source import Cell, Source, lesson_paths, source_of, speaking, text_language
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, write_bytes
 from murmel.game.edition import DEFAULT_EDITION

@@ -3,17 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from murmel.game.names import (
-    APPLES,
-    COLOURS,
-    HARVEST,
-    MEADOW,
-    OVER,
-    RACE,
-    ROLL,
-    TRADE,
-    Colour,
-)
+from murmel.game.names import APPLES, COLOURS, HARVEST, MEADOW, OVER, RACE, ROLL, TRADE, Colour
 from murmel.game.position import TRIES, Apples, Position, add, start_position
 from murmel.game.setup import Setup
 from murmel.text import MurmelError, _, listing, pick, whole_number

@@ -94,7 +94,6 @@ class ChainExplorer(Panel):
         self._story, self._summary, self._note = Text(), Text(), Text(small=True)
         self._picture, self._numbers, self._matrix = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._more = folded(_("All states and the transition matrix"), self._numbers, self._matrix)
-        self._loading = False
         self._load()
         self._watch([self._menu], self._switch)
         self._watch([self._start], self._restart)
@@ -141,12 +140,11 @@ class ChainExplorer(Panel):
         # A wide matrix scrolls, which the arrow keys can do only if it takes the focus.
         self._matrix.value = f'<div class="murmel-chain-matrix" tabindex="0">{matrix}</div>'
         starts = self._states if self._drawn else [chain.start]
-        self._loading = True
-        self._start.options = [(state_name(chain, s), chain.states.index(s)) for s in starts]
-        self._start.value = 0
-        self._loading = False
-        for part, visible in [(self._story, name), (self._start, self._drawn)]:
-            set_visible(part, bool(visible))
+        with self._setting_controls():
+            self._start.options = [(state_name(chain, s), chain.states.index(s)) for s in starts]
+            self._start.value = 0
+        set_visible(self._story, bool(name))
+        set_visible(self._start, self._drawn)
         set_visible(self._more, self._drawn)
         self._restart()
 
@@ -155,8 +153,6 @@ class ChainExplorer(Panel):
         self._load()
 
     def _restart(self) -> None:
-        if self._loading:
-            return
         chain, start = self._whole, self._start.value
         self._started = chain.starting_at(chain.states[start]) if start else chain
         self._long_run: Chances | None = None

@@ -27,13 +27,16 @@ class Chart(widgets.HTML):
         self.figure, self.summary = figure, summary
         picture = b64encode(to_png(figure)).decode("ascii")
         width = round(figure.get_figwidth() * PIXELS_PER_INCH)
-        name, fold = escape(title_of(figure)), _("The numbers")
-        numbers = f'<details aria-live="off"><summary>{fold}</summary>{table}</details>'
-        self.value = (
-            f'<figure class="murmel-chart">'
-            f'<img src="data:image/png;base64,{picture}" width="{width}" alt="{name}">'
-            f"<figcaption>{escape(summary)}{numbers if table else ''}</figcaption></figure>"
-        )
+        name = escape(title_of(figure))
+        image = f'<img src="data:image/png;base64,{picture}" width="{width}" alt="{name}">'
+        self.value = captioned(image, summary, table)
 
     def clear(self) -> None:
         self.figure, self.summary, self.value = None, "", ""
+
+
+def captioned(picture: str, summary: str, table: str) -> str:
+    fold = _("The numbers")
+    numbers = table and f'<details aria-live="off"><summary>{fold}</summary>{table}</details>'
+    caption = f"<figcaption>{escape(summary)}{numbers}</figcaption>"
+    return f'<figure class="murmel-chart">{picture}{caption}</figure>'

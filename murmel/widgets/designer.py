@@ -30,6 +30,16 @@ from murmel.widgets.panel import Panel, Text, folded, row
 from murmel.widgets.stepper.stepper import Stepper
 
 FILE_NAME = "edition.toml"
+STYLE = f"""<style>
+.murmel .murmel-face-line {{ --jp-widgets-font-size: 14px; --jp-widgets-inline-height: 28px;
+  gap: 0 5px; padding-left: 4px; border-left: 10px solid; }}
+.murmel .murmel-face-line .widget-label {{ margin-right: 4px; }}
+.murmel .murmel-face-line .widget-checkbox input {{ margin: 0 3px 0 0; }}
+.murmel .murmel-face-line .widget-text input {{ width: 4.2em; flex: none; padding: 0 4px; }}
+.murmel .murmel-line-A {{ border-color: {STICK_FILL["A"]}; }}
+.murmel .murmel-line-B {{ border-color: {STICK_FILL["B"]}; }}
+.murmel-designer-board svg {{ width: 100%; height: auto; color: {INK}; }}
+</style>"""
 
 
 class Designer(Panel):
@@ -49,7 +59,7 @@ class Designer(Panel):
     def __init__(self, edition: EditionLike = None, *, files: bool = True) -> None:
         super().__init__()
         self._history = [as_edition(edition)]
-        self._files, self._filling = check_switch(files, "files"), False
+        self._files = check_switch(files, "files")
         self._stepper: Stepper | None = None
         self._name = widgets.Text(description=_("Name"), continuous_update=False)
         self._lap = widgets.Dropdown(description=_("Lap"), options=range(4, LONGEST_LAP + 1, 4))
@@ -102,8 +112,6 @@ class Designer(Panel):
         return Edition(self._name.value, self._lap.value, flowers, stick_a, stick_b)
 
     def _edit(self) -> None:
-        if self._filling:
-            return
         self._mistaken, self._undo_button.disabled = True, False
         try:
             self._remember(self._read())
@@ -127,15 +135,13 @@ class Designer(Panel):
         self._say(_("The edition is open. Undo brings back the one before."))
 
     def _fill(self) -> None:
-        edition, self._filling = self.edition, True
-        try:
+        edition = self.edition
+        with self._setting_controls():
             self._name.value, self._lap.value = edition.name, edition.lap
             for control, flower in zip(self._flowers, edition.flowers, strict=True):
                 control.value = flower
             self._sticks[0].show(edition.stick_a)
             self._sticks[1].show(edition.stick_b)
-        finally:
-            self._filling = False
         self._draw()
 
     def _draw(self) -> None:
@@ -193,18 +199,6 @@ def _summary(edition: Edition) -> str:
     if doublet == 1:
         sentences.append(_("Every throw is a doublet, so the turn never passes on."))
     return " ".join(sentences)
-
-
-STYLE = f"""<style>
-.murmel .murmel-face-line {{ --jp-widgets-font-size: 14px; --jp-widgets-inline-height: 28px;
-  gap: 0 5px; padding-left: 4px; border-left: 10px solid; }}
-.murmel .murmel-face-line .widget-label {{ margin-right: 4px; }}
-.murmel .murmel-face-line .widget-checkbox input {{ margin: 0 3px 0 0; }}
-.murmel .murmel-face-line .widget-text input {{ width: 4.2em; flex: none; padding: 0 4px; }}
-.murmel .murmel-line-A {{ border-color: {STICK_FILL["A"]}; }}
-.murmel .murmel-line-B {{ border-color: {STICK_FILL["B"]}; }}
-.murmel-designer-board svg {{ width: 100%; height: auto; color: {INK}; }}
-</style>"""
 
 
 class FaceLine(widgets.HBox):

@@ -2,7 +2,8 @@
 
 import html
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,6 +36,7 @@ class Wiring(NamedTuple):
 
     button: Callable[..., widgets.Button]
     watch: Callable[[Iterable[widgets.Widget], Callable[[], object]], None]
+    setting_controls: Callable[[], AbstractContextManager[None]]
     attempt: Callable[[Callable[[], object]], None]
     say: Callable[[str], None]
     download: Callable[[str, bytes], None]
@@ -48,10 +50,18 @@ class Panel(widgets.VBox):
 
     #: Tests set this, or a fault in a callback would pass unseen.
     _raise_faults = False
+    _is_setting = False
 
     def __init__(self, *parts: widgets.Widget, error: str = "") -> None:
         self._frame = _Frame(language=language(), text=error, is_error=bool(error))
-        self._wiring = Wiring(self._button, self._watch, self._attempt, self._say, self._download)
+        self._wiring = Wiring(
+            self._button,
+            self._watch,
+            self._setting_controls,
+            self._attempt,
+            self._say,
+            self._download,
+        )
         super().__init__([self._frame, *parts])
         self.add_class("murmel")
 
@@ -93,9 +103,18 @@ class Panel(widgets.VBox):
         return button
 
     def _watch(self, controls: Iterable[widgets.Widget], action: Callable[[], object]) -> None:
-        """Run the action whenever one of the controls changes its value."""
+        """Run the action whenever the user changes the value of one of the controls."""
         for control in controls:
-            control.observe(lambda _change: self._attempt(action), "value")
+            control.observe(lambda _c: None if self._is_setting else self._attempt(action), "value")
+
+    @contextmanager
+    def _setting_controls(self) -> Iterator[None]:
+        """What the widget itself changes in this block starts no action."""
+        before, self._is_setting = self._is_setting, True
+        try:
+            yield
+        finally:
+            self._is_setting = before
 
     def _upload(
         self,

@@ -145,14 +145,11 @@ class StickCharts(Panel):
         elif follow not in list(self._chances):
             allowed = listing(self._chances, "or")
             raise MurmelError(_("follow: use one of the outcomes, {allowed}.", allowed=allowed))
-        self._listing = True
-        self._follow.options = [(followed_label(what, o), o) for o in self._chances]
-        self._follow.value = follow
-        self._listing = False
+        with self._setting_controls():
+            self._follow.options = [(followed_label(what, o), o) for o in self._chances]
+            self._follow.value = follow
 
     def _draw(self) -> None:
-        if self._listing:
-            return
         what, followed, counts = self._what.value, self._follow.value, self.counts
         so_far = self._sample.so_far(what, followed, self._blank_doublet)
         figure = sample_chart(

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from murmel.chance.fair_games import fair_scores, leader_chances, named_players_reach
+from murmel.chance.repeated_tries import fair_scores, leader_chances, named_players_reach
 
 GAMES, PLAYERS = 6, 3
 EVENINGS = [Counter(winners) for winners in product(range(PLAYERS), repeat=GAMES)]

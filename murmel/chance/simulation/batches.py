@@ -22,14 +22,7 @@ from numpy.typing import NDArray
 
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
-from murmel.chance.simulation.runs import (
-    NOBODY,
-    Report,
-    Rows,
-    RunPlan,
-    is_built_in,
-    reason,
-)
+from murmel.chance.simulation.runs import NOBODY, Report, Rows, RunPlan, is_built_in, reason
 from murmel.text import _, language, set_language, whole_number
 
 Player = Callable[[range], Rows]

@@ -162,6 +162,13 @@ def play_into(run: PhaseCounts, games: int) -> Iterator[int]:
             yield run.games
 
 
+def play_on_engine(run: PhaseCounts, games: int, position: Any = None) -> Iterator[int]:
+    """Like `play_into`, at random and without numba: a few games are over before it would load."""
+    for number in range(games):
+        run.add_game(Game(run.seed, number=number, position=position, **run.setup.arguments).play())
+        yield run.games
+
+
 def has_exact_harvest(run: PhaseCounts) -> bool:
     """The exact harvest is that of marmots who choose at random."""
     at_random = all(player is BUILT_IN["random"] for player in plan_of(run).players.values())

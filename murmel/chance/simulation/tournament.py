@@ -25,7 +25,7 @@ from murmel.game.names import Colour
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, number, percent, whole_number
+from murmel.text import MurmelError, _, in_columns, number, percent, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -182,10 +182,3 @@ def _interval(counts: NDArray[np.uint8], seats: int) -> tuple[float, float]:
 
 def span(interval: tuple[float, float]) -> str:
     return _("{low} to {high}", low=percent(interval[0], 1), high=percent(interval[1], 1))
-
-
-def in_columns(rows: Sequence[Sequence[str]]) -> str:
-    """A table as plain text: names on the left, numbers on the right."""
-    first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ([name.ljust(first), *map(str.rjust, cells, rest)] for name, *cells in rows)
-    return "\n".join("   ".join(line) for line in lines)

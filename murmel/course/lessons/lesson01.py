@@ -3,13 +3,7 @@
 from functools import cache
 from statistics import fmean
 
-from murmel.course.questions import (
-    Plan,
-    choice,
-    count,
-    open_question,
-    prediction,
-)
+from murmel.course.questions import Plan, choice, count, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import COLOURS, HARVEST, RACE, TRADE, Phase
 from murmel.game.record import Game

@@ -68,7 +68,7 @@ def leads_alone(throws: int) -> float:
 
 
 def picture() -> str:
-    from murmel.draw.board.unrolled import unrolled_svg
+    from murmel.draw.board.story_pictures import unrolled_svg
 
     return unrolled_svg(DEFAULT_EDITION)
 

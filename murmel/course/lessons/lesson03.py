@@ -51,7 +51,7 @@ def after_a_bad_start(throws: int) -> dict[str, Fraction]:
 
 
 def picture() -> str:
-    from murmel.draw.board.waiting import waiting_svg
+    from murmel.draw.board.story_pictures import waiting_svg
 
     return waiting_svg("yellow", MISSED, 1)
 

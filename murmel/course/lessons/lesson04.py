@@ -7,15 +7,7 @@ from typing import TYPE_CHECKING
 
 from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from, thrown
 from murmel.chance.fit.goodness import LEVEL, Fit, false_alarm_chance, goodness_of_fit
-from murmel.course.questions import (
-    Plan,
-    amount,
-    chance,
-    choice,
-    count,
-    open_question,
-    prediction,
-)
+from murmel.course.questions import Plan, amount, chance, choice, count, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.printing.nets import FLATTENED
 

@@ -58,7 +58,7 @@ def given(wanted: ThrowEvent, known: ThrowEvent) -> Question:
 
 
 def picture() -> str:
-    from murmel.draw.board.unrolled import unrolled_svg
+    from murmel.draw.board.story_pictures import unrolled_svg
 
     return unrolled_svg(DEFAULT_EDITION)
 

@@ -31,7 +31,7 @@ def mean_tries(allowed: int) -> Fraction:
 
 
 def picture() -> str:
-    from murmel.draw.board.waiting import waiting_svg
+    from murmel.draw.board.story_pictures import waiting_svg
 
     return waiting_svg("green", (), TRIES)
 

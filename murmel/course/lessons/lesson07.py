@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING
 
 from murmel.chance.waits import wand_wait
 from murmel.course.lessons.long_runs import long_run
-from murmel.course.questions import (
-    Plan,
-    amount,
-    chance,
-    choice,
-    count,
-    open_question,
-    prediction,
-)
+from murmel.course.questions import Plan, amount, chance, choice, count, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import RACE
 from murmel.game.record import Game

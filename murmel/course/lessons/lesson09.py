@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 from functools import cache
 
-from murmel.chance.fair_games import leader_chances, named_players_reach
 from murmel.chance.intervals import wilson
+from murmel.chance.repeated_tries import leader_chances, named_players_reach
 from murmel.course.lessons.long_runs import long_run
 from murmel.course.questions import Plan, chance, choice, count, open_question, prediction
 from murmel.game.names import COLOURS
@@ -63,7 +63,7 @@ def shares(games: int, variant: str) -> list[float]:
 
 
 def picture() -> str:
-    from murmel.draw.board.scoreboard import scoreboard_svg
+    from murmel.draw.board.story_pictures import scoreboard_svg
 
     return scoreboard_svg(dict(zip(COLOURS, SCORE, strict=True)))
 

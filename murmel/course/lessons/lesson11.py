@@ -96,7 +96,7 @@ def no_choice(edition: Edition) -> Fraction:
 
 
 def picture() -> str:
-    from murmel.draw.board.unrolled import unrolled_svg
+    from murmel.draw.board.story_pictures import unrolled_svg
 
     return unrolled_svg(DEFAULT_EDITION)
 

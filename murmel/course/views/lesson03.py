@@ -10,8 +10,7 @@ from murmel.chance.repeated_tries import successes
 from murmel.chance.samples import after_misses, misses_so_far, tally, wands
 from murmel.course.lessons.lesson03 import FEW, LONG_GAP, MANY, MISSED, NEAR, WAND, gaps
 from murmel.course.views.experiment import Sampling, Shown, bars_table
-from murmel.draw.charts.share_bars import Bars, bars_chart
-from murmel.draw.charts.tries import gaps_chart
+from murmel.draw.charts.share_bars import Bars, bars_chart, gaps_chart
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
 from murmel.text import _, number, percent

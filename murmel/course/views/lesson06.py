@@ -10,9 +10,8 @@ import numpy as np
 from murmel.chance.samples import first_hits, tally, wands
 from murmel.course.lessons.lesson06 import MOST_TRIES, PLAYERS, STARTERS, TURNS, WAIT, WAND
 from murmel.course.views.experiment import Experiment, Sampling, Shown, bars_table
-from murmel.draw.charts.share_bars import Bars, bars_chart
+from murmel.draw.charts.share_bars import Bars, adding_chart, bars_chart
 from murmel.draw.charts.tree import tree_diagram
-from murmel.draw.charts.tries import adding_chart
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, fraction_text, share_text
 from murmel.game.position import TRIES

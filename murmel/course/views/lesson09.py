@@ -4,7 +4,7 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.fair_games import fair_scores
+from murmel.chance.repeated_tries import fair_scores
 from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.course.lessons.lesson09 import EVENING, FAIR, LEAD, PLAYERS, SAMPLES, interval, leader
 from murmel.course.views.experiment import Experiment, Shown

@@ -1,25 +1,21 @@
 """Buttons that play so many new games, for a lesson to chart in its own way."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import ipywidgets as widgets
 
 from murmel.chance.limits import default_games
+from murmel.chance.simulation.phase_counts import PhaseCounts, play_into, play_on_engine
 from murmel.course.views.experiment import Shown
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.game.record import Game
 from murmel.game.setup import Setup
 from murmel.game.streams import as_seed
 from murmel.text import _, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, row
-
-if TYPE_CHECKING:
-    from murmel.chance.simulation.phase_counts import PhaseCounts
 
 ON_THE_ENGINE = 200  # so few games are over before numba would have loaded
 LARGEST = 200_000
@@ -36,7 +32,7 @@ class ManyGames(Panel):
         sizes: Iterable[int],
         menu: widgets.Dropdown,
         setup: Callable[[], Setup],
-        draw: Callable[["PhaseCounts"], Shown],
+        draw: Callable[[PhaseCounts], Shown],
     ) -> None:
         super().__init__()
         self._setup, self._draw = setup, draw
@@ -65,23 +61,11 @@ class ManyGames(Panel):
             self._show()
 
     def _play(self, games: int) -> None:
-        from murmel.chance.simulation.phase_counts import PhaseCounts
-
         self._games, self._run = games, PhaseCounts(self._setup(), as_seed(None))
         self._chart.clear()
-        self._job.start(_steps(self._run, games), games, self._show)
+        play = play_into if games > ON_THE_ENGINE else play_on_engine
+        self._job.start(play(self._run, games), games, self._show)
 
     def _show(self) -> None:
         if self._run is not None and self._run.finished:
             self._chart.show(*self._draw(self._run))
-
-
-def _steps(run: "PhaseCounts", games: int) -> Iterator[int]:
-    from murmel.chance.simulation.phase_counts import play_into
-
-    if games > ON_THE_ENGINE:
-        yield from play_into(run, games)
-        return
-    for game in range(games):
-        run.add_game(Game(run.seed, number=game, **run.setup.arguments).play())
-        yield run.games

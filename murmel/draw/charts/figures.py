@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
@@ -81,6 +82,11 @@ def percent_ticks(axis: Axis) -> None:
 
 def number_ticks(axis: Axis) -> None:
     axis.set_major_formatter(FuncFormatter(lambda x, _place: number(x, _decimals(x))))
+
+
+def label_beside(axes: Axes, words: str, x: float, y: float) -> None:
+    clear = {"fc": PAPER, "ec": "none", "pad": 0.5}
+    axes.annotate(words, (x, y), (9, 0), textcoords="offset points", va="center", bbox=clear)
 
 
 def _decimals(value: float) -> int:

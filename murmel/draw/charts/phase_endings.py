@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator
 
 from murmel.chance.intervals import wilson
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.draw.charts.figures import new_figure, percent_ticks, styled
+from murmel.draw.charts.figures import label_beside, new_figure, percent_ticks, styled
 from murmel.draw.palette import FILL, GREY, INK, MARKER, PAPER
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
@@ -30,14 +30,7 @@ def wins_chart(run: PhaseCounts, pinned: PhaseCounts | None = None, height: floa
             fill = FILL[side[0]] if now else PAPER
             axes.plot(share, y, MARKER[side[0]], ms=11, mfc=fill, mec=INK, clip_on=False)
             label = percent(share, _decimals(each)) + ("" if now else " (" + _("Pinned run") + ")")
-            axes.annotate(
-                label,
-                (high, y),
-                (9, 0),
-                textcoords="offset points",
-                va="center",
-                bbox={"fc": PAPER, "ec": "none", "pad": 0.5},
-            )
+            label_beside(axes, label, high, y)
     equal = 1 / len(run.wins())
     axes.axvline(equal, color=GREY, ls="--", lw=1.5, zorder=0)
     highest = max(

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from murmel.chance.simulation.tournament import Tournament, span
-from murmel.draw.charts.figures import new_figure, percent_ticks, styled
+from murmel.draw.charts.figures import label_beside, new_figure, percent_ticks, styled
 from murmel.draw.palette import EXACT, INK, PAPER, SEEN
 from murmel.draw.tables import html_table
 from murmel.text import _, number, percent
@@ -37,14 +37,7 @@ def rates_chart(title: str, rates: Sequence[Rate], equal: float) -> Figure:
         axes.plot(rate.interval, [y, y], "|-", color=INK, ms=12, mew=2)
         fill = SEEN if rate.stressed else PAPER
         axes.plot(rate.share, y, "o", ms=10, mfc=fill, mec=INK, clip_on=False)
-        axes.annotate(
-            percent(rate.share, 1),
-            (rate.interval[1], y),
-            (9, 0),
-            textcoords="offset points",
-            va="center",
-            bbox={"fc": PAPER, "ec": "none", "pad": 0.5},
-        )
+        label_beside(axes, percent(rate.share, 1), rate.interval[1], y)
     axes.axvline(equal, color=EXACT, ls="--", lw=1.5, zorder=0)
     right = max(0.5, *(1.15 * rate.interval[1] for rate in rates))
     axes.set(xlim=(0, right), ylim=(len(rates) - 0.5, -0.5))  # from 0: a small lead looks small

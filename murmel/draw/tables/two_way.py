@@ -9,7 +9,7 @@ from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import LONGEST_DENOMINATOR, equally_likely, fraction_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
-from murmel.text import _, number, whole_number
+from murmel.text import _, in_columns, number, whole_number
 
 
 class TwoWayTable:
@@ -53,12 +53,7 @@ class TwoWayTable:
         ]
 
     def __repr__(self) -> str:
-        lines = self._lines()
-        first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
-        text = [
-            "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in lines
-        ]
-        return "\n".join([self._caption(), *text])
+        return f"{self._caption()}\n{in_columns(self._lines(), gap=2)}"
 
     def _repr_html_(self) -> str:
         head, *rows = self._lines()

@@ -45,16 +45,15 @@ class Menu(widgets.Dropdown):
 
     def __init__(self, wiring: Wiring, label: str, action: Callable[[], None]) -> None:
         super().__init__(description=label)
-        self._is_filling = False
-        wiring.watch([self], lambda: None if self._is_filling else action())
+        self._setting_controls = wiring.setting_controls
+        wiring.watch([self], action)
 
     def offer(self, labels: Mapping[Any, str]) -> None:
         options = tuple((label, value) for value, label in labels.items())
         if options != tuple(self.options):
-            chosen, self._is_filling = self.value, True
-            self.options = options
-            self.value = chosen if chosen in labels else next(iter(labels), None)
-            self._is_filling = False
+            with self._setting_controls():
+                chosen, self.options = self.value, options
+                self.value = chosen if chosen in labels else next(iter(labels), None)
 
 
 def _repeat(action: Callable[[], None]) -> None:

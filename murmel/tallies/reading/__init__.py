@@ -8,14 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from murmel.tallies.reading.outliers import numbers_in
-from murmel.tallies.reading.parts import (
-    Part,
-    Wishes,
-    joined,
-    read_part,
-    within,
-    without_summaries,
-)
+from murmel.tallies.reading.parts import Part, Wishes, joined, read_part, within, without_summaries
 from murmel.tallies.reading.sheet import Sheet, check_shape, quoted
 from murmel.tallies.reading.sources import gather
 from murmel.tallies.reading.table import some

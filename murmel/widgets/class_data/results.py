@@ -47,7 +47,7 @@ class Results(widgets.VBox):
         self._edition = edition
         self._throws = Throws({})
         self._other_stick: Throws | None = None
-        self._is_loading = False
+        self._setting_controls = wiring.setting_controls
         self._model = widgets.Dropdown(description=_("Test as"))
         self._group = widgets.Dropdown(description=_("Throws of"))
         self._view = widgets.Dropdown(description=_("Show"))
@@ -92,16 +92,15 @@ class Results(widgets.VBox):
         few_groups = group is None and len(groups) <= MOST_LINES
         view = next(v for v in (self._first_view, "groups" * few_groups, "counts") if v in views)
 
-        self._is_loading = True
-        asking = [] if model else [(_("Choose…"), "")]
-        self._model.options = asking + [(_(LABELS[key]), key) for key in keys]
-        self._model.value = model or ""
-        self._groups = [None, *groups]
-        self._group.options = [(group_label(name), i) for i, name in enumerate(self._groups)]
-        self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
-        self._view.options = [(_(VIEWS[key]), key) for key in views]
-        self._view.value = view
-        self._is_loading = False
+        with self._setting_controls():
+            asking = [] if model else [(_("Choose…"), "")]
+            self._model.options = asking + [(_(LABELS[key]), key) for key in keys]
+            self._model.value = model or ""
+            self._groups = [None, *groups]
+            self._group.options = [(group_label(name), i) for i, name in enumerate(self._groups)]
+            self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
+            self._view.options = [(_(VIEWS[key]), key) for key in views]
+            self._view.value = view
         set_visible(self._group, len(groups) > 1)
         self._draw()
 
@@ -121,8 +120,6 @@ class Results(widgets.VBox):
         )
 
     def _draw(self) -> None:
-        if self._is_loading:
-            return
         self._table.value = ""
         self.game.clear()
         if not self._model.value:

@@ -139,15 +139,15 @@ class PhaseExplorer(Panel):
     def _take(self, run: PhaseCounts) -> None:
         if not run.games:
             return
-        self._run = None  # new options move the menu, which must not draw the old run
         self._offer_parts(run, self._part.value)
         self._run, self._exact, self._exact_sought = run, None, False
         self._unfinished.show(unfinished_note(plan_of(run), run.unfinished, run.games))
         self._draw()
 
     def _offer_parts(self, run: PhaseCounts, wanted: str) -> None:
-        self._part.options = [(part_name(part), part) for part in run.lengths]
-        self._part.value = wanted if wanted in run.lengths else WHOLE
+        with self._setting_controls():
+            self._part.options = [(part_name(part), part) for part in run.lengths]
+            self._part.value = wanted if wanted in run.lengths else WHOLE
 
     def _draw(self) -> None:
         view, run = self._view.value, self._run

@@ -1,14 +1,12 @@
 """A few hundred games at once: how many are in each phase, throw by throw."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.phase_counts import PhaseCounts
+from murmel.chance.simulation.phase_counts import PhaseCounts, play_on_engine
 from murmel.draw.words import edition_note
-from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
 from murmel.text import MurmelError, _, ngettext, number
@@ -39,9 +37,8 @@ class PhaseShares(Panel):
     ) -> None:
         super().__init__()
         self._games = _checked(games)
-        setup = new_game(**new_game_arguments).setup
-        self._arguments = setup.arguments | {"position": new_game_arguments.get("position")}
-        self._setup = setup
+        self._setup = new_game(**new_game_arguments).setup
+        self._position = new_game_arguments.get("position")
         self._run: PhaseCounts | None = None
         self._job = LongJob(self._wiring)
         self._chart, self._moment, self._source = Chart(), Text(), Text(small=True)
@@ -57,20 +54,15 @@ class PhaseShares(Panel):
 
     def _play(self, seed: int | None) -> None:
         run = PhaseCounts(self._setup, as_seed(seed))
-
-        def steps() -> Iterator[int]:
-            for game in range(self._games):
-                run.add_game(Game(run.seed, number=game, **self._arguments).play())
-                yield run.games
-
         set_visible(self._throw, False)
-        self._job.start(steps(), self._games, lambda: self._show(run))
+        self._job.start(
+            play_on_engine(run, self._games, self._position), self._games, lambda: self._show(run)
+        )
 
     def _show(self, run: PhaseCounts) -> None:
         if run.games:
-            self._run = None  # a new end may move the slider, which must not draw the old run
-            self._throw.max = run.horizon()
-            self._run = run
+            with self._setting_controls():
+                self._run, self._throw.max = run, run.horizon()
             self._draw()
         set_visible(self._throw, self._run is not None)
 

@@ -9,7 +9,7 @@ from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.charts import phase_endings, phase_lengths, phase_shares
 from murmel.game.names import HARVEST
 from murmel.text import N_, _
-from murmel.widgets.chart import Chart
+from murmel.widgets.chart import Chart, captioned
 
 VIEWS = {
     "shares": N_("Phases over time"),
@@ -75,13 +75,7 @@ class PhaseViews(widgets.VBox):
             before = phase_endings.flow_sentence(pinned)
             sentence += " " + _("{name}: {value}", name=_("Pinned run"), value=before)
             table += phase_endings.flow_table(pinned, _("Pinned run"))
-        numbers = _("The numbers")
-        self._instead(
-            f'<figure class="murmel-chart">'
-            f"{phase_graph_svg(run.setup, flows=flows)}<figcaption>{escape(sentence)}"
-            f'<details aria-live="off"><summary>{numbers}</summary>{table}</details>'
-            "</figcaption></figure>"
-        )
+        self._instead(captioned(phase_graph_svg(run.setup, flows=flows), sentence, table))
 
     def _wins(self, run: PhaseCounts, pinned: PhaseCounts | None) -> None:
         if not run.finished:

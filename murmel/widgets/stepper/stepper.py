@@ -1,8 +1,7 @@
 """A whole game on screen, one event at a time."""
 
 import reprlib
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets as widgets
@@ -65,7 +64,7 @@ class Stepper(Panel):
         chosen = players_of(_checked(game), players)
         super().__init__()
         self._moment = 0
-        self._playing = self._drawing = False
+        self._playing = False
         self._build(files, pick(chances, ("offered", "shown", "never"), "chances"))
         self._add(Story(game, strategies_of(chosen)), chosen)
 
@@ -119,11 +118,11 @@ class Stepper(Panel):
         self._hand = widgets.VBox([*self._faces, self._button(_("Enter this throw"), self._enter)])
         self._form = SetupForm(self._button(_("Start a new game"), self._new_game, primary=True))
 
-        self._on([self._slider], lambda: self._go(self._slider.value))
-        self._on([self._games], lambda: self._turn_to(self._games.value))
-        self._on([self._rules], self._pick_rule)
-        self._on([self._by_hand, self._with_odds, self._speed], self._draw)
-        self._on([*self._form.players.values()], self._change_players)
+        self._watch([self._slider], lambda: self._go(self._slider.value))
+        self._watch([self._games], lambda: self._turn_to(self._games.value))
+        self._watch([self._rules], self._pick_rule)
+        self._watch([self._by_hand, self._with_odds, self._speed], self._draw)
+        self._watch([*self._form.players.values()], self._change_players)
 
         steps = row(
             self._button(_("Back"), lambda: self._go(self._story.step - 1)),
@@ -153,24 +152,6 @@ class Stepper(Panel):
             folded(_("Set up a game"), self._form),
             folded(_("Save or open a game"), row(*keeping)),
         )
-
-    def _on(self, controls: list[widgets.Widget], action: Callable[[], None]) -> None:
-        """Watch controls, but not while the stepper itself sets them."""
-
-        def changed(_change: object) -> None:
-            if not self._drawing:
-                self._attempt(action)
-
-        for control in controls:
-            control.observe(changed, "value")
-
-    @contextmanager
-    def _setting_controls(self) -> Iterator[None]:
-        self._drawing = True
-        try:
-            yield
-        finally:
-            self._drawing = False
 
     # Moving through the game
 
