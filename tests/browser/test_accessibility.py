@@ -318,7 +318,7 @@ def test_the_notebooks_keys_inside_a_widget(pupil, page, lab):
     pupil.presses("Next step")
     pupil.hears("after 1 step:")
     pupil.keys.type("dda")  # outside a widget, this deletes a cell and adds one
-    with page.expect_response(lambda reply: "to be saved" in (reply.request.post_data or "")):
+    with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
         pupil.keys.press("ControlOrMeta+s")
     assert "to be saved" in (lab.folder / "access.ipynb").read_text(encoding="utf-8")
 

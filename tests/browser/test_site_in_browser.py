@@ -27,7 +27,6 @@ from tests.browser.driving import PATIENCE, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
 from tests.places import ROOT
 
-pytestmark = pytest.mark.xdist_group("site_in_browser")  # they share what their fixtures build
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -177,6 +176,7 @@ def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
         assert [url for url in page.outside if not url.startswith(PYODIDE_CDN_URL)] == []
 
 
+@pytest.mark.xdist_group("browser")  # which has fetched the package
 def test_pyodide_meets_our_lower_bounds(package):
     with tarfile.open(package) as archive:
         packages = json.load(archive.extractfile("package/pyodide-lock.json"))["packages"]
