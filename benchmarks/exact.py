@@ -10,7 +10,7 @@ import icepool
 
 import murmel
 from murmel.chance.chains import race
-from murmel.chance.chains.harvest import harvest_course
+from murmel.chance.chains.harvest import harvest_chances
 from murmel.game.names import COLOURS
 
 
@@ -75,7 +75,7 @@ def races() -> None:
 
 def harvests() -> None:
     def afresh(*marmots: str) -> None:
-        harvest_course.cache_clear()
+        harvest_chances.cache_clear()
         murmel.harvest_length(marmots).mean()
 
     report("Harvest of red and green", seconds(partial(afresh, "red", "green")), "s", 2)

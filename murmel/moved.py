@@ -4,8 +4,9 @@ import sys
 from functools import partial
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
+from typing import Any
 
 MOVED = {
     "murmel.chance.kernel": "murmel.chance.simulation.kernel",
@@ -27,10 +28,11 @@ _FOLDERS = {old[:n] for old in MOVED for n, sign in enumerate(old) if sign == ".
 
 
 class _OldPaths(MetaPathFinder, Loader):
-    """Python asks this for a module that it has found nowhere else."""
+    """Python asks this first: an upgrade can leave an old folder behind, with only caches in it."""
 
-    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in MOVED or name in _FOLDERS else None
+    def find_spec(self, name: str, path: Any, target: object = None) -> ModuleSpec | None:
+        is_gone = name in _FOLDERS and not PathFinder.find_spec(name, path)
+        return ModuleSpec(name, self) if name in MOVED or is_gone else None
 
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ in MOVED:
@@ -45,7 +47,7 @@ def _inside(folder: str, name: str) -> ModuleType:
 
 
 def keep_old_paths() -> None:
-    sys.meta_path.append(_OldPaths())
+    sys.meta_path.insert(0, _OldPaths())
     for name in sorted(_FOLDERS):
         folder = vars(import_module(name))
         folder.setdefault("__path__", [])  # only a folder can have modules in it

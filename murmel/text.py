@@ -40,7 +40,6 @@ def set_language(code: str | None) -> None:
     P(baguette) = 1/4
     >>> murmel.set_language(None)
     """
-
     global _chosen
     _chosen = None if code is None else pick(_short(str(code)), LANGUAGES, "language")
 

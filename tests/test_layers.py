@@ -2,6 +2,10 @@
 
 import ast
 import importlib
+import pkgutil
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -9,6 +13,7 @@ import pytest
 
 import murmel
 from murmel.moved import MOVED
+from tests.places import ROOT
 
 PACKAGE = Path(murmel.__file__).parent
 LAYERS = ["moved", "text", "files", "game", "chance", "draw", "tallies", "printing", "widgets"]
@@ -83,3 +88,22 @@ def test_no_modules_import_each_other_as_they_load():
 def test_an_old_path_gives_the_very_same_module(old, new):
     assert importlib.import_module(old) is importlib.import_module(new)
     assert importlib.import_module(new).__spec__.name == new
+
+
+def test_the_benchmarks_import_names_that_exist():
+    """CI does not run them, so a rename would break them unseen."""
+    names = {name for _module, code in modules(ROOT / "benchmarks") for name, _in in imports(code)}
+    assert len(names) > 3 and all(map(pkgutil.resolve_name, names))
+
+
+def test_old_paths_work_over_the_folders_that_an_upgrade_leaves_behind(tmp_path):
+    shutil.copytree(PACKAGE, tmp_path / "murmel")
+    for left in ("chance/kernel", "classroom/course", "text", "widgets/course"):
+        (tmp_path / "murmel" / left / "__pycache__").mkdir(parents=True, exist_ok=True)
+    script = """
+import murmel.chance.kernel as kernel, murmel.classroom.course.plan as plan, murmel.text.errors as e
+print(kernel.__name__, plan.__name__, e.__name__, e.__file__)
+"""
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
+    assert said.startswith("murmel.chance.simulation.kernel murmel.course.questions murmel.text ")
+    assert tmp_path.name in said

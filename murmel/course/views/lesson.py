@@ -35,8 +35,9 @@ class Lesson:
         name = pick(name, [*questions, *results, *self._views, "hand-in", "class"], "show")
         if name in self._views:
             view = self._views[name]
-            needs_context = "context" in inspect.signature(view).parameters
-            return view(*[self._context] * needs_context, *arguments)
+            if "context" in inspect.signature(view).parameters:
+                return view(self._context, *arguments)
+            return view(*arguments)
         if name == "hand-in":
             return HandIn(source, sheet, self._context)
         if name == "class":
