@@ -1,4 +1,4 @@
-"""A real JupyterLab on loopback, and a real Chromium that can reach nothing else."""
+"""A real JupyterLab on loopback, and a real Chromium that can reach no other computer."""
 
 import contextlib
 import json
