@@ -50,8 +50,7 @@ def test_every_promised_name_is_listed_and_its_example_runs(name, tmp_path, monk
 @pytest.mark.parametrize("name", sorted(set(murmel.__all__) - TAKE_NO_ARGUMENTS))
 def test_a_docstring_explains_every_argument(name):
     thing = getattr(murmel, name)
-    is_plain_class = isinstance(thing, type) and not issubclass(thing, tuple)
-    arguments = inspect.signature(thing.__init__ if is_plain_class else thing).parameters
+    arguments = surface.parameters(thing)
     text = inspect.getdoc(thing).partition(">>>")[0]
     explained = " ".join(re.findall(r"(?m)^\w+(?:, \w+)*:|`\w+`", text))
     assert set(arguments) - {"self", *re.findall(r"\w+", explained)} == set()

@@ -3,12 +3,13 @@
 import math
 from fractions import Fraction
 from itertools import product
-from math import comb
 
 
 def successes(tries: int, chance: Fraction) -> dict[int, Fraction]:
     """The binomial law: the chance of each number of successes."""
-    return {k: comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(tries + 1)}
+    return {
+        k: math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(tries + 1)
+    }
 
 
 def longest_gap(tries: int, chance: Fraction) -> dict[int, Fraction]:

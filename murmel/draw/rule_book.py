@@ -138,8 +138,10 @@ def rule_text(rule: str, setup: Setup) -> str:
     """The rule, with the readings that this game plays it by."""
     said = [_(RULES[rule][1])]
     for name, switch in SWITCHES.items():
-        if rule in switch.rules and setup.is_on(name):
+        if rule not in switch.rules:
+            continue
+        if setup.is_on(name):
             said.append(_(switch.when_on) + ".")
-        elif rule in switch.rules and switch.when_off:
+        elif switch.when_off:
             said.append(_(switch.when_off))
     return " ".join(said)

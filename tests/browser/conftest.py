@@ -13,7 +13,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group("browser"))
 
 
-@pytest.fixture(scope="module")  # no longer: Playwright's event loop would reach other tests
+@pytest.fixture(scope="module")  # not wider: Playwright's event loop would reach other tests
 def browser():
     if driving.CHROMIUM is None:
         if os.environ.get("CI"):

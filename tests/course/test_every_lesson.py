@@ -141,14 +141,10 @@ def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_opera
 
 def operate(view):
     """Change each control and press each button once. A fault in a callback is raised."""
-    done, ticked = 0, set()
+    done = 0
     for part in list(parts(view)):
         if getattr(part, "disabled", False):
             continue
-        if isinstance(part, ipywidgets.Checkbox):  # each face of a stick has the same five
-            if part.description in ticked:
-                continue
-            ticked.add(part.description)
         if isinstance(part, ipywidgets.Button):
             part.click()
             if part.description == "Pause":

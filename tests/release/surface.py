@@ -28,10 +28,16 @@ RESULTS = {
 }
 
 
-def arguments(function):
+def parameters(thing):
+    """Those of a function, or those that make an object of a class."""
+    is_plain_class = isinstance(thing, type) and not issubclass(thing, tuple)
+    return inspect.signature(thing.__init__ if is_plain_class else thing).parameters
+
+
+def arguments(thing):
     """Each argument as it is written in a signature. A `*` precedes those that need their name."""
     found, star = [], ["*"]
-    for name, it in inspect.signature(function).parameters.items():
+    for name, it in parameters(thing).items():
         if it.kind is it.KEYWORD_ONLY:
             found, star = found + star, []
         stars = {it.VAR_POSITIONAL: "*", it.VAR_KEYWORD: "**"}.get(it.kind, "")

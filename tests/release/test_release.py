@@ -77,9 +77,7 @@ def test_every_name_is_exported():
 
 @pytest.mark.parametrize("name", PROMISED["arguments"])
 def test_every_argument_keeps_its_name_place_and_default(name):
-    thing = getattr(murmel, name)
-    is_plain_class = isinstance(thing, type) and not issubclass(thing, tuple)
-    now = surface.arguments(thing.__init__ if is_plain_class else thing)
+    now = surface.arguments(getattr(murmel, name))
     assert still_takes(now, PROMISED["arguments"][name]), now
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from murmel.chance.chains.chain import Chain
 from murmel.chance.chains.flow import Length
+from murmel.chance.distributions import distribution
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import COLOURS, GREEN, MEADOW, RED, Colour
 from murmel.text import pick, whole_number
@@ -59,10 +60,7 @@ def meadow_walk(
 
 def pip_chances(edition: Edition) -> dict[int, Fraction]:
     """The chance of each number of pips that can be thrown, lowest first."""
-    chances: dict[int, Fraction] = defaultdict(Fraction)
-    for throw in edition.throws:
-        chances[throw.pips] += throw.chance
-    return {pips: chances[pips] for pips in sorted(chances) if chances[pips]}
+    return {pips: Fraction(chance) for pips, chance in distribution("pips", edition).items()}
 
 
 class Lap(BoardChain):

@@ -4,9 +4,10 @@ A view is a function that gives a widget. It gets the further arguments of `less
 before them the lesson's `Context` if its first argument is named `context`.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from murmel.tallies.storing import Store
+if TYPE_CHECKING:
+    from murmel.tallies.storing import Store
 
 
 class Context(NamedTuple):
@@ -14,4 +15,4 @@ class Context(NamedTuple):
 
     files: bool  # whether widgets may read and write files on the computer that runs them
     group: str | None = None  # in a served class: whose page it is. The teacher has its work.
-    tallies: Store | None = None  # where that group's throws go
+    tallies: "Store | None" = None  # where that group's throws go

@@ -178,8 +178,13 @@ def unfair_sticks() -> Experiment:
 
 
 def misfit(context: Context) -> widgets.Widget:
-    files, group, store = context
-    return murmel.ClassData(model="stick", view="misfit", files=files, group=group, store=store)
+    return murmel.ClassData(
+        model="stick",
+        view="misfit",
+        files=context.files,
+        group=context.group,
+        store=context.tallies,
+    )
 
 
 VIEWS = {

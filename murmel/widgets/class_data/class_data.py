@@ -101,7 +101,7 @@ class ClassData(Panel):
             set_visible(part, False)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
-        elif store is None:
+        elif store is None:  # a served lesson opens empty, whatever its group has tallied
             self._attempt(self._resume)
 
     @property

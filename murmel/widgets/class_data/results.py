@@ -39,7 +39,7 @@ VIEWS = {
 
 
 class Results(widgets.VBox):
-    """Part of a wiring, which shows its errors and hands over its downloads."""
+    """Part of a panel, which shows its errors and hands over its downloads."""
 
     def __init__(self, wiring: Wiring, edition: Edition, view: str | None = None) -> None:
         super().__init__()

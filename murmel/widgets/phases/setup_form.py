@@ -77,9 +77,12 @@ def describe_run(run: PhaseCounts) -> str:
         for player in [as_strategy(run.strategies.get(colour, "random"))]
     ]
     readings = [
-        _("{name}: {value}", name=_(SWITCHES[name].when_on), value=value)
+        _(
+            "{name}: {value}",
+            name=_(SWITCHES[name].when_on),
+            value=_("yes") if setup.is_on(name) else _("no"),
+        )
         for name in setup.changed_switches
-        for value in [_("yes") if setup.is_on(name) else _("no")]
     ]
     lap, seed = _("lap of {n}", n=setup.edition.lap), _("seed {seed}", seed=run.seed)
     games = ngettext("{n} game", "{n} games", run.games)

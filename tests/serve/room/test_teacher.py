@@ -10,7 +10,7 @@ from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.group_pages import GroupPad, group_lesson
 from murmel.serve.room.pooling import GroupAnswers
 from murmel.serve.room.teacher import TeacherView
-from tests.operating import control, downloads, parts, press, text_of
+from tests.operating import chart, control, downloads, parts, press, text_of
 
 
 @pytest.fixture
@@ -31,34 +31,34 @@ def pad_of(file, nickname, throws=""):
     return pad
 
 
-def chart(teacher):
+def open_chart(teacher):
     teacher.look()
     tabs = teacher.children[0].children[0].children[-3:]
     (tab,) = (tab for tab in tabs if tab.layout.display != "none")
-    return next(part for part in parts(tab) if hasattr(part, "figure"))
+    return chart(tab)
 
 
 def heights(teacher):
-    return [bar.get_height() for bar in chart(teacher).figure.axes[0].patches]
+    return [bar.get_height() for bar in open_chart(teacher).figure.axes[0].patches]
 
 
 def guesses(teacher):
-    axes = chart(teacher).figure.axes[0]
+    axes = open_chart(teacher).figure.axes[0]
     labels = [label.get_text() for label in axes.get_yticklabels()]
     return {x: bar.get_width() for x, bar in zip(labels, axes.patches, strict=True)}
 
 
 def test_the_histogram_grows_against_the_exact_chances(file, teacher):
-    assert chart(teacher).figure is None
+    assert open_chart(teacher).figure is None
     pad_of(file, "Foxes", "33310")
     assert heights(teacher) == [1, 1, 0, 3, 0, 0, 0]
     pad_of(file, "Owls", "633")
     assert heights(teacher) == [1, 1, 0, 5, 0, 0, 1]
-    (marks,) = chart(teacher).figure.axes[0].collections
+    (marks,) = open_chart(teacher).figure.axes[0].collections
     assert [x[0][1] for x in marks.get_segments()] == [0.5, 1, 1.5, 2, 1.5, 1, 0.5]
-    assert chart(teacher).summary == "8 throws, in 2 groups. Most often so far: 3."
+    assert open_chart(teacher).summary == "8 throws, in 2 groups. Most often so far: 3."
     control(teacher, "Show the exact chances").value = False
-    assert not chart(teacher).figure.axes[0].collections and "Expected" not in text_of(teacher)
+    assert not open_chart(teacher).figure.axes[0].collections and "Expected" not in text_of(teacher)
 
 
 def test_a_group_is_left_out_of_chart_and_export_and_comes_back(file, teacher):
@@ -106,9 +106,9 @@ def test_the_spread_of_guesses_comes_before_the_reveal(file, teacher):
     assert control(pad_of(file, "Mice"), "Your guess").disabled
     press(teacher, "Guesses")
     assert guesses(teacher) == dict.fromkeys("012345", 0) | {"6": 2, "All equally often": 1}
-    assert chart(teacher).summary == "3 groups have guessed."
+    assert open_chart(teacher).summary == "3 groups have guessed."
     press(teacher, "Reveal the result")
-    assert chart(teacher).summary.endswith("The result: 3")
+    assert open_chart(teacher).summary.endswith("The result: 3")
 
 
 def test_many_different_numbers_share_bars_and_none_is_lost(file, teacher):
@@ -119,7 +119,7 @@ def test_many_different_numbers_share_bars_and_none_is_lost(file, teacher):
     assert len(guesses(teacher)) == 12 and sum(guesses(teacher).values()) == 20
     assert "46" not in guesses(teacher)
     press(teacher, "Reveal the result")
-    assert guesses(teacher)["46"] == 0 and chart(teacher).summary.endswith("The result: 46")
+    assert guesses(teacher)["46"] == 0 and open_chart(teacher).summary.endswith("The result: 46")
 
 
 def test_a_lessons_answers_are_kept_for_the_group_and_reach_the_teacher(file, teacher):

@@ -94,7 +94,7 @@ batches.PROCESSES_PAY_SECONDS = 0  # as in a long run, which would like other co
 def text(part):
     return str(getattr(part, "value", "")) + "".join(map(text, getattr(part, "children", ())))
 widgets = {name: getattr(murmel, name)() for name in murmel.__all__
-           if getattr(murmel, name).__module__.startswith("murmel.widgets.") and name[0].isupper()}
+           if getattr(murmel, name).__module__.startswith("murmel.widgets.")}
 print(json.dumps({
     "numba": compiled.HAS_NUMBA,
     "explorer": "The phases of 1,000 games" in text(widgets["PhaseExplorer"]),

@@ -4,10 +4,9 @@ import sys
 import pytest
 
 import murmel
+from murmel.draw.rule_book import RULES
 from tests.operating import control, from_browser, parts, press, text_of, upload
 from tests.positions import classic
-
-RULES = [rule for _title, rule in control(murmel.Stepper(), "Show me this rule").options if rule]
 
 
 def screens(stepper):
