@@ -15,18 +15,25 @@ from murmel.game.sticks import Face
 from murmel.moved import keep_old_paths
 from murmel.text import MurmelError, set_language
 
+__version__ = "0.2.0"
+
 # These load on first use, so that a stepper starts fast and without the large libraries.
 _LATER = {
     "load_edition": "game.edition_file",
     "save_edition": "game.edition_file",
     "load_game": "game.saved",
-    "distribution": "chance.distributions",
+    "Distribution": "chance.distributions",
+    "distribution": "chance.one_throw",
+    "throw_sticks": "chance.samples",
     "wand_wait": "chance.waits",
     "turn_length": "chance.waits",
     "ThrowEvent": "chance.throw_events",
     "event": "chance.throw_events",
     "two_way_table": "draw.tables.two_way",
     "tree_diagram": "draw.charts.tree",
+    "board_graph": "game.graphs",
+    "phase_graph": "game.graphs",
+    "draw_graph": "draw.charts.graph",
     "Chain": "chance.chains.chain",
     "lap_length": "chance.chains.examples",
     "harvest_length": "chance.chains.harvest",
@@ -35,6 +42,7 @@ _LATER = {
     "TooManyPositions": "chance.chains.race",
     "simulate": "chance.simulation.simulate",
     "replay": "chance.simulation.simulate",
+    "sweep": "chance.simulation.sweep",
     "tournament": "chance.simulation.tournament",
     "win_chances": "chance.win_chances",
     "goodness_of_fit": "chance.fit.goodness",
@@ -77,7 +85,7 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return sorted(__all__)
+    return sorted([*__all__, "__version__"])
 
 
 keep_old_paths()

@@ -2,23 +2,22 @@
 
 import codecs
 import os
-import reprlib
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, brief, number
 
 PathLike = str | os.PathLike[str]
 
 
 def as_path(given: PathLike) -> Path:
     if not isinstance(given, str | os.PathLike) or "\0" in str(given) or not Path(given).name:
-        if given in (".", Path(".")):
+        if isinstance(given, str | Path) and str(given) == ".":
             return Path(".")
-        raise MurmelError(_("{given} is not the name of a file.", given=reprlib.repr(given)))
+        raise MurmelError(_("{given} is not the name of a file.", given=brief(given)))
     return Path(os.path.expanduser(given))
 
 

@@ -137,16 +137,32 @@ def listing(items: Iterable[object], style: Literal["standard", "or"] = "standar
     return format_list([str(item) for item in items], style, locale=locale)
 
 
-def in_columns(rows: Sequence[Sequence[str]], gap: int = 3) -> str:
-    """A table as plain text: names on the left, numbers on the right."""
+def in_columns(rows: Sequence[Sequence[str]], gap: int = 3, to_the_left: bool = False) -> str:
+    """A table as plain text: names on the left, and the rest, as numbers, on the right."""
     first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ([name.ljust(first), *map(str.rjust, cells, rest)] for name, *cells in rows)
-    return "\n".join((" " * gap).join(line) for line in lines)
+    fill = str.ljust if to_the_left else str.rjust
+    lines = ([name.ljust(first), *map(fill, cells, rest)] for name, *cells in rows)
+    return "\n".join((" " * gap).join(line).rstrip() for line in lines)
 
 
 def harmless(text: str) -> str:
     """One line, without the control characters that a terminal would obey."""
     return "".join(c if c.isprintable() or c in "\u00a0\u202f" else " " for c in text)
+
+
+def brief(value: object) -> str:
+    """A user's value, short enough for a message."""
+    if getattr(value, "ndim", 0):  # a table or an array would fill the screen
+        return f"{type(value).__name__}(…)"
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print very long numbers
+        return "…"
+
+
+def fault_of(error: Exception) -> str:
+    """What went wrong in a user's own function."""
+    return f"{type(error).__name__}: {error}"[:300]
 
 
 def _rounded(value: SupportsFloat, decimals: int) -> Decimal:
@@ -187,12 +203,22 @@ def pick(given: object, allowed: Iterable[Name], place: str) -> Name:
     message = _(
         "{place}: {given} is unknown. Use {allowed}.",
         place=place,
-        given=reprlib.repr(given),
+        given=brief(given),
         allowed=listing((f"'{name}'" for name in names.values()), "or"),
     )
     if close := difflib.get_close_matches(wanted[:100], names, n=1):
         message += " " + _("Did you mean '{name}'?", name=names[close[0]])
     raise MurmelError(message)
+
+
+def can(given: object, *methods: str) -> bool:
+    """Whether a user's object has these methods. A class in its place will not do."""
+    return not isinstance(given, type) and all(callable(getattr(given, m, None)) for m in methods)
+
+
+def whole_if_it_is(given: object) -> object:
+    """Python's 1e6 is a float."""
+    return int(given) if isinstance(given, float) and given.is_integer() else given
 
 
 def whole_number(given: object, lowest: int, highest: int, place: str) -> int:
@@ -206,7 +232,7 @@ def whole_number(given: object, lowest: int, highest: int, place: str) -> int:
         _(
             "{place}: {given} is not possible. Use a whole number from {lowest} to {highest}.",
             place=place,
-            given=reprlib.repr(given),
+            given=brief(given),
             lowest=number(lowest),
             highest=number(highest),
         )

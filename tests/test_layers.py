@@ -18,6 +18,7 @@ from tests.places import ROOT
 PACKAGE = Path(murmel.__file__).parent
 LAYERS = ["moved", "text", "files", "game", "chance", "draw", "tallies", "printing", "widgets"]
 LAYERS += ["course", "serve", "commands", "cli", "__main__"]
+SHOWING = ("diagram", "plot", "to_frame")
 
 
 def imports(node, function=""):
@@ -45,7 +46,7 @@ def faults(package):
             continue
         for name, function in imports(code):
             used = name.split(".")[1]
-            shows_itself = used == "draw" and ("repr" in function or function == "diagram")
+            shows_itself = used == "draw" and ("repr" in function or function in SHOWING)
             if used not in LAYERS[: LAYERS.index(layer) + 1] and not shows_itself:
                 yield f"{module} imports {name}"
 

@@ -1,133 +1,367 @@
-"""What one throw can give, with exact chances."""
+"""A distribution: a dict of outcomes and chances that can be added, conditioned and drawn."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING, Any, Self
 
-from murmel.chance.exact import Exact
-from murmel.game.edition import Edition, EditionLike, as_edition
-from murmel.game.names import SYMBOLS, WAND
-from murmel.game.setup import Setup
-from murmel.game.sticks import Throw, face_chances
-from murmel.game.switches import is_true_or_false
-from murmel.text import MurmelError, _, pick
+from murmel.chance import weights as whole
+from murmel.chance.exact import Exact, Frequency, Number, as_meant, simple_fraction
+from murmel.chance.vocabulary import Law, check_number, is_number, reaches
+from murmel.chance.weights import Weights, check_outcomes, whole_weights
+from murmel.text import MurmelError, _, brief, fault_of, number, whole_number
 
-KINDS = ("pips", "action", "doublet", "stick_a", "stick_b")
-NO_ACTION, SEVERAL = "none", "several"
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_VALUES = 20_000_000
+MOST_SIMPLE = 1000  # of more floats than this, none is read as a fraction
+WEIGHTS = ("chance", "frequency", "count", "proportion")  # a Series of such a name holds weights
 
 
-class Distribution(dict[Any, Fraction]):
-    """Outcomes with their chances. It is a real dict, as pandas takes no other for a column."""
+class Distribution(dict[Any, Any], Law):
+    """Outcomes with their chances, as a real dict. `Distribution.of` counts values instead.
 
-    def __init__(self, chances: Mapping[Any, Fraction], out_of: int = 1) -> None:
-        super().__init__({outcome: Exact(chance) for outcome, chance in chances.items()})
-        self._out_of = out_of  # a table shows 4/16 beside 3/16, not 1/4
+    weights: a dict of outcomes and their weights, which are scaled to add up to 1. The chances
+        are exact, unless a weight is a float that is no simple fraction: 0.35 and 1/3 are exact.
 
-    def mean(self) -> Fraction:
-        """The average in the long run. True counts as 1 and False as 0."""
-        return sum((outcome * self[outcome] for outcome in self._numbers()), Exact(0))
+    `a + b`, `a - b`, `a * b` and `a / b` are those of two independent throws, so `die + die` is
+    not `2 * die`. True counts as 1 and False as 0. There can be a million outcomes, and a sum
+    that would take more than a few seconds is refused.
 
-    def median(self) -> int:
-        """The lowest outcome that, with those below it, has at least half of the chance."""
-        outcomes = self._numbers()
-        so_far = accumulate(self[outcome] for outcome in outcomes)
-        return next(o for o, chance in zip(outcomes, so_far, strict=True) if 2 * chance >= 1)
+    >>> import murmel
+    >>> die = murmel.Distribution({1: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1})
+    >>> (die + die).chance(7), (die + die).variance(), (2 * die).variance()
+    (1/6, 35/6, 35/3)
+    >>> die.given(lambda x: x > 2).map(lambda x: x % 2)
+    {0: 1/2, 1: 1/2}
+    >>> murmel.Distribution.of([3, 1, 3, 4]).at_least(3)
+    3/4
+    """
+
+    _out_of = 1  # a table shows 4/16 beside 3/16, not 1/4
+    _kind: type = Exact  # of the chances: Exact, Frequency or float
+
+    def __init__(self, weights: Mapping[Any, Any]) -> None:
+        given = _read_weights(weights)
+        exact = _as_fractions(given)
+        self._fill(whole_weights(exact or given), Exact if exact else float)
+
+    @classmethod
+    def of(cls, values: Iterable[Any]) -> Self:
+        """The frequencies of any values, such as a list or a pandas column.
+
+        Missing values count as the outcome None.
+        """
+        name = getattr(values, "name", "")
+        about = name if isinstance(name, str) else ""
+        return cls._of_weights(_in_order(_counted(values)), Frequency, about)
+
+    def chance(self, outcome: Any) -> Number:
+        """The chance of exactly this outcome."""
+        with suppress(TypeError):  # a list cannot be looked up
+            if outcome in self:
+                return self[outcome]
+        if is_number(outcome) and all(map(is_number, self)):
+            return self._chance_that(operator.eq, outcome, "chance")
+        if isinstance(outcome, tuple) and any(isinstance(known, tuple) for known in self):
+            return self._share(0, 1)
+        raise MurmelError(  # 0 would hide a slip of the pen
+            _(
+                "chance: {given} is no outcome here. Use one such as {example}.",
+                given=brief(outcome),
+                example=brief(self.mode()),
+            )
+        )
+
+    def at_most(self, outcome: float) -> Number:
+        """The chance of this number or a lower one."""
+        return self._chance_that(operator.le, outcome, "at_most")
+
+    def more_than(self, outcome: float) -> Number:
+        """The chance of a number above this one."""
+        return self._chance_that(operator.gt, outcome, "more_than")
+
+    def mean(self) -> Number:
+        """The average in the long run."""
+        return self._average(lambda x: x)
+
+    def variance(self) -> Number:
+        """The average squared distance from the mean. It divides by n, and not by n − 1."""
+        mean = self.mean()
+        if isinstance(mean, float):
+            return self._average(lambda x: (x - mean) ** 2)
+        return self._average(lambda x: x * x) - mean**2
 
     def mode(self) -> Any:
         """The likeliest outcome; the first of them if several tie."""
         return max(self, key=self.__getitem__)
 
-    def _numbers(self) -> list[int]:
-        if not all(isinstance(outcome, int) for outcome in self):
+    def sum_of(self, throws: int) -> Self:
+        """The sum of so many independent throws."""
+        throws = whole_number(throws, 0, whole.MOST_OUTCOMES, "sum_of")
+        return self._of_weights(whole.sum_of(self._numbers(), throws), self._kind)
+
+    def map(self, function: Callable[[Any], Any]) -> Self:
+        """The distribution of `function(outcome)`."""
+        results: Weights = defaultdict(int)
+        for outcome, weight in self._weights().items():
+            if weight:
+                results[_ask(function, outcome, "map")] += weight
+        return self._of_weights(_in_order(results), self._kind)
+
+    def given(self, condition: Callable[[Any], object]) -> Self:
+        """The chances once you know that `condition(outcome)` is True."""
+        kept = {x: w for x, w in self._weights().items() if w and _ask(condition, x, "given")}
+        if not kept:
             raise MurmelError(
-                _("Not all outcomes are numbers, so there is no mean or median. Try mode().")
+                _("given: that condition never holds. Use one that some outcome meets.")
             )
-        return sorted(self)
+        return self._of_weights(kept, self._kind, self._about)
+
+    def to_series(self) -> "pd.Series":
+        """The chances as a pandas Series of floats."""
+        import pandas as pd
+
+        outcomes = [float(x) if isinstance(x, Fraction) else x for x in self]
+        index = pd.Index(outcomes, name=self._about or "outcome", tupleize_cols=False)
+        name = "frequency" if self._kind is Frequency else "chance"
+        return pd.Series(list(map(float, self.values())), index, name=name)
+
+    def __add__(self, other: Any) -> Self:
+        return self._with(other, operator.add)
+
+    def __sub__(self, other: Any) -> Self:
+        return self._with(other, operator.sub)
+
+    def __rsub__(self, other: Any) -> Self:
+        return -self + other
+
+    def __mul__(self, other: Any) -> Self:
+        return self._with(other, operator.mul)
+
+    def __truediv__(self, other: Any) -> Self:
+        try:
+            return self._with(other, operator.truediv)
+        except ZeroDivisionError:
+            raise MurmelError(_("That would divide by 0. Leave 0 out, with given().")) from None
+
+    def __neg__(self) -> Self:
+        return self * -1
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    @classmethod
+    def _of_weights(cls, weights: Weights, kind: type, about: str = "") -> Self:
+        made = cls.__new__(cls)
+        made._fill(weights, kind)
+        made._about = about
+        return made
+
+    @classmethod
+    def _of_chances(cls, chances: Mapping[Any, Number], about: str = "", out_of: int = 1) -> Self:
+        """For chances that are ready, and add up to 1."""
+        made = cls.__new__(cls)
+        made.update(chances)
+        made._about, made._out_of = about, out_of
+        made._kind = float if float in map(type, chances.values()) else Exact
+        return made
+
+    def _fill(self, weights: Weights, kind: type) -> None:
+        self._kind, self._out_of = kind, sum(weights.values())
+        shares = {weight: self._share(weight, self._out_of) for weight in set(weights.values())}
+        self.update({outcome: shares[weight] for outcome, weight in weights.items()})
+
+    def _share(self, part: Any, total: int) -> Number:
+        return float(part / total) if self._kind is float else self._kind(part, total)
+
+    def _weights(self) -> Weights:
+        """Worked out each time, since a dict can be changed."""
+        weights = whole_weights(self)
+        times = max(self._out_of // sum(weights.values()), 1) if self._kind is not float else 1
+        return weights if times == 1 else {x: weight * times for x, weight in weights.items()}
+
+    def _numbers(self) -> Weights:
+        for outcome in self:
+            if outcome is None:
+                raise MurmelError(_("Some values are missing. Leave them out, with dropna()."))
+            if not is_number(outcome) or abs(outcome) == math.inf:
+                raise MurmelError(
+                    _(
+                        "The outcome {outcome} is no number. Try mode() or chance(), or turn the "
+                        "outcomes into numbers with map().",
+                        outcome=brief(outcome),
+                    )
+                )
+        return self._weights()
+
+    def _chance_that(self, test: Callable[[Any, Any], bool], given: Any, place: str) -> Number:
+        weights, bound = self._numbers(), check_number(given, place)
+        # The float 0.1 is a little more than 1/10, so it is compared with floats.
+        read = float if isinstance(bound, float) else lambda x: x
+        part = sum(weight for outcome, weight in weights.items() if test(read(outcome), bound))
+        return self._share(part, sum(weights.values()))
+
+    def _average(self, value: Callable[[Any], Any]) -> Number:
+        weights = self._numbers()
+        total = sum(weights.values())
+        if self._kind is float or any(isinstance(outcome, float) for outcome in weights):
+            return math.fsum(value(x) * (weight / total) for x, weight in weights.items())
+        return self._share(sum(value(x) * weight for x, weight in weights.items()), total)
+
+    def _quantile(self, share: Fraction) -> Any:
+        weights = self._numbers()
+        outcomes, total = sorted(x for x in weights if weights[x]), sum(weights.values())
+        so_far = (self._share(part, total) for part in accumulate(map(weights.get, outcomes)))
+        enough = (x for x, chance in zip(outcomes, so_far, strict=True) if reaches(chance, share))
+        return outcomes[-1] if share == 1 else next(enough)
+
+    def _running(self, share: float) -> tuple[list[Any], list[float]]:
+        weights = {outcome: weight for outcome, weight in self._weights().items() if weight}
+        total = sum(weights.values())
+        return list(weights), [part / total for part in accumulate(weights.values())]
+
+    def _with(self, other: Any, operation: Callable[[Any, Any], Any]) -> Self:
+        if is_number(other):
+            other = self._of_weights({_plain(other): 1}, Exact)
+        if isinstance(other, Law) and not isinstance(other, Distribution):
+            return NotImplemented  # a length says why not
+        if not isinstance(other, Distribution):
+            raise MurmelError(
+                _(
+                    "A Distribution can be combined with a number or with another Distribution, "
+                    "but not with {given}.",
+                    given=brief(other),
+                )
+            )
+        kind = min(self._kind, other._kind, key=(float, Frequency, Exact).index)
+        return self._of_weights(whole.combined(self._numbers(), other._numbers(), operation), kind)
 
     def _repr_html_(self) -> str:
         from murmel.draw.tables.chances import distribution_html
 
-        return distribution_html(self, self._out_of)
+        return distribution_html(self)
 
 
-def distribution(
-    what: str = "pips", edition: EditionLike = None, *, blank_doublet: bool = False
-) -> Distribution:
-    """The exact chances of one throw: a dict of Fractions, with `mean`, `median` and `mode`.
-
-    what: "pips" for the sum, "stick_a" or "stick_b" for one stick's pips, "doublet" or "action".
-        The action is "wand" whenever a wand shows. Other sticks than ours can add "none" (no
-        symbol is on both faces) and "several" (more than one is, and the thrower picks). Pips that
-        cannot fall are left out; symbols, True and False stay, even at chance 0.
-    edition: an `Edition`, the path of its file, or None for our reconstruction.
-    blank_doublet: whether two blanks are a doublet.
-
-    >>> import murmel
-    >>> pips = murmel.distribution("pips")
-    >>> pips
-    {0: 1/16, 1: 1/8, 2: 3/16, 3: 1/4, 4: 3/16, 5: 1/8, 6: 1/16}
-    >>> pips[2], pips.mean()
-    (3/16, 3)
-    """
-    what = pick(what, KINDS, "distribution")
-    blank_doublet = check_switch(blank_doublet, "blank_doublet")
-    chances: dict[Any, Fraction] = {}
-    edition = as_edition(edition)
-    for throw in edition.throws:
-        if throw.chance:
-            outcome = outcome_of(throw, what, blank_doublet)
-            chances[outcome] = chances.get(outcome, 0) + throw.chance
-    outcomes: list[Any]
-    if what == "action":
-        outcomes = [*SYMBOLS, *(other for other in (SEVERAL, NO_ACTION) if other in chances)]
-    else:
-        outcomes = [True, False] if what == "doublet" else sorted(chances)
-    chances = {outcome: chances.get(outcome, Fraction(0)) for outcome in outcomes}
-    return Distribution(chances, denominator(edition, what))
+def _read_weights(given: Any) -> dict[Any, Any]:
+    is_series = getattr(given, "ndim", 0) == 1 and getattr(given, "name", None) in WEIGHTS
+    if not (isinstance(given, Mapping) or is_series):
+        raise MurmelError(
+            _(
+                "Distribution: give a dict of outcomes and their weights, such as {example}. "
+                "To count the values in a list or a column, use Distribution.of(values).",
+                example="{'heads': 1, 'tails': 1}",
+            )
+        )
+    check_outcomes(len(given))
+    weights: dict[Any, Any] = defaultdict(int)
+    for outcome, weight in given.items():
+        if not is_number(weight) or not 0 <= weight < math.inf:
+            raise MurmelError(
+                _(
+                    "Distribution: the weight of {outcome} is {given}. Use a number, 0 or more.",
+                    outcome=brief(outcome),
+                    given=brief(weight),
+                )
+            )
+        weights[_plain(outcome)] += _plain(weight)
+    if not any(weights.values()):
+        raise MurmelError(_("Distribution: give some outcome a weight above 0."))
+    return weights
 
 
-def denominator(edition: Edition, what: str = "pips") -> int:
-    """The smallest that every throw's chance can share: 16 for our sticks, 4 for one of them."""
-    if what in ("stick_a", "stick_b"):
-        return math.lcm(*(chance.denominator for chance in face_chances(getattr(edition, what))))
-    return math.lcm(*(throw.chance.denominator for throw in edition.throws))
+def _as_fractions(weights: dict[Any, Any]) -> dict[Any, Any] | None:
+    exact = {}
+    for outcome, weight in weights.items():
+        if isinstance(weight, float):
+            weight = simple_fraction(weight) if len(weights) <= MOST_SIMPLE else None
+            if weight is None:
+                return None
+        exact[outcome] = weight
+    return exact
 
 
-def outcome_of(throw: Throw, what: str, blank_doublet: bool = False) -> Any:
-    if what == "doublet":
-        return throw.is_doublet(blank_doublet)
-    if what == "pips":
-        return throw.pips
-    if what != "action":
-        return (throw.face_a if what == "stick_a" else throw.face_b).pips
-    if throw.wand:
-        return WAND
-    if len(throw.actions) == 1:
-        return throw.actions[0]
-    return SEVERAL if throw.actions else NO_ACTION
+def _counted(values: Any) -> Weights:
+    wrong = MurmelError(
+        _(
+            "Distribution.of: give a list or one column of numbers, words or tuples, with at "
+            "least one value and at most {most}. For a dict of counts, use Distribution(counts).",
+            most=number(MOST_VALUES),
+        )
+    )
+    if isinstance(values, Mapping) or getattr(values, "ndim", 1) != 1:
+        raise wrong
+    found: Any = Counter()
+    try:
+        if hasattr(values, "value_counts") and hasattr(values, "index"):  # pandas is far faster
+            found = values.value_counts(dropna=False, sort=False)
+            check_outcomes(len(found))
+        else:
+            rest = iter(values.tolist() if hasattr(values, "tolist") else values)
+            for read in range(0, MOST_VALUES + 1, 250_000):
+                if not (part := list(islice(rest, 250_000))):
+                    break
+                found.update(part)
+                check_outcomes(len(found))
+                if read == MOST_VALUES:
+                    raise wrong
+        counts: Weights = defaultdict(int)
+        for value, count in found.items():
+            counts[_plain(value)] += int(count)
+    except TypeError:  # no list at all, or one of lists
+        raise wrong from None
+    if not any(counts.values()):
+        raise wrong
+    return counts
 
 
-def check_switch(given: object, place: str) -> bool:
-    if not is_true_or_false(given):
-        raise MurmelError(_("{place}: use True or False.", place=place))
-    return bool(given)
+def _plain(value: Any) -> Any:
+    """Python's own number for NumPy's, and None for every kind of missing value."""
+    if getattr(getattr(value, "dtype", None), "kind", "O") in "biufU" and not value.shape:
+        value = value.item()
+    if type(value).__name__ == "Decimal" and value.is_finite():
+        return Exact(as_meant(value))
+    is_missing = value != value if isinstance(value, float) else type(value).__name__ == "NAType"
+    return None if is_missing else value
 
 
-#: For each number of pips that can be thrown: those pips, the chance to throw them and go on,
-#: and the chance to throw them and pass the turn.
-TurnChances = tuple[tuple[int, Fraction, Fraction], ...]
+def _in_order(weights: Weights) -> Weights:
+    """Numbers are sorted. Words stay as they came: a table's colours are in the order of seats."""
+    numbers = sorted(filter(is_number, weights))
+    rest = [outcome for outcome in weights if not is_number(outcome)]
+    with suppress(TypeError):
+        rest = sorted(rest) if all(isinstance(outcome, tuple) for outcome in rest) else rest
+    return {outcome: weights[outcome] for outcome in (*numbers, *rest)}
 
 
-def turn_chances(setup: Setup) -> TurnChances:
-    again: dict[int, Fraction] = defaultdict(Fraction)
-    passing: dict[int, Fraction] = defaultdict(Fraction)
-    taken = Fraction(1, 2) if setup.optional_rethrow else 1  # S6, S9
-    for throw in setup.edition.throws:
-        if throw.chance:
-            goes_on = throw.chance * taken * throw.is_doublet(setup.blank_doublet)
-            again[throw.pips] += goes_on
-            passing[throw.pips] += throw.chance - goes_on
-    return tuple((pips, again[pips], passing[pips]) for pips in sorted(again))
+def _ask(function: Any, outcome: Any, place: str) -> Any:
+    example = "lambda x: x % 2" if place == "map" else "lambda x: x > 2"
+    if not callable(function):
+        wanted = _(
+            "{place}: give a function of one outcome, such as {example}.",
+            place=place,
+            example=example,
+        )
+        way = _("For an event on a throw, use {example}.", example='distribution(given="claw")')
+        raise MurmelError(wanted if place == "map" else f"{wanted} {way}")
+    try:
+        hash(result := _plain(function(outcome)))
+        if place == "map" or result in (True, False):
+            return result
+        said = brief(result)
+    except Exception as error:
+        said = fault_of(error)
+    raise MurmelError(
+        _(
+            "{place}: for the outcome {outcome}, your function gave {answer}. Make it work for "
+            "every outcome, as {example} does for numbers.",
+            place=place,
+            outcome=brief(outcome),
+            answer=said,
+            example=example,
+        )
+    )

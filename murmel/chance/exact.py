@@ -1,8 +1,13 @@
 """The fraction in every exact answer, which reads as it does on the blackboard."""
 
+import math
 from collections.abc import Callable
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
+
+#: A Fraction where chances are exact, and else a float. Which of them, only the value tells.
+Number = Any
 
 
 class Exact(Fraction):
@@ -12,11 +17,15 @@ class Exact(Fraction):
     """
 
     __slots__ = ()
+    _SHORT = 10**6
 
     def __repr__(self) -> str:
-        if self.denominator < 10**6 or not 1e-300 < abs(self) < 1e300:
+        if self.denominator < self._SHORT:
             return super().__str__()
-        return repr(float(self))
+        if 1e-300 < abs(self) < 1e300:
+            return repr(float(self))
+        wide = Context(prec=16, Emin=-(10**9), Emax=10**9)  # beyond the reach of a float
+        return f"{wide.divide(Decimal(self.numerator), self.denominator):e}"
 
     __str__ = __repr__
 
@@ -30,10 +39,29 @@ class Exact(Fraction):
         return super().__round__() if digits is None else float(super().__round__(digits))
 
 
+class Frequency(Exact):
+    """As exact, but what was counted in many games reads better as 0.3672 than as 459/1250."""
+
+    __slots__ = ()
+    _SHORT = 50
+
+
+def simple_fraction(value: float) -> Fraction | None:
+    """The fraction that a float was meant to be, if it is short: 7/20 for 0.35, 1/3 for 1 / 3."""
+    near = Fraction(value).limit_denominator(10**6)
+    return near if math.isclose(near, value, rel_tol=1e-15) else None
+
+
+def as_meant(value: Any) -> Fraction:
+    if isinstance(value, float):
+        return simple_fraction(value) or Fraction(str(value))
+    return Fraction(value) if isinstance(value, int | Fraction) else Fraction(str(value))
+
+
 def _staying_exact(operation: Callable[..., Any]) -> Callable[..., Any]:
     def operate(*numbers: Any) -> Any:
         result = operation(*numbers)
-        return Exact(result) if type(result) is Fraction else result
+        return type(numbers[0])(result) if type(result) is Fraction else result
 
     return operate
 

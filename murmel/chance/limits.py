@@ -1,11 +1,10 @@
 """How many games may be asked for. Nothing large is imported here."""
 
 import os
-import reprlib
 from importlib.util import find_spec
 from numbers import Integral
 
-from murmel.text import MurmelError, _, number, whole_number
+from murmel.text import MurmelError, _, brief, number, whole_if_it_is, whole_number
 
 MOST_GAMES = 20_000_000
 CAP = "MURMEL_MOST_GAMES"  # set where many pupils share one computer
@@ -23,7 +22,7 @@ def most_games() -> int:
             _(
                 "{name}: {given} is not possible. Use digits alone, such as 100000.",
                 name=CAP,
-                given=reprlib.repr(cap),
+                given=brief(cap),
             )
         )
     return min(int(cap), MOST_GAMES)
@@ -31,9 +30,7 @@ def most_games() -> int:
 
 def check_games(given: object, place: str = "games") -> int:
     """The number of games, or an error that names the limit."""
-    if isinstance(given, float) and given.is_integer():  # 1e6
-        given = int(given)
-    most = most_games()
+    given, most = whole_if_it_is(given), most_games()
     if most < MOST_GAMES and isinstance(given, Integral) and int(given) > most:
         raise MurmelError(
             _(

@@ -1,17 +1,21 @@
 """Many throws at once, from the same streams as a game's, and the runs of misses in them."""
 
 from collections import Counter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from murmel.chance.distributions import outcome_of
 from murmel.chance.limits import most_games
+from murmel.chance.one_throw import distribution, outcome_of
+from murmel.chance.vocabulary import MOST_DRAWS
 from murmel.game import streams
-from murmel.game.edition import DEFAULT_EDITION, Edition
+from murmel.game.edition import DEFAULT_EDITION, Edition, EditionLike, as_edition
 from murmel.game.sticks import Throw
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, number, whole_if_it_is, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_THROWS = 1_000_000
 THROWS_PER_GAME = 100  # roughly; it turns a cap on games into one on throws
@@ -21,20 +25,21 @@ class Sample:
     """The first throws of game number `run` of a seed, as many as you like."""
 
     def __init__(self, edition: Edition, seed: int, run: int, throws: int) -> None:
-        if throws > (most := min(MOST_THROWS, most_games() * THROWS_PER_GAME)):
+        self.edition, self.run = edition, run
+        self._key = streams.stream_key(seed, run, streams.STICKS)
+        self._places = np.empty(0, np.uint16)
+        self.throw(throws)
+
+    def throw(self, more: int) -> None:
+        if len(self) + more > (most := min(MOST_THROWS, most_games() * THROWS_PER_GAME)):
             raise MurmelError(
                 _(
                     "A sample has at most {most} throws here. Start again, or throw fewer.",
                     most=number(most),
                 )
             )
-        self.edition, self.run = edition, run
-        key = streams.stream_key(seed, run, streams.STICKS)
-        mix: Any = streams.mix  # it takes a whole array as well as one number
-        bits = mix(key + np.arange(1, throws + 1, dtype=np.uint64) * streams.GOLDEN)
-        a = np.searchsorted(streams.face_limits(edition.stick_a), bits >> 32, side="right")
-        b = np.searchsorted(streams.face_limits(edition.stick_b), bits & 0xFFFFFFFF, side="right")
-        self._places = (a * len(edition.stick_b) + b).astype(np.uint16)  # in edition.throws
+        new = _thrown(self.edition, self._key, len(self), len(self) + more)
+        self._places = np.concatenate([self._places, new])
 
     def __len__(self) -> int:
         return len(self._places)
@@ -55,6 +60,56 @@ class Sample:
         """How often the outcome had come after 1, 2, 3… throws."""
         hits = [outcome_of(t, what, blank_doublet) == outcome for t in self.edition.throws]
         return np.cumsum(np.array(hits)[self._places])
+
+
+def _thrown(edition: Edition, key: int, first: int, end: int) -> np.ndarray:
+    """Each throw as its place in `edition.throws`."""
+    bits = streams.many_bits(key, first, end)
+    limits_a, limits_b = (
+        np.array(streams.face_limits(stick), np.uint64)
+        for stick in (edition.stick_a, edition.stick_b)
+    )
+    a = np.searchsorted(limits_a, bits >> 32, side="right")
+    b = np.searchsorted(limits_b, bits & 0xFFFFFFFF, side="right")
+    return (a * len(edition.stick_b) + b).astype(np.uint16)
+
+
+def throw_sticks(
+    n: int, seed: int | None = None, edition: EditionLike = None, *, blank_doublet: bool = False
+) -> "pd.DataFrame":
+    """Throw both sticks, and give a pandas table with a row for each throw.
+
+    n: the number of throws, up to 10 million.
+    seed: gives the throws of `Game(seed)`. None draws a fresh one, kept in `attrs["seed"]`.
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    blank_doublet: whether two blanks are a doublet.
+
+    The columns mean what they do in `distribution`: `stick_a` and `stick_b` hold pips.
+
+    >>> import murmel
+    >>> murmel.throw_sticks(3, seed=1)
+           stick_a  stick_b  pips action  doublet
+    throw
+    0            1        0     1  apple    False
+    1            3        0     3  apple    False
+    2            1        2     3   wand    False
+    """
+    n = whole_number(whole_if_it_is(n), 0, min(MOST_DRAWS, most_games() * THROWS_PER_GAME), "n")
+    edition, seed = as_edition(edition), as_seed(seed)
+    actions = list(map(str, distribution("action", edition, blank_doublet=blank_doublet)))
+
+    import pandas as pd
+
+    columns = ("stick_a", "stick_b", "pips", "action", "doublet")
+    possible = pd.DataFrame(
+        {what: [outcome_of(t, what, blank_doublet) for t in edition.throws] for what in columns}
+    )
+    possible["action"] = pd.Categorical(
+        [str(action) if action in actions else None for action in possible.action], actions
+    )
+    table = possible.take(_thrown(edition, streams.stream_key(seed, 0, streams.STICKS), 0, n))
+    table.index, table.attrs["seed"] = pd.RangeIndex(n, name="throw"), seed
+    return table
 
 
 def throws_seen(throws: int, seed: int | None = None) -> Counter[Throw]:

@@ -1,15 +1,14 @@
 """Events on one throw: sets of cells in the table of throws."""
 
-import reprlib
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from murmel.chance.distributions import check_switch
 from murmel.chance.exact import Exact
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import WAND, Symbol
 from murmel.game.sticks import MOST_PIPS, Throw
-from murmel.text import N_, MurmelError, _, listing, ngettext, pick, whole_number
+from murmel.game.switches import check_switch
+from murmel.text import N_, MurmelError, _, brief, listing, ngettext, pick, whole_number
 
 Pips = int | Iterable[int]
 Test = Callable[[Throw], object]
@@ -50,7 +49,10 @@ class ThrowEvent:
     ) -> None:
         self._name = str(name)
         self._edition = as_edition(edition)
-        self._throws = frozenset(throws)
+        try:
+            self._throws = frozenset(throws)
+        except TypeError:
+            self._throws = frozenset([(-1, -1)])  # which is refused below
         self._joint = ""  # the word that joins its parts, which decides on brackets
         if not self._throws <= {(throw.a, throw.b) for throw in self._edition.throws}:
             raise MurmelError(_("throws: give pairs of face numbers, or use murmel.event()."))
@@ -77,14 +79,7 @@ class ThrowEvent:
     def given(self, other: "EventLike") -> Fraction:
         """The chance of this event, once you know that the other has happened."""
         known = as_event(other, self.edition)
-        if not known.chance():
-            raise MurmelError(
-                _(
-                    "“{event}” never happens, so it cannot be given. Choose another event.",
-                    event=known.name,
-                )
-            )
-        return (self & known).chance() / known.chance()
+        return (self & known).chance() / chance_to_be_given(known)
 
     def is_independent_of(self, other: "EventLike") -> bool:
         """Whether knowing one leaves the other's chance as it was."""
@@ -228,6 +223,17 @@ def as_event(given: EventLike, edition: EditionLike = None) -> ThrowEvent:
     return given
 
 
+def chance_to_be_given(known: ThrowEvent) -> Fraction:
+    if not (chance := known.chance()):
+        raise MurmelError(
+            _(
+                "“{event}” never happens, so it cannot be given. Choose another event.",
+                event=known.name,
+            )
+        )
+    return chance
+
+
 def shared_edition(edition: EditionLike, *events: object) -> Edition:
     """The edition that was given, or else that of the first event that has one."""
     editions = (given.edition for given in events if isinstance(given, ThrowEvent))
@@ -261,9 +267,7 @@ def _ask(test: Callable[[int, int], object], throw: Throw) -> bool:
                 "sticks' pips and give True or False, as lambda a, b: a > b does.",
                 a=a,
                 b=b,
-                answer=repr(answer)[:200]
-                if isinstance(answer, Exception)
-                else reprlib.repr(answer),
+                answer=repr(answer)[:200] if isinstance(answer, Exception) else brief(answer),
             )
         )
     return bool(answer)

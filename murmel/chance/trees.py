@@ -1,14 +1,13 @@
 """Trees of chances: from events, from repeated tries, or from branches of your own."""
 
 import math
-import reprlib
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from numbers import Real
 from typing import Any, NamedTuple
 
 from murmel.chance.throw_events import ThrowEvent
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, brief
 
 MOST_LEVELS = 6
 MOST_PATHS = 32
@@ -103,6 +102,6 @@ def _chance(given: Any, way: Sequence[str]) -> Fraction:
             "{place}: {given} is not possible. Use a chance from 0 to 1, or a pair of a chance "
             "and the branches that follow.",
             place=" → ".join(way),
-            given=reprlib.repr(given),
+            given=brief(given),
         )
     )

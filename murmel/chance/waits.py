@@ -1,61 +1,50 @@
 """How many throws it takes until something happens: the geometric law, with its whole tail."""
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import count
 
-from murmel.chance.distributions import Distribution
-from murmel.chance.exact import Exact
+from murmel.chance.lengths import Length, Step
 from murmel.chance.throw_events import event
 from murmel.game.edition import EditionLike
-from murmel.text import MurmelError, _, whole_number
+from murmel.text import MurmelError, _
 
-MOST_THROWS = 1_000  # in a question: the exact fraction grows by digits with every throw
-MORE = "more"
+EXACT_THROWS = 1_000  # the exact fraction grows by digits with every throw
 
 
-class Wait:
+class Wait(Length):
     """The number of throws up to and including the first that ends the wait. It has no limit."""
 
-    def __init__(self, name: str, ending: Fraction) -> None:
-        self._name, self._ending = name, ending
+    def __init__(self, about: str, ending: Fraction) -> None:
+        self._about, self._ending, self._mean = about, ending, 1 / ending
 
-    def chance(self, throws: int) -> Fraction:
-        """The chance of exactly so many throws."""
-        throws = whole_number(throws, 0, MOST_THROWS, "throws")
-        return self.more_than(throws - 1) * self._ending if throws else Exact(0)
+    def variance(self) -> Fraction:
+        """The average squared distance from the mean."""
+        return (1 - self._ending) / self._ending**2
 
-    def at_most(self, throws: int) -> Fraction:
-        """The chance of so many throws or fewer."""
-        return 1 - self.more_than(throws)
+    def _longest(self) -> int | None:
+        return 1 if self._ending == 1 else None
 
-    def more_than(self, throws: int) -> Fraction:
-        """The chance that so many throws are not enough."""
-        return (1 - self._ending) ** whole_number(throws, 0, MOST_THROWS, "throws")
+    def _steps(self) -> Iterator[Step]:
+        return map(self._after, count())
 
-    def up_to(self, throws: int) -> Distribution:
-        """The chances of 1, 2… so many throws, and under "more" all that is left."""
-        rest = self.more_than(throws)
-        return Distribution({n: self.chance(n) for n in range(1, throws + 1)} | {MORE: rest})
+    def _after(self, steps: int) -> Step:
+        ending = self._ending if steps <= EXACT_THROWS else float(self._ending)
+        before = (1 - ending) ** max(steps - 1, 0)
+        return Step(before * ending, before * (1 - ending)) if steps else Step(0 * ending, before)
 
-    def mean(self) -> Fraction:
-        """The average number of throws in the long run."""
-        return 1 / self._ending
-
-    def median(self) -> int:
-        """The fewest throws that are enough at least half of the time."""
-        if 2 * self._ending >= 1:
-            return 1
-        # Below 1/2 no power of a fraction is exactly 1/2, so there is no tie to get wrong.
-        return math.ceil(math.log(0.5) / math.log1p(-self._ending))
-
-    def mode(self) -> int:
-        """Always 1: every later throw needs all before it to fail."""
-        return 1
+    def _quantile(self, share: Fraction) -> int:
+        if share in (0, 1) or self._ending == 1:
+            return super()._quantile(share)
+        throws = math.ceil(math.log(1 - share) / math.log1p(-self._ending))
+        # The logarithms are rounded, so a tie is settled by the exact chances.
+        return super()._quantile(share) if throws < EXACT_THROWS else throws
 
     def __repr__(self) -> str:
         return _(
             "{name}: mode {mode}, median {median}, mean {mean}",
-            name=self._name,
+            name=self._name or self._about,
             mode=self.mode(),
             median=self.median(),
             mean=self.mean(),
@@ -64,7 +53,7 @@ class Wait:
     def _repr_html_(self) -> str:
         from murmel.draw.tables.chances import distribution_html
 
-        return distribution_html(self.up_to(5), heading=_("Throws"), caption=repr(self))
+        return distribution_html(self.up_to(5), caption=repr(self))
 
 
 def wand_wait(edition: EditionLike = None) -> Wait:
@@ -72,8 +61,8 @@ def wand_wait(edition: EditionLike = None) -> Wait:
 
     edition: an `Edition`, the path of its file, or None for our reconstruction.
 
-    The result has `mean`, `median` and `mode`, with the whole tail counted. Its `chance`,
-    `at_most`, `more_than` and `up_to` take up to 1,000 throws.
+    The result answers what a `Distribution` does, from `chance` to `plot`, with the whole tail
+    counted. Its chances are exact up to 1,000 throws, and floats from there to a million.
 
     >>> import murmel
     >>> wait = murmel.wand_wait()

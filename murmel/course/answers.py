@@ -61,6 +61,9 @@ class AnswerStore:
     Lesson 2: Which throw comes most often?
     """
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
     def __init__(self) -> None:
         self._lessons: dict[int, Answers] = {}
 

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -12,7 +12,19 @@ Node = tuple[str, int | Colour]
 CORNERS = ((-1, 1), (1, 1), (1, -1), (-1, -1))  # by seat
 
 
-def board_graph(flowers: tuple[Colour, ...], lap: int) -> nx.DiGraph:
+class Graph(nx.DiGraph):
+    """A plain networkx DiGraph, but that it shows itself in a notebook."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_png_(self) -> Any:
+        from murmel.draw.charts.graph import draw_graph, is_drawable
+
+        return draw_graph(self)._repr_png_() if is_drawable(self) else None  # type: ignore
+
+
+def step_graph(flowers: tuple[Colour, ...], lap: int) -> nx.DiGraph:
     """Nodes are ("meadow", square), ("burrow", colour) and ("track", square).
 
     They carry `flower`, `owner` and `pos`, a point between -1 and 1 with y upward.
@@ -53,7 +65,7 @@ class Board:
     """What the rules ask of the graph, worked out once."""
 
     def __init__(self, flowers: tuple[Colour, ...], lap: int) -> None:
-        self.graph = graph = board_graph(flowers, lap)
+        self.graph = graph = step_graph(flowers, lap)
         self.flowers: tuple[Colour, ...] = tuple(
             graph.nodes["meadow", square]["flower"] for square in range(MEADOW)
         )
@@ -83,6 +95,9 @@ class Board:
             ]
             self._walks[key] = dict(sorted({way.squares[-1]: way for way in ways}.items()))
         return self._walks[key]
+
+    def __repr__(self) -> str:
+        return f"Board(flowers {self.flowers}, lap {len(self.owners)})"
 
     def _follow(self, node: Node, direction: str, steps: int) -> tuple[int, ...]:
         squares = []

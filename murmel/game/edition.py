@@ -1,17 +1,17 @@
 """An edition: the flowers, the lap and the sticks of one copy of the game."""
 
 import os
-import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import networkx as nx
 
-from murmel.game.board import Board, board_of
+from murmel.game.board import Board, Graph, board_of
+from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, MEADOW, Colour
 from murmel.game.sticks import MOST_FACES, Face, Stick, Throw, throw_table
-from murmel.text import MurmelError, _, listing, pick, whole_number
+from murmel.text import MurmelError, _, brief, listing, pick, whole_number
 
 LONGEST_LAP = 400
 LONGEST_NAME = 200
@@ -88,12 +88,12 @@ class Edition:
     @cached_property
     def table(self) -> tuple[tuple[Throw, ...], ...]:
         """Every throw by its face numbers: `table[a][b]`."""
-        return throw_table(self.stick_a, self.stick_b)
+        return Listing(map(Listing, throw_table(self.stick_a, self.stick_b)))
 
     @cached_property
     def throws(self) -> tuple[Throw, ...]:
         """Every throw, each with its chance."""
-        return tuple(throw for row in self.table for throw in row)
+        return Listing(throw for row in self.table for throw in row)
 
     @cached_property
     def most_pips(self) -> int:
@@ -112,7 +112,7 @@ class Edition:
         Nodes are ("meadow", n), ("burrow", colour) and ("track", n), with `flower`, `owner` and
         `pos`. Edges are single steps, with a `direction`.
         """
-        return nx.DiGraph(self.board.graph)
+        return Graph(self.board.graph)
 
     def __repr__(self) -> str:
         pips = [[face.pips for face in stick] for stick in (self.stick_a, self.stick_b)]
@@ -135,7 +135,7 @@ def as_edition(given: EditionLike) -> Edition:
     raise MurmelError(
         _(
             "edition: {given} is not possible. Use an Edition, the path of its file, or None.",
-            given=reprlib.repr(given),
+            given=brief(given),
         )
     )
 
@@ -164,7 +164,7 @@ def _stick(given: Sequence[Face], key: str) -> Stick:
         raise MurmelError(_("{key}: give a list of 2 to {n} faces.", key=key, n=MOST_FACES))
     if not any(face.weight for face in given):
         raise MurmelError(_("{key}: every weight is 0. Give a face a weight above 0.", key=key))
-    return tuple(given)
+    return Listing(given)
 
 
 DEFAULT_EDITION = Edition()

@@ -2,7 +2,6 @@
 
 import json
 import re
-import reprlib
 import tomllib
 from collections.abc import Mapping
 from fractions import Fraction
@@ -13,7 +12,7 @@ import tomli_w
 from murmel.files import PathLike, as_path, decode, read_bytes, write_bytes
 from murmel.game.edition import Edition
 from murmel.game.sticks import MOST_FACES, Face
-from murmel.text import MurmelError, _, pick
+from murmel.text import MurmelError, _, brief, pick
 
 FORMAT = 1
 MOST_BYTES = 100_000
@@ -129,7 +128,7 @@ def weight_from_text(text: str) -> Fraction:
         _(
             "weight: {given} is not possible. Use a number such as 2 or 0.35, or a fraction "
             "such as 1/3.",
-            given=reprlib.repr(text),
+            given=brief(text),
         )
     )
 

@@ -1,29 +1,44 @@
 """What can happen in a step. Events hold facts; `murmel.draw.narration` puts them into words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import dataclass_transform
 
 from murmel.game.board import Walk
-from murmel.game.names import Colour, Phase, Symbol
+from murmel.game.names import TRADE, Colour, Phase, Symbol
 from murmel.game.position import Apples, Position
 from murmel.game.sticks import Throw
 
 
-@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+@dataclass_transform(frozen_default=True)
 def _event(kind: type) -> type:
-    return dataclass(frozen=True, slots=True)(kind)
+    return dataclass(frozen=True, slots=True, repr=False)(kind)
 
 
 @_event
 class Event:
     rule: str  # the id of the rule behind it
     colour: Colour  # the marmot that it is about
-    after: Position = field(repr=False)  # the position just after it
+    after: Position  # the position just after it
+
+    @property
+    def action(self) -> Symbol | None:
+        """The action that this event decides on: the only one thrown, or the one picked."""
+        return None
+
+    def __repr__(self) -> str:
+        from murmel.draw.narration import narrate
+
+        return f"{self.rule}: {narrate(self)}"
 
 
 @_event
 class Thrown(Event):
     throw: Throw
+
+    @property
+    def action(self) -> Symbol | None:
+        actions = self.throw.actions
+        return actions[0] if len(actions) == 1 and self.after.phase is TRADE else None
 
 
 @_event
@@ -72,6 +87,10 @@ class PickedUp(Event):
 @_event
 class PickedSymbol(Event):
     symbol: Symbol
+
+    @property
+    def action(self) -> Symbol:
+        return self.symbol
 
 
 @_event

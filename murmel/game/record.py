@@ -4,15 +4,20 @@ import copy
 import os
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any
+from numbers import Real
+from typing import TYPE_CHECKING, Any
 
 from murmel.game import streams
 from murmel.game.events import Event, Triggered, Won
+from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, HARVEST, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.play import Choice
 from murmel.game.state import State, new_game
 from murmel.game.streams import Stream
 from murmel.text import MurmelError, _, number, pick, whole_number
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Strategy = Callable[[State, Stream], Choice]
 Move = tuple[int, int] | Choice  # two face numbers, or a choice
@@ -68,17 +73,17 @@ class Game:
     @property
     def states(self) -> tuple[State, ...]:
         """The first state, and the one after each move."""
-        return tuple(self._states)
+        return Listing(self._states)
 
     @property
     def moves(self) -> tuple[Move, ...]:
         """The throws, as pairs of face numbers, and the choices, in order."""
-        return tuple(self._moves)
+        return Listing(self._moves)
 
     @property
     def events(self) -> tuple[Event, ...]:
         """All that has happened, in order."""
-        return tuple(event for state in self._states for event in state.events)
+        return Listing([event for state in self._states for event in state._events])
 
     @property
     def throws(self) -> int:
@@ -119,6 +124,8 @@ class Game:
 
     def step(self, strategy: Strategy = random_choice) -> State:
         """One move on: a throw, or the choice that the strategy makes."""
+        if not callable(strategy):
+            raise _no_strategy("strategy", "game.step(my_function)")
         state = self._states[-1]
         if not state.choices():
             return self.throw()
@@ -133,9 +140,12 @@ class Game:
 
         `strategies` gives colours a function `(state, rng) -> choice`. The others choose at random.
         """
-        players = {pick(c, COLOURS, "strategies"): s for c, s in (strategies or {}).items()}
-        if not all(map(callable, players.values())):
-            raise MurmelError(_("strategies: give each colour a function (state, rng) -> choice."))
+        strategies = {} if strategies is None else strategies
+        if not isinstance(strategies, Mapping) or not all(map(callable, strategies.values())):
+            raise _no_strategy("strategies", "game.play({'red': my_function})")
+        players = {pick(colour, COLOURS, "strategies"): s for colour, s in strategies.items()}
+        if not isinstance(limit, Real):  # 1e4 and infinity will do
+            limit = whole_number(limit, 0, THROW_LIMIT, "limit")
         state = self.state
         while not state.is_over and (self._throws < limit or state.choices()):
             state = self.step(players.get(state.turn, random_choice))
@@ -160,6 +170,17 @@ class Game:
         other._throws = sum(not isinstance(move, Choice) for move in other._moves)
         return other
 
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas table with a row for each event.
+
+        `throw` counts from 1, and `phase` is the one in which that throw was made. `colour` is the
+        marmot that the event is about, `event` its kind, `rule` the id behind it, and `text` tells
+        it. `pips` stands in a throw's first row, and `action` in the one row that decides it.
+        """
+        from murmel.draw.tables.listings import events_frame
+
+        return events_frame(self.events, self.names)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole game to `path` as JSON, for `load_game`, or write nothing at all."""
         from murmel.game.saved import save_game
@@ -173,6 +194,18 @@ class Game:
         from murmel.draw.board.picture import board_svg
 
         return board_svg(self.state.position, self.state.last_throw, self.names)
+
+
+def _no_strategy(place: str, example: str) -> MurmelError:
+    return MurmelError(
+        _(
+            "{place}: use a function (state, rng) -> choice, as in {example}. For a game with a "
+            "greedy player, use {other}.",
+            place=place,
+            example=example,
+            other="murmel.replay(seed, 0, {'red': 'greedy'})",
+        )
+    )
 
 
 def _names(given: Mapping[str, str]) -> dict[Colour, str]:

@@ -1,6 +1,5 @@
 """What is agreed before a game: variant, marmots, edition and readings."""
 
-import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import Any
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import COLOURS, VARIANTS, Colour
 from murmel.game.switches import SWITCHES
-from murmel.text import MurmelError, _, pick
+from murmel.text import MurmelError, _, brief, pick
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,11 @@ class Setup:
     def __hash__(self) -> int:
         return self._hash
 
+    def _repr_html_(self) -> str:
+        from murmel.draw.tables.listings import item_html
+
+        return item_html(self)
+
 
 def make_setup(
     variant: str = "classic",
@@ -85,7 +89,7 @@ def _marmots(given: Iterable[str]) -> tuple[Colour, ...]:
             _(
                 "marmots: {given} is not possible. List two to four different colours, "
                 "such as ('red', 'green'). The first one starts.",
-                given=reprlib.repr(given),
+                given=brief(given),
             )
         )
     return _in_turn_order(named, named[0])

@@ -1,6 +1,5 @@
 """A moment in a game, and the two ways on from it: a throw or a choice."""
 
-import reprlib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -9,13 +8,14 @@ import networkx as nx
 from murmel.game import harvest, magic_apple, race, trade
 from murmel.game.edition import Edition, EditionLike
 from murmel.game.events import Event, Thrown
+from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.play import Choice, Play, Question
 from murmel.game.position import Apples, Position, start_position
 from murmel.game.position_dict import read_position
 from murmel.game.setup import Setup, make_setup
 from murmel.game.sticks import Throw
-from murmel.text import MurmelError, _, listing, whole_number
+from murmel.text import MurmelError, _, brief, listing, whole_number
 
 Item = TypeVar("Item")
 _BEGIN = {HARVEST: harvest.begin, TRADE: trade.begin, RACE: race.begin, ROLL: magic_apple.begin}
@@ -79,7 +79,7 @@ class State:
             raise MurmelError(self._what_is_legal())
         choices, then = self._question
         if not isinstance(choice, tuple) or choice not in choices:
-            wrong = _("{given} is not an open choice.", given=reprlib.repr(choice))
+            wrong = _("{given} is not an open choice.", given=brief(choice))
             raise MurmelError(f"{wrong} {self._what_is_legal()}")
         play = Play(self._position, self._throw)
         then(play, choices[choices.index(choice)].value)
@@ -120,7 +120,7 @@ class State:
     @property
     def events(self) -> tuple[Event, ...]:
         """What the last step did: events with a `rule`, a `colour` and the position `after`."""
-        return self._events
+        return Listing(self._events)
 
     @property
     def last_throw(self) -> Throw | None:

@@ -1,14 +1,13 @@
 """The two stick dice: their faces, and what a pair of faces means (S4 to S6)."""
 
 import math
-import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Rational, Real
 
 from murmel.game.names import ACTIONS, SYMBOLS, WAND, Symbol
-from murmel.text import MurmelError, _, pick, whole_number
+from murmel.text import MurmelError, _, brief, pick, whole_number
 
 MOST_PIPS = 20
 MOST_FACES = 20
@@ -42,6 +41,11 @@ class Face:
         object.__setattr__(self, "symbols", tuple(s for s in SYMBOLS if s in shown))
         object.__setattr__(self, "weight", _weight(weight))
 
+    def _repr_html_(self) -> str:
+        from murmel.draw.tables.listings import item_html
+
+        return item_html(self)
+
 
 Stick = tuple[Face, ...]
 
@@ -62,6 +66,11 @@ class Throw:
     def is_doublet(self, blank_doublet: bool = False) -> bool:
         """S6: equal pips are a doublet, but two blanks only in that reading."""
         return self.face_a.pips == self.face_b.pips and (self.pips > 0 or blank_doublet)
+
+    def _repr_html_(self) -> str:
+        from murmel.draw.tables.listings import item_html
+
+        return item_html(self)
 
 
 def face_chances(stick: Stick) -> tuple[Fraction, ...]:
@@ -93,5 +102,5 @@ def _weight(given: object) -> Fraction:
         if math.isfinite(given):
             return Fraction(str(given))  # so that 0.35 is 7/20, as it was meant
     raise MurmelError(
-        _("weight: {given} is not possible. Use a number, 0 or more.", given=reprlib.repr(given))
+        _("weight: {given} is not possible. Use a number, 0 or more.", given=brief(given))
     )

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from murmel.game.sticks import Stick, face_chances
 from murmel.text import whole_number
@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 MASK = 2**64 - 1
 GOLDEN = 0x9E3779B97F4A7C15
-STICKS, CHOICES = 1, 2  # purposes
+STICKS, CHOICES, SAMPLES = 1, 2, 3  # purposes
 #: Each choice has a stretch of the stream to itself, however many numbers a strategy draws.
 STRETCH = 1_000_003 * GOLDEN & MASK
 
@@ -31,6 +31,14 @@ def mix(z: int) -> int:
 
 def stream_key(seed: int, game: int, purpose: int) -> int:
     return mix(mix(mix(seed + GOLDEN & MASK) + game * GOLDEN & MASK) + purpose * GOLDEN & MASK)
+
+
+def many_bits(key: int, first: int, end: int) -> Any:
+    """The draws of a stream from number `first` up to `end`, as a NumPy array."""
+    import numpy as np
+
+    places: Any = np.arange(first + 1, end + 1, dtype=np.uint64)
+    return mix(key + places * GOLDEN)
 
 
 def as_seed(given: int | None) -> int:

@@ -1,9 +1,8 @@
 """The readings of the rules that can be changed. Widgets, commands and texts all use this table."""
 
-import reprlib
 from typing import Any, NamedTuple
 
-from murmel.text import N_, MurmelError, _, pick
+from murmel.text import N_, MurmelError, _, brief, pick
 
 
 class Switch(NamedTuple):
@@ -22,15 +21,7 @@ class Switch(NamedTuple):
         """The value that was given, or an error that names both."""
         if isinstance(self.on, str):
             return pick(given, (self.off, self.on), name)
-        if not is_true_or_false(given):
-            raise MurmelError(
-                _(
-                    "{name}: {given} is not possible. Use True or False.",
-                    name=name,
-                    given=reprlib.repr(given),
-                )
-            )
-        return bool(given)
+        return check_switch(given, name)
 
 
 SWITCHES = {
@@ -45,8 +36,16 @@ SWITCHES = {
 }
 
 
-def is_true_or_false(given: object) -> bool:
-    """Also as NumPy and pandas hand them out."""
-    return isinstance(given, bool) or (
-        getattr(given, "shape", None) == () and str(getattr(given, "dtype", "")) == "bool"
-    )
+def is_wanted(given: object, place: str) -> bool:
+    """For options that also take 0, 1 and None. A table is neither yes nor no."""
+    return check_switch(given, place) if getattr(given, "ndim", 0) else bool(given)
+
+
+def check_switch(given: object, place: str) -> bool:
+    """True or False, also as NumPy and pandas hand them out."""
+    is_numpys = getattr(given, "shape", None) == () and str(getattr(given, "dtype", "")) == "bool"
+    if not (isinstance(given, bool) or is_numpys):
+        raise MurmelError(
+            _("{name}: {given} is not possible. Use True or False.", name=place, given=brief(given))
+        )
+    return bool(given)

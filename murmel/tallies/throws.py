@@ -1,12 +1,11 @@
 """Real throws, by group: what a file or a tally pad gave."""
 
-import reprlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
-from murmel.text import MurmelError, _, listing, ngettext, number
+from murmel.text import MurmelError, _, brief, listing, ngettext, number
 
 # The pips of one throw, or the pips of stick A and of stick B.
 Outcome = int | tuple[int, int]
@@ -111,7 +110,7 @@ class Throws:
         raise MurmelError(
             _(
                 "There is no group {given}. Use {allowed}.",
-                given=reprlib.repr(group),
+                given=brief(group),
                 allowed=listing([repr(name) for name in self.groups[:40]], "or"),
             )
         )

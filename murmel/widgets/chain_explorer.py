@@ -1,7 +1,6 @@
 """Probability flowing over a chain's graph, step by step."""
 
 import heapq
-import reprlib
 from contextlib import suppress
 from typing import Any
 
@@ -20,7 +19,7 @@ from murmel.draw.tables.chains import (
 )
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike, as_edition
-from murmel.text import N_, MurmelError, _, listing, ngettext, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, brief, listing, ngettext, number, pick, whole_number
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
 MOST_STEPS = 100
@@ -74,7 +73,7 @@ class ChainExplorer(Panel):
             raise MurmelError(
                 _(
                     "chain: {given} is not possible. Use Chain.explore(start, step), or None.",
-                    given=reprlib.repr(chain),
+                    given=brief(chain),
                 )
             )
         self._edition = as_edition(edition)

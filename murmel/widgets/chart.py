@@ -11,28 +11,48 @@ from murmel.text import _
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from murmel.draw.charts.drawing import Drawing
+
 
 class Chart(widgets.HTML):
-    figure: "Figure | None" = None
     summary = ""
+    _shown: Any = None
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.add_class("murmel-text")  # the sentence is read out when it changes
 
-    def show(self, figure: "Figure", summary: str, table: str = "") -> None:
-        """Show the figure, a sentence on what it says, and its numbers (from `html_table`)."""
+    def show(self, chart: "Drawing | Figure", summary: str, table: str = "") -> None:
+        """Show the chart, a sentence on what it says, and its numbers (from `html_table`).
+
+        Ours are drawings, which are quick. A teacher's own view may give any figure.
+        """
+        from murmel.draw.charts.drawing import Drawing
         from murmel.draw.charts.figures import PIXELS_PER_INCH, title_of, to_png
 
-        self.figure, self.summary = figure, summary
-        picture = b64encode(to_png(figure)).decode("ascii")
-        width = round(figure.get_figwidth() * PIXELS_PER_INCH)
-        name = escape(title_of(figure))
-        image = f'<img src="data:image/png;base64,{picture}" width="{width}" alt="{name}">'
+        if isinstance(chart, Drawing):
+            kind, picture, inches = "svg+xml", chart.svg().encode(), chart.layout.size[0]
+            name = chart.title or _("Chart")
+        else:
+            kind, picture, inches, name = (
+                "png",
+                to_png(chart),
+                chart.get_figwidth(),
+                title_of(chart),
+            )
+        self._shown, self.summary = chart, summary
+        source = f"data:image/{kind};base64,{b64encode(picture).decode('ascii')}"
+        width = round(inches * PIXELS_PER_INCH)
+        image = f'<img src="{source}" width="{width}" alt="{escape(name)}">'
         self.value = captioned(image, summary, table)
 
+    @property
+    def figure(self) -> "Figure | None":
+        """What is on show, as a figure of its own."""
+        return self._shown.figure() if hasattr(self._shown, "marks") else self._shown
+
     def clear(self) -> None:
-        self.figure, self.summary, self.value = None, "", ""
+        self._shown, self.summary, self.value = None, "", ""
 
 
 def captioned(picture: str, summary: str, table: str) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import ipywidgets as widgets
 
-from murmel.chance.distributions import check_switch, denominator, distribution
+from murmel.chance.one_throw import distribution
 from murmel.draw.board.picture import board_svg
 from murmel.draw.charts.sticks import edition_chart
 from murmel.draw.palette import INK, STICK_FILL
-from murmel.draw.tables.chances import KIND_LABELS, distribution_html, share_text
+from murmel.draw.tables.chances import distribution_html, share_text
 from murmel.draw.words import edition_note, word
 from murmel.files import as_path, free_path
 from murmel.game.edition import LONGEST_LAP, Edition, EditionLike, as_edition
@@ -24,6 +24,7 @@ from murmel.game.names import COLOURS, LIGHTNING, MEADOW, SYMBOLS
 from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face, Stick
+from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, folded, row
@@ -149,12 +150,8 @@ class Designer(Panel):
         self._mistaken, self._undo_button.disabled = False, len(self._history) == 1
         self._board.value = board_svg(new_game(edition=edition).position)
         self._note.show(edition_note(edition))
-        tables = "".join(
-            distribution_html(
-                distribution(what, edition), denominator(edition), _(KIND_LABELS[what])
-            )
-            for what in ("pips", "action", "doublet")
-        )
+        kinds = ("pips", "action", "doublet")
+        tables = "".join(distribution_html(distribution(what, edition)) for what in kinds)
         self._chart.show(edition_chart(edition), _summary(edition), tables)
 
     def _file(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.distributions import KINDS, check_switch, denominator, distribution
+from murmel.chance.one_throw import KINDS, denominator, distribution
 from murmel.chance.samples import MOST_THROWS, Sample
 from murmel.draw.charts.sticks import followed_label, sample_chart
 from murmel.draw.tables import html_table
@@ -21,6 +21,7 @@ from murmel.draw.tables.throws import throw_html
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike, as_edition
 from murmel.game.streams import as_seed
+from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, ngettext, number, pick, whole_number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row, set_visible
@@ -109,7 +110,7 @@ class StickCharts(Panel):
 
     def _throw(self, size: int) -> None:
         if self._keep.value or not self.throws:
-            self._sample = Sample(self._edition, self._seed, self._sample.run, self.throws + size)
+            self._sample.throw(size)
         else:
             self._sample = Sample(self._edition, self._seed, self._sample.run + 1, size)
         self._draw()
@@ -142,7 +143,7 @@ class StickCharts(Panel):
             follow = {"action": "wand", "doublet": True}.get(what, pips)
         elif what == "action":
             follow = pick(follow, self._chances, "follow")
-        elif follow not in list(self._chances):
+        elif getattr(follow, "ndim", 0) or follow not in list(self._chances):
             allowed = listing(self._chances, "or")
             raise MurmelError(_("follow: use one of the outcomes, {allowed}.", allowed=allowed))
         with self._setting_controls():
@@ -152,10 +153,8 @@ class StickCharts(Panel):
     def _draw(self) -> None:
         what, followed, counts = self._what.value, self._follow.value, self.counts
         so_far = self._sample.so_far(what, followed, self._blank_doublet)
-        figure = sample_chart(
-            what, self._chances, self._out_of, counts, followed, so_far, self._exact
-        )
-        self._chart.show(figure, self._summary(counts[followed]), self._tables(counts, so_far))
+        drawing = sample_chart(self._chances, counts, followed, so_far, self._exact)
+        self._chart.show(drawing, self._summary(counts[followed]), self._tables(counts, so_far))
         self._last.value = throw_html(self._sample[-1], _("Last throw")) if self.throws else ""
 
     def _summary(self, count: int) -> str:

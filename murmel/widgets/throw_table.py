@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as widgets
 
 from murmel.chance import throw_events
-from murmel.chance.distributions import distribution
+from murmel.chance.one_throw import distribution
 from murmel.chance.throw_events import NAMED, EventLike, ThrowEvent, as_event, shared_edition
 from murmel.draw.charts.sticks import lit_chart, lit_sums
 from murmel.draw.tables import html_table

@@ -284,10 +284,10 @@ def test_moves_are_read_from_the_graph(monkeypatch):
 
     from murmel.game import board
 
-    graph = nx.DiGraph(board.board_graph(Edition().flowers, 24))
+    graph = nx.DiGraph(board.step_graph(Edition().flowers, 24))
     graph.remove_edge(("meadow", 0), ("meadow", 1))
     graph.add_edge(("meadow", 0), ("meadow", 3), direction="clockwise")
-    monkeypatch.setattr(board, "board_graph", lambda flowers, lap: graph)
+    monkeypatch.setattr(board, "step_graph", lambda flowers, lap: graph)
     edition = Edition()
     vars(edition)["board"] = board.Board(edition.flowers, 24)
     assert values(classic("harvest", [0, 4, 4, 4], edition=edition).throw(0, 1)) == [3, 7]

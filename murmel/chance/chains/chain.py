@@ -1,24 +1,21 @@
 """Any finite Markov chain, from a function that says where one step may lead."""
 
 import copy
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import networkx as nx
 
-from murmel.chance.chains.flow import MOST_STEPS, Flow, Length
-from murmel.chance.chains.rows import (
-    Number,
-    Rows,
-    Step,
-    as_result,
-    brief,
-    in_fractions,
-    search,
-    sparse_matrix,
-)
-from murmel.chance.chains.solving import Passage, closed_classes, passage, trapped
-from murmel.text import MurmelError, _, ngettext, number, whole_number
+from murmel.chance.chains.flow import Flow
+from murmel.chance.chains.matrices import read_matrix
+from murmel.chance.chains.rows import Rows, Step, as_result, in_fractions, search, sparse_matrix
+from murmel.chance.chains.solving import Passage, closed_classes, passage, reachable, trapped
+from murmel.chance.distributions import Distribution
+from murmel.chance.exact import Number
+from murmel.chance.lengths import MOST_STEPS, Length
+from murmel.chance.lengths import Step as LengthStep
+from murmel.game.board import Graph
+from murmel.text import MurmelError, _, brief, ngettext, number, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,11 +49,15 @@ class Chain:
     ({0: 3/5, 5: 2/5}, 6)
     """
 
+    _is_from_matrix = False
+
     def __init__(self, start: Hashable, step: Step, most_states: int = MOST_STATES) -> None:
         most_states = whole_number(most_states, 1, 10_000_000, "most_states")
-        states, self._rows = search(start, step, most_states)
-        self._states = tuple(states)
-        self._exact = in_fractions(self._rows)
+        self._hold(*search(start, step, most_states))
+
+    def _hold(self, states: Sequence[Any], rows: Rows, start: int = 0) -> None:
+        self._states, self._rows, self._start = tuple(states), rows, start
+        self._exact = in_fractions(rows)
         self._solved: Passage | None = None
 
     @classmethod
@@ -68,24 +69,45 @@ class Chain:
         """
         return cls(start, step, most_states)
 
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, states: Iterable[Hashable] | None = None, start: Hashable | None = None
+    ) -> Self:
+        """A chain from its transition matrix, which leads from row to column.
+
+        matrix: a list of rows, an array or a DataFrame. Each row must add up to 1.
+        states: their names. Those of a DataFrame, or else 0, 1, 2…, are used without.
+        start: the first of them, unless you name another.
+
+        A state that leads only to itself is a final one, as in textbooks and in `matrix()`.
+        States that the start cannot reach are kept, for `starting_at`.
+        """
+        chain = cls.__new__(cls)
+        chain._hold(*read_matrix(matrix, states))
+        chain._is_from_matrix = True
+        return chain if start is None else chain.starting_at(start)
+
     @property
     def start(self) -> Any:
         """The first state."""
-        return self._states[0]
+        return self._states[self._start]
 
     @property
     def states(self) -> tuple[Any, ...]:
-        """Every state, in the order in which they were found."""
+        """Every state, in the order in which they were found, or in that of the matrix."""
         return self._states
 
     def starting_at(self, state: Hashable) -> Self:
         """The same chain from another of its states."""
-        if state not in self._states:
+        if not isinstance(state, Hashable) or state not in self._states:
             raise MurmelError(
                 _("{given} is no state of this chain. Use one of its states.", given=brief(state))
             )
-        rows = dict(zip(self._states, self._rows, strict=True))
         other = copy.copy(self)
+        if self._is_from_matrix:
+            other._hold(self._states, self._rows, self._states.index(state))
+            return other
+        rows = dict(zip(self._states, self._rows, strict=True))
         Chain.__init__(
             other,
             state,
@@ -94,23 +116,24 @@ class Chain:
         )
         return other
 
-    def after(self, steps: int) -> dict[Any, Number]:
+    def after(self, steps: int) -> Distribution:
         """The chance of each state after so many steps. A chain that has ended stays put.
 
         The limit is a million steps. A large chain is refused sooner, after a fixed amount of work.
         """
-        flow = Flow(self._rows, self._exact)
+        flow = Flow(self._rows, self._exact, self._start)
         for _step in range(whole_number(steps, 0, MOST_STEPS, "steps")):
             flow.step()
-        return dict(zip(self._states, flow.chances(), strict=True))
+        return self._by_state(dict(enumerate(flow.chances())))
 
-    def stationary(self) -> dict[Any, Number]:
+    def stationary(self) -> Distribution:
         """The share of time in each state in the long run, which a further step leaves unchanged.
 
         A periodic chain gets its time average, which `after` never settles on. If the chain can
         settle in several ways, each counts by its chance from the start.
         """
-        classes = closed_classes(self._rows)
+        reached = set(reachable(self._rows, self._start))
+        classes = [members for members in closed_classes(self._rows) if members[0] in reached]
         entries = {classes[0][0]: 1} if len(classes) == 1 else self._entries(classes)
         shares: dict[int, Any] = {}
         for members in classes:
@@ -121,7 +144,7 @@ class Chain:
             shares |= {state: weight * share for state, share in within.items()}
         return self._by_state({state: shares.get(state, 0) for state in range(len(self._rows))})
 
-    def endings(self) -> dict[Any, Number]:
+    def endings(self) -> Distribution:
         """The chance of each final state."""
         return self._by_state(dict(sorted(self._to_the_end().exits.items())))
 
@@ -132,7 +155,7 @@ class Chain:
 
     def length(self) -> Length:
         """The distribution of the number of steps from the start to the end."""
-        return Length(self.mean_steps(), self._chances_and_tails)
+        return ChainLength(self, _("Steps"))
 
     def matrix(self) -> "pd.DataFrame":
         """The transition matrix of up to 1,000 states as a DataFrame, from row to column.
@@ -164,7 +187,7 @@ class Chain:
         """The chain as a networkx graph, yours to change. Each edge has its `chance`."""
         if any(state is None for state in self._states):
             raise MurmelError(_("networkx cannot have None as a node. Give that state a name."))
-        graph = nx.DiGraph()
+        graph = Graph()
         graph.add_nodes_from(self._states)
         for state, row in zip(self._states, self._rows, strict=True):
             for to, chance in row.items():
@@ -188,7 +211,8 @@ class Chain:
     def _to_the_end(self) -> Passage:
         if self._solved:
             return self._solved
-        if traps := trapped(self._rows):
+        reached = reachable(self._rows, self._start)
+        if traps := sorted(set(trapped(self._rows)) & set(reached)):
             # Textbooks write a final state as one that leads to itself: that is the one to name.
             caught = next((state for state in traps if {*self._rows[state]} == {state}), traps[0])
             raise MurmelError(
@@ -199,30 +223,25 @@ class Chain:
                     state=brief(self._states[caught]),
                 )
             )
-        if not self._rows[0]:
-            return Passage(0, {}, {0: 1})
-        going_on = [state for state, row in enumerate(self._rows) if row]
+        if not self._rows[self._start]:
+            return Passage(0, {}, {self._start: 1})
+        going_on = [state for state in reached if self._rows[state]]
         self._solved = passage(self._rows, going_on, self._exact)
         return self._solved
 
     def _entries(self, classes: list[list[int]]) -> dict[int, Any]:
         """The chance of each state to be the first that is reached in a closed class."""
         settled = {state for members in classes for state in members}
-        passing = [state for state in range(len(self._rows)) if state not in settled]
+        passing = [state for state in reachable(self._rows, self._start) if state not in settled]
         return passage(self._rows, passing, self._exact).exits
-
-    def _chances_and_tails(self) -> Iterator[tuple[Number, Number]]:
-        flow = Flow(self._rows, self._exact)
-        while True:
-            yield flow.just_ended(), flow.going_on()
-            flow.step()
 
     def _staying_rows(self) -> Rows:
         return [row or {state: 1} for state, row in enumerate(self._rows)]
 
-    def _by_state(self, chances: dict[int, Any]) -> dict[Any, Number]:
+    def _by_state(self, chances: dict[int, Any]) -> Distribution:
         exact = self._exact and not any(isinstance(p, float) for p in chances.values())
-        return {self._states[state]: as_result(p, exact) for state, p in chances.items()}
+        named = {self._states[state]: as_result(p, exact) for state, p in chances.items()}
+        return Distribution._of_chances(named, _("State"))
 
     def __repr__(self) -> str:
         return ngettext(
@@ -234,6 +253,34 @@ class Chain:
 
     def _repr_svg_(self) -> str | None:
         return self.diagram()._repr_svg_() if len(self._states) <= Diagram.MOST_STATES else None
+
+
+class ChainLength(Length):
+    def __init__(self, chain: Chain, about: str) -> None:
+        self._chain, self._about, self._mean = chain, about, chain.mean_steps()
+
+    def variance(self) -> Number:
+        """The average squared distance from the mean."""
+        rows, way = self._chain._rows, self._chain._to_the_end()
+        if not way.steps:
+            return self._mean
+        # A length of n has n(n + 1)/2 pairs of a step and one not before it. So the mean of the
+        # squares follows from the steps that are left, if we join the chain at a random step.
+        exact = not isinstance(self._mean, float)
+        left = passage([*rows, way.shares], [len(rows), *way.shares], exact).steps - 1
+        found = max(self._mean * (2 * left - 1 - self._mean), 0)
+        return as_result(found, exact and not isinstance(left, float))
+
+    def _steps(self) -> Iterator[LengthStep]:
+        flow = Flow(self._chain._rows, self._chain._exact, self._chain._start)
+        while True:
+            yield LengthStep(flow.just_ended(), flow.going_on())
+            flow.step()
+
+    def _longest(self) -> int | None:
+        rows = self._chain._rows
+        ways = nx.DiGraph([(s, to) for s in reachable(rows, self._chain._start) for to in rows[s]])
+        return nx.dag_longest_path_length(ways) if nx.is_directed_acyclic_graph(ways) else None
 
 
 class Diagram:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
-from murmel.chance.chains.chain import Chain
-from murmel.chance.chains.flow import Length
-from murmel.chance.distributions import distribution
+from murmel.chance.chains.chain import Chain, ChainLength
+from murmel.chance.lengths import Length
+from murmel.chance.one_throw import distribution
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import COLOURS, GREEN, MEADOW, RED, Colour
-from murmel.text import pick, whole_number
+from murmel.text import _, pick, whole_number
 
 BURROW = "burrow"
 
@@ -23,6 +23,15 @@ class BoardChain(Chain):
 
 class MeadowWalk(BoardChain):
     """Its states are "burrow" and the squares 0 to 7."""
+
+    @property
+    def graph(self) -> Any:
+        """The chain as a networkx graph, yours to change. Its nodes are as in `Edition.graph`."""
+        graph, board = super().graph, self._edition.board.graph
+        for state in graph:
+            place = ("burrow", self._marmot) if state == BURROW else ("meadow", state)
+            graph.add_node(state, **board.nodes[place])
+        return graph
 
 
 def meadow_walk(
@@ -41,7 +50,7 @@ def meadow_walk(
     1/8
     """
     chosen, colour = as_edition(edition), pick(marmot, COLOURS, "marmot")
-    pips_chances = pip_chances(chosen)
+    pips_chances = distribution("pips", chosen)
 
     def step(place: Any) -> dict[Any, Fraction]:
         chances: dict[Any, Fraction] = defaultdict(Fraction)
@@ -52,15 +61,11 @@ def meadow_walk(
                 chances[end] += chance / len(ends)
         return {end: chances[end] for end in (BURROW, *range(MEADOW)) if end in chances}
 
-    first = BURROW if start in (None, BURROW) else whole_number(start, 0, MEADOW - 1, "start")
+    is_inside = start is None or str(start) == BURROW
+    first = BURROW if is_inside else whole_number(start, 0, MEADOW - 1, "start")
     walk = MeadowWalk(first, step)
     walk._edition, walk._marmot = chosen, colour
     return walk
-
-
-def pip_chances(edition: Edition) -> dict[int, Fraction]:
-    """The chance of each number of pips that can be thrown, lowest first."""
-    return {pips: Fraction(chance) for pips, chance in distribution("pips", edition).items()}
 
 
 class Lap(BoardChain):
@@ -70,7 +75,7 @@ class Lap(BoardChain):
 def lap_chain(edition: EditionLike = None) -> Lap:
     """One marmot alone on the track (R2, R5). One step is one throw."""
     chosen = as_edition(edition)
-    pips_chances = pip_chances(chosen)
+    pips_chances = distribution("pips", chosen)
 
     def step(run: int) -> dict[int, Fraction]:
         chances: dict[int, Fraction] = defaultdict(Fraction)
@@ -91,17 +96,17 @@ def lap_length(edition: EditionLike = None) -> Length:
 
     edition: an `Edition`, the path of its file, or None for our reconstruction.
 
-    The result has `mean`, `median` and `mode`. Its `chances(n)` lists the chances of 0 to n
-    throws, and `tail(n)` is all that lies beyond.
+    The result answers what a `Distribution` does, from `chance` to `plot`, with the whole tail
+    counted. Its `chances(n)` lists the chances of 0 to n throws.
 
     >>> import murmel
     >>> lap = murmel.lap_length()
     >>> lap
     Length: mean 8.47, median 8, mode 8
-    >>> lap.chances(4), lap.tail(4)
+    >>> lap.chances(4), lap.more_than(4)
     ([0, 0, 0, 0, 1/65536], 65535/65536)
     """
-    return lap_chain(edition).length()
+    return ChainLength(lap_chain(edition), _("Throws for a lap"))
 
 
 def whose_throw(edition: EditionLike = None) -> Chain:

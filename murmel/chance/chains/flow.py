@@ -1,18 +1,16 @@
-"""Probability flowing through a chain step by step, and how long it takes to reach the end."""
+"""Probability flowing through a chain step by step."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from murmel.chance.chains.rows import MOST_BITS, Number, Rows, sparse_matrix
-from murmel.chance.exact import Exact
-from murmel.text import MurmelError, _, number, whole_number
+from murmel.chance.chains.rows import MOST_BITS, Rows, sparse_matrix
+from murmel.chance.exact import Exact, Number
+from murmel.chance.lengths import MOST_STEPS
+from murmel.text import MurmelError, _, number
 
-MOST_STEPS = 1_000_000
 MOST_WORK = 3 * 10**9  # in arrows that SciPy follows
 PYTHON_COST = 100  # of following one arrow without it
 MOST_EXACT_WORK = 10**8
@@ -25,7 +23,7 @@ class Flow:
     only the states that hold something until those are many, and then a vector.
     """
 
-    def __init__(self, rows: Rows, exact: bool) -> None:
+    def __init__(self, rows: Rows, exact: bool, start: int) -> None:
         self.steps = self._work = 0
         self.exact = exact
         self._given = self._rows = rows
@@ -38,9 +36,9 @@ class Flow:
             ]
         self._arrows = sum(map(len, rows))
         self._matrix: Any = None
-        self._moving: Any = {0: 1} if rows[0] else {}
-        self._ended: Any = {} if rows[0] else {0: 1}
-        self._just_ended: Any = 0 if rows[0] else 1
+        self._moving: Any = {start: 1} if rows[start] else {}
+        self._ended: Any = {} if rows[start] else {start: 1}
+        self._just_ended: Any = 0 if rows[start] else 1
         if not exact:
             self._go_on_in_floats()
 
@@ -124,60 +122,3 @@ class Flow:
         self._matrix = sparse_matrix(self._rows).T.tocsr()
         self._finals = np.flatnonzero([not row for row in self._rows])
         self._moving, self._ended = vector(self._moving), vector(self._ended)
-
-
-#: For n = 0, 1, 2 and so on: the chance of exactly n, and the chance of more than n.
-ChancesAndTails = Callable[[], Iterator[tuple[Number, Number]]]
-
-
-class Length:
-    """The distribution of a length. It may have no largest value, so its tail is given apart."""
-
-    def __init__(self, mean: Number, chances_and_tails: ChancesAndTails) -> None:
-        self._mean, self._chances_and_tails = mean, chances_and_tails
-
-    def mean(self) -> Number:
-        """The expected length, with the whole tail counted."""
-        return self._mean
-
-    def median(self) -> int:
-        """The smallest length that is enough at least half of the time."""
-        tails = (tail for _chance, tail in self._chances_and_tails())
-        return next(n for n, tail in enumerate(tails) if not _above(tail, 0.5))
-
-    def mode(self) -> int:
-        """The likeliest length; of several, the shortest."""
-        mode = 0
-        best: Number = 0
-        for n, (chance, tail) in enumerate(self._chances_and_tails()):
-            if _above(chance, best):
-                mode, best = n, chance
-            if tail <= best:
-                break
-        return mode
-
-    def chances(self, up_to: int) -> list[Number]:
-        """At index n, the chance of exactly n, from 0 to `up_to`. `tail(up_to)` is the rest."""
-        up_to = whole_number(up_to, 0, MOST_STEPS, "up_to")
-        chances = [chance for chance, _tail in islice(self._chances_and_tails(), up_to + 1)]
-        return list(map(float, chances)) if isinstance(chances[-1], float) else chances
-
-    def tail(self, up_to: int) -> Number:
-        """The chance of a length above `up_to`."""
-        up_to = whole_number(up_to, 0, MOST_STEPS, "up_to")
-        return next(islice(self._chances_and_tails(), up_to, None))[1]
-
-    def __repr__(self) -> str:
-        if self._mean > 500:  # the others would keep the reader waiting
-            return _("Length: mean {mean}", mean=number(self._mean, 2))
-        return _(
-            "Length: mean {mean}, median {median}, mode {mode}",
-            mean=number(self._mean, 2),
-            median=number(self.median()),
-            mode=number(self.mode()),
-        )
-
-
-def _above(chance: Number, other: Number) -> bool:
-    """Rounding must not break a tie."""
-    return chance > (other * (1 + 1e-12) if isinstance(chance, float) else other)

@@ -13,17 +13,17 @@ therefore ends below 2e-15 and not at 0.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, product, repeat
+from itertools import chain, product, repeat, starmap
 from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import coo_array
 
-from murmel.chance.chains.flow import Length
-from murmel.chance.distributions import TurnChances, turn_chances
+from murmel.chance.lengths import Length, Step
+from murmel.chance.one_throw import TurnChances, turn_chances
 from murmel.game.board import Board, board_of
 from murmel.game.edition import DEFAULT_EDITION, EditionLike
 from murmel.game.names import APPLES, COLOURS, MEADOW, Colour
@@ -69,9 +69,23 @@ def harvest_length(
         raise MurmelError(_("variant: only the classic game has a harvest. Use 'classic'."))
     # The lap plays no part in the harvest. With one lap for all, a known answer is found again.
     board = board_of(setup.edition.flowers, DEFAULT_EDITION.lap)
-    by_throw = harvest_chances(board, setup.marmots, turn_chances(setup))
-    mean = math.fsum(tail for _chance, tail in by_throw)
-    return Length(mean, lambda: chain(by_throw, repeat((0.0, by_throw[-1][1]))))
+    return _HarvestLength(harvest_chances(board, setup.marmots, turn_chances(setup)))
+
+
+class _HarvestLength(Length):
+    def __init__(self, by_throw: tuple[tuple[float, float], ...]) -> None:
+        self._about, self._by_throw = _("Throws in the harvest"), by_throw
+        self._mean = math.fsum(tail for _chance, tail in by_throw)
+
+    def variance(self) -> float:
+        """The average squared distance from the mean."""
+        return math.fsum((n - self._mean) ** 2 * p for n, (p, _tail) in enumerate(self._by_throw))
+
+    def _steps(self) -> Iterator[Step]:
+        return starmap(Step, chain(self._by_throw, repeat((0.0, self._by_throw[-1][1]))))
+
+    def _longest(self) -> int | None:
+        return next((n for n, (_chance, tail) in enumerate(self._by_throw) if not tail), None)
 
 
 @lru_cache(maxsize=64)

@@ -8,18 +8,17 @@ position of that race. A race that only one marmot can win needs none.
 """
 
 import math
-import reprlib
 import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from murmel.chance.distributions import turn_chances
+from murmel.chance.one_throw import turn_chances
 from murmel.game.names import APPLES, RACE, Colour
 from murmel.game.position import Position
 from murmel.game.setup import Setup
 from murmel.game.state import State
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, brief, number
 
 MOST_POSITIONS = 10_000_000
 MOST_POSITIONS_WITHOUT_NUMBA = 100_000
@@ -119,7 +118,7 @@ def check_state(state: State) -> State:
         raise MurmelError(
             _(
                 "state: {given} is not possible. Use new_game(position=...), or a game's state.",
-                given=reprlib.repr(state),
+                given=brief(state),
             )
         )
     return state

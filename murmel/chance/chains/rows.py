@@ -4,7 +4,6 @@ Chances are fractions while they stay small, and floats after that.
 """
 
 import math
-import reprlib
 import sys
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
@@ -12,10 +11,9 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from murmel.chance.exact import Exact
-from murmel.text import MurmelError, _, number
+from murmel.chance.exact import Exact, Number
+from murmel.text import N_, MurmelError, _, brief, fault_of, number
 
-Number = Fraction | float
 #: By state number: where it leads, with what chance. A final state's row is empty.
 Rows = list[dict[int, Any]]
 
@@ -60,7 +58,8 @@ def search(start: Hashable, step: Step, most_states: int) -> tuple[list[Any], Ro
         raise MurmelError(
             _(
                 "step: {given} is not possible. Use a function that takes a state and returns a "
-                "dict of next states and their probabilities, or a dict of such dicts.",
+                "dict of next states and their probabilities, or a dict of such dicts. For a "
+                "matrix, use Chain.from_matrix().",
                 given=brief(step),
             )
         )
@@ -96,14 +95,6 @@ def search(start: Hashable, step: Step, most_states: int) -> tuple[list[Any], Ro
     return states, rows
 
 
-def brief(value: object) -> str:
-    """A user's value, short enough for a message."""
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to print very long numbers
-        return "…"
-
-
 def _next_states(step: Step, state: Any) -> dict[Any, Number]:
     given = _ask(step, state)
     if not isinstance(given, Mapping):
@@ -115,9 +106,13 @@ def _next_states(step: Step, state: Any) -> dict[Any, Number]:
                 given=brief(given),
             )
         )
-    row = {to: _chance(chance, state, to) for to, chance in given.items()}
-    if not row:
-        return row
+    way_out = N_("If two ways lead to the same state, add their probabilities.")
+    return checked_row(given, lambda: f"step({brief(state)})", way_out) if given else {}
+
+
+def checked_row(given: Mapping[Any, Any], place: Callable[[], str], hint: str) -> dict[Any, Number]:
+    """The chances that are not 0, if they add up to 1."""
+    row = {to: _chance(chance, place, to) for to, chance in given.items()}
     total: Any
     if float in map(type, row.values()):
         total = math.fsum(row.values())
@@ -131,14 +126,10 @@ def _next_states(step: Step, state: Any) -> dict[Any, Number]:
         if total == whole:
             return {to: chance for to, chance in row.items() if chance}
         total = Fraction(total, whole) if whole < 10**40 else total / whole
-    raise MurmelError(
-        _(
-            "step({state}): the probabilities add up to {total}. Make that 1. "
-            "If two ways lead to the same state, add their probabilities.",
-            state=brief(state),
-            total=total,
-        )
+    wrong = _(
+        "{place}: the probabilities add up to {total}. Make that 1.", place=place(), total=total
     )
+    raise MurmelError(f"{wrong} {_(hint)}")
 
 
 def _ask(step: Step, state: Any) -> object:
@@ -153,17 +144,16 @@ def _ask(step: Step, state: Any) -> object:
     try:
         return step[state] if isinstance(step, Mapping) else step(state)
     except Exception as error:
-        fault = f"{type(error).__name__}: {error}"
         raise MurmelError(
             _(
                 "step({state}) failed with {fault}. Make it work for this state.",
                 state=brief(state),
-                fault=fault,
+                fault=fault_of(error),
             )
         ) from error
 
 
-def _chance(given: Any, state: Any, to: Any) -> Number:
+def _chance(given: Any, place: Callable[[], str], to: Any) -> Number:
     if type(given) is Fraction and 0 <= given.numerator <= given.denominator:
         return given
     if type(given) is float and 0 <= given <= 1:
@@ -178,8 +168,8 @@ def _chance(given: Any, state: Any, to: Any) -> Number:
             return max(float(given), 0.0)
     raise MurmelError(
         _(
-            "step({state}): {given} is no probability for {to}. Use a number from 0 to 1.",
-            state=brief(state),
+            "{place}: {given} is no probability for {to}. Use a number from 0 to 1.",
+            place=place(),
             given=brief(given),
             to=brief(to),
         )

@@ -89,6 +89,16 @@ def closed_classes(rows: Rows) -> list[list[int]]:
     return list(classes.values())
 
 
+def reachable(rows: Rows, start: int) -> list[int]:
+    """The start and every state that it can lead to, nearest first."""
+    queue, found = [start], {start}
+    for state in queue:
+        new = [to for to in rows[state] if to not in found]
+        found.update(new)
+        queue += new
+    return queue
+
+
 def trapped(rows: Rows) -> list[int]:
     """The states from which no final state can be reached."""
     sources: list[list[int]] = [[] for _row in rows]

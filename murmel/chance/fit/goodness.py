@@ -1,7 +1,6 @@
 """Do these counts fit those chances? Pearson's χ² test, with a verdict in plain words."""
 
 import math
-import reprlib
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -10,7 +9,7 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, listing, ngettext, number, whole_number
+from murmel.text import MurmelError, _, brief, listing, ngettext, number, whole_number
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -202,7 +201,7 @@ def _counts(given: object) -> dict[Hashable, int]:
     for outcome, count in _items(given, "counts").items():
         if isinstance(count, float) and count.is_integer():
             count = int(count)
-        if whole_number(count, 0, MOST_THROWS, f"counts[{reprlib.repr(outcome)}]"):
+        if whole_number(count, 0, MOST_THROWS, f"counts[{brief(outcome)}]"):
             counts[outcome] = int(count)
     if not counts:
         raise MurmelError(_("There are no throws to test yet. Throw some first."))
@@ -214,13 +213,13 @@ def _counts(given: object) -> dict[Hashable, int]:
 def _chances(given: object) -> dict[Hashable, float]:
     chances = _items(given, "expected")
     for outcome, chance in chances.items():
-        place = f"expected[{reprlib.repr(outcome)}]"
+        place = f"expected[{brief(outcome)}]"
         if not isinstance(chance, Real) or not (0 <= chance <= 1):  # type: ignore[operator]
             raise MurmelError(
                 _(
                     "{place}: {given} is not a probability. Use a number from 0 to 1.",
                     place=place,
-                    given=reprlib.repr(chance),
+                    given=brief(chance),
                 )
             )
     total = math.fsum(chances.values())
@@ -243,8 +242,8 @@ def _check_same_kind(seen: Mapping[Any, int], model: Mapping[Any, float]) -> Non
             _(
                 "The counts are of outcomes such as {seen}, but the model's are such as {due}. "
                 "Write both in the same way.",
-                seen=reprlib.repr(next(iter(seen))),
-                due=reprlib.repr(next(iter(model))),
+                seen=brief(next(iter(seen))),
+                due=brief(next(iter(model))),
             )
         )
 

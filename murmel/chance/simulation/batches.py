@@ -16,14 +16,14 @@ import warnings
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
 from murmel.chance.simulation.runs import NOBODY, Report, Rows, RunPlan, is_built_in, reason
-from murmel.text import _, language, set_language, whole_number
+from murmel.text import MurmelError, _, brief, language, set_language, whole_number
 
 Player = Callable[[range], Rows]
 Batches = Generator[tuple[range, Rows], None, None]
@@ -46,7 +46,12 @@ def player_of(plan: RunPlan) -> Player:
 
 
 def on_kernel(plan: RunPlan) -> bool:
-    return compiled.HAS_NUMBA and all(map(is_built_in, plan.players.values()))
+    return compiled.HAS_NUMBA and not _own_functions(plan)
+
+
+def _own_functions(plan: RunPlan) -> list[object]:
+    own = [strategy for strategy in plan.players.values() if not is_built_in(strategy)]
+    return [*own, plan.measure] if plan.measure else [*own]
 
 
 def batches(plan: RunPlan, games: int, cores: int | None, first: int = 0) -> Batches:
@@ -110,14 +115,13 @@ def _play_elsewhere(plan: RunPlan, numbers: range, speaking: str) -> tuple[range
 
 
 def _forgetful(plan: RunPlan, memory: bytes | None) -> bool:
-    """A strategy that keeps notes must stay in this process, or its notes would be lost."""
+    """A function that keeps notes must stay in this process, or its notes would be lost."""
     return memory is not None and memory == _memory(plan)
 
 
 def _memory(plan: RunPlan) -> bytes | None:
-    """The strategies with all the values they use; None if they cannot go to another process."""
-    own = [strategy for strategy in plan.players.values() if not is_built_in(strategy)]
-    if not own:
+    """The user's functions with all that they use; None if they cannot go to another process."""
+    if not (own := _own_functions(plan)):
         return b""
     try:  # the import too: it fails in a browser, which has no processes
         from joblib.externals.loky.backend.reduction import dumps
@@ -128,19 +132,21 @@ def _memory(plan: RunPlan) -> bytes | None:
 
 
 MOST_CORES = 1024
+MOST_MEASURES = 500
 WARNING_SECONDS = 3
 
 
 def run(
     plan: RunPlan, games: int, columns: tuple[str, ...], report: Report, cores: int | None
-) -> dict[str, NDArray[np.integer]]:
-    """The named columns of games 0 to `games` - 1."""
+) -> dict[str, Any]:
+    """The named columns of games 0 to `games` - 1, and those that the plan measures."""
     cores = None if cores is None else whole_number(cores, 1, MOST_CORES, "cores")
     # Counts are 64 bits wide, because narrower ones overflow in silence in a pupil's `throws**4`.
-    table: dict[str, NDArray[np.integer]] = {
+    table: dict[str, Any] = {
         name: np.empty(games, np.int8 if name in ("winner", "trigger") else np.int64)
         for name in columns
     }
+    measured: dict[str, list[Any]] = {}
     unfinished, warn_at = 0, math.inf
     with contextlib.closing(batches(plan, games, cores)) as played:
         for numbers, rows in played:
@@ -148,10 +154,29 @@ def run(
                 warn_at = time.monotonic() + WARNING_SECONDS
             for name, column in table.items():
                 column[numbers.start : numbers.stop] = rows[name]
+            if plan.measure:
+                _gather(measured, numbers, rows["measured"], (*columns, "finished", "game"), games)
             unfinished += int(np.count_nonzero(rows["winner"] == NOBODY))
             if time.monotonic() > warn_at and unfinished * 10 > numbers.stop < games / 2:
                 warn_at = math.inf
                 slow = _("This run is slow because many games do not end. You can interrupt it.")
                 print(f"\n{slow} {reason(plan)}", file=sys.stderr, flush=True)
             report(numbers.stop, games)
-    return table
+    return table | measured
+
+
+def _gather(
+    measured: dict[str, list[Any]], numbers: range, found: Any, taken: tuple[str, ...], games: int
+) -> None:
+    """A game for which the function leaves a name out has a missing value there."""
+    for game, values in zip(numbers, found, strict=True):
+        for name, value in values.items():
+            if name in taken:
+                raise MurmelError(
+                    _("measure: the table has a column {name}. Use another name.", name=brief(name))
+                )
+            if name not in measured:
+                if len(measured) == MOST_MEASURES:
+                    raise MurmelError(_("measure: use at most {n} names.", n=MOST_MEASURES))
+                measured[name] = [None] * games
+            measured[name][game] = value

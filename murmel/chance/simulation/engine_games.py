@@ -1,16 +1,28 @@
-"""Games on the readable engine: for pupils' own strategies, and where there is no numba."""
+"""Games on the readable engine: for users' own functions, and where there is no numba."""
 
-import reprlib
 import traceback
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from murmel.chance.simulation.runs import COLUMNS, NOBODY, ROW, Rows, RunPlan, name_of
+from murmel.chance.simulation.runs import (
+    COLUMNS,
+    MEASURED_ROW,
+    NOBODY,
+    ROW,
+    Measure,
+    Rows,
+    RunPlan,
+    name_of,
+)
+from murmel.game.events import Swapped, Thrown
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy
 from murmel.game.state import State
 from murmel.game.streams import Stream
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, brief, fault_of
 
 
 def play_game(plan: RunPlan, number: int) -> Game:
@@ -21,7 +33,7 @@ def play_game(plan: RunPlan, number: int) -> Game:
 
 
 def play_games(plan: RunPlan, numbers: range) -> Rows:
-    rows = np.zeros(len(numbers), ROW)
+    rows: Any = np.zeros(len(numbers), MEASURED_ROW if plan.measure else ROW)
     for row, number in zip(rows, numbers, strict=True):
         game = play_game(plan, number)
         row["throws"] = game.throws
@@ -30,7 +42,42 @@ def play_games(plan: RunPlan, numbers: range) -> Rows:
         for phase, throws in game.phase_throws.items():
             if phase in COLUMNS:
                 row[phase] = throws
+        for column, count in _counts(game).items() if plan.is_counted else ():
+            row[str(column)] = count
+        if plan.measure:
+            row["measured"] = _measured(plan.measure, game)
     return rows
+
+
+def _counts(game: Game) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    blank_doublet = game.state.setup.blank_doublet
+    for event in game.events:
+        if type(event) is Swapped:
+            counts["swaps"] += 1
+        elif type(event) is Thrown:
+            counts["doublets"] += event.throw.is_doublet(blank_doublet)
+        if action := event.action:
+            counts[action] += 1
+    return counts
+
+
+def _measured(measure: Measure, game: Game) -> dict[str, Any]:
+    again = _("That was in game {game} of seed {seed}.", game=game.number, seed=game.seed)
+    try:
+        values = measure(game)
+    except Exception as error:
+        raise MurmelError(f"{_failure(measure, error, 'game')}\n{again}") from error
+    if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
+        wrong = _(
+            "measure: {name} returned {given}. It must return a dict of column names and values, "
+            "such as {example}.",
+            name=name_of(measure),
+            given=brief(values),
+            example="{'moves': len(game.moves)}",
+        )
+        raise MurmelError(f"{wrong}\n{again}")
+    return dict(values)
 
 
 def _watched(strategy: Strategy, game: Game) -> Strategy:
@@ -42,29 +89,30 @@ def _watched(strategy: Strategy, game: Game) -> Strategy:
             if isinstance(choice, tuple) and choice in state.choices():
                 return choice
         except Exception as error:
-            raise _with_position(_failure(strategy, error), game) from error
+            raise _with_position(_failure(strategy, error, "state, rng"), game) from error
         wrong = _(
             "The strategy {name} returned {given}. It must return one of state.choices().",
             name=name_of(strategy),
-            given=repr(choice) if isinstance(choice, Choice) else reprlib.repr(choice),
+            given=repr(choice) if isinstance(choice, Choice) else brief(choice),
         )
         raise _with_position(wrong, game)
 
     return watched
 
 
-def _failure(strategy: Strategy, error: Exception) -> str:
-    name, cause = name_of(strategy), f"{type(error).__name__}: {error}"
+def _failure(function: object, error: Exception, arguments: str) -> str:
+    name, cause = name_of(function), fault_of(error)
     _watcher, *inside = traceback.extract_tb(error.__traceback__)
     if not inside:
         return _(
-            "The strategy {name} cannot be called ({cause}). It must take (state, rng).",
+            "The function {name} cannot be called ({cause}). It must take ({arguments}).",
             name=name,
             cause=cause,
+            arguments=arguments,
         )
     place = [frame for frame in inside if frame.filename == inside[0].filename][-1]
     failed = _(
-        "The strategy {name} failed in line {line}: {cause}",
+        "The function {name} failed in line {line}: {cause}",
         name=name,
         line=place.lineno,
         cause=cause,

@@ -1,7 +1,6 @@
 """A run of games: what it is asked to play, the rows that it gives, and word on how it goes."""
 
 import contextlib
-import reprlib
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,16 +10,20 @@ from numpy.typing import NDArray
 
 from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.game.names import COLOURS, FIFF, LIGHTNING, Colour
-from murmel.game.record import THROW_LIMIT, Strategy
+from murmel.game.record import THROW_LIMIT, Game, Strategy
 from murmel.game.state import State
-from murmel.text import MurmelError, _, number, pick, whole_number
+from murmel.game.switches import check_switch
+from murmel.text import MurmelError, _, brief, number, pick, whole_number
 
 Strategies = Mapping[Any, str | Strategy] | None
+Measure = Callable[[Game], Mapping[str, Any]]
 HIGHEST_LIMIT = 100_000  # a replayed game keeps every state in memory
 
 #: One row a game. Marmots are given by seat; the magic apple has no throws in the last three.
 COLUMNS = ("winner", "throws", "trigger", "harvest", "trade", "race")
-ROW = np.dtype([(column, np.int32) for column in COLUMNS])
+COUNTS = ("lightning", "fiff", "apple", "claw", "swaps", "doublets")
+ROW = np.dtype([(column, np.int32) for column in (*COLUMNS, *COUNTS)])
+MEASURED_ROW = np.dtype([*ROW.descr, ("measured", object)])
 Rows = NDArray[np.void]
 NOBODY = -1  # in place of a seat, as for the winner of an unfinished game
 
@@ -32,9 +35,26 @@ class RunPlan(NamedTuple):
     seed: int
     players: dict[Colour, Strategy]  # a colour left out is random
     limit: int = THROW_LIMIT
+    is_counted: bool = False  # the kernel counts anyway, but on the engine it takes time
+    measure: Measure | None = None
 
 
-def make_plan(start: State, seed: int, strategies: Strategies, limit: int) -> RunPlan:
+def make_plan(
+    start: State,
+    seed: int,
+    strategies: Strategies,
+    limit: int,
+    count: bool = False,
+    measure: Measure | None = None,
+) -> RunPlan:
+    if measure is not None and not callable(measure):
+        raise MurmelError(
+            _(
+                "measure: {given} is not possible. Use a function of a game, such as {example}.",
+                given=brief(measure),
+                example="lambda game: {'moves': len(game.moves)}",
+            )
+        )
     if not isinstance(strategies, Mapping | None):
         raise MurmelError(
             _(
@@ -53,7 +73,8 @@ def make_plan(start: State, seed: int, strategies: Strategies, limit: int) -> Ru
                 )
             )
         players[colour] = as_strategy(strategy)
-    return RunPlan(start, seed, players, whole_number(limit, 1, HIGHEST_LIMIT, "limit"))
+    limit = whole_number(limit, 1, HIGHEST_LIMIT, "limit")
+    return RunPlan(start, seed, players, limit, check_switch(count, "count"), measure)
 
 
 def as_strategy(given: str | Strategy) -> Strategy:
@@ -64,7 +85,7 @@ def as_strategy(given: str | Strategy) -> Strategy:
             _(
                 "strategies: {given} is no strategy. Use 'random', 'greedy' or the name of "
                 "your function, with no brackets after it.",
-                given=reprlib.repr(given),
+                given=brief(given),
             )
         )
     return given
@@ -74,7 +95,7 @@ def is_built_in(strategy: Strategy) -> bool:
     return any(strategy is known for known in BUILT_IN.values())
 
 
-def name_of(strategy: Strategy) -> str:
+def name_of(strategy: object) -> str:
     names = (name for name, known in BUILT_IN.items() if strategy is known)
     return next(names, str(getattr(strategy, "__name__", type(strategy).__name__)))
 
@@ -101,7 +122,7 @@ def reporting(progress: Progress, total: int) -> Iterator[Report]:
         raise MurmelError(
             _(
                 "progress: {given} is not possible. Use True, False or a function (done, total).",
-                given=reprlib.repr(progress),
+                given=brief(progress),
             )
         )
 

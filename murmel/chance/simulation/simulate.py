@@ -7,8 +7,12 @@ from murmel.chance.limits import check_games
 from murmel.chance.simulation.engine_games import play_game
 from murmel.chance.simulation.runs import (
     COLUMNS,
+    COUNTS,
     NOBODY,
+    Measure,
     Progress,
+    Report,
+    RunPlan,
     Strategies,
     make_plan,
     reporting,
@@ -29,6 +33,8 @@ def simulate(
     seed: int | None = 0,
     strategies: Strategies = None,
     *,
+    count: bool = False,
+    measure: Measure | None = None,
     progress: Progress = True,
     limit: int = THROW_LIMIT,
     cores: int | None = None,
@@ -42,9 +48,15 @@ def simulate(
     strategies: for each colour "random", "greedy" or a function `(state, rng)` that returns one of
         `state.choices()`. It must take its chance from `rng.random()` and `rng.choice(...)` alone,
         or `replay` cannot find the game again. A function is far slower than the two names.
+    count: True adds the columns `lightning`, `fiff`, `apple` and `claw`: the throws of the trade on
+        which that action was played, picked with the wand too, and even if it changed nothing.
+        `swaps` counts empty stacks too. `doublets` counts in every phase, and is the only one that
+        the magic apple has.
+    measure: a function of a finished `Game` that returns a dict of further columns. Like a
+        strategy of your own, it is far slower: try a few thousand games first.
     progress: True for a bar on long runs, False, or a function `(done, total)`.
     limit: the throws after which a game stops unfinished, at most 100,000.
-    cores: the most to use; the table is the same on any number. Give 1 if a strategy keeps notes.
+    cores: the most to use; the table is the same on any number. Give 1 if a function keeps notes.
     new_game_arguments: the set-up, as for `new_game`.
 
     The columns are `winner`, `throws` and `finished`. The classic game adds the throws of
@@ -61,18 +73,34 @@ def simulate(
     0     yellow      71      True  yellow       18     53     0
     1        red      95      True     red       17     51    27
     2        red      84      True    blue       23     36    25
+    >>> games = murmel.simulate(3, count=True, measure=lambda game: {"moves": len(game.moves)})
+    >>> games[["lightning", "swaps", "moves"]]
+          lightning  swaps  moves
+    game
+    0             8      5    133
+    1            12      8    154
+    2            11      8    144
     """
     games = check_games(games)
-    plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, limit)
+    plan = make_plan(
+        new_game(**new_game_arguments), as_seed(seed), strategies, limit, count, measure
+    )
+    with reporting(progress, games) as report:
+        table = games_table(plan, games, report, cores)
+    if table.attrs["unfinished"] and not callable(progress):  # a widget shows the note itself
+        print(table.attrs["unfinished"], file=sys.stderr)
+    return table
 
+
+def games_table(plan: RunPlan, games: int, report: Report, cores: int | None) -> "pd.DataFrame":
     # Only now, so that a refusal is quick and a replay loads neither pandas nor numba.
     import pandas as pd
 
     from murmel.chance.simulation.batches import run
 
-    names = COLUMNS if plan.start.setup.variant == "classic" else ("winner", "throws")
-    with reporting(progress, games) as report:
-        columns: dict[str, Any] = run(plan, games, names, report, cores)
+    is_classic = plan.start.setup.variant == "classic"
+    names, counts = (COLUMNS, COUNTS) if is_classic else (("winner", "throws"), ("doublets",))
+    columns = run(plan, games, (*names, *counts) if plan.is_counted else names, report, cores)
     finished = columns["winner"] != NOBODY
     playing = [str(colour) for colour in COLOURS if colour in plan.start.setup.marmots]
     for name in columns.keys() & {"winner", "trigger"}:
@@ -83,8 +111,6 @@ def simulate(
     table.insert(2, "finished", finished)
     note = unfinished_note(plan, games - int(finished.sum()), games)
     table.attrs.update(seed=plan.seed, unfinished=note)
-    if note and not callable(progress):  # a widget shows the note itself
-        print(note, file=sys.stderr)
     return table
 
 

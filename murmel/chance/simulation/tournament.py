@@ -1,6 +1,5 @@
 """Does it pay to think? Strategies meet on the same throws, from every seat."""
 
-import reprlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -25,7 +24,7 @@ from murmel.game.names import Colour
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, in_columns, number, percent, whole_number
+from murmel.text import MurmelError, _, brief, in_columns, number, percent, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -154,7 +153,7 @@ def _entrants(given: Any, seats: int) -> dict[str, Strategy]:
         raise MurmelError(
             _(
                 "strategies: {given} is not possible. This game has room for 1 to {n} strategies.",
-                given=reprlib.repr([name for name, _strategy in named]),
+                given=brief([name for name, _strategy in named]),
                 n=seats,
             )
         )

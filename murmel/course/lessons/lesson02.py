@@ -4,7 +4,7 @@ from collections import Counter
 from fractions import Fraction
 from itertools import product
 
-from murmel.chance.distributions import distribution
+from murmel.chance.one_throw import distribution
 from murmel.course.questions import (
     Plan,
     chance,

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from murmel.chance.distributions import distribution
+from murmel.chance.one_throw import distribution
 from murmel.chance.throw_events import ThrowEvent, event
 from murmel.course.questions import Plan, Question, chance, choice, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION

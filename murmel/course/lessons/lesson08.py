@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from murmel.chance.chains.chain import Chain
-from murmel.chance.chains.examples import lap_chain, meadow_walk, pip_chances, weather, whose_throw
+from murmel.chance.chains.examples import lap_chain, meadow_walk, weather, whose_throw
+from murmel.chance.one_throw import distribution
 from murmel.course.questions import Plan, chance, choice, open_question, prediction
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import APPLES, COLOURS, GREEN, MEADOW, RED
@@ -15,7 +16,7 @@ from murmel.game.record import Game
 from murmel.game.state import State, new_game
 from murmel.game.streams import as_seed
 
-LAP, PIPS = DEFAULT_EDITION.lap, pip_chances(DEFAULT_EDITION)
+LAP, PIPS = DEFAULT_EDITION.lap, distribution("pips")
 HALFWAY, FAST, SLOW = LAP // 2, 3, 6  # a square, and two numbers of throws that reach it
 TURNS, WALK = whose_throw(), meadow_walk()
 KEEP = TURNS.after(1)[RED]

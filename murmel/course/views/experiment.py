@@ -11,16 +11,18 @@ from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import _, number
+from murmel.text import _, number, percent
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from murmel.draw.charts.share_bars import Bars
+    from murmel.draw.charts.bars import Bars
+    from murmel.draw.charts.drawing import Drawing
 
-Shown = tuple["Figure", str, str]  # a chart, a sentence on it, and its numbers from `html_table`
+#: A chart, a sentence on it, and its numbers from `html_table`.
+Shown = tuple["Drawing | Figure", str, str]
 
 
 class Experiment(Panel):
@@ -74,8 +76,15 @@ def bars_table(bars: "Bars", names: Sequence[object], counts: Sequence[int], tot
         [name, number(count), share_text(Fraction(count, total)) if total else "–"]
         for name, count in zip(names, counts, strict=True)
     ]
-    if bars.exact is not None:
-        head.append(_("Exact chance"))
-        chances = (share_text(Fraction(chance)) for chance in bars.exact)
+    for name, exact in bars.laws.items():
+        head.append(name)
+        chances = (share_text(Fraction(chance)) for chance in exact)
         rows = [[*row, chance] for row, chance in zip(rows, chances, strict=True)]
     return html_table(head, rows, bars.title)
+
+
+def share_table(bars: "Bars") -> str:
+    columns = {**bars.samples, **bars.laws}
+    lines = zip(bars.labels, *columns.values(), strict=True)
+    rows = [[label, *(percent(share, 1) for share in shares)] for label, *shares in lines]
+    return html_table([bars.across, *columns], rows)

@@ -15,7 +15,8 @@ from murmel.course.source import SHOW, Source, lesson_paths, source_of
 from murmel.course.views import Context
 from murmel.course.views.hand_in import ClassAnswers, HandIn
 from murmel.course.views.questions import Exercise, OpenQuestion, Prediction, Reveal, as_html
-from murmel.text import MurmelError, _, pick, set_language
+from murmel.game.switches import is_wanted
+from murmel.text import MurmelError, _, brief, can, pick, set_language
 from murmel.widgets.panel import Panel
 
 
@@ -80,7 +81,14 @@ def lesson(
 
 def _sheet(number: int, store: AnswerStore | None, files: bool) -> Sheet:
     number = source_of(number).number
-    if store is None and files:
+    if store is not None and not can(store, "add", "load"):
+        raise MurmelError(
+            _(
+                "store: {given} is not possible. Use murmel.AnswerStore(), or leave it out.",
+                given=brief(store),
+            )
+        )
+    if is_wanted(files, "files") and store is None:
         return _sheet_in(Path(FOLDER).absolute(), number)
     return Sheet(number, AnswerStore() if store is None else store)
 

@@ -1,11 +1,12 @@
 """The views of lesson 2."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import murmel
 from murmel.course.lessons.lesson02 import FEW, MANY, PIPS, TOP, leaders, samples
 from murmel.course.views.experiment import Experiment, Shown
-from murmel.draw.charts.sum_bars import sum_bars
+from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.tables import html_table
 from murmel.text import _, number
 
@@ -23,7 +24,15 @@ def _throw(throws: int) -> Shown:
         tries=TRIES,
     )
     rows = [[_("Try {n}", n=place), *counts] for place, counts in enumerate(groups, 1)]
-    return sum_bars(title, list(PIPS), groups), sentence, html_table([_("Pips"), *PIPS], rows)
+    panels = map(_try, range(1, TRIES + 1), groups)
+    chart = bars_chart(_("Throws"), *panels, counts=True, size=(9, 4.4), rows=2, heading=title)
+    return chart, sentence, html_table([_("Pips"), *PIPS], rows)
+
+
+def _try(place: int, counts: Sequence[int]) -> Bars:
+    leads = [n * (n == max(counts)) for n in counts]
+    stars, name = ["★" if lead else "" for lead in leads], _("Try {n}", n=place)
+    return Bars(name, _("Pips"), list(PIPS), {"": counts}, notes=stars, lit=("", leads))
 
 
 def tries() -> Experiment:

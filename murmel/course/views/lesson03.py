@@ -4,13 +4,16 @@ from fractions import Fraction
 from functools import partial
 
 import numpy as np
+from matplotlib.axes import Axes
 
 import murmel
 from murmel.chance.repeated_tries import successes
 from murmel.chance.samples import after_misses, misses_so_far, tally, wands
 from murmel.course.lessons.lesson03 import FEW, LONG_GAP, MANY, MISSED, NEAR, WAND, gaps
 from murmel.course.views.experiment import Sampling, Shown, bars_table
-from murmel.draw.charts.share_bars import Bars, bars_chart, gaps_chart
+from murmel.draw.charts.bars import Bars, bars_chart, draw_bars, heights
+from murmel.draw.charts.drawing import Drawing, Frame, Scale
+from murmel.draw.palette import INK, LIT
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
 from murmel.text import _, number, percent
@@ -29,7 +32,10 @@ def show_after(hits: np.ndarray, exact: bool) -> Shown:
         [won / max(cases, 1) for won, cases in found],
         [WAND] * len(found) if exact else None,
         top=0.6,
-        notes=[_("{count} of {total}", count=number(w), total=number(c)) for w, c in found],
+        notes=[
+            _("{count} of {total}", count=number(won), total=number(cases)).replace(" ", "\n", 1)
+            for won, cases in found
+        ],
     )
     won, cases = found[len(MISSED)]
     sentence = _(
@@ -90,8 +96,26 @@ def show_gaps(hits: np.ndarray, exact: bool) -> Shown:
         share=percent(sum(counts[LONG_GAP:]) / pairs),
         record=int(longest.max()),
     )
-    chart = gaps_chart(_("Share of the pairs"), bars, hits[:STRIPS])
-    return chart, sentence, bars_table(bars, names, counts, pairs)
+    return _with_strips(bars, hits[:STRIPS]), sentence, bars_table(bars, names, counts, pairs)
+
+
+def _with_strips(bars: Bars, rows: np.ndarray) -> Drawing:
+    """A few rows of throws with their longest gaps boxed, above the bars for all rows."""
+
+    def marks(strips: Axes, axes: Axes) -> None:
+        for y, hits in enumerate(rows):
+            misses = misses_so_far(hits)
+            gap, end = int(misses.max()), int(misses.argmax())
+            strips.barh(y, gap, 0.8, left=end - gap + 0.5, color=LIT, edgecolor=INK)
+            strips.text(len(hits), y, str(gap), va="center", fontweight="bold")
+        for places, mark, size in ((rows, "*", 12), (~rows, ".", 5)):
+            strips.plot(*np.nonzero(places.T), mark, color=INK, ms=size)
+        draw_bars(axes, bars)
+
+    scales = Scale("", (-1, rows.shape[1] + 1.5)), Scale("", (len(rows) - 0.5, -0.5))
+    above = Frame(_("The first pairs' longest gaps (★ is a wand)"), *scales, 2, is_bare=True)
+    below = Frame(bars.title, bars.scale(), heights(_("Share of the pairs"), bars.height), 3)
+    return Drawing(marks, above, below, size=(9, 4.9), keys=bars.keys, rows=2)
 
 
 def after() -> Sampling:

@@ -16,7 +16,8 @@ from murmel.course.lessons import lesson04 as lesson
 from murmel.course.lessons.lesson04 import FAIR, FLAT, MANY, PAIRS, PIPS, SLIGHT, THROWS
 from murmel.course.views import Context
 from murmel.course.views.experiment import Experiment, Shown
-from murmel.draw.charts.deviations import accused_chart, classes_chart, deviation_chart, written
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.deviations import accused_chart, deviation_chart, written
 from murmel.draw.tables import html_table
 from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.panel import row, set_visible
@@ -155,7 +156,10 @@ def _classes() -> Shown:
         [_("Fair sticks accused"), _("Classes"), _("Exact chance")],
         [[k, number(seen[k]), percent(exact[k], 2)] for k in kinds],
     )
-    return classes_chart(title, [seen[k] / CLASSES for k in kinds], exact), sentence, table
+    shares = [seen[k] / CLASSES for k in kinds]
+    alarms = (_("At least one"), [0, *shares[1:]])
+    bars = Bars(title, _("Fair sticks accused"), kinds, {_("No false alarm"): shares}, exact)
+    return bars_chart(_("Classes"), bars._replace(lit=alarms), size=(9.4, 3.5)), sentence, table
 
 
 def fair_class() -> Experiment:

@@ -10,8 +10,8 @@ from murmel.chance.samples import throws_seen
 from murmel.chance.throw_events import ThrowEvent, event
 from murmel.course.lessons.lesson05 import FEW, HIGH, PIPS, pips_given
 from murmel.course.views.experiment import Sampling, Shown, bars_table
-from murmel.draw.charts.share_bars import Bars, bars_chart
-from murmel.draw.charts.tree import tree_diagram
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.tree import tree_chart
 from murmel.draw.tables.chances import chance_text
 from murmel.draw.tables.two_way import two_way_table
 from murmel.game.names import SYMBOLS
@@ -74,7 +74,7 @@ class TwoEvents(Panel):
         first, second = self._first.value, self._second.value
         name = _("{one} given {other}", one=second.name, other=first.name)
         sentence = f"P({name}) {chance_text(second.given(first), len(first.throws))}."
-        self._chart.show(tree_diagram(first, second), sentence)
+        self._chart.show(tree_chart(first, second), sentence)
         self._table.value = two_way_table(first, second)._repr_html_()
 
 

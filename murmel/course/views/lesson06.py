@@ -6,12 +6,14 @@ from functools import partial
 from itertools import accumulate
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from murmel.chance.samples import first_hits, tally, wands
 from murmel.course.lessons.lesson06 import MOST_TRIES, PLAYERS, STARTERS, TURNS, WAIT, WAND
 from murmel.course.views.experiment import Experiment, Sampling, Shown, bars_table
-from murmel.draw.charts.share_bars import Bars, adding_chart, bars_chart
-from murmel.draw.charts.tree import tree_diagram
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.tree import tree_chart
+from murmel.draw.palette import GREY, INK
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, fraction_text, share_text
 from murmel.game.position import TRIES
@@ -50,9 +52,7 @@ def show_tree(tries: int) -> Shown:
     )
     rows = zip(_endings(tries), map(fraction_text, WAIT.up_to(tries).values()), strict=True)
     table = html_table([_("How the tries end"), _("Chance")], rows)
-    figure = tree_diagram("wand", tries=tries)
-    figure.supxlabel("")  # the view has the same note under its chart
-    return figure, sentence, table
+    return tree_chart("wand", tries=tries, with_note=False), sentence, table  # the view has it
 
 
 def show_more(hits: np.ndarray, exact: bool) -> Shown:
@@ -64,14 +64,21 @@ def show_more(hits: np.ndarray, exact: bool) -> Shown:
         list(map(str, allowed)),
         [n / turns for n in counts],
         list(map(WAIT.at_most, allowed)) if exact else None,
+        top=1.3,
     )
+    added = _("If chances added up")
+
+    def adding(axes: Axes) -> None:
+        axes.plot([float(WAND * tries) for tries in allowed], "o--", color=INK, lw=1.5, label=added)
+        axes.axhline(1, color=GREY, linewidth=1)
+
     sentence = _(
         "Turns with no wand even after {tries} tries: {left} of {turns}.",
         tries=MOST_TRIES,
         left=number(turns - counts[-1]),
         turns=number(turns),
     )
-    chart = adding_chart(_("Turns with a wand"), bars, WAND)
+    chart = bars_chart(_("Turns with a wand"), bars, more=adding, keys=[added], size=(9, 4.2))
     return chart, sentence, bars_table(bars, allowed, counts, turns)
 
 

@@ -7,8 +7,9 @@ import ipywidgets as widgets
 
 from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
 from murmel.course.lessons.lesson07 import BY_HAND, MEAN, SAMPLES, SIZES, WAIT, waits
-from murmel.course.views.experiment import Experiment, Shown
+from murmel.course.views.experiment import Experiment, Shown, share_table
 from murmel.course.views.many_games import ManyGames
+from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.phase_lengths import (
     lengths_chart,
     lengths_sentence,
@@ -16,7 +17,6 @@ from murmel.draw.charts.phase_lengths import (
     part_name,
 )
 from murmel.draw.charts.sampling_error import mean_dots
-from murmel.draw.charts.share_bars import Bars, bars_chart, share_table
 from murmel.draw.tables import html_table
 from murmel.game.names import HARVEST, RACE, TRADE
 from murmel.game.state import new_game

@@ -10,8 +10,9 @@ from murmel.chance.chains.examples import BURROW
 from murmel.chance.limits import most_games
 from murmel.course.lessons import lesson08
 from murmel.course.lessons.lesson08 import FAST, HALFWAY, HEAD_STARTS, SLOW, WALK
-from murmel.course.views.experiment import Experiment, Shown
-from murmel.draw.charts.share_bars import Bars, bars_chart, share_table
+from murmel.course.views.experiment import Experiment, Shown, share_table
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.palette import INK
 from murmel.game.names import MEADOW
 from murmel.text import _, number, percent
 from murmel.widgets.panel import Panel, folded
@@ -84,7 +85,12 @@ def _races(races: int) -> Shown:
         seen=percent(seen[0]),
         exact=percent(exact[0], 1),
     )
-    chart = bars_chart(_("Green's share of the wins"), shares, level=0.5)
+    chart = bars_chart(
+        _("Green's share of the wins"),
+        shares,
+        more=lambda axes: axes.axhline(0.5, color=INK, ls="--", lw=1.3, label=percent(0.5)),
+        keys=[percent(0.5)],
+    )
     return chart, sentence, share_table(shares)
 
 

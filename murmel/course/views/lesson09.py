@@ -7,11 +7,11 @@ import ipywidgets as widgets
 from murmel.chance.repeated_tries import fair_scores
 from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.course.lessons.lesson09 import EVENING, FAIR, LEAD, PLAYERS, SAMPLES, interval, leader
-from murmel.course.views.experiment import Experiment, Shown
+from murmel.course.views.experiment import Experiment, Shown, share_table
 from murmel.course.views.many_games import ManyGames
+from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.phase_endings import wins_chart, wins_sentence, wins_table
 from murmel.draw.charts.sampling_error import interval_fence
-from murmel.draw.charts.share_bars import Bars, bars_chart, share_table
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
 from murmel.game.state import new_game

@@ -7,13 +7,9 @@ from murmel.chance.simulation.tournament import USUAL_GAMES, tournament
 from murmel.course.lessons.lesson10 import EQUAL, PLAYERS, ROUND, lucky_wins
 from murmel.course.views.arena import Arena
 from murmel.course.views.experiment import Experiment, Shown
-from murmel.draw.charts.win_rates import (
-    champion_chart,
-    rate_in,
-    rate_sentence,
-    rates_chart,
-    rates_table,
-)
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.win_rates import rate_in, rate_sentence, rates_chart, rates_table
+from murmel.draw.palette import EXACT
 from murmel.draw.tables import html_table
 from murmel.text import _, number
 
@@ -41,7 +37,27 @@ def _contest() -> Shown:
     )
     head = [_("Player number"), _("First round"), _("The same players, fresh games")]
     table = html_table(head, zip(range(1, PLAYERS + 1), wins, again, strict=True))
-    return champion_chart(wins, again, ROUND, float(EQUAL)), sentence, table
+    panels = [
+        Bars(
+            title,
+            head[0],
+            range(1, PLAYERS + 1),
+            {"": counts},
+            notes=[f"★ {n}" if place == best else "" for place, n in enumerate(counts)],
+            step=1,
+            lit=("", [n * (place == best) for place, n in enumerate(counts)]),
+        )
+        for title, counts in zip(head[1:], (wins, again), strict=True)
+    ]
+    chart = bars_chart(
+        _("Wins in {n} games", n=ROUND),
+        *panels,
+        counts=True,
+        more=lambda *row: [a.axhline(float(EQUAL * ROUND), c=EXACT, ls="--", lw=1.5) for a in row],
+        across={"most": 5},
+        size=(9, 3.4),
+    )
+    return chart, sentence, table
 
 
 def greedy() -> Experiment:

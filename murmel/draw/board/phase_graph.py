@@ -8,13 +8,13 @@ import networkx as nx
 from murmel.draw.board.svg import fitted, picture, points, tag, text
 from murmel.draw.palette import INK, PAPER, PHASE_FILL
 from murmel.draw.words import word
+from murmel.game.graphs import phase_graph
 from murmel.game.names import HARVEST, OVER, RACE, ROLL, TRADE, Phase
-from murmel.game.phases import phase_graph
 from murmel.game.setup import Setup
 from murmel.text import N_, _, guarded_percent
 
 WIDTH, BOX, LINE = 940, 128, 42  # the picture's width, a phase's width, the height of the arrows
-_CONDITIONS = {
+CONDITIONS = {
     (HARVEST, TRADE): N_("the tree is bare"),
     (TRADE, RACE): N_("someone has four apples stored"),
     (TRADE, OVER): N_("four stored and an empty stack"),
@@ -29,7 +29,7 @@ def phase_graph_svg(
     flows: Mapping[tuple[Phase, Phase], float] | None = None,
 ) -> str:
     """`current` is lit; `flows` gives the share of games that took each arrow."""
-    graph = phase_graph(setup)
+    graph = phase_graph(**setup.arguments)
     order = list(nx.topological_sort(graph))
     gap = min(420, (WIDTH - BOX - 16) / (len(order) - 1))
     x = {phase: WIDTH / 2 + gap * (n - (len(order) - 1) / 2) for n, phase in enumerate(order)}
@@ -38,7 +38,7 @@ def phase_graph_svg(
     parts = [tag("rect", width=WIDTH, height=height, rx=10, fill=PAPER)]
     sentences = [_("Now: {phase}.", phase=word(current))] if current else []
     for old, new in graph.edges:
-        condition = _(_CONDITIONS[old, new])
+        condition = _(CONDITIONS[old, new])
         share = None if flows is None else flows.get((old, new), 0.0)
         direct = order.index(new) - order.index(old) == 1
         parts.append((_straight if direct else _detour)(x[old], x[new], condition, share))

@@ -7,18 +7,16 @@ from typing import Any, ParamSpec, TypeVar
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
 
 from murmel.draw.palette import INK, PAPER
-from murmel.text import _, number, percent
+from murmel.text import MurmelError, _
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 PIXELS_PER_INCH = 96  # on screen; pictures are made finer, for sharp text
-_STYLE: Any = {
+STYLE: Any = {
     "font.size": 13,
     "axes.titlesize": 14,
     "axes.titleweight": "bold",
@@ -41,7 +39,7 @@ def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
     @wraps(draw)
     def with_style(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        with matplotlib.rc_context(_STYLE):
+        with matplotlib.rc_context(STYLE):
             return draw(*arguments, **options)
 
     return with_style
@@ -49,6 +47,10 @@ def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
 class _Picture(Figure):
     """A figure that shows itself in a notebook, where pyplot was never imported."""
+
+    @styled  # ticks are made as it is drawn, by whoever draws it
+    def draw(self, renderer: Any) -> None:
+        super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
         width = round(self.get_figwidth() * PIXELS_PER_INCH)
@@ -60,11 +62,12 @@ class _Picture(Figure):
 
 def title_of(figure: Figure) -> str:
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
-    return ". ".join(filter(None, titles)) or _("Chart")
+    labels = [axes.get_xlabel() for axes in figure.axes[:1]]
+    return ". ".join(filter(None, titles)) or ": ".join(filter(None, [_("Chart"), *labels]))
 
 
-def new_figure(width: float = 9, height: float = 3.8) -> Figure:
-    """A figure, in inches. The default fits a notebook on a 1366×768 screen."""
+def new_figure(width: float, height: float) -> Figure:
+    """A figure, in inches."""
     return _Picture(figsize=(width, height), layout="constrained")
 
 
@@ -75,13 +78,12 @@ def to_png(figure: Figure) -> bytes:
     return picture.getvalue()
 
 
-def percent_ticks(axis: Axis) -> None:
-    """Label an axis of shares in per cent, as the language writes it."""
-    axis.set_major_formatter(FuncFormatter(lambda x, _place: percent(x, _decimals(100 * x))))
-
-
-def number_ticks(axis: Axis) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda x, _place: number(x, _decimals(x))))
+def checked_axes(given: object) -> Axes:
+    if not isinstance(given, Axes):
+        raise MurmelError(
+            _("ax: give one of matplotlib's axes, as from {example}.", example="plt.subplots()")
+        )
+    return given
 
 
 def label_beside(axes: Axes, words: str, x: float, y: float) -> None:
@@ -89,5 +91,7 @@ def label_beside(axes: Axes, words: str, x: float, y: float) -> None:
     axes.annotate(words, (x, y), (9, 0), textcoords="offset points", va="center", bbox=clear)
 
 
-def _decimals(value: float) -> int:
-    return next((n for n in range(4) if abs(round(value, n) - value) < 1e-9), 4)
+def short(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    # The end is kept too: it often holds the number that tells two names apart.
+    return text if len(text) <= most else f"{text[: most - 9]}…{text[-8:]}"

@@ -1,11 +1,13 @@
 """How games end: who wins, and along which arrows of the phase graph they get there."""
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+import math
+
+from matplotlib.axes import Axes
 
 from murmel.chance.intervals import wilson
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.draw.charts.figures import label_beside, new_figure, percent_ticks, styled
+from murmel.draw.charts.drawing import Drawing, Frame, Scale, named
+from murmel.draw.charts.figures import label_beside
 from murmel.draw.palette import FILL, GREY, INK, MARKER, PAPER
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
@@ -15,37 +17,30 @@ from murmel.text import _, listing, ngettext, number, percent
 Side = tuple[Colour, ...]  # one marmot, or a team
 
 
-@styled
-def wins_chart(run: PhaseCounts, pinned: PhaseCounts | None = None, height: float = 3.8) -> Figure:
+def wins_chart(run: PhaseCounts, pinned: PhaseCounts | None = None, height: float = 3.8) -> Drawing:
     """Each side's share of the finished games, with its 95% interval, in turn order."""
-    figure = new_figure(height=height)
-    axes = figure.subplots()
     sides = list(run.wins() | (pinned.wins() if pinned else {}))
-    runs = [(run, -0.17), (pinned, 0.2)] if pinned else [(run, 0)]
-    for each, shift in runs:
-        for side, wins in each.wins().items():
-            share, (low, high) = wins / each.finished, wilson(wins, each.finished)
-            y, now = sides.index(side) + shift, each is run
-            axes.plot([low, high], [y, y], "|-", color=INK if now else GREY, ms=12, mew=2)
-            fill = FILL[side[0]] if now else PAPER
-            axes.plot(share, y, MARKER[side[0]], ms=11, mfc=fill, mec=INK, clip_on=False)
-            label = percent(share, _decimals(each)) + ("" if now else " (" + _("Pinned run") + ")")
-            label_beside(axes, label, high, y)
-    equal = 1 / len(run.wins())
-    axes.axvline(equal, color=GREY, ls="--", lw=1.5, zorder=0)
-    highest = max(
-        wilson(w, each.finished)[1] for each, _shift in runs for w in each.wins().values()
-    )
+    runs, equal = [(run, -0.17), (pinned, 0.2)] if pinned else [(run, 0)], 1 / len(run.wins())
+
+    def marks(axes: Axes) -> None:
+        for each, shift in runs:
+            for side, wins in each.wins().items():
+                share, (low, high) = wins / each.finished, wilson(wins, each.finished)
+                y, now = sides.index(side) + shift, each is run
+                axes.plot([low, high], [y, y], "|-", color=INK if now else GREY, ms=12, mew=2)
+                fill = FILL[side[0]] if now else PAPER
+                axes.plot(share, y, MARKER[side[0]], ms=11, mfc=fill, mec=INK, clip_on=False)
+                whose = "" if now else " (" + _("Pinned run") + ")"
+                label_beside(axes, percent(share, _decimals(each)) + whose, high, y)
+        axes.axvline(equal, color=GREY, ls="--", lw=1.5, zorder=0)
+
+    highest = max(wilson(w, each.finished)[1] for each, _y in runs for w in each.wins().values())
+    label = _("Share of the wins, with its 95% interval. Dashed: equal chances.")
     # From 0, so that a small lead looks small.
-    axes.set(xlim=(0, max(highest, equal) * 1.55), ylim=(len(sides) - 0.4, -0.6))
-    axes.set_yticks(range(len(sides)), [_side_name(side, run) for side in sides])
-    ticks = MaxNLocator(steps=[1, 2, 5, 10]).tick_values(*axes.get_xlim())
-    axes.set_xticks([tick for tick in ticks if tick <= min(axes.get_xlim()[1], 1.001)])
-    axes.set_xlabel(_("Share of the wins, with its 95% interval. Dashed: equal chances."))
+    across = Scale(label, (0, math.ceil(max(highest, equal) * 15) / 10), "share", most=8)
+    up = named("", [_side_name(side, run) for side in sides], downward=True)
     title = ngettext("The winner of {n} game", "The winners of {n} games", run.finished)
-    axes.set_title(title, y=1, pad=8)
-    percent_ticks(axes.xaxis)
-    return figure
+    return Drawing(marks, Frame(title, across, up), size=(9, height))
 
 
 def wins_sentence(run: PhaseCounts) -> str:

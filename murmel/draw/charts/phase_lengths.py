@@ -1,27 +1,28 @@
 """How long a phase, or the whole game, lasts: chart, sentence and table."""
 
+import math
+
 import numpy as np
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.axes import Axes
 
 from murmel.chance.simulation.phase_counts import WHOLE, Lengths, Numbers
-from murmel.draw.charts.figures import new_figure, number_ticks, percent_ticks, styled
-from murmel.draw.palette import EXACT, INK, PHASE_FILL, SEEN
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.drawing import Drawing, rounded_up
+from murmel.draw.palette import INK, PHASE_FILL, SEEN
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
+from murmel.game.record import THROW_LIMIT
 from murmel.text import _, listing, ngettext, number, percent
 
 MOST_MODES = 3
 MOST_ROWS = 40
 FEWEST_FOR_INTERVAL = 100  # with fewer games, the normal curve is too rough a guide
-PINNED = "#6a3d9a"
 
 
 def part_name(part: str) -> str:
     return _("Whole game") if part == WHOLE else word(part)
 
 
-@styled
 def lengths_chart(
     part: str,
     lengths: Lengths,
@@ -29,43 +30,41 @@ def lengths_chart(
     pinned: Lengths | None = None,
     exact: Numbers | None = None,
     height: float = 3.8,
-) -> Figure:
+) -> Drawing:
     """Every length that occurred, with mode, median and mean marked."""
-    figure = new_figure(height=height)
-    axes = figure.subplots()
     seen = lengths.seen + (pinned.seen if pinned else [])
-    throws = np.arange(max(min(seen) - 2, 0), min(max(seen) + 3, len(lengths.counts)))
-    edges = np.append(throws, throws[-1] + 1) - 0.5
-    axes.stairs(lengths.shares[throws], edges, fill=True, color=PHASE_FILL.get(part, SEEN))
-    if pinned:
-        axes.stairs(pinned.shares[throws], edges, color=PINNED, lw=1.8, label=_("Pinned run"))
-    if exact is not None:
-        known = throws[throws < len(exact)]
-        axes.plot(known, exact[known], "o-", color=EXACT, lw=1, ms=5, label=_("Exact"))
-
-    modes = lengths.modes
-    mode, median, mean = (
-        _("{name}: {value}", name=name, value=value) for name, value in _averages(lengths)
-    )
-    axes.plot(modes, lengths.shares[modes], "v", color=INK, ms=11, label=mode, clip_on=False)
-    axes.axvline(lengths.median, color=INK, ls="--", lw=1.8, label=median)
-    axes.axvline(lengths.mean, color=INK, lw=1.8, label=mean)
-    axes.legend(loc="upper right")
     # Room on the right keeps the legend off the bars.
-    axes.set_xlim(edges[0] - 0.01 * len(throws), edges[-1] + 0.25 * len(throws))
-    axes.set(xlabel=_("Length in throws"), ylabel=_("Share of the games"), ylim=(0, None))
+    end = min(math.ceil(rounded_up(max(seen) + 0.2 * (max(seen) - min(seen)) + 3)), THROW_LIMIT)
+    throws = np.arange(max(min(seen) - 2, 0) // 10 * 10, end + 1)
+    runs = {_("This run") if pinned or exact is not None else "": lengths}
+    runs |= {_("Pinned run"): pinned} if pinned else {}
     title = ngettext(
         "{part}: the length in {n} game",
         "{part}: the length in {n} games",
         lengths.games,
         part=part_name(part),
     )
-    axes.set_title(title, y=1, pad=8)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    number_ticks(axes.xaxis)
-    percent_ticks(axes.yaxis)
-    return figure
+    bars = Bars(
+        title,
+        _("Length in throws"),
+        throws.tolist(),
+        {name: run.shares[throws] for name, run in runs.items()},
+        None if exact is None else exact[throws],
+        step=1,
+        fill=PHASE_FILL.get(part, SEEN),
+    )
+
+    def averages(axes: Axes) -> None:
+        modes = lengths.modes
+        marks = [
+            *axes.plot(modes, lengths.shares[modes], "v", color=INK, ms=11, clip_on=False),
+            axes.axvline(lengths.median, color=INK, ls="--", lw=1.8),
+            axes.axvline(lengths.mean, color=INK, lw=1.8),
+        ]
+        names = [_("{name}: {value}", name=name, value=x) for name, x in _averages(lengths)]
+        axes.legend(marks, names, loc="upper right")
+
+    return bars_chart(_("Share of the games"), bars, more=averages, size=(9, height))
 
 
 def lengths_sentence(

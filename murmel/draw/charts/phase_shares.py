@@ -1,11 +1,13 @@
 """The share of games in each phase, throw by throw: chart, sentence and table."""
 
+import math
+
 import numpy as np
-from matplotlib.figure import Figure
+from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from murmel.chance.simulation.phase_counts import WHOLE, Numbers, PhaseCounts
-from murmel.draw.charts.figures import new_figure, number_ticks, percent_ticks, styled
+from murmel.draw.charts.drawing import Drawing, Frame, Scale
 from murmel.draw.palette import EXACT, GREY, INK, PAPER, PHASE_FILL
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
@@ -15,7 +17,6 @@ from murmel.text import _, ngettext, number, percent
 TABLE_ROWS = 15
 
 
-@styled
 def shares_chart(
     run: PhaseCounts,
     *,
@@ -23,14 +24,35 @@ def shares_chart(
     pinned: PhaseCounts | None = None,
     exact_harvest: Numbers | None = None,
     height: float = 3.8,
-) -> Figure:
+) -> Drawing:
     """Bands that add up to all games. `exact_harvest` has the chance of each harvest length."""
-    figure = new_figure(height=height)
-    axes = figure.subplots()
     last = max(run.horizon(), pinned.horizon() if pinned else 0)
-    throws, floor = np.arange(last + 1), np.zeros(last + 1)
+    last = min(math.ceil(last / 20) * 20, THROW_LIMIT)
+    throws = np.arange(last + 1)
+
+    def marks(axes: Axes) -> None:
+        _bands(axes, run, throws)
+        if pinned:
+            borders = np.cumsum(list(pinned.in_phase().values()), axis=0)[:-1, : last + 1]
+            lines = axes.plot(throws, borders.T / pinned.games, "--", color=INK, lw=1.6)
+            lines[0].set_label(_("Pinned run"))
+        if exact_harvest is not None:
+            still = 1 - np.cumsum(exact_harvest[: last + 1])
+            axes.plot(throws[: len(still)], still, color=EXACT, label=_("Harvest, exact"))
+        if marked is not None:
+            axes.axvline(marked, color=INK)
+
+    title = ngettext("The phases of {n} game", "The phases of {n} games", run.games)
+    across = Scale(_("Throws so far"), (0, last), "whole", most=9)
+    keys = (_("Pinned run"),) * bool(pinned) + (_("Harvest, exact"),) * (exact_harvest is not None)
+    frame = Frame(title, across, Scale(_("Share of the games"), (0, 1), "share"))
+    return Drawing(marks, frame, size=(9, height), keys=keys)
+
+
+def _bands(axes: Axes, run: PhaseCounts, throws: Numbers) -> None:
+    floor, last = np.zeros(len(throws)), throws[-1]
     for phase, games in run.in_phase().items():
-        share = games[: last + 1] / run.games
+        share = games[throws] / run.games
         axes.fill_between(throws, floor, floor + share, fc=PHASE_FILL[phase], ec=GREY, lw=0.8)
         if share.any():
             # Each band bears its name where it is thickest, so colour is never the only sign.
@@ -47,25 +69,6 @@ def shares_chart(
                 zorder=5,
             )
         floor = floor + share
-    if pinned:
-        borders = np.cumsum(list(pinned.in_phase().values()), axis=0)[:-1, : last + 1]
-        lines = axes.plot(throws, borders.T / pinned.games, "--", color=INK, lw=1.6)
-        lines[0].set_label(_("Pinned run"))
-    if exact_harvest is not None:
-        still = 1 - np.cumsum(exact_harvest[: last + 1])
-        axes.plot(throws[: len(still)], still, color=EXACT, label=_("Harvest, exact"))
-    if pinned or exact_harvest is not None:
-        axes.legend(loc="upper right", frameon=True, fontsize=11)
-    if marked is not None:
-        axes.axvline(marked, color=INK)
-    axes.set(xlim=(0, last), ylim=(0, 1), xlabel=_("Throws so far"), ylabel=_("Share of the games"))
-    axes.set_title(
-        ngettext("The phases of {n} game", "The phases of {n} games", run.games), y=1, pad=8
-    )
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    number_ticks(axes.xaxis)
-    percent_ticks(axes.yaxis)
-    return figure
 
 
 def shares_sentence(run: PhaseCounts) -> str:

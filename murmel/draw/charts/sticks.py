@@ -8,62 +8,62 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullLocator
 
-from murmel.chance.distributions import distribution
-from murmel.chance.throw_events import ThrowEvent, event
-from murmel.draw.charts.figures import new_figure, number_ticks, percent_ticks, styled
-from murmel.draw.palette import EXACT, GREY, INK, LIT, PAPER, SEEN
+from murmel.chance.distributions import Distribution
+from murmel.chance.one_throw import distribution
+from murmel.chance.throw_events import ThrowEvent
+from murmel.draw.charts.bars import Bars, bars_chart, draw_bars, heights
+from murmel.draw.charts.drawing import Drawing, Frame, Scale
+from murmel.draw.palette import EXACT, GREY, SEEN
 from murmel.draw.tables.chances import KIND_LABELS, fraction_text, outcome_label
-from murmel.game.edition import DEFAULT_EDITION, Edition
-from murmel.text import _, ngettext
+from murmel.game.edition import Edition
+from murmel.text import _, ngettext, number
 
-Chances = Mapping[Any, Fraction]
-MOST_LABELS = 13  # more bars than this leave no room for a number on each
-POINTS = 600  # on the running line; a screen shows no more
+POINTS = 300  # on the running line; a screen shows no more
 
 
-@styled
 def sample_chart(
-    what: str,
-    chances: Chances,
-    out_of: int,
+    chances: Distribution,
     counts: Mapping[Any, int],
     followed: Any,
     so_far: np.ndarray,
     show_exact: bool = True,
-) -> Figure:
+) -> Drawing:
     """Every outcome's frequency as a bar, and one outcome's frequency throw by throw."""
-    figure = new_figure(9.6, 3.7)
-    bars, line = figure.subplots(1, 2, width_ratios=(3, 2))
-    throws = len(so_far)
-    shares = [counts.get(outcome, 0) / max(throws, 1) for outcome in chances]
-    places = _outcome_axis(bars, list(chances))
-    bars.set(title=_(KIND_LABELS[what]), ylabel=_("Frequency"))
-    if throws:
-        seen = ngettext("Seen in {n} throw", "Seen in {n} throws", throws)
-        bars.bar(places, shares, 0.7, color=SEEN, label=seen)
-    highest = max(shares)
-    if show_exact:
-        exact = [float(chance) for chance in chances.values()]
-        highest = max(highest, *exact)
-        bars.hlines(exact, places - 0.43, places + 0.43, EXACT, lw=3, label=_("Exact chance"))
-        labels = [fraction_text(chance, out_of) for chance in chances.values()]
-        if len(labels) * (max(map(len, labels)) + 1) <= 50:
-            clear = {"boxstyle": "round,pad=0.1", "facecolor": PAPER, "edgecolor": "none"}
-            for x, y, label in zip(places, exact, labels, strict=True):
-                above: Any = {"xytext": (0, 7), "textcoords": "offset points", "ha": "center"}
-                bars.annotate(label, (x, y), color=EXACT, bbox=clear, **above)
-    # The scale moves in steps, so that one sample can be compared with the next by eye.
-    bars.set_ylim(0, min(math.ceil(highest * 1.15 * 5) / 5 or 0.4, 1.12))
-    percent_ticks(bars.yaxis)
-    if throws or show_exact:
-        figure.legend(loc="outside lower left", ncols=2)
-    _running(line, so_far, chances[followed] if show_exact else None)
-    title = _("Frequency so far: {outcome}", outcome=followed_label(what, followed))
-    line.set_title(textwrap.fill(title, 32))
-    return figure
+    what, throws = chances._about, len(so_far)
+    seen = {_("Seen"): [counts[outcome] / throws for outcome in chances]} if throws else {}
+    title = ngettext("Seen in {n} throw", "Seen in {n} throws", throws) if throws else " "
+    bars = _bars(title, what, list(chances), seen, list(chances.values()) if show_exact else None)
+    fractions = [fraction_text(chance, chances._out_of) for chance in chances.values()]
+    has_room = show_exact and len(fractions) * (max(map(len, fractions)) + 1) <= 50
+    labels = tuple(zip(bars.places, map(float, chances.values()), fractions, strict=True))
+
+    def marks(left: Axes, right: Axes) -> None:
+        draw_bars(left, bars)
+        if throws:
+            at = np.unique(np.geomspace(1, throws, POINTS).round().astype(int))
+            marker = "o" if throws <= 30 else ""
+            right.plot(at, so_far[at - 1] / at, color=SEEN, marker=marker, clip_on=False, zorder=3)
+        if show_exact:
+            right.plot(across.limits, [float(chances[followed])] * 2, "--", color=EXACT, zorder=4)
+
+    # The scales move in steps, so that one sample can be compared with the next by eye.
+    top = next((top for top in (0.2, 0.4, 0.6) if 0 < 1.1 * bars.height <= top), 1.12)
+    running = _("Frequency so far: {outcome}", outcome=followed_label(what, followed))
+    across = _throws_scale(throws)
+    return Drawing(
+        marks,
+        Frame(
+            title,
+            _scale(bars, 13),
+            Scale(_("Frequency"), (0, top), "share"),
+            3,
+            labels=labels * has_room,
+        ),
+        Frame(textwrap.fill(running, 32), across, Scale("", (0, 1), "share"), 2),
+        size=(9.6, 3.9),
+        keys=bars.keys,
+    )
 
 
 def followed_label(what: str, outcome: Any) -> str:
@@ -72,87 +72,72 @@ def followed_label(what: str, outcome: Any) -> str:
     return ngettext("{n} pip", "{n} pips", outcome)
 
 
-def _running(axes: Axes, so_far: np.ndarray, exact: Fraction | None) -> None:
-    if throws := len(so_far):
-        at = np.unique(np.geomspace(1, throws, POINTS).round().astype(int))
-        marker = "o" if throws <= 30 else ""
-        axes.plot(at, so_far[at - 1] / at, color=SEEN, marker=marker, clip_on=False, zorder=3)
-    if exact is not None:
-        axes.axhline(float(exact), color=EXACT, linestyle="--", zorder=4)
-    axes.set(xlim=(1, max(throws, 10)), ylim=(0, 1), xlabel=_("Throws"))
-    if throws > 100:
-        axes.set(xscale="log", xlabel=_("Throws (×10 at each mark)"))
-        axes.set_xticks([10**power for power in range(len(str(throws)))])
-        axes.xaxis.set_minor_locator(NullLocator())
-        axes.tick_params("x", labelsize=11, labelrotation=30 if throws >= 100_000 else 0)
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    number_ticks(axes.xaxis)
-    percent_ticks(axes.yaxis)
+def _throws_scale(throws: int) -> Scale:
+    if throws <= 100:
+        return Scale(_("Throws"), (1, 10 if throws <= 10 else 100), "whole")
+    ticks = tuple((10**power, number(10**power)) for power in range(7))
+    return Scale(_("Throws (×10 at each mark)"), (1, 10**6), "log", ticks, size=11, turn=30)
 
 
 def lit_sums(lit: ThrowEvent) -> dict[int, tuple[Fraction, Fraction]]:
     """For each sum: its chance, and the part of that which lies in the event."""
-    return {
-        pips: (chance, (lit & event(pips, edition=lit.edition)).chance())
-        for pips, chance in distribution("pips", lit.edition).items()
+    sums = {
+        pips: [chance, 0 * chance] for pips, chance in distribution("pips", lit.edition).items()
     }
+    for throw in lit.edition.throws:
+        if throw.chance and (throw.a, throw.b) in lit.throws:
+            sums[throw.pips][1] += throw.chance
+    return {pips: (whole, part) for pips, (whole, part) in sums.items()}
 
 
-@styled
-def lit_chart(lit: ThrowEvent) -> Figure:
+def lit_chart(lit: ThrowEvent) -> Drawing:
     """The table's cells piled up by their sums, with the event's cells lit."""
-    figure = new_figure(3.9, 2.7)
-    title = KIND_LABELS["pips"]
-    axes = figure.add_subplot(title=_(title), ylabel=_("Chance"))
     sums = lit_sums(lit)
-    places = _outcome_axis(axes, list(sums), most=8)
-    whole, part = ([float(pair[side]) for pair in sums.values()] for side in (0, 1))
-    axes.bar(places, whole, 0.85, color=PAPER, edgecolor=GREY)
-    axes.bar(places, part, 0.85, color=LIT, edgecolor=INK, hatch="//")
-    if len(lit.edition.throws) <= 64:
-        tops = dict.fromkeys(sums, 0.0)
+    whole, part = zip(*sums.values(), strict=True)
+    bars = Bars(_(KIND_LABELS["pips"]), "", list(sums), {}, {"": whole}, step=1, lit=("", part))
+
+    def cells(axes: Axes) -> None:
+        tops, lines = dict.fromkeys(sums, 0.0), []
         for throw in sorted(lit.edition.throws, key=lambda t: (t.a, t.b) not in lit.throws):
-            if throw.chance:
+            if throw.chance and len(lit.edition.throws) <= 64:
                 tops[throw.pips] += float(throw.chance)
-                axes.plot(throw.pips + np.array([-0.42, 0.42]), [tops[throw.pips]] * 2, GREY, lw=1)
-    percent_ticks(axes.yaxis)
-    return figure
+                lines += [(throw.pips + side, tops[throw.pips]) for side in (-0.4, 0.4, math.nan)]
+        axes.plot(*zip(*lines, strict=True), color=GREY, lw=1)
+
+    return bars_chart(_("Chance"), bars, more=cells, across={"most": 8}, size=(3.9, 2.7))
 
 
-@styled
-def edition_chart(edition: Edition) -> Figure:
-    """The chances of pips, action and doublet, with those of the default sticks as rings."""
-    figure = new_figure(9.6, 2.4)
-    panels = figure.subplots(1, 3, width_ratios=(5, 7, 2.4))
-    for axes, what in zip(panels, ("pips", "action", "doublet"), strict=True):
-        own, default = distribution(what, edition), distribution(what, DEFAULT_EDITION)
-        outcomes = sorted({*own, *default}) if what == "pips" else list(own)
-        places = _outcome_axis(axes, outcomes, most=8)
-        if what == "doublet":
-            axes.set_xticks(places, [_("Yes"), _("No")])
-        heights = [[float(chances.get(o, 0)) for o in outcomes] for chances in (own, default)]
-        bars = axes.bar(places, heights[0], 0.7, color=EXACT, alpha=0.75)
-        (rings,) = axes.plot(places, heights[1], "o", color=INK, mfc=PAPER, clip_on=False)
-        axes.set_title(_(KIND_LABELS[what]))
-        axes.tick_params(labelsize=10)
-        percent_ticks(axes.yaxis)
-    panels[0].set_ylabel(_("Chance"), fontsize=11)
-    names = [_("These sticks"), _("Default sticks")]
-    figure.legend([bars, rings], names, loc="outside lower center", ncols=2, fontsize=11)
-    return figure
+def edition_chart(edition: Edition) -> Drawing:
+    """The chances of pips, action and doublet, beside those of the default sticks."""
+    panels: list[Bars] = []
+    frames: list[Frame] = []
+    for what, room in (("pips", 5), ("action", 7), ("doublet", 2.4)):
+        laws = {
+            _("These sticks"): distribution(what, edition),
+            _("Default sticks"): distribution(what),
+        }
+        outcomes = list(dict.fromkeys(outcome for law in laws.values() for outcome in law))
+        if what == "pips":
+            outcomes = list(range(min(outcomes), max(outcomes) + 1))
+        exact = {name: [law.get(outcome, 0) for outcome in outcomes] for name, law in laws.items()}
+        bars = _bars("", what, outcomes, {}, exact)._replace(across="")
+        panels.append(bars._replace(labels=[_("Yes"), _("No")]) if what == "doublet" else bars)
+        up = heights("" if frames else _("Chance"), bars.height, size=10, most=4)
+        frames.append(Frame(_(KIND_LABELS[what]), _scale(panels[-1], 8, 10), up, room))
+
+    def marks(*row: Axes) -> None:
+        for axes, bars in zip(row, panels, strict=True):
+            draw_bars(axes, bars)
+
+    return Drawing(marks, *frames, size=(9.6, 2.4), keys=panels[0].keys)
 
 
-def _outcome_axis(axes: Axes, outcomes: list[Any], most: int = MOST_LABELS) -> np.ndarray:
-    """Label the outcomes, and give their places. Pips keep their gaps."""
-    if all(type(outcome) is int for outcome in outcomes):
-        low, high = min(outcomes), max(outcomes)
-        axes.set_xticks(range(low, high + 1, math.ceil((high - low + 1) / most)))
-        axes.set_xlim(low - 0.6, high + 0.6)
-        return np.array(outcomes)
-    places = np.arange(len(outcomes))
-    crowded: Any = {"rotation": 25, "ha": "right"} if len(outcomes) > 5 else {}
-    axes.set_xticks(places, [outcome_label(outcome) for outcome in outcomes], **crowded)
-    axes.tick_params("x", labelsize=11.5)
-    axes.set_xlim(-0.6, len(outcomes) - 0.4)
-    return places
+def _bars(title: str, what: str, outcomes: list[Any], seen: Any, exact: Any) -> Bars:
+    """Pips keep their gaps."""
+    are_pips = what not in ("action", "doublet")
+    labels = outcomes if are_pips else list(map(outcome_label, outcomes))
+    return Bars(title, _(KIND_LABELS[what]), labels, seen, exact, step=are_pips)
+
+
+def _scale(bars: Bars, most: int, size: float = 11.5) -> Scale:
+    return bars.scale(most, size=size, turn=25 if len(bars.labels) > 5 and not bars.step else 0)

@@ -2,7 +2,7 @@
 
 from matplotlib.figure import Figure
 
-from murmel.chance.distributions import outcome_of
+from murmel.chance.one_throw import outcome_of
 from murmel.draw.charts.figures import new_figure, styled
 from murmel.draw.palette import INK, STICK_FILL
 from murmel.draw.tables.chances import outcome_label

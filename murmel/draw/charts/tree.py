@@ -9,21 +9,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from murmel.chance import trees
-from murmel.chance.distributions import check_switch
 from murmel.chance.throw_events import EventLike, as_event, shared_edition
 from murmel.chance.trees import Branch, Tree, path_chance, paths
-from murmel.draw.charts.figures import new_figure, styled
+from murmel.draw.charts.drawing import Drawing, Frame, Scale
 from murmel.draw.palette import EXACT, GREY, INK, LIT, PAPER
 from murmel.draw.tables.chances import fraction_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
+from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, ngettext, number, whole_number
 
 LETTER = 0.115  # inches, as is every length here
 LIMB = 1.0
 
 
-@styled
 def tree_diagram(
     first: EventLike | Mapping[Any, Any],
     second: EventLike | None = None,
@@ -54,6 +53,20 @@ def tree_diagram(
     >>> murmel.tree_diagram({"ill": ill, "well": 0.99}, out_of=1000, title="A medical test")
     A medical test
     """
+    return tree_chart(first, second, edition, tries, stop, out_of, title).figure()
+
+
+def tree_chart(
+    first: EventLike | Mapping[Any, Any],
+    second: EventLike | None = None,
+    edition: EditionLike = None,
+    tries: int | None = None,
+    stop: bool = True,
+    out_of: int | None = None,
+    title: str | None = None,
+    with_note: bool = True,
+) -> Drawing:
+    title = "" if title is None else str(title)
     if out_of is not None:
         out_of = whole_number(out_of, 1, 10**9, "out_of")
     if isinstance(first, Mapping) + (second is not None) + (tries is not None) > 1:
@@ -61,21 +74,21 @@ def tree_diagram(
             _("Give two events, or one event with tries=, or branches of your own alone.")
         )
     if isinstance(first, Mapping):
-        return _draw(trees.own_tree(first), title or "", "", out_of)
+        return _draw(trees.own_tree(first), title, "", out_of)
     edition = shared_edition(edition, first, second)
-    one = as_event(first, edition)
+    one, note = as_event(first, edition), edition_note(edition) if with_note else ""
     if tries is None:
         tree = trees.events_tree(one, None if second is None else as_event(second, edition))
-        return _draw(tree, title or _("One throw"), edition_note(edition), out_of)
+        return _draw(tree, title or _("One throw"), note, out_of)
     tries = whole_number(tries, 1, trees.MOST_LEVELS, "tries")
     tree = trees.tries_tree(one, tries, check_switch(stop, "stop"))
     heading = ngettext("{n} throw", "{n} throws", tries)
     if stop:
         heading = _("At most {throws}, stopping at: {event}", throws=heading, event=one.name)
-    return _draw(tree, title or heading, edition_note(edition), out_of)
+    return _draw(tree, title or heading, note, out_of)
 
 
-def _draw(tree: Tree, title: str, note: str, out_of: int | None) -> Figure:
+def _draw(tree: Tree, title: str, note: str, out_of: int | None) -> Drawing:
     ways = list(paths(tree))
     if len(ways) > trees.MOST_PATHS:
         raise trees.too_large()
@@ -85,16 +98,18 @@ def _draw(tree: Tree, title: str, note: str, out_of: int | None) -> Figure:
     row = 0.25 * max(map(len, labels)) + (0.5 if len(ways) <= 6 else 0.3)
     right = max(map(len, ways)) * (LIMB + box) + 0.25
     width = max(right + LETTER * max(map(len, ends)), 6.5)
-    figure = new_figure(width + 0.2, len(ways) * row + 0.8)
-    axes = figure.add_subplot(xlim=(-0.1, width), ylim=(len(ways) - 0.5, -0.5))
-    axes.set_axis_off()
-    axes.set_title(textwrap.fill(str(title)[:200], int(width / 0.13)), loc="center")
-    axes.plot(0, _fork(axes, tree, 0, 0, box), "o", color=INK)
-    for y, (way, end) in enumerate(zip(ways, ends, strict=True)):
-        axes.plot([len(way) * (LIMB + box) - box / 2, right - 0.1], [y, y], ":", color=GREY, lw=1)
-        axes.text(right, y, end, va="center", color=EXACT, in_layout=False)
-    figure.supxlabel(textwrap.shorten(note, 110, placeholder="…"), fontsize=9, color=GREY)
-    return figure
+
+    def marks(axes: Axes) -> None:
+        axes.plot(0, _fork(axes, tree, 0, 0, box), "o", color=INK)
+        for y, (way, end) in enumerate(zip(ways, ends, strict=True)):
+            lead = [len(way) * (LIMB + box) - box / 2, right - 0.1]
+            axes.plot(lead, [y, y], ":", color=GREY, lw=1)
+            axes.text(right, y, end, va="center", color=EXACT, in_layout=False)
+
+    title = textwrap.fill(title[:200], int(width / 0.13))
+    frame = Frame(title, Scale("", (-0.1, width)), Scale("", (len(ways) - 0.5, -0.5)), is_bare=True)
+    note = textwrap.shorten(note, 110, placeholder="…")
+    return Drawing(marks, frame, size=(width + 0.2, len(ways) * row + 0.8), note=note)
 
 
 def _fork(axes: Axes, tree: Tree, x: float, top: int, box: float) -> float:

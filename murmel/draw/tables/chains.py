@@ -7,11 +7,11 @@ from typing import Any
 
 from murmel.chance.chains.chain import Chain
 from murmel.chance.chains.examples import BURROW, Lap, MeadowWalk
-from murmel.chance.chains.rows import Number, brief
+from murmel.chance.exact import Number
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
 from murmel.game.names import Colour, Phase, Symbol
-from murmel.text import _, guarded_percent, number
+from murmel.text import _, brief, guarded_percent, number
 
 Chances = Mapping[Any, Number]
 

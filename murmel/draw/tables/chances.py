@@ -1,16 +1,18 @@
 """Outcomes and chances, in words and tables."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from murmel.chance.distributions import NO_ACTION, SEVERAL
-from murmel.chance.waits import MORE
-from murmel.draw.tables import html_table
+from murmel.chance.distributions import Distribution
+from murmel.chance.exact import Frequency
+from murmel.chance.lengths import MORE
+from murmel.chance.one_throw import NO_ACTION, SEVERAL
+from murmel.chance.vocabulary import is_number
+from murmel.draw.tables import html_table, shortened
 from murmel.draw.words import word
 from murmel.game.edition import Edition
 from murmel.game.names import SYMBOLS
-from murmel.text import N_, _, percent
+from murmel.text import N_, _, brief, number, percent
 
 LONGEST_DENOMINATOR = 10_000  # a longer fraction tells a pupil nothing
 
@@ -61,11 +63,39 @@ def equally_likely(edition: Edition) -> bool:
     return len({throw.chance for throw in edition.throws}) == 1
 
 
-def distribution_html(
-    chances: Mapping[Any, Fraction], out_of: int = 1, heading: str = "", caption: str = ""
-) -> str:
-    rows = [
-        (outcome_label(outcome), fraction_text(chance, out_of), share_text(chance))
-        for outcome, chance in chances.items()
-    ]
-    return html_table((heading or _("Outcome"), _("Chance"), _("In per cent")), rows, caption)
+def about_label(about: str) -> str:
+    """What a distribution's outcomes are, for the head of a table or an axis."""
+    return _(KIND_LABELS[about]) if about in KIND_LABELS else about or _("Outcome")
+
+
+def outcome_text(outcome: Any, about: str) -> str:
+    """Any outcome in a few letters. Only those of a throw are put into the game's words."""
+    if outcome is None:
+        return _("Missing")
+    if about in KIND_LABELS or outcome == MORE:
+        return outcome_label(outcome)
+    if isinstance(outcome, float):
+        return f"{outcome:.10g}"
+    return str(outcome)[:60] if isinstance(outcome, str | Fraction) else brief(outcome)
+
+
+def distribution_html(law: Distribution, caption: str = "") -> str:
+    def row(outcome: Any) -> tuple[str, str, str]:
+        chance = Fraction(law[outcome])
+        if law._kind is Frequency:
+            written = f"{number(round(chance * law._out_of))} / {number(law._out_of)}"
+        elif chance.denominator <= LONGEST_DENOMINATOR:
+            written = fraction_text(chance, law._out_of)
+        else:
+            written = f"{float(chance):.3g}"
+        return outcome_text(outcome, law._about), written, share_text(chance)
+
+    outcomes, caption = shortened(list(law)), caption or law._name
+    if len(outcomes) < len(law):
+        facts = [caption, _("{n} outcomes. plot() shows them all.", n=number(len(law)))]
+        if all(map(is_number, law)):
+            facts.append(_("The mean is {mean}.", mean=format(float(law.mean()), ".6g")))
+        caption = " ".join(filter(None, facts))
+    kind = _("Frequency") if law._kind is Frequency else _("Chance")
+    rows = [("…", "", "") if outcome is ... else row(outcome) for outcome in outcomes]
+    return html_table((about_label(law._about), kind, _("In per cent")), rows, caption)

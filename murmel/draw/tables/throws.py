@@ -2,7 +2,7 @@
 
 from html import escape
 
-from murmel.chance.distributions import denominator, outcome_of
+from murmel.chance.one_throw import denominator, outcome_of
 from murmel.chance.throw_events import ThrowEvent
 from murmel.draw.board import art, svg
 from murmel.draw.palette import INK, LIT, MIST, PALE, PAPER, STICK_FILL

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from html import escape
 
-from murmel.chance.distributions import check_switch, denominator
+from murmel.chance.one_throw import denominator
 from murmel.chance.throw_events import EventLike, ThrowEvent, as_event, shared_edition
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import LONGEST_DENOMINATOR, equally_likely, fraction_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
+from murmel.game.switches import check_switch
 from murmel.text import _, in_columns, number, whole_number
 
 

@@ -12,7 +12,7 @@ from murmel.course.copies import heading
 from murmel.course.source import Source, lesson_paths, source_of
 from murmel.course.summary import Pile, usable
 from murmel.course.views.questions import as_html
-from murmel.draw.charts.live import options_chart
+from murmel.draw.charts.guesses import options_chart
 from murmel.draw.tables import html_table
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling

@@ -6,7 +6,7 @@ from functools import partial
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import LABELS, model_of, outcome_label
-from murmel.draw.charts.live import pool_chart
+from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.tables import html_table
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
@@ -87,7 +87,10 @@ class ThrowsPart(widgets.VBox):
         title += ", " + ngettext("in {n} group", "in {n} groups", len(throws.groups))
         leaders = listing(x for x, n in counts.items() if n == max(counts.values()))
         summary = _("{throws}. Most often so far: {leaders}.", throws=title, leaders=leaders)
-        self._chart.show(pool_chart(title, counts, expected), summary)
+        names = [outcome.replace(" ", "") for outcome in counts]
+        marks = {_("Expected from the exact chances"): expected} if expected else None
+        bars = Bars(title, _("Pips"), names, list(counts.values()), marks, top=10)
+        self._chart.show(bars_chart(_("Throws"), bars, counts=True, size=(9.4, 3.9)), summary)
         self._table.value = html_table([_("Pips"), *counts], rows)
 
     def _turn(self) -> None:

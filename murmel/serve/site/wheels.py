@@ -43,7 +43,7 @@ _UNUSED_SUFFIXES = {".so", ".pyd", ".pyc", ".map"}
 def write_wheels(folder: Path) -> list[Path]:
     """Our package, and every pure package that it needs."""
     folder.mkdir(parents=True, exist_ok=True)
-    wheels = [_write(folder, "murmel-fiff", _own_version(), dict(_own_files()))]
+    wheels = [_write(folder, "murmel-fiff", murmel.__version__, dict(_own_files()))]
     for name, package in sorted(needed().items()):
         wheels.append(_write(folder, name, package.version, dict(_files_of(package))))
     return wheels
@@ -79,13 +79,6 @@ def incomplete(name: str) -> MurmelError:
     )
 
 
-def _own_version() -> str:
-    try:
-        return metadata.version("murmel-fiff")
-    except metadata.PackageNotFoundError:  # a checkout that was never installed
-        return "0"
-
-
 def _own_files() -> Iterator[tuple[str, bytes]]:
     for inside, root in {
         "murmel": Path(murmel.__file__).parent,
@@ -94,7 +87,9 @@ def _own_files() -> Iterator[tuple[str, bytes]]:
         for path in root.rglob("*"):
             name = PurePath(inside, path.relative_to(root))
             # A lesson that was run in a checkout leaves its answers beside it.
-            if path.is_file() and _is_used(name) and "murmel-answers" not in name.parts:
+            # The explorations are among the site's own files, and their pictures are heavy.
+            is_needless = {"murmel-answers", "explore"} & {*name.parts}
+            if path.is_file() and _is_used(name) and not is_needless:
                 yield name.as_posix(), path.read_bytes()
 
 

@@ -7,6 +7,7 @@ a list of throws or a tally (column_kinds, layout), which is read and checked (l
 from collections.abc import Iterable
 from typing import Any
 
+from murmel.game.switches import is_wanted
 from murmel.tallies.reading.outliers import numbers_in
 from murmel.tallies.reading.parts import Part, Wishes, joined, read_part, within, without_summaries
 from murmel.tallies.reading.sheet import Sheet, check_shape, quoted
@@ -51,7 +52,7 @@ def read_throws(
     """
     if highest is not None:
         highest = whole_number(highest, 0, 10**15, "highest")
-    wishes = Wishes(_listed(columns), None if pairs is None else bool(pairs), highest)
+    wishes = Wishes(_listed(columns), None if pairs is None else is_wanted(pairs, "pairs"), highest)
     notes: list[str] = []
     files = gather(path, notes)
     parts, empty, rows = [], [], 0

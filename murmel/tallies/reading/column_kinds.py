@@ -1,7 +1,6 @@
 """Which columns hold numbers, which name the groups, and which are neither."""
 
 import difflib
-import reprlib
 from collections.abc import Sequence
 from itertools import accumulate
 from numbers import Integral
@@ -12,7 +11,7 @@ from murmel.tallies.reading.sheet import quoted
 from murmel.tallies.reading.table import Column, Table, names
 from murmel.tallies.reading.table_top import ascends, looks_like_typo
 from murmel.tallies.reading.values import holds_marks, holds_pairs
-from murmel.text import _
+from murmel.text import _, brief
 
 _OF_THROWS = (Role.STICK, Role.PIPS, Role.SUM, Role.THROW)
 
@@ -86,9 +85,7 @@ def _named(table: Table, given: object) -> Column:
     for column in table.columns:
         if name == str(column.place + 1):
             return column
-    reason = _(
-        "There is no column {given}.", given=quoted(name) if name else reprlib.repr(type(given))
-    )
+    reason = _("There is no column {given}.", given=quoted(name) if name else brief(type(given)))
     if close := difflib.get_close_matches(name[:100], by_name, n=1):
         reason += " " + _("Did you mean '{name}'?", name=by_name[close[0]].name)
     raise table.doubt(reason)

@@ -6,7 +6,6 @@ natural order; hidden files, lock files and subfolders are passed over.
 
 import os
 import re
-import reprlib
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from murmel.tallies.reading.plain import read_text, split_again, text_of
 from murmel.tallies.reading.sheet import MOST_BYTES, MOST_FILES, Sheet, check_shape, quoted
 from murmel.tallies.reading.workbooks import DAMAGE, open_zip, unpack
 from murmel.tallies.reading.xlsx import read_xlsx
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, brief, number
 
 _ENDINGS = {".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".ods"}
 _OLD_ENDINGS = {".xls", ".xlsb", ".numbers"}  # refused aloud, as they may hold throws
@@ -110,7 +109,7 @@ def _unknown(source: object) -> MurmelError:
     return MurmelError(
         _(
             "{given} cannot be read. Give a file, a folder, an upload, text or a DataFrame.",
-            given=reprlib.repr(source),
+            given=brief(source),
         )
     )
 

@@ -4,9 +4,10 @@ import math
 
 import ipywidgets as widgets
 
+from murmel.chance.distributions import Distribution
 from murmel.chance.fit.measured import StickTrial, fair_edition, try_sticks
 from murmel.chance.limits import default_games
-from murmel.draw.charts.fit import lengths_chart
+from murmel.draw.charts.plot import laws_chart
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
 from murmel.game.edition import Edition
@@ -60,7 +61,12 @@ class MeasuredGame(widgets.VBox):
             )
         finally:
             self._notes.show("")
-        self._chart.show(lengths_chart(ours.lengths, fair.lengths), _summary(ours, fair))
+        lengths = [
+            Distribution.of(trial.lengths).named(name)
+            for name, trial in ((_("Our sticks"), ours), (_("Fair sticks"), fair))
+        ]
+        chart = laws_chart(lengths, _("How long does the game take?"), _("Throws"), 3.1)
+        self._chart.show(chart, _summary(ours, fair))
         labels = [
             _("Mean pips of a throw"),
             _("Chance of the wand"),

@@ -14,11 +14,12 @@ from murmel.chance.fit.models import LABELS, OF_PAIRS, Model, model_of, outcome_
 from murmel.draw.words import edition_note
 from murmel.files import PathLike
 from murmel.game.edition import EditionLike, as_edition
+from murmel.game.switches import is_wanted
 from murmel.tallies import storing
 from murmel.tallies.exporting import to_csv
 from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, listing, ngettext, number
+from murmel.text import MurmelError, _, brief, can, listing, ngettext, number
 from murmel.widgets.panel import Panel, Text, asset, row, set_visible
 
 if TYPE_CHECKING:
@@ -70,6 +71,17 @@ class TallyPad(Panel):
     ) -> None:
         super().__init__()
         self._edition = as_edition(edition)
+        if not callable(on_change):
+            raise MurmelError(_("on_change: give a function that takes no arguments."))
+        if store is not None and not can(store, "add", "read"):
+            raise MurmelError(
+                _(
+                    "store: {given} is not possible. Use an object with the methods add, undo and "
+                    "read, or leave it out. A file is named by its own argument.",
+                    given=brief(store),
+                )
+            )
+        files, test = is_wanted(files, "files"), is_wanted(test, "test") and test
         self._store = store if store is not None else TallyFile(path) if files else MemoryStore()
         self._results: Results | None = None
         self._show_test = test if callable(test) else self._test_below

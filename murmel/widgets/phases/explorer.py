@@ -22,6 +22,7 @@ from murmel.game.names import HARVEST
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
+from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, number, pick
 from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
@@ -74,9 +75,10 @@ class PhaseExplorer(Panel):
         plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, THROW_LIMIT)
         empty = PhaseCounts(plan.start.setup, plan.seed)
         part = WHOLE if phase is None else pick(phase, empty.phases, "phase")
-        view = pick(view or ("lengths" if phase else "shares"), VIEWS, "view")
+        usual = "lengths" if phase else "shares"
+        view = pick(usual if view is None or str(view) == "" else view, VIEWS, "view")
 
-        self._seed, self._files = plan.seed, files
+        self._seed, self._files = plan.seed, is_wanted(files, "files")
         self._run: PhaseCounts | None = None
         self._pinned: PhaseCounts | None = None
         self._exact: ExactHarvest | None = None

@@ -1,6 +1,5 @@
 """A whole game on screen, one event at a time."""
 
-import reprlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -16,7 +15,8 @@ from murmel.files import free_path
 from murmel.game import events
 from murmel.game.record import Game, Move
 from murmel.game.story import Story, rule_example
-from murmel.text import MurmelError, _, language, pick
+from murmel.game.switches import is_wanted
+from murmel.text import MurmelError, _, brief, language, pick
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 from murmel.widgets.stepper import desk
 from murmel.widgets.stepper.odds import Odds
@@ -65,7 +65,9 @@ class Stepper(Panel):
         super().__init__()
         self._moment = 0
         self._playing = False
-        self._build(files, pick(chances, ("offered", "shown", "never"), "chances"))
+        self._build(
+            is_wanted(files, "files"), pick(chances, ("offered", "shown", "never"), "chances")
+        )
         self._add(Story(game, strategies_of(chosen)), chosen)
 
     @property
@@ -299,7 +301,7 @@ def _checked(game: Game) -> Game:
         raise MurmelError(
             _(
                 "game: {given} is not a Game. Use Game(), replay() or load_game().",
-                given=reprlib.repr(game),
+                given=brief(game),
             )
         )
     return game

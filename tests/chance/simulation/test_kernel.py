@@ -19,7 +19,7 @@ pytestmark = pytest.mark.skipif(not compiled.HAS_NUMBA, reason="the kernel needs
 def assert_same(start, strategies=None, seed=0, games=range(10), limit=300):
     from murmel.chance.simulation.kernel.games import kernel_player
 
-    plan = make_plan(start, seed, strategies, limit)
+    plan = make_plan(start, seed, strategies, limit, count=True)
     np.testing.assert_array_equal(kernel_player(plan)(games), engine_games.play_games(plan, games))
 
 

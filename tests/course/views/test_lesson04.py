@@ -39,7 +39,7 @@ def test_typed_counts_get_their_deviation_and_verdict(counts, deviation, verdict
 def test_the_lit_bars_are_the_sticks_that_the_sentence_counts():
     shown = chart(typed([30, 20, 27, 20]))
     lit = sum(bar.get_height() for bar in shown.figure.axes[1].patches if bar.get_hatch())
-    assert f": {lit:,} of 10,000" in shown.summary
+    assert f": {lit:,.0f} of 10,000" in shown.summary
 
 
 @pytest.mark.parametrize(("counts", "said"), [([0] * 4, "Type how"), ([9, -1, 9, 9], "Face 1: -1")])

@@ -39,9 +39,9 @@ def test_ticking_the_box_first_says_what_to_do():
 
 
 def test_a_gap_that_never_came_is_not_passed_off_as_no_wands():
-    figure, sentence, _table = lesson03.show_after(rows(".....*")[0], True)
+    drawing, sentence, _table = lesson03.show_after(rows(".....*")[0], True)
     assert sentence.endswith("in a row: 1. Wands among them: 1 (100%).")
-    notes = [note.get_text().replace("\n", " ") for note in figure.axes[0].texts]
+    notes = [note.get_text().replace("\n", " ") for note in drawing.figure().axes[0].texts]
     assert notes == ["0 of 1"] * 5 + ["1 of 1"] + ["0 of 0"] * 2
 
 
@@ -50,16 +50,22 @@ def test_the_spread_and_the_gaps_of_two_known_pairs():
     assert lesson03.show_spread(hits, True)[1] == (
         "Pairs with exactly 10 wands: 50%. With a frequency from 20% to 30%: 50%."
     )
-    figure, sentence, _table = lesson03.show_gaps(hits, True)
+    drawing, sentence, _table = lesson03.show_gaps(hits, True)
     assert "50%. The record is 36 " in sentence
-    assert heights(figure.axes[1])[-1] == 0.5 and sum(marks(figure.axes[1])) == pytest.approx(1)
+    assert heights(drawing.figure().axes[1])[-1] == 0.5 and sum(
+        marks(drawing.figure().axes[1])
+    ) == pytest.approx(1)
 
 
 def test_the_claws_are_counted_among_themselves():
     seen = Counter(murmel.Edition().throws)
-    figure, sentence, _table = lesson05.show_kept(seen, murmel.event("claw"), True)
+    drawing, sentence, _table = lesson05.show_kept(seen, murmel.event("claw"), True)
     assert "4 of 16" in sentence
-    assert heights(figure.axes[1]) == marks(figure.axes[1]) == [0, 0, 0.25, 0, 0.5, 0, 0.25]
+    assert (
+        heights(drawing.figure().axes[1])
+        == marks(drawing.figure().axes[1])
+        == [0, 0, 0.25, 0, 0.5, 0, 0.25]
+    )
 
 
 def test_a_sample_with_no_claw_can_be_shown():
@@ -76,10 +82,15 @@ def test_swapping_turns_the_condition_round():
 
 def test_more_tries_keep_the_earlier_wands():
     hits = rows("*" * 20, "..*" + "." * 17, "." * 20, "." * 19 + "*")
-    figure, sentence, _table = lesson06.show_more(hits, False)
-    assert heights(figure.axes[0]) == [0.25] * 2 + [0.5] * 17 + [0.75] and "1 of 4" in sentence
+    drawing, sentence, _table = lesson06.show_more(hits, False)
+    assert (
+        heights(drawing.figure().axes[0]) == [0.25] * 2 + [0.5] * 17 + [0.75]
+        and "1 of 4" in sentence
+    )
 
 
 def test_a_player_with_two_wands_starts_only_once():
-    figure, _sentence, _table = lesson06.show_starters(rows("**.", "...", "..*", "...")[None], True)
-    assert heights(figure.axes[0]) == [0, 0, 1, 0, 0]
+    drawing, _sentence, _table = lesson06.show_starters(
+        rows("**.", "...", "..*", "...")[None], True
+    )
+    assert heights(drawing.figure().axes[0]) == [0, 0, 1, 0, 0]

@@ -54,8 +54,8 @@ def test_the_misfit_chart_sets_apart_the_runs_as_far_off(counts, p_value):
 def test_evenly_spaced_misfits_give_no_bar_two_of_their_values():
     pairs = {(a, b): 2 for a in range(4) for b in range(4) if a + b}  # 30 throws
     widget = ClassData(counted({"": pairs}), model="both", view="misfit")
-    bar = chart(widget).figure.axes[0].containers[0][0]
-    assert bar.get_width() == pytest.approx(2 / (30 / 16))  # the smallest step of χ²
+    first, second, *_rest = chart(widget).figure.axes[0].containers[0]
+    assert second.get_x() - first.get_x() == pytest.approx(2 / (30 / 16))  # the smallest step of χ²
 
 
 def test_it_asks_what_was_thrown():

@@ -11,7 +11,15 @@ from murmel.chance.compiled import announce_compiling, jit
 from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
 from murmel.chance.simulation.kernel.packing import Game, packed
 from murmel.chance.simulation.kernel.play import open_streams, signed
-from murmel.chance.simulation.kernel.tables import Rules, as_set, rules_of
+from murmel.chance.simulation.kernel.tables import (
+    APPLE,
+    CLAW,
+    FIFF,
+    LIGHTNING,
+    Rules,
+    as_set,
+    rules_of,
+)
 from murmel.chance.simulation.runs import NOBODY, ROW, Rows, RunPlan
 from murmel.chance.simulation.strategies import greedy
 
@@ -51,6 +59,9 @@ def _kernels(version: int) -> dict[str, Kernel]:
             race.play(game, rules)
             row.race = game.throws - row.harvest - row.trade
             row.winner, row.throws, row.trigger = game.winner, game.throws, game.trigger
+            row.lightning, row.fiff = game.played[LIGHTNING], game.played[FIFF]
+            row.apple, row.claw = game.played[APPLE], game.played[CLAW]
+            row.swaps, row.doublets = game.swaps, game.doublets
         return version
 
     @jit
@@ -62,6 +73,7 @@ def _kernels(version: int) -> dict[str, Kernel]:
             open_streams(game, rules, seed, first + n)
             magic_apple.play(game, rules)
             row.winner, row.throws, row.trigger = game.winner, game.throws, NOBODY
+            row.doublets = game.doublets
         return version
 
     return {"classic": classic, "magic_apple": variant}

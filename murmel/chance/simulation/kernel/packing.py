@@ -8,7 +8,7 @@ import numpy as np
 from murmel.chance.simulation.kernel.tables import NOWHERE, PLACES, SEATS, as_set
 from murmel.chance.simulation.runs import NOBODY
 from murmel.game.edition import LONGEST_LAP
-from murmel.game.names import APPLES, MEADOW, PHASES, RACE, ROLL
+from murmel.game.names import ACTIONS, APPLES, MEADOW, PHASES, RACE, ROLL
 from murmel.game.position import Apples, Position
 
 Game = Any  # one record of the type CLASSIC or MAGIC_APPLE
@@ -23,6 +23,7 @@ _COMMON = [
     ("next_throw", "i8"),  # and what each gives next
     ("next_lot", "i8"),
     ("throws", "i8"),
+    ("doublets", "i8"),
     ("phase", "i8"),
     ("turn", "i8"),
     ("winner", "i8"),
@@ -33,6 +34,8 @@ CLASSIC = np.dtype(
     [
         *_COMMON,
         ("trigger", "i8"),
+        ("swaps", "i8"),
+        ("played", "i8", (len(ACTIONS),)),  # how often each action was
         ("standing", "i8"),  # for each place, the set of marmots there
         ("lying", "i8"),  # for each square, the set of colours there
         ("piles", "i8", (SEATS + PLACES,)),

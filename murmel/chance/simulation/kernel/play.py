@@ -58,6 +58,7 @@ def open_streams(game: Game, rules: Rules, seed: int, number: int) -> None:
 def throw_sticks(game: Game, rules: Rules) -> int:
     throw = game.next_throw
     game.throws += 1
+    game.doublets += throw & DOUBLET != 0
     _draw_ahead(game, rules)
     return throw
 

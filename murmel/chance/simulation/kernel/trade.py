@@ -62,6 +62,7 @@ def _move(game: Game, rules: Rules, me: int, pips: int) -> None:
     square = choose(game, options, liked)
     others = four(game.standing, square) & ~(1 << me)
     walk(game, me, square)
+    game.swaps += others != 0
     other = lowest(others | 16 << me) & 3  # alone, I swap with myself
     if others & others - 1:
         liked = greedy.swaps(game, me, others) if is_greedy(rules, me) else others
@@ -85,6 +86,7 @@ def _act(game: Game, rules: Rules, me: int, options: int) -> None:
         if is_greedy(rules, me):
             liked = greedy.symbols(game, rules, me, options, _claw_targets(game, rules, me))
         symbol = choose(game, options, liked)
+    game.played[symbol & 3] += 1
     if symbol == LIGHTNING:
         _lightning(game, rules, me)
     elif symbol == FIFF:

@@ -1,0 +1,260 @@
+"""A chart as frames that last, and marks that a click changes.
+
+Making axes, laying them out and drawing their ticks is nine tenths of a chart's cost. So a frame
+is plain data, and the figure and picture of each are kept for every widget in the process. A click
+draws only its marks and titles, over that picture. Scales move in steps, so that frames come again.
+"""
+
+import io
+import math
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from murmel.draw.charts.figures import STYLE, checked_axes, new_figure, styled
+from murmel.draw.palette import EXACT, GREY, PAPER
+from murmel.text import language, number, percent
+
+KEPT = 32  # figures, of about a megabyte each
+POINTS_PER_INCH = 72
+_PLAIN_SVG = {"svg.fonttype": "path", "svg.hashsalt": "murmel"}  # or ids would differ each time
+_BOLD: Any = {"fontweight": "bold", "fontsize": 14}
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class Scale(NamedTuple):
+    label: str
+    limits: tuple[float, float]
+    kind: Literal["number", "whole", "share", "log"] = "number"
+    names: tuple[tuple[float, str], ...] = ()  # ticks of its own, by place
+    most: int = 6  # gaps between the other ticks
+    size: float | None = None  # of the ticks' letters
+    turn: int = 0  # degrees
+    note: str = ""  # under the label, where it stays if a user changes that
+
+
+def named(label: str, names: Sequence[object], downward: bool = False, **look: Any) -> Scale:
+    """A name at 0, 1, 2 and so on. One that is "" gets no tick."""
+    ticks = tuple((place, str(name)) for place, name in enumerate(names) if name != "")
+    limits = (len(names) - 0.4, -0.6) if downward else (-0.6, len(names) - 0.4)
+    return Scale(label, limits, names=ticks, **look)
+
+
+def rounded_up(value: float) -> float:
+    """The next of 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15 and so on."""
+    power = 10.0 ** math.floor(math.log10(value)) if value > 0 else 1
+    return next(n * power for n in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if n * power >= value * 0.9999)
+
+
+class Frame(NamedTuple):
+    title: str
+    across: Scale
+    up: Scale
+    room: float = 1  # its part of the row, or of the column
+    is_bare: bool = False  # no axes are seen
+    labels: tuple[tuple[float, float, str], ...] = ()  # each above its point, and over the marks
+
+
+class Layout(NamedTuple):
+    frames: tuple[Frame, ...]
+    size: tuple[float, float] = (9, 3.8)  # inches; this fits a notebook on a 1366×768 screen
+    keys: tuple[str, ...] = ()  # the labels of the marks that stand in the legend
+    rows: int = 1
+    is_shared: bool = False  # one pair of scales serves all frames
+    heading: str = ""
+    note: str = ""  # in small print
+
+
+class Drawing:
+    """`marks` takes the axes of each frame, and adds to them. It must change nothing else."""
+
+    def __init__(self, marks: Callable[..., object], *frames: Frame, **layout: Any) -> None:
+        self.marks, self.layout = marks, Layout(frames, **layout)
+
+    @property
+    def title(self) -> str:
+        titles = [self.layout.heading, *(frame.title for frame in self.layout.frames)]
+        return ". ".join(filter(None, titles))
+
+    def figure(self, ax: Axes | None = None) -> Figure:
+        """A figure of its own for the user; or, for a single frame, that of the user's axes."""
+        if ax is None:
+            return styled(self._new_figure)()
+        with matplotlib.rc_context({"text.parse_math": False}):  # all else is the user's style
+            _apply(self.layout.frames[0], checked_axes(ax))
+            self.marks(ax)
+            if keys := self.layout.keys:
+                ax.legend(_handles([ax], keys), keys)
+        return ax.figure.figure  # type: ignore[return-value]
+
+    def _new_figure(self) -> Figure:
+        figure = _framed(self.layout)
+        self.marks(*figure.axes)
+        _add_legend(figure, self.layout.keys)
+        return figure
+
+    def svg(self) -> str:
+        """The picture, from the lasting figure."""
+        layout = self.layout
+        frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
+        blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
+        # matplotlib's settings belong to the whole process, as the figures do.
+        with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE | _PLAIN_SVG):
+            return _sheet(blank, language()).picture(self)
+
+
+class _Sheet:
+    """A figure with its frames, and the picture of all that never changes on it."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.figure, self._background, self._labels = _framed(layout), "", ""
+        self.figure.set_dpi(POINTS_PER_INCH)
+        FigureCanvasSVG(self.figure)
+        self._own = {part for axes in self.figure.axes for part in axes.get_children()}
+        self._heading = [self.figure.suptitle(layout.heading, **_BOLD)] if layout.heading else []
+        self._titles = [*self._heading, *(axes.title for axes in self.figure.axes)]
+
+    def picture(self, drawing: Drawing) -> str:
+        figure, layout = self.figure, drawing.layout
+        try:
+            drawing.marks(*figure.axes)
+            if not self._background:
+                self._draw_background(layout.keys)
+            titles = [layout.heading] * len(self._heading) + [f.title for f in layout.frames]
+            for text, title in zip(self._titles, titles, strict=True):
+                text.set_text(title)
+            marks = self._svg([*sorted(self._marks(), key=Artist.get_zorder), *self._titles])[1]
+        finally:
+            for mark in self._marks():
+                mark.remove()
+            for axes in figure.axes:
+                axes.containers.clear()
+        return f"{self._background}{marks}{self._labels}</svg>"
+
+    def _marks(self) -> list[Artist]:
+        return [
+            part
+            for axes in self.figure.axes
+            for part in axes.get_children()
+            if part not in self._own
+        ]
+
+    def _draw_background(self, keys: Sequence[str]) -> None:
+        _add_legend(self.figure, keys)
+        shown = [mark for mark in self._marks() if mark.get_visible()]
+        for mark in shown:  # they must not move the frames, which serve other marks too
+            mark.set_visible(False)
+        self.figure.get_layout_engine().execute(self.figure)  # type: ignore[union-attr]
+        self.figure.set_layout_engine("none")
+        for title in self._titles:
+            title.set_text("")
+        labels = [text for axes in self.figure.axes for text in axes.texts if text in self._own]
+        for label in labels:
+            label.set_visible(False)
+        self._background = "".join(self._svg([self.figure]))
+        for part in (*shown, *labels):
+            part.set_visible(True)
+        self._labels = self._svg(labels)[1]
+
+    def _svg(self, parts: Iterable[Artist]) -> tuple[str, str]:
+        """The start of a picture, and what is in it."""
+        text = io.StringIO()
+        no_notes = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        renderer = RendererSVG(*self.figure.bbox.size, text, metadata=no_notes)
+        for part in parts:
+            part.draw(renderer)
+        renderer.finalize()
+        start, mark, rest = text.getvalue().partition("<defs>")
+        return start, mark + rest.rpartition("</svg>")[0]
+
+
+@lru_cache(KEPT)
+def _sheet(layout: Layout, _speaking: str) -> _Sheet:
+    return _Sheet(layout)
+
+
+def _room_for(title: str) -> str:
+    return "\n".join("Ég" for _line in title.splitlines())
+
+
+def _framed(layout: Layout) -> Figure:
+    figure, frames = new_figure(*layout.size), layout.frames
+    columns, rooms = math.ceil(len(frames) / layout.rows), [frame.room for frame in frames]
+    ratios: Any = {"width_ratios": rooms[:columns], "height_ratios": rooms[::columns]}
+    grid = figure.add_gridspec(layout.rows, columns, **ratios)
+    for place, frame in enumerate(frames):
+        axes = figure.add_subplot(grid[place])
+        _apply(frame, axes)
+        if layout.is_shared:
+            axes.label_outer()
+    if layout.heading:
+        figure.suptitle(layout.heading, **_BOLD)
+    if layout.note:
+        figure.supxlabel(layout.note, fontsize=9, color=GREY)
+    return figure
+
+
+def _apply(frame: Frame, axes: Axes) -> None:
+    if frame.title:
+        axes.set_title(frame.title, y=1, pad=8, parse_math=False)
+    if frame.across.kind == "log":
+        axes.set_xscale("log")
+    axes.set(xlim=frame.across.limits, ylim=frame.up.limits)
+    for x, y, words in frame.labels:
+        clear = {"boxstyle": "round,pad=0.1", "fc": PAPER, "ec": "none"}
+        above: Any = {"textcoords": "offset points", "ha": "center", "zorder": 5}
+        axes.annotate(words, (x, y), (0, 7), color=EXACT, bbox=clear, **above)
+    if frame.is_bare:
+        axes.set_axis_off()
+        return
+    if frame.across.note:
+        under: Any = {"textcoords": "offset points", "ha": "center", "va": "top", "size": "small"}
+        axes.annotate(frame.across.note, (0.5, 0), (0, -3), xycoords=axes.xaxis.label, **under)
+    for axis, scale in ((axes.xaxis, frame.across), (axes.yaxis, frame.up)):
+        axis.set_label_text(scale.label, parse_math=False)
+        axis.set_minor_locator(NullLocator())
+        if scale.size:
+            axis.set_tick_params(labelsize=scale.size)
+        if scale.names:
+            slanted: Any = {"ha": "right", "rotation_mode": "anchor"} if 0 < scale.turn < 90 else {}
+            places, names = zip(*scale.names, strict=True)
+            axis.set_ticks(places, names, rotation=scale.turn, parse_math=False, **slanted)
+        else:
+            is_whole = scale.kind == "whole"
+            axis.set_major_locator(MaxNLocator(scale.most, steps=[1, 2, 5, 10], integer=is_whole))
+            axis.set_major_formatter(FuncFormatter(_share if scale.kind == "share" else tick_text))
+
+
+def tick_text(value: float, _place: object = None) -> str:
+    if value and not 1e-4 <= abs(value) < 1e9 and abs(value) > 1e-15:
+        return f"{value:.4g}"
+    return number(value, _decimals(value))
+
+
+def _share(value: float, _place: object) -> str:
+    return percent(value, _decimals(100 * value)) if value < 1.01 else ""
+
+
+def _decimals(value: float) -> int:
+    return next((n for n in range(4) if abs(round(value, n) - value) < 1e-9), 4)
+
+
+def _handles(row: Sequence[Axes], keys: Sequence[str]) -> list[Any]:
+    parts: Any = [part for axes in row for part in (*axes.get_children(), *axes.containers)]
+    return [next(part for part in parts if part.get_label() == key) for key in keys]
+
+
+def _add_legend(figure: Figure, keys: Sequence[str]) -> None:
+    if keys:
+        letters = 9.5 * figure.get_figwidth()
+        fits = sum(len(key) + 6 for key in keys) <= letters
+        columns = len(keys) if fits else max(int(letters / (max(map(len, keys)) + 6)), 1)
+        figure.legend(_handles(figure.axes, keys), keys, loc="outside lower center", ncols=columns)

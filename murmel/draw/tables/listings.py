@@ -1,0 +1,98 @@
+"""A game's events, states and moves, and an edition's throws and faces, as tables."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from murmel.draw.narration import Names, face_label, narrate
+from murmel.draw.tables import html_table, shortened
+from murmel.draw.words import word
+from murmel.game.events import Event, Thrown
+from murmel.game.listing import Listing
+from murmel.game.play import Choice
+from murmel.game.setup import Setup
+from murmel.game.state import State
+from murmel.game.sticks import Face, Throw
+from murmel.text import _, in_columns, listing, number
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = ("throw", "phase", "colour", "event", "rule", "pips", "action", "text")
+
+
+def events_frame(events: Sequence[Event], names: Names) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows, throw, phase = [], 0, ""
+    for event in events:
+        pips = None
+        if isinstance(event, Thrown):
+            throw, phase, pips = throw + 1, str(event.after.phase), event.throw.pips
+        kind = re.sub(r"(?<=.)(?=[A-Z])", "_", type(event).__name__).lower()
+        action, text = event.action and str(event.action), narrate(event, names)
+        rows.append((throw, phase, str(event.colour), kind, event.rule, pips, action, text))
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"throw": "int64", "pips": "Int64"})
+
+
+def item_html(item: Face | Throw | Setup) -> str:
+    cells = _cells(item)
+    return html_table(list(cells), [list(cells.values())]) + f"<p>{escape(_whose(item))}</p>"
+
+
+def listing_html(items: Sequence[Any]) -> str:
+    head, *rows = _table(items)
+    return html_table(head, rows) + f"<p>{escape(_note(items))}</p>"
+
+
+def listing_text(items: Sequence[Any]) -> str:
+    return in_columns(_table(items), to_the_left=True) + f"\n{_note(items)}"
+
+
+def _note(items: Sequence[Any]) -> str:
+    said = [_("{n} in all.", n=number(len(items)))]
+    if len(shortened(items)) < len(items):
+        said.append(_("A slice such as [6:30] shows others."))
+    if isinstance(items[0], Event):
+        said.append(_("A game's to_frame() gives its events as a pandas table."))
+    return " ".join([*said, _whose(items[0])]).strip()
+
+
+def _whose(item: Any) -> str:
+    is_of_sticks = isinstance(item, Face | Throw | Listing)
+    return _("The default sticks are our reconstruction.") if is_of_sticks else ""
+
+
+def _table(items: Sequence[Any]) -> list[list[str]]:
+    head = list(_cells(items[0]))
+    rows = [
+        ["…", *[""] * len(head)] if n is ... else [str(n), *_cells(items[n]).values()]
+        for n in shortened(range(len(items)))
+    ]
+    return [["", *head], *rows]
+
+
+def _cells(item: Any) -> dict[str, str]:
+    match item:
+        case Event():
+            return {_("Rule"): item.rule, _("What happens"): narrate(item)}
+        case State():
+            stored = ", ".join(f"{word(colour)} {n}" for colour, n in item.stored.items())
+            return {_("Phase"): word(item.phase), _("Turn"): word(item.turn), _("Stored"): stored}
+        case Setup():
+            return {name: str(value) for name, value in item.arguments.items()}
+        case Face():
+            return {_("Face"): face_label(item), _("Weight"): str(item.weight)}
+        case Throw():
+            return {
+                _("Stick A"): face_label(item.face_a),
+                _("Stick B"): face_label(item.face_b),
+                _("Action"): listing(map(word, item.actions), "or"),
+                _("Chance"): str(item.chance),
+            }
+        case Choice(kind, value):
+            return {_("Throw or choice"): f"{kind}: {value}"}
+        case (int(a), int(b)):
+            return {_("Throw or choice"): _("faces {a} and {b}", a=a, b=b)}
+    return {f"B {throw.b}": f"{throw.face_a.pips} + {throw.face_b.pips}" for throw in item}

@@ -1,0 +1,67 @@
+"""The board and the phases as graphs for users: theirs to change, in values that files can hold."""
+
+from typing import Any
+
+import networkx as nx
+
+from murmel.game.board import Graph
+from murmel.game.edition import EditionLike, as_edition
+from murmel.game.names import COLOURS, MEADOW
+from murmel.game.state import new_game
+from murmel.game.switches import check_switch
+from murmel.text import _
+
+
+def board_graph(edition: EditionLike = None, jumps: bool = False) -> nx.DiGraph:
+    """The board as a networkx DiGraph of your own, which `nx.write_graphml` can save.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    jumps: True adds the ways that are no steps, which join the meadow to the track. Their `kind`
+        is "lightning" (from every meadow square to every burrow), "race" (from a burrow to its
+        square of the track) or "home" (back again).
+
+    Nodes are ("meadow", n), ("burrow", colour) and ("track", n). Each has its `kind`, `x` and `y`,
+    and some have a `flower` or an `owner`. An edge of the `kind` "step" has a `direction`.
+
+    >>> import murmel, networkx as nx
+    >>> board = murmel.board_graph(jumps=True)
+    >>> board.nodes["meadow", 3]["flower"], nx.is_strongly_connected(board)
+    ('blue', True)
+    >>> nx.shortest_path(board, ("meadow", 3), ("track", 1))
+    [('meadow', 3), ('burrow', 'red'), ('track', 0), ('track', 1)]
+    """
+    note = _("The default board is our reconstruction, not the publisher's.")
+    board, graph = as_edition(edition).board, Graph(name=_("The board"), note=note)
+    plain = {(kind, at): (kind, str(at) if kind == "burrow" else at) for kind, at in board.graph}
+    for node, facts in board.graph.nodes.items():
+        colours = {name: str(facts[name]) for name in ("flower", "owner") if facts[name]}
+        graph.add_node(plain[node], kind=node[0], x=facts["pos"][0], y=facts["pos"][1], **colours)
+    for start, end, direction in board.graph.edges(data="direction"):
+        graph.add_edge(plain[start], plain[end], kind="step", direction=direction)
+    for colour in COLOURS if check_switch(jumps, "jumps") else ():
+        burrow, square = ("burrow", str(colour)), ("track", board.routes[colour.seat][0])
+        graph.add_edges_from(((("meadow", n), burrow) for n in range(MEADOW)), kind="lightning")
+        graph.add_edge(burrow, square, kind="race")
+        graph.add_edge(square, burrow, kind="home")
+    return graph
+
+
+def phase_graph(**new_game_arguments: Any) -> nx.DiGraph:
+    """The phases as a networkx DiGraph of your own, with the `rule` that leads along each edge.
+
+    new_game_arguments: the set-up, as for `new_game`.
+
+    >>> import murmel
+    >>> list(murmel.phase_graph(clean_win=False).edges(data="rule"))
+    [('harvest', 'trade', 'H4'), ('trade', 'race', 'T9'), ('race', 'over', 'R6')]
+    """
+    setup, graph = new_game(**new_game_arguments).setup, Graph(name=_("The phases"))
+    if setup.variant == "magic_apple":
+        graph.add_edge("roll", "over", rule="A7")
+        return graph
+    graph.add_edge("harvest", "trade", rule="H4")
+    graph.add_edge("trade", "race", rule="T9")
+    graph.add_edge("race", "over", rule="R6")
+    if setup.clean_win:
+        graph.add_edge("trade", "over", rule="T9")
+    return graph

@@ -1,0 +1,99 @@
+"""The graphs that users get, and their pictures."""
+
+import json
+
+import networkx as nx
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+import murmel
+from murmel import MurmelError, board_graph, draw_graph, phase_graph
+from murmel.draw.charts.figures import to_png
+
+
+def texts(figure):
+    assert to_png(figure)
+    return [text.get_text() for text in figure.axes[0].texts]
+
+
+def test_the_steps_are_those_of_the_engine():
+    edition = murmel.Edition(lap=12)
+    ours, engines = board_graph(edition), murmel.new_game(edition=edition).graph
+    assert set(ours.edges(data="direction")) == set(engines.edges(data="direction"))
+    assert (len(ours), ours.number_of_edges()) == (8 + 4 + 12, 16 + 8 + 12)
+    assert engines.nodes["track", 1] == {
+        "flower": None,
+        "owner": None,
+        "pos": pytest.approx((-0.91 / 3, 0.91)),
+    }
+    ours.clear()
+    assert len(board_graph(edition)) == 24
+
+
+def test_jumps_join_the_two_pieces():
+    assert nx.number_weakly_connected_components(board_graph()) == 2
+    whole = board_graph(jumps=True)
+    assert nx.is_strongly_connected(whole)
+    assert whole.edges[("burrow", "green"), ("track", 12)] == {"kind": "race"}
+    assert whole.edges[("track", 12), ("burrow", "green")] == {"kind": "home"}
+    assert sum(kind == "lightning" for *_ends, kind in whole.edges(data="kind")) == 8 * 4
+
+
+@pytest.mark.parametrize("graph", [board_graph(), board_graph(jumps=True), phase_graph()])
+def test_files_can_hold_them(graph, tmp_path):
+    nx.write_graphml(graph, tmp_path / "ours.graphml")
+    again = nx.read_graphml(tmp_path / "ours.graphml")
+    assert list(again.nodes.values()) == list(graph.nodes.values())
+    assert list(again.edges.values()) == list(graph.edges.values())
+    assert json.dumps(nx.node_link_data(graph, edges="edges"))
+    assert texts(draw_graph(again))
+
+
+@pytest.mark.parametrize("arguments", [{}, {"clean_win": False}, {"variant": "magic_apple"}])
+def test_games_take_exactly_the_phase_graphs_arrows(arguments):
+    events = (e for seed in range(12) for e in murmel.Game(seed, **arguments).play().events)
+    taken = {(e.old, e.after.phase) for e in events if hasattr(e, "old")}
+    assert taken == set(phase_graph(**arguments).edges)
+
+
+def test_values_shade_and_label_the_nodes():
+    figure = draw_graph(phase_graph(), pd.Series({"harvest": 19.6, "trade": 39.3}))
+    harvest, trade = (sum(line.get_mfc()[:3]) for line in figure.axes[0].lines[:2])
+    assert trade < harvest < 3 and len(figure.axes) == 2
+    assert {"Harvest\n19.6", "Trade\n39.3", "Race"} <= set(texts(figure))
+    walk = murmel.meadow_walk()
+    assert "3\n12.5%" in texts(draw_graph(walk.graph, walk.stationary()))
+    assert any("our reconstruction" in text for text in texts(draw_graph(board_graph())))
+
+
+def test_a_chains_arrows_and_loops_bear_their_chances():
+    chain = murmel.Chain.from_matrix([[0.9, 0.1], [0.25, 0.75]], [r"$\sun$", "rain"])
+    figure = Figure()
+    assert draw_graph(chain.graph, ax=figure.subplots()) is figure
+    assert {"0.9", "0.1", "0.25", "0.75", r"$\sun$"} <= set(texts(figure))
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [nx.path_graph(1), nx.empty_graph(40), nx.grid_2d_graph(6, 6), nx.MultiDiGraph([(1, 2)] * 2)],
+)
+def test_any_graph_can_be_drawn(graph):
+    figure = draw_graph(graph, graph.degree)
+    assert to_png(figure) and len(figure.axes[0].lines) == len(graph)
+
+
+@pytest.mark.parametrize(
+    ("ask", "says"),
+    [
+        (lambda: draw_graph(murmel.meadow_walk()), "chain.graph"),
+        (lambda: draw_graph(nx.path_graph(501)), "500 nodes"),
+        (lambda: draw_graph(board_graph(), {3: 0.5}), r"\('meadow', 0\): 0.5.*does not fit: 3"),
+        (lambda: draw_graph(phase_graph(), {"race": "long"}), "'race': 'long'"),
+        (lambda: draw_graph(phase_graph(), [1, 2, 3, 4]), "a number for each node"),
+        (lambda: board_graph(jumps="yes"), "True or False"),
+    ],
+)
+def test_mistakes(ask, says):
+    with pytest.raises(MurmelError, match=says):
+        ask()
