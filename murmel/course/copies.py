@@ -1,18 +1,27 @@
 """The pupil's and the teacher's copies of the lessons, and the folder that holds them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from murmel.course.source import Cell, Source, lesson_paths, source_of, speaking, text_language
+from murmel.course.source import (
+    NOTEBOOKS,
+    Cell,
+    Source,
+    lesson_paths,
+    source_of,
+    speaking,
+    text_language,
+)
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, write_bytes
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import LANGUAGES, MurmelError, _, language
 
-START = "00-start.ipynb"
+START, PLAY, EXPLORE = "00-start.ipynb", "play.ipynb", "explore"
 
 
 def default_folder(teacher: bool) -> Path:
@@ -82,6 +91,10 @@ def start_page(teacher: bool) -> dict[str, Any]:
 
 def _start_lines(teacher: bool) -> Iterator[str]:
     yield "# " + _("Murmel Fiff: a course in probability") + "\n"
+    play, learn, explore = _("Play the game"), _("Learn"), _("Explore")
+    yield f"## {play}\n"
+    yield f"[{_play_title()}]({PLAY})\n"
+    yield f"## {learn}\n"
     yield _("One game, many questions. Click a question to open its lesson.") + "\n"
     yield "| " + " | ".join([_("Lesson"), _("The question"), _("Age"), _("Time needed")]) + " |"
     yield "|--:|:--|--:|--:|"
@@ -95,7 +108,31 @@ def _start_lines(teacher: bool) -> Iterator[str]:
             "the pupil's copy with `murmel lab`. `murmel print --lesson 1` makes a worksheet."
         )
         yield ""
+    yield f"## {explore}\n"
+    yield _("Ask your own questions, in a line or two of Python. These notebooks are in English.")
+    yield ""
+    for path in explorations():
+        title = "".join(json.loads(path.read_bytes())["cells"][0]["source"]).splitlines()[0]
+        yield f"- [{title.removeprefix('# ')}]({EXPLORE}/{path.name})"
+    yield ""
     yield f"*{edition_note(DEFAULT_EDITION)}*"
+
+
+def explorations() -> list[Path]:
+    return sorted((NOTEBOOKS / EXPLORE).glob("*.ipynb"))
+
+
+def _play_title() -> str:
+    return _("Play a game: you are Red, against the computer")
+
+
+def play_page(teacher: bool) -> dict[str, Any]:
+    with speaking(text_language()):
+        how = _("**To start,** open the menu **Run** and choose **Run All Cells**.")
+        text = f"# {_play_title()}\n\n{how}"
+    code = f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.Stepper()'
+    cells = [Cell("title", False, frozenset(), text), Cell("game", True, frozenset({"edit"}), code)]
+    return _notebook(cells, teacher)
 
 
 def _notebook(cells: list[Cell], teacher: bool) -> dict[str, Any]:
@@ -115,11 +152,12 @@ def _notebook(cells: list[Cell], teacher: bool) -> dict[str, Any]:
 
 
 def write_copies(given: PathLike, teacher: bool) -> tuple[list[Path], list[Path]]:
-    """Fill the folder, never over a file. Gives the notebooks written, and those kept."""
+    """Fill the folder, never over anybody's work. Gives the notebooks written, and those kept."""
     folder = as_path(given)
     try:
         _refuse_to_mix(folder, teacher)
-        (folder / "pictures").mkdir(parents=True, exist_ok=True)
+        for inside in ("pictures", EXPLORE):
+            (folder / inside).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise MurmelError(
             _(
@@ -128,18 +166,37 @@ def write_copies(given: PathLike, teacher: bool) -> tuple[list[Path], list[Path]
                 reason=error.strerror,
             )
         ) from None
-    written, kept = [], []
-    for lesson, name in {0: START, **{n: p.name for n, p in lesson_paths().items()}}.items():
-        picture, path = folder / "pictures" / f"{lesson:02}.svg", folder / name
-        if lesson and not picture.exists():
+    pages: dict[str, Callable[[], Any]] = {
+        START: partial(start_page, teacher),
+        PLAY: partial(play_page, teacher),
+    }
+    for lesson, source in lesson_paths().items():
+        pages[source.name] = partial(lesson_copy, lesson, teacher)
+        if not (picture := folder / "pictures" / f"{lesson:02}.svg").exists():
             write_bytes(picture, source_of(lesson).picture().encode())
-        if path.exists():
+    for source in explorations():
+        pages[f"{EXPLORE}/{source.name}"] = partial(json.loads, source.read_bytes())
+    written, kept = [], []
+    for name, notebook in pages.items():
+        path = folder / name
+        if path.exists() and not (name == START and _is_outgrown(path, notebook())):
             kept.append(path)
             continue
-        notebook = lesson_copy(lesson, teacher) if lesson else start_page(teacher)
-        write_bytes(path, json.dumps(notebook, indent=1, ensure_ascii=False).encode())
+        write_bytes(path, json.dumps(notebook(), indent=1, ensure_ascii=False).encode())
         written.append(path)
     return written, kept
+
+
+def _is_outgrown(path: Path, new: dict[str, Any]) -> bool:
+    """A start page from before there were explorations, to which nobody has added anything."""
+    try:
+        (cell,) = json.loads(path.read_bytes())["cells"]
+        old = "".join(cell["source"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
+    return f"({EXPLORE}/" not in old and {*old.splitlines()} <= {
+        *new["cells"][0]["source"].splitlines()
+    }
 
 
 def _refuse_to_mix(folder: Path, teacher: bool) -> None:

@@ -1,4 +1,6 @@
 import argparse
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from murmel.cli import main
 from murmel.commands import lab
 from murmel.course import copies
 from murmel.course.source import lesson_paths
+from tests.operating import run_cells
 
 FIRST = lesson_paths()[1].name
 
@@ -47,6 +50,35 @@ def test_no_file_is_overwritten_and_a_missing_one_comes_back():
     Path("here", copies.START).unlink()
     assert main(["lessons", "here"]) == 0
     assert Path("here", FIRST).read_bytes() == b"my work" and Path("here", copies.START).exists()
+
+
+def test_the_start_page_offers_three_ways_in_and_every_link_leads_somewhere():
+    main(["lessons", "here"])
+    start = text("here/00-start.ipynb")
+    assert re.findall(r"(?m)^## (.*)", start) == ["Play the game", "Learn", "Explore"]
+    links = re.findall(r"\]\((.*?)\)", start)
+    assert sum(link.startswith("explore/") for link in links) == 5
+    for link in links:
+        nbformat.validate(nbformat.read(Path("here", link), 4))
+    (game,) = run_cells(json.loads(Path("here", links[0]).read_bytes())).values()
+    assert game.narration.startswith("Red starts")
+
+
+def test_an_older_folder_gets_the_explorations_and_loses_nothing():
+    main(["lessons", "here"])
+    start, tour = Path("here", copies.START), Path("here/explore/1-a-tour.ipynb")
+    new = start.read_bytes()
+    old = nbformat.read(start, 4)
+    lines = old.cells[0].source.splitlines()
+    old.cells[0].source = "\n".join(x for x in lines if not x.startswith(("##", "- ", "[", "Ask")))
+    nbformat.write(old, start)
+    tour.write_bytes(b"my own questions")
+    main(["lessons", "here"])
+    assert (start.read_bytes(), tour.read_bytes()) == (new, b"my own questions")
+    old.cells[0].source += "\nHomework: lesson 2"
+    nbformat.write(old, start)
+    main(["lessons", "here"])
+    assert "Homework" in text(start)
 
 
 @pytest.mark.parametrize("other", [["--teacher"], ["--lang", "fr"]])

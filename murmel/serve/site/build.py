@@ -71,11 +71,13 @@ def _write_lessons(folder: Path) -> None:
 
 def _keeping_work() -> str:
     with speaking(text_language()):
-        return _(
+        kept = _(
             "**Your work stays in this browser, on this computer.** Some school computers forget "
             "it when you log out. So hand in your answers at the end of each lesson, and keep "
             "the file. A lesson can take a minute to start."
         )
+        slow = _("Games are slow here: in an exploration, ask for a hundredth as many.")
+    return f"{kept}\n\n{slow}"
 
 
 def _write_settings(source: Path, packages: list[str], self_contained: bool) -> None:
