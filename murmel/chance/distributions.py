@@ -2,25 +2,22 @@
 
 import math
 import operator
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from itertools import accumulate, islice
-from typing import TYPE_CHECKING, Any, Self
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from murmel.chance import weights as whole
-from murmel.chance.exact import Exact, Frequency, Number, as_meant, simple_fraction
+from murmel.chance.exact import Exact, Frequency, Number
+from murmel.chance.outcomes import as_fractions, ask, counted, in_order, plain, read_weights
 from murmel.chance.vocabulary import Law, check_number, is_number, reaches
-from murmel.chance.weights import Weights, check_outcomes, whole_weights
-from murmel.text import MurmelError, _, brief, fault_of, number, whole_number
+from murmel.chance.weights import Weights, whole_weights
+from murmel.text import MurmelError, _, brief, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MOST_VALUES = 20_000_000
-MOST_SIMPLE = 1000  # of more floats than this, none is read as a fraction
-WEIGHTS = ("chance", "frequency", "count", "proportion")  # a Series of such a name holds weights
 
 
 class Distribution(dict[Any, Any], Law):
@@ -47,9 +44,10 @@ class Distribution(dict[Any, Any], Law):
     _kind: type = Exact  # of the chances: Exact, Frequency or float
 
     def __init__(self, weights: Mapping[Any, Any]) -> None:
-        given = _read_weights(weights)
-        exact = _as_fractions(given)
-        self._fill(whole_weights(exact or given), Exact if exact else float)
+        given = read_weights(weights)
+        exact = as_fractions(given)
+        kind = Frequency if getattr(weights, "name", "") == "count" else Exact
+        self._fill(whole_weights(exact or given), kind if exact else float)
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> Self:
@@ -59,7 +57,7 @@ class Distribution(dict[Any, Any], Law):
         """
         name = getattr(values, "name", "")
         about = name if isinstance(name, str) else ""
-        return cls._of_weights(_in_order(_counted(values)), Frequency, about)
+        return cls._of_weights(in_order(counted(values)), Frequency, about)
 
     def chance(self, outcome: Any) -> Number:
         """The chance of exactly this outcome."""
@@ -68,6 +66,8 @@ class Distribution(dict[Any, Any], Law):
                 return self[outcome]
         if is_number(outcome) and all(map(is_number, self)):
             return self._chance_that(operator.eq, outcome, "chance")
+        if is_number(outcome) and any(map(is_number, self)):
+            return self._share(0, 1)
         if isinstance(outcome, tuple) and any(isinstance(known, tuple) for known in self):
             return self._share(0, 1)
         raise MurmelError(  # 0 would hide a slip of the pen
@@ -85,6 +85,10 @@ class Distribution(dict[Any, Any], Law):
     def more_than(self, outcome: float) -> Number:
         """The chance of a number above this one."""
         return self._chance_that(operator.gt, outcome, "more_than")
+
+    def at_least(self, outcome: float) -> Number:
+        """The chance of this number or a higher one."""
+        return self._chance_that(operator.ge, outcome, "at_least")
 
     def mean(self) -> Number:
         """The average in the long run."""
@@ -111,12 +115,12 @@ class Distribution(dict[Any, Any], Law):
         results: Weights = defaultdict(int)
         for outcome, weight in self._weights().items():
             if weight:
-                results[_ask(function, outcome, "map")] += weight
-        return self._of_weights(_in_order(results), self._kind)
+                results[ask(function, outcome, "map")] += weight
+        return self._of_weights(in_order(results), self._kind)
 
     def given(self, condition: Callable[[Any], object]) -> Self:
         """The chances once you know that `condition(outcome)` is True."""
-        kept = {x: w for x, w in self._weights().items() if w and _ask(condition, x, "given")}
+        kept = {x: w for x, w in self._weights().items() if w and ask(condition, x, "given")}
         if not kept:
             raise MurmelError(
                 _("given: that condition never holds. Use one that some outcome meets.")
@@ -153,7 +157,18 @@ class Distribution(dict[Any, Any], Law):
     def __neg__(self) -> Self:
         return self * -1
 
+    def _refuse(self, *_other: object) -> NoReturn:
+        raise MurmelError(
+            _(
+                "A Distribution takes the signs + - * and /. For the chance that one beats "
+                "another, use {beats}. For any other function, use {other}.",
+                beats="(a - b).more_than(0)",
+                other="a.map(lambda x: x ** 2)",
+            )
+        )
+
     __radd__, __rmul__ = __add__, __mul__
+    __lt__ = __le__ = __gt__ = __ge__ = __pow__ = __mod__ = __floordiv__ = __abs__ = _refuse
 
     @classmethod
     def _of_weights(cls, weights: Weights, kind: type, about: str = "") -> Self:
@@ -200,10 +215,13 @@ class Distribution(dict[Any, Any], Law):
         return self._weights()
 
     def _chance_that(self, test: Callable[[Any, Any], bool], given: Any, place: str) -> Number:
-        weights, bound = self._numbers(), check_number(given, place)
-        # The float 0.1 is a little more than 1/10, so it is compared with floats.
-        read = float if isinstance(bound, float) else lambda x: x
-        part = sum(weight for outcome, weight in weights.items() if test(read(outcome), bound))
+        weights, bound = self._numbers(), plain(check_number(given, place))
+
+        def passes(x: Any) -> bool:  # 3 * 0.1 is not quite 0.3, and nor is 3/10
+            is_near = float in (type(x), type(bound)) and math.isclose(x, bound, rel_tol=1e-15)
+            return test(0, 0) if is_near else test(x, bound)
+
+        part = sum(weight for outcome, weight in weights.items() if passes(outcome))
         return self._share(part, sum(weights.values()))
 
     def _average(self, value: Callable[[Any], Any]) -> Number:
@@ -227,7 +245,7 @@ class Distribution(dict[Any, Any], Law):
 
     def _with(self, other: Any, operation: Callable[[Any, Any], Any]) -> Self:
         if is_number(other):
-            other = self._of_weights({_plain(other): 1}, Exact)
+            other = self._of_weights({plain(other): 1}, Exact)
         if isinstance(other, Law) and not isinstance(other, Distribution):
             return NotImplemented  # a length says why not
         if not isinstance(other, Distribution):
@@ -245,123 +263,3 @@ class Distribution(dict[Any, Any], Law):
         from murmel.draw.tables.chances import distribution_html
 
         return distribution_html(self)
-
-
-def _read_weights(given: Any) -> dict[Any, Any]:
-    is_series = getattr(given, "ndim", 0) == 1 and getattr(given, "name", None) in WEIGHTS
-    if not (isinstance(given, Mapping) or is_series):
-        raise MurmelError(
-            _(
-                "Distribution: give a dict of outcomes and their weights, such as {example}. "
-                "To count the values in a list or a column, use Distribution.of(values).",
-                example="{'heads': 1, 'tails': 1}",
-            )
-        )
-    check_outcomes(len(given))
-    weights: dict[Any, Any] = defaultdict(int)
-    for outcome, weight in given.items():
-        if not is_number(weight) or not 0 <= weight < math.inf:
-            raise MurmelError(
-                _(
-                    "Distribution: the weight of {outcome} is {given}. Use a number, 0 or more.",
-                    outcome=brief(outcome),
-                    given=brief(weight),
-                )
-            )
-        weights[_plain(outcome)] += _plain(weight)
-    if not any(weights.values()):
-        raise MurmelError(_("Distribution: give some outcome a weight above 0."))
-    return weights
-
-
-def _as_fractions(weights: dict[Any, Any]) -> dict[Any, Any] | None:
-    exact = {}
-    for outcome, weight in weights.items():
-        if isinstance(weight, float):
-            weight = simple_fraction(weight) if len(weights) <= MOST_SIMPLE else None
-            if weight is None:
-                return None
-        exact[outcome] = weight
-    return exact
-
-
-def _counted(values: Any) -> Weights:
-    wrong = MurmelError(
-        _(
-            "Distribution.of: give a list or one column of numbers, words or tuples, with at "
-            "least one value and at most {most}. For a dict of counts, use Distribution(counts).",
-            most=number(MOST_VALUES),
-        )
-    )
-    if isinstance(values, Mapping) or getattr(values, "ndim", 1) != 1:
-        raise wrong
-    found: Any = Counter()
-    try:
-        if hasattr(values, "value_counts") and hasattr(values, "index"):  # pandas is far faster
-            found = values.value_counts(dropna=False, sort=False)
-            check_outcomes(len(found))
-        else:
-            rest = iter(values.tolist() if hasattr(values, "tolist") else values)
-            for read in range(0, MOST_VALUES + 1, 250_000):
-                if not (part := list(islice(rest, 250_000))):
-                    break
-                found.update(part)
-                check_outcomes(len(found))
-                if read == MOST_VALUES:
-                    raise wrong
-        counts: Weights = defaultdict(int)
-        for value, count in found.items():
-            counts[_plain(value)] += int(count)
-    except TypeError:  # no list at all, or one of lists
-        raise wrong from None
-    if not any(counts.values()):
-        raise wrong
-    return counts
-
-
-def _plain(value: Any) -> Any:
-    """Python's own number for NumPy's, and None for every kind of missing value."""
-    if getattr(getattr(value, "dtype", None), "kind", "O") in "biufU" and not value.shape:
-        value = value.item()
-    if type(value).__name__ == "Decimal" and value.is_finite():
-        return Exact(as_meant(value))
-    is_missing = value != value if isinstance(value, float) else type(value).__name__ == "NAType"
-    return None if is_missing else value
-
-
-def _in_order(weights: Weights) -> Weights:
-    """Numbers are sorted. Words stay as they came: a table's colours are in the order of seats."""
-    numbers = sorted(filter(is_number, weights))
-    rest = [outcome for outcome in weights if not is_number(outcome)]
-    with suppress(TypeError):
-        rest = sorted(rest) if all(isinstance(outcome, tuple) for outcome in rest) else rest
-    return {outcome: weights[outcome] for outcome in (*numbers, *rest)}
-
-
-def _ask(function: Any, outcome: Any, place: str) -> Any:
-    example = "lambda x: x % 2" if place == "map" else "lambda x: x > 2"
-    if not callable(function):
-        wanted = _(
-            "{place}: give a function of one outcome, such as {example}.",
-            place=place,
-            example=example,
-        )
-        way = _("For an event on a throw, use {example}.", example='distribution(given="claw")')
-        raise MurmelError(wanted if place == "map" else f"{wanted} {way}")
-    try:
-        hash(result := _plain(function(outcome)))
-        if place == "map" or result in (True, False):
-            return result
-        said = brief(result)
-    except Exception as error:
-        said = fault_of(error)
-    raise MurmelError(
-        _(
-            "{place}: for the outcome {outcome}, your function gave {answer}. Make it work for "
-            "every outcome, as {example} does for numbers.",
-            place=place,
-            outcome=brief(outcome),
-            answer=said,
-            example=example,
-        )
-    )

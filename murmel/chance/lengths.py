@@ -50,6 +50,10 @@ class Length(Law):
         """The chance that so many are not enough."""
         return self._step(throws, "more_than").tail
 
+    def at_least(self, throws: float) -> Number:
+        """The chance of so many or more."""
+        return self.more_than(throws) + self.chance(throws)
+
     def mean(self) -> Number:
         """The average in the long run."""
         return self._mean
@@ -111,7 +115,7 @@ class Length(Law):
                     return lengths, so_far
         raise _too_far()
 
-    def _refuse(self, _other: object) -> NoReturn:
+    def _refuse(self, *_other: object) -> NoReturn:
         raise MurmelError(
             _(
                 "A wait or a length has no end, so it cannot be calculated with as a Distribution "

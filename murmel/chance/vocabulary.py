@@ -29,7 +29,13 @@ class Law(ABC):
     def chance(self, outcome: Any, /) -> Number: ...
 
     @abstractmethod
+    def at_most(self, outcome: float, /) -> Number: ...
+
+    @abstractmethod
     def more_than(self, outcome: float, /) -> Number: ...
+
+    @abstractmethod
+    def at_least(self, outcome: float, /) -> Number: ...
 
     @abstractmethod
     def mean(self) -> Number: ...
@@ -38,15 +44,14 @@ class Law(ABC):
     def variance(self) -> Number: ...
 
     @abstractmethod
+    def mode(self) -> Any: ...
+
+    @abstractmethod
     def _quantile(self, share: Fraction) -> Any: ...
 
     @abstractmethod
     def _running(self, share: float) -> tuple[list[Any], list[float]]:
         """Outcomes, each with the chance of it and all before it, at least up to this share."""
-
-    def at_least(self, outcome: float) -> Number:
-        """The chance of this number or a higher one."""
-        return self.more_than(outcome) + self.chance(outcome)
 
     def std(self) -> float:
         """The standard deviation: the square root of the variance."""

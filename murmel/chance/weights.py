@@ -38,7 +38,8 @@ def combined(one: Weights, other: Weights, operation: Callable[[Any, Any], Any])
         for y, second in seconds:
             results[operation(x, y)] += first * second
         check_outcomes(len(results))
-    return _as_given(results, one, other)
+    # As in Python, 33 / 10 is the float 3.3, which a user's `x <= 3.3` can be true of.
+    return _as_given(results, one, other, in_floats=operation is operator.truediv)
 
 
 def sum_of(weights: Weights, throws: int) -> Weights:
@@ -96,9 +97,11 @@ def _exactly(outcome: Any) -> Any:
     return int(outcome) if isinstance(outcome, int) else as_meant(outcome)
 
 
-def _as_given(results: Weights, *given: Weights) -> Weights:
+def _as_given(results: Weights, *given: Weights, in_floats: bool = False) -> Weights:
     """In order, and in floats again if the outcomes came as floats."""
-    in_floats = any(isinstance(outcome, float) for weights in given for outcome in weights)
+    in_floats = in_floats or any(
+        isinstance(outcome, float) for weights in given for outcome in weights
+    )
     plain: Weights = defaultdict(int)
     for x, weight in sorted(results.items()):
         plain[float(x) if in_floats else int(x) if x.denominator == 1 else Exact(x)] += weight

@@ -21,7 +21,7 @@ from murmel.files import PathLike, as_path, write_bytes
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import LANGUAGES, MurmelError, _, language
 
-START, PLAY, EXPLORE = "00-start.ipynb", "play.ipynb", "explore"
+START, PLAY, EXPLORE, TOUR = "00-start.ipynb", "play.ipynb", "explore", "1-a-tour.ipynb"
 
 
 def default_folder(teacher: bool) -> Path:
@@ -92,6 +92,8 @@ def start_page(teacher: bool) -> dict[str, Any]:
 def _start_lines(teacher: bool) -> Iterator[str]:
     yield "# " + _("Murmel Fiff: a course in probability") + "\n"
     play, learn, explore = _("Play the game"), _("Learn"), _("Explore")
+    firsts = {play: PLAY, learn: lesson_paths()[1].name, explore: f"{EXPLORE}/{TOUR}"}
+    yield " · ".join(f"**[{way}]({first})**" for way, first in firsts.items()) + "\n"
     yield f"## {play}\n"
     yield f"[{_play_title()}]({PLAY})\n"
     yield f"## {learn}\n"

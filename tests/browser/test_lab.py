@@ -55,3 +55,28 @@ def follow_lesson_1(page, lab):
         page.get_by_role("button", name="Hand in").click()
     assert download.value.suggested_filename == "lesson-01-by-Group-1.json"
     assert page.locator(".jp-RenderedText[data-mime-type$='stderr']").count() == 0
+
+
+def test_the_start_page_leads_to_a_game_and_to_an_exploration(browser, tmp_path):
+    folder = tmp_path / "home"
+    folder.mkdir()
+    with driving.jupyterlab(folder, start=("murmel", "lab")) as lab:
+        page = driving.new_page(browser, lab.origin, viewport={"width": 1366, "height": 9000})
+        page.goto(f"{lab.origin}/?token={lab.token}")
+        for link, name in (("you are Red", "play"), ("what do they give", "3-the-sticks")):
+            page.get_by_role("tab", name="00-start").click()
+            page.get_by_role("link", name=link).click()
+            page.wait_for_function(
+                "name => { const shown = window.jupyterapp.shell.currentWidget;"
+                " return shown.title.label.startsWith(name)"
+                " && shown.sessionContext.session?.kernel?.status === 'idle' }",
+                arg=name,
+            )
+            driving.command(page, "notebook:clear-all-cell-outputs")
+            driving.run_all(page)
+            if name == "play":
+                page.get_by_role("button", name="Next", exact=True).click()
+                expect(page.get_by_text("Red throws").first).to_be_visible(**WAIT)
+        expect(page.get_by_text("(1/8, 3/16)")).to_be_visible(**WAIT)  # the last cell's answer
+        expect(page.locator(".jp-RenderedImage img:visible")).to_have_count(5, **WAIT)
+        assert page.locator(".jp-RenderedText[data-mime-type$='stderr']").count() == 0

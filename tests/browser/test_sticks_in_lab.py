@@ -21,3 +21,12 @@ def test_an_edition_is_typed_saved_and_played(browser, lab):
     page.get_by_role("button", name="Play this edition").click()
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_visible(timeout=WAIT)
     assert not page.outside
+
+
+def test_quick_clicks_end_on_a_picture_of_all_throws(browser, lab):
+    page = lab.open(browser, lab.write("sticks.ipynb", "import murmel; murmel.StickCharts()"))
+    run_all(page)
+    for _click in range(12):
+        page.get_by_role("button", name="10 throws", exact=True).click()
+    picture = page.get_by_alt_text("Seen in 120 throws")
+    expect(picture).to_have_js_property("naturalWidth", 922, timeout=WAIT)  # the browser read it

@@ -88,7 +88,11 @@ def test_floats_are_read_as_they_were_meant():
     assert (tenths + tenths)[0.4] == tenths.sum_of(2)[0.4] == F(1, 3)
     assert (tenths + tenths).at_most(0.3) == F(1, 3)
     assert (DIE / 10).at_most(0.3) == F(1, 2) and (DIE / 10).chance(0.3) == F(1, 6)
-    assert (DIE / 10).at_least(0.3) == F(2, 3)
+    assert (DIE / 10).given(lambda x: x <= 0.3) == dict.fromkeys([0.1, 0.2, 0.3], F(1, 3))
+    for tenths in (DIE / 10, DIE * F(1, 10), DIE.map(lambda x: x * 0.1)):
+        asked = tenths.chance, tenths.at_most, tenths.more_than, tenths.at_least
+        assert [6 * ask(0.3) for ask in asked] == [1, 3, 3, 4]
+    assert Distribution.of(pd.Series([0.1, 0.2, 0.3], dtype="float32")).at_most(0.2) == F(2, 3)
 
 
 @pytest.mark.parametrize("make", [list, tuple, iter, np.array, pd.Series, pd.Index])
@@ -225,6 +229,9 @@ WIDE = Distribution(dict.fromkeys(range(5000), 1))
         (lambda: DIE + WAIT, "from a sample"),
         (lambda: WAIT + WAIT, "from a sample"),
         (lambda: 2 * WAIT, "from a sample"),
+        (lambda: DIE > DIE, r"\(a - b\)\.more_than"),
+        (lambda: DIE**2, "map"),
+        (lambda: Distribution.of(pd.Series([3, 1, 3]).value_counts()), r"Distribution\(counts\)"),
         (lambda: DIE / COIN, "divide by 0"),
         (lambda: DIE.at_most("3"), "Use a number"),
         (lambda: DIE.quantile(25), "0 to 1"),

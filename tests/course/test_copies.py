@@ -57,7 +57,7 @@ def test_the_start_page_offers_three_ways_in_and_every_link_leads_somewhere():
     start = text("here/00-start.ipynb")
     assert re.findall(r"(?m)^## (.*)", start) == ["Play the game", "Learn", "Explore"]
     links = re.findall(r"\]\((.*?)\)", start)
-    assert sum(link.startswith("explore/") for link in links) == 5
+    assert sum(link.startswith("explore/") for link in set(links)) == 5
     for link in links:
         nbformat.validate(nbformat.read(Path("here", link), 4))
     (game,) = run_cells(json.loads(Path("here", links[0]).read_bytes())).values()
@@ -70,7 +70,9 @@ def test_an_older_folder_gets_the_explorations_and_loses_nothing():
     new = start.read_bytes()
     old = nbformat.read(start, 4)
     lines = old.cells[0].source.splitlines()
-    old.cells[0].source = "\n".join(x for x in lines if not x.startswith(("##", "- ", "[", "Ask")))
+    old.cells[0].source = "\n".join(
+        x for x in lines if not x.startswith(("##", "- ", "[", "**", "Ask"))
+    )
     nbformat.write(old, start)
     tour.write_bytes(b"my own questions")
     main(["lessons", "here"])

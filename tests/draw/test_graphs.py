@@ -72,6 +72,10 @@ def test_a_chains_arrows_and_loops_bear_their_chances():
     figure = Figure()
     assert draw_graph(chain.graph, ax=figure.subplots()) is figure
     assert {"0.9", "0.1", "0.25", "0.75", r"$\sun$"} <= set(texts(figure))
+    figure = draw_graph(chain.graph)
+    assert texts(figure)
+    ax = figure.axes[0]
+    assert all(ax.bbox.contains(*text.get_window_extent().corners()[1]) for text in ax.texts)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scipy import stats
@@ -47,7 +48,7 @@ def test_frequencies_and_exact_chances_look_different():
         assert bars(figure) == {1: 0.5, 2: 0.25, 3: 0, 4: 0, 5: 0, 6: 0.25}
         (marks,) = figure.axes[0].collections
         assert [y for (_x, y), _end in marks.get_segments()] == [1 / 6] * 6
-        assert {"Seen, out of 4", "Exact chance"} <= set(words(figure))
+        assert {"Frequency, out of 4", "Exact chance"} <= set(words(figure))
 
 
 def test_two_laws_stand_side_by_side():
@@ -103,6 +104,21 @@ def test_every_value_that_was_seen_is_in_some_bar(values):
     heights = [bar.get_height() for bar in figure.axes[0].patches]
     assert sum(heights) == pytest.approx(1) and len(heights) <= 60
     assert words(figure)
+
+
+def test_missing_values_leave_the_numbers_on_their_scale():
+    figure = Distribution.of([*range(40), *[None] * 10]).plot()
+    assert bars(figure) == dict.fromkeys(range(40), 1 / 50)
+    assert "Not shown: 20.00% (Missing)." in words(figure)
+
+
+def test_no_curve_runs_over_impossible_outcomes():
+    die, mean = DIE.plot(DIE.sum_of(10) / 10).axes[0].lines
+    assert (die.get_linestyle(), len(die.get_xdata()), mean.get_linestyle()) == ("None", 6, "--")
+
+
+def test_counts_are_not_counted_again():
+    assert bars(DIE.plot(pd.Series([3, 1, 3, 4]).value_counts()))[3] == 0.5
 
 
 def test_of_many_words_the_likeliest_are_shown():

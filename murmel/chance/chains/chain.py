@@ -49,7 +49,7 @@ class Chain:
     ({0: 3/5, 5: 2/5}, 6)
     """
 
-    _is_from_matrix = False
+    _is_from_matrix = _has_no_start = False
 
     def __init__(self, start: Hashable, step: Step, most_states: int = MOST_STATES) -> None:
         most_states = whole_number(most_states, 1, 10_000_000, "most_states")
@@ -85,6 +85,7 @@ class Chain:
         chain = cls.__new__(cls)
         chain._hold(*read_matrix(matrix, states))
         chain._is_from_matrix = True
+        chain._has_no_start = len(chain._rows) > 1 and not chain._rows[0]
         return chain if start is None else chain.starting_at(start)
 
     @property
@@ -106,6 +107,7 @@ class Chain:
         other = copy.copy(self)
         if self._is_from_matrix:
             other._hold(self._states, self._rows, self._states.index(state))
+            other._has_no_start = False
             return other
         rows = dict(zip(self._states, self._rows, strict=True))
         Chain.__init__(
@@ -124,7 +126,8 @@ class Chain:
         flow = Flow(self._rows, self._exact, self._start)
         for _step in range(whole_number(steps, 0, MOST_STEPS, "steps")):
             flow.step()
-        return self._by_state(dict(enumerate(flow.chances())))
+        chances = self._by_state(dict(enumerate(flow.chances())))
+        return chances.named(_("After step {n}", n=number(flow.steps)))
 
     def stationary(self) -> Distribution:
         """The share of time in each state in the long run, which a further step leaves unchanged.
@@ -218,9 +221,17 @@ class Chain:
             raise MurmelError(
                 _(
                     "This chain may never end: from {state}, no final state can be reached. "
-                    "Let step give an empty dict where it should end, or use after() or "
-                    "stationary().",
+                    "Use after() or stationary(), or give it one: step gives an empty dict there, "
+                    "and a matrix a 1 on its diagonal.",
                     state=brief(self._states[caught]),
+                )
+            )
+        if self._has_no_start:  # an answer of 0 steps would pass for that of the whole chain
+            raise MurmelError(
+                _(
+                    "The first state, {state}, is a final one. Say where the chain starts, with "
+                    "start= or starting_at().",
+                    state=brief(self.start),
                 )
             )
         if not self._rows[self._start]:

@@ -160,12 +160,17 @@ def _draw_outlines(axes: Axes, bars: Bars) -> None:
     """The first sample is filled and the others are steps. Exact chances are curves."""
     places, step = bars.places, bars.step or 1
     edges = np.append(places, places[-1] + step) - step / 2
-    lines = zip(LINES[::-1], cycle(DASHES))
+    lines, markers = zip(LINES[::-1], cycle(DASHES)), cycle("os^D")
     for n, (name, seen) in enumerate(bars.samples.items()):
         colour, dash = next(lines) if n else (bars.fill, "-")
         look: Any = {"color": colour, "ls": dash, "fill": not n, "lw": 2 if n else 0, "label": name}
         axes.add_artist(StepPatch(np.array(seen, float), edges, **look))
     for (name, exact), line, dash in zip(bars.laws.items(), LINES, cycle(DASHES), strict=False):
         chances = np.array(exact, float)
-        possible = chances > 0  # or the curve would dive between them
-        axes.plot(places[possible], chances[possible], ls=dash, c=line, marker=".", label=name)
+        possible = np.flatnonzero(chances)
+        xs, ys = places[possible], chances[possible]
+        if len(possible) and possible[-1] - possible[0] >= len(possible):  # a curve would fill gaps
+            axes.vlines(xs, 0, ys, line, lw=1)
+            axes.plot(xs, ys, next(markers), color=line, label=name)
+        else:
+            axes.plot(xs, ys, ls=dash, color=line, marker=".", label=name)

@@ -76,7 +76,7 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
 @styled
 def _on_a_new_figure(graph: nx.Graph, numbers: Numbers, places: Places) -> Figure:
     side = 6.4 if len(graph) > 8 else 5
-    figure = new_figure(*(9.4, 2.8) if _is_flat(places) else (6.6 + bool(numbers), side))
+    figure = new_figure(*(9.4, 2.8) if _is_flat(graph, places) else (6.6 + bool(numbers), side))
     size = _("Nodes: {nodes}. Edges: {edges}", nodes=len(graph), edges=graph.number_of_edges())
     figure.set_layout_engine("none")  # the nodes' sizes depend on the room, so that must stay
     foot = 0.12 if any(kind == "home" for *_ends, kind in graph.edges(data="kind")) else 0.06
@@ -113,7 +113,7 @@ def _places(graph: nx.Graph) -> Places:
     own = {n: f.get("pos", (f.get("x"), f.get("y"))) for n, f in graph.nodes.items()}
     if all(np.shape(place) == (2,) and all(map(is_number, place)) for place in own.values()):
         return {node: np.array(place, float) for node, place in own.items()}
-    if len(graph) <= 6 and graph.is_directed() and nx.is_directed_acyclic_graph(graph):
+    if _is_short_and_forward(graph):
         return {node: np.array([x, 0.0]) for x, node in enumerate(nx.topological_sort(graph))}
     if len(graph) > 30 and nx.is_connected(plain := nx.Graph(graph)):
         return nx.kamada_kawai_layout(plain, weight=None)
@@ -122,12 +122,18 @@ def _places(graph: nx.Graph) -> Places:
     return {node: np.array([-math.cos(turn), math.sin(turn)]) for node, turn in turns.items()}
 
 
-def _is_flat(places: Places) -> bool:
-    return len(places) > 1 and all(abs(y) < 1e-9 for _x, y in places.values())
+def _is_short_and_forward(graph: nx.Graph) -> bool:
+    return len(graph) <= 6 and graph.is_directed() and nx.is_directed_acyclic_graph(graph)
+
+
+def _is_flat(graph: nx.Graph, places: Places) -> bool:
+    return (
+        len(graph) > 1 and _is_short_and_forward(graph) and not any(y for _x, y in places.values())
+    )
 
 
 def _draw(graph: nx.Graph, numbers: Numbers, places: Places, axes: Axes) -> Figure:
-    points, is_flat = np.array([places[node] for node in graph]), _is_flat(places)
+    points, is_flat = np.array([places[node] for node in graph]), _is_flat(graph, places)
     low, high, box = points.min(axis=0), points.max(axis=0), axes.get_window_extent()
     reach, loops = max(high - low) or 1, bool(nx.number_of_selfloops(graph))
     room = (box.width if is_flat else min(box.size)) * 72 / axes.figure.dpi / (1.2 + 0.3 * loops)
@@ -135,7 +141,8 @@ def _draw(graph: nx.Graph, numbers: Numbers, places: Places, axes: Axes) -> Figu
     gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.eye(len(points)) * reach
     widths = np.clip(0.72 * room * gaps.min(axis=1) / reach, 3, 62 if len(graph) < 7 else 48)
     margin = reach * (0.04 + max(widths) / room * (1.1 if loops else 0.5))
-    axes.set(xlim=(low[0] - margin, high[0] + margin), ylim=(low[1] - margin, high[1] + margin))
+    across, up = np.maximum(margin, (0.5 * reach - (high - low)) / 2)  # bent arrows need room too
+    axes.set(xlim=(low[0] - across, high[0] + across), ylim=(low[1] - up, high[1] + up))
     axes.set(ylim=(-0.7, 0.45)) if is_flat else axes.set_aspect("equal")
     axes.set_autoscale_on(False)
     axes.set_axis_off()
@@ -196,12 +203,15 @@ def _label(graph: nx.Graph, node: Any, has_value: bool) -> list[str]:
 def _draw_edges(graph: nx.Graph, places: Places, widths: Any, axes: Axes) -> None:
     simple: Any = nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)
     kinds = {(a, b): str(kind) for a, b, kind in simple.edges(data="kind") if a != b}
-    groups, is_flat = defaultdict(list), _is_flat(places)
+    groups, is_flat = defaultdict(list), _is_flat(graph, places)
+    xs = [x for x, _y in places.values()]
     for (start, end), kind in kinds.items():
         # An arrow keeps apart from the one that leads back, and a long one goes round the nodes.
         bend = 0.2 * ((end, start) in kinds and "lightning" not in (kind, kinds[end, start]))
-        is_long = is_flat and abs(places[start][0] - places[end][0]) > 1
-        groups[kind if kind in JUMPS else "", 0.35 if is_long else bend].append((start, end))
+        left, right = sorted((places[start][0], places[end][0]))
+        if is_flat and any(left < x < right for x in xs):
+            bend = 0.22 * (max(xs) - min(xs)) / (right - left)
+        groups[kind if kind in JUMPS else "", bend].append((start, end))
     plain = {"edge_color": GREY, "width": 0.7 if len(kinds) > 3 * len(graph) else 1.3}
     head = float(np.clip(np.quantile(widths, 0.95) / 2.5, 7, 14))
     for (kind, bend), edges in groups.items():

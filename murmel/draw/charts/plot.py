@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,13 +14,14 @@ from matplotlib.figure import Figure
 from murmel.chance.distributions import Distribution
 from murmel.chance.exact import Frequency, as_meant
 from murmel.chance.lengths import Length
+from murmel.chance.outcomes import holds_weights
 from murmel.chance.vocabulary import Law, is_number
 from murmel.chance.weights import lattice
 from murmel.draw.charts.bars import LINES, MOST_BARS, Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, tick_text
 from murmel.draw.charts.figures import checked_axes, short
 from murmel.draw.tables.chances import about_label, outcome_text
-from murmel.text import MurmelError, _, guarded_percent, number
+from murmel.text import MurmelError, _, guarded_percent, listing, number
 
 TAIL = 0.001  # what may be left out at each end of exact chances
 MOST_NAMES = 30
@@ -42,7 +44,8 @@ def plot(given: Sequence[Any], ax: Axes | None, xlabel: str) -> Figure:
     # A second call on the same axes would hide the first one's bars, so all are drawn anew.
     earlier, drawn = vars(checked_axes(ax)).get("_murmel", ([], []))
     drawn = [part for part in drawn if part in _parts(ax)]  # the user may have cleared them
-    chart = laws_chart(laws := earlier + laws if drawn else laws, "", xlabel)
+    laws, inches = earlier + laws if drawn else laws, ax.get_window_extent().width / ax.figure.dpi
+    chart = laws_chart(laws, "", xlabel, (inches + 0.8, 3))
     if drawn and ax.get_title() == short(earlier[0]._name, 70):
         ax.set_title("")  # that name is in the legend now
     for part in drawn:
@@ -59,46 +62,49 @@ def _parts(ax: Axes) -> list[Any]:
 
 
 def laws_chart(
-    laws: Sequence[Law], title: str = "", xlabel: str = "", height: float = 3.8
+    laws: Sequence[Law], title: str = "", xlabel: str = "", size: tuple[float, float] = (9, 3.8)
 ) -> Drawing:
     if len(laws) > len(LINES):
         raise MurmelError(_("plot: one chart holds at most {n}. Draw two.", n=len(LINES)))
-    shares = _shares(laws)
-    are_seen = [getattr(law, "_kind", None) is Frequency for law in laws]
-    abouts = list(dict.fromkeys(law._about for law in laws if law._about))
-    about = abouts[0] if len(abouts) == 1 else _shared_about(laws)
-    outcomes = list(dict.fromkeys(outcome for each in shares for outcome in each))
-    binned = _binned(shares, are_seen) if all(map(_is_on_a_scale, outcomes)) else None
-    labels, step, rows, notes = binned or _by_name(outcomes, shares, about)
-    names = _names(laws, are_seen)
-    seen, exact = (
-        {
-            name: row
-            for name, row, is_seen in zip(names, rows, are_seen, strict=True)
-            if is_seen == kind
-        }
-        for kind in (True, False)
-    )
-    title = title or (laws[0]._name if len(laws) == 1 else "")
+    are_seen, about = [getattr(law, "_kind", None) is Frequency for law in laws], _about(laws)
+    labels, step, rows, notes = _columns(_shares(laws), are_seen, about)
+    names = _names(laws, are_seen) if len(laws) > 1 else [""]  # the axis names a single one
+    seen: dict[str, list[float]] = {}
+    exact: dict[str, list[float]] = {}
+    for name, row, is_seen in zip(names, rows, are_seen, strict=True):
+        (seen if is_seen else exact)[name] = row
     up = _("Chance") if not seen else _("Frequency") if not exact else _("Frequency and chance")
-    if len(laws) == 1:  # the axis says it all
-        seen, exact = ({"": rows[0]} if each else {} for each in (seen, exact))
-        up = _("Frequency, out of {n}", n=number(laws[0]._out_of)) if seen else up  # type: ignore
-    is_long = not step and len(labels) * (2 + max(map(len, labels))) > 80
+    if len(laws) == 1:
+        title, up = title or laws[0]._name, _kind(laws[0]) if seen else up
     bars = Bars(short(title, 70), xlabel or about_label(about), labels, seen, exact, step=step)
-    turn = (30 if len(labels) <= 15 else 90) * is_long
-    return bars_chart(
-        up,
-        bars,
-        across={"turn": turn, "note": "\n".join(notes)},
-        size=(9, height + is_long + 0.2 * len(notes)),
-    )
+    # Names that would touch their neighbours are turned. A letter is about a ninth of an inch wide.
+    pairs = () if step else pairwise(map(len, labels))
+    is_tight = any(len(labels) * ((a + b) / 2 + 1.5) > 8.5 * size[0] for a, b in pairs)
+    turn = (30 if len(labels) <= 2.5 * size[0] else 90) * is_tight
+    across = {"most": round(1.8 * size[0]), "turn": turn, "note": "\n".join(notes)}
+    return bars_chart(up, bars, across=across, size=(size[0], size[1] + is_tight + len(notes) / 5))
+
+
+def _columns(shares: list[Shares], are_seen: list[bool], about: str) -> Columns:
+    outcomes = list(dict.fromkeys(outcome for each in shares for outcome in each))
+    numbers = [{x: p for x, p in each.items() if _is_on_a_scale(x)} for each in shares]
+    others = [math.fsum(p for x, p in each.items() if not _is_on_a_scale(x)) for each in shares]
+    words = [outcome for outcome in outcomes if not _is_on_a_scale(outcome)]
+    # A few missing values among many numbers are no reason to give up the scale.
+    if all(numbers) and (not words or len(words) <= FEW < MOST_NAMES < len(outcomes)):
+        rests = [_unfollowed(each.values()) for each in shares]
+        if found := _binned(numbers, are_seen, rests):
+            if share := _left_out(others):
+                which = short(listing(outcome_text(x, about) for x in words), 40)
+                found.notes.append(_("Not shown: {share} ({which}).", share=share, which=which))
+            return found
+    return _by_name(outcomes, shares, about)
 
 
 def _as_law(given: Any) -> Law:
     if isinstance(given, Law):
         return given
-    if isinstance(given, Mapping):
+    if holds_weights(given):
         return Distribution(given)
     if isinstance(given, str) or not hasattr(given, "__len__"):
         raise MurmelError(
@@ -123,7 +129,7 @@ def _is_on_a_scale(outcome: Any) -> bool:
     return is_number(outcome) and not isinstance(outcome, bool) and abs(outcome) < 1e300
 
 
-def _binned(shares: list[Shares], are_seen: list[bool]) -> Columns | None:
+def _binned(shares: list[Shares], are_seen: list[bool], rests: list[float]) -> Columns | None:
     """None for a few numbers that lie far apart."""
     outcomes = sorted({outcome for each in shares for outcome in each})
     spots = [(np.array(list(each), float), np.array(list(each.values()))) for each in shares]
@@ -147,12 +153,12 @@ def _binned(shares: list[Shares], are_seen: list[bool]) -> Columns | None:
         notes.append(_("Each bar is {width} wide.", width=tick_text(width)))
     count = math.floor((high - start) / width) + 1
     rows, below, above = [], [], []
-    for values, chances in spots:
+    for (values, chances), rest in zip(spots, rests, strict=True):
         bins = np.floor(np.clip((values - start) / width + 1e-9, -1, count)).astype(int)
         under, *row, over = np.bincount(bins + 1, chances, count + 2)
         rows.append(row)
         below.append(under)
-        above.append(over + _unfollowed(chances))
+        above.append(over + rest)
     if share := _left_out(below):
         notes.append(_("Not shown: {share} below {end}.", share=share, end=tick_text(start + half)))
     if share := _left_out(above):
@@ -168,9 +174,10 @@ def _step(outcomes: list[Any]) -> Fraction:
 
 
 def _left_out(shares: Iterable[float]) -> str:
-    """One share for each distribution, in their order; nothing if all are 0."""
-    shares = list(shares)
-    return " / ".join(guarded_percent(share, 2) for share in shares) if any(shares) else ""
+    """Of several distributions, the most that any of them loses; nothing if none does."""
+    lost = [share for share in shares if share]
+    most = guarded_percent(max(lost), 2) if lost else ""
+    return f"≤ {most}" if len(lost) > 1 and "<" not in most else most
 
 
 def _ends(values: np.ndarray, chances: np.ndarray, tail: float) -> tuple[float, float]:
@@ -203,17 +210,24 @@ def _by_name(outcomes: list[Any], shares: list[Shares], about: str) -> Columns:
     return Columns([short(outcome_text(x, about), 24) or "“”" for x in shown], 0, rows, notes)
 
 
-def _shared_about(laws: Sequence[Law]) -> str:
-    """Lengths of different things are still all counted in throws."""
-    lengths = [law for law in laws if isinstance(law, Length)]
-    return "" if not lengths else lengths[0]._about if len(lengths) == 1 else _("Length")
+def _about(laws: Sequence[Law]) -> str:
+    """What all the outcomes are, as far as that is known."""
+    abouts = {law._about for law in laws} - {""}
+    lengths = {law._about for law in laws if isinstance(law, Length)}
+    if len(lengths) > 1:
+        return _("Length")
+    return (lengths or abouts).pop() if lengths or len(abouts) == 1 else ""
+
+
+def _kind(seen: Any) -> str:
+    return _("Frequency, out of {n}", n=number(seen._out_of))
 
 
 def _names(laws: Sequence[Law], are_seen: list[bool]) -> list[str]:
     """For the legend: all different, and as short as that allows."""
     names, abouts = [], {law._about for law in laws}
     for law, is_seen in zip(laws, are_seen, strict=True):
-        kind = _("Seen, out of {n}", n=number(law._out_of)) if is_seen else _("Exact chance")  # type: ignore
+        kind = _kind(law) if is_seen else _("Exact chance")
         is_apart = are_seen.count(is_seen) > 1 and len(abouts) > 1 and law._about != ""
         own = short(law._name or about_label(law._about) * is_apart, 40)
         is_plain = len(set(are_seen)) == 1  # the axis then says which kind they are

@@ -12,15 +12,23 @@ def shortened(items: Sequence[Any]) -> list[Any]:
     return list(items) if len(items) <= MOST_ROWS else [*items[:ENDS], ..., *items[-ENDS:]]
 
 
-def html_table(head: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "") -> str:
-    """A table whose first row and first column are headers."""
+def html_table(
+    head: Sequence[object],
+    rows: Iterable[Sequence[object]],
+    caption: str = "",
+    to_the_left: bool = False,
+) -> str:
+    """A table whose first row and first column are headers. Sentences go `to_the_left`."""
+    side = ' style="text-align: left"' if to_the_left else ""
 
     def row(cells: Sequence[object]) -> str:
         first, *rest = (escape(str(cell)) for cell in cells)
-        return f'<tr><th scope="row">{first}</th>{"".join(f"<td>{c}</td>" for c in rest)}</tr>'
+        return (
+            f'<tr><th scope="row">{first}</th>{"".join(f"<td{side}>{c}</td>" for c in rest)}</tr>'
+        )
 
     top = "".join(
-        f'<th scope="col">{escape(str(c))}</th>' if c != "" else "<td></td>" for c in head
+        f'<th scope="col"{side}>{escape(str(c))}</th>' if c != "" else "<td></td>" for c in head
     )
     title = f"<caption>{escape(caption)}</caption>" if caption else ""
     body = "".join(map(row, rows))

@@ -43,7 +43,7 @@ def item_html(item: Face | Throw | Setup) -> str:
 
 def listing_html(items: Sequence[Any]) -> str:
     head, *rows = _table(items)
-    return html_table(head, rows) + f"<p>{escape(_note(items))}</p>"
+    return html_table(head, rows, to_the_left=True) + f"<p>{escape(_note(items))}</p>"
 
 
 def listing_text(items: Sequence[Any]) -> str:

@@ -65,7 +65,7 @@ class MeasuredGame(widgets.VBox):
             Distribution.of(trial.lengths).named(name)
             for name, trial in ((_("Our sticks"), ours), (_("Fair sticks"), fair))
         ]
-        chart = laws_chart(lengths, _("How long does the game take?"), _("Throws"), 3.1)
+        chart = laws_chart(lengths, _("How long does the game take?"), _("Throws"), (9, 3.1))
         self._chart.show(chart, _summary(ours, fair))
         labels = [
             _("Mean pips of a throw"),

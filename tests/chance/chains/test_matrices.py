@@ -45,7 +45,10 @@ def test_numbered_states_from_a_csv_file():
 def test_a_textbooks_absorbing_states_end_it_and_no_state_is_lost():
     ruin = Chain.from_matrix(RUIN)
     assert ruin.matrix().to_numpy().tolist() == RUIN
-    assert (ruin.endings(), ruin.mean_steps(), ruin.length().variance()) == ({0: 1}, 0, 0)
+    with pytest.raises(MurmelError, match="0, is a final one.*start="):
+        ruin.length()
+    broke = ruin.starting_at(0)
+    assert (broke.endings(), broke.mean_steps(), broke.length().variance()) == ({0: 1}, 0, 0)
     for gambler in (ruin.starting_at(1), Chain.from_matrix(RUIN, start=1)):
         assert (gambler.start, gambler.states) == (1, (0, 1, 2, 3))
         assert gambler.endings() == {0: F(2, 3), 3: F(1, 3)}
