@@ -28,7 +28,9 @@ def bars(figure, series=0):
 
 def words(figure):
     to_png(figure)  # it must be drawable, and ticks get their words only then
-    return [text.get_text() for text in figure.findobj(matplotlib.text.Text) if text.get_text()]
+    return [
+        text.get_text().strip() for text in figure.findobj(matplotlib.text.Text) if text.get_text()
+    ]
 
 
 def test_the_bars_are_the_chances_and_the_axes_are_named():

@@ -230,6 +230,7 @@ def _names(laws: Sequence[Law], are_seen: list[bool]) -> list[str]:
         kind = _kind(law) if is_seen else _("Exact chance")
         is_apart = are_seen.count(is_seen) > 1 and len(abouts) > 1 and law._about != ""
         own = short(law._name or about_label(law._about) * is_apart, 40)
+        own = " " * own.startswith("_") + own  # or matplotlib would leave it out of the legend
         is_plain = len(set(are_seen)) == 1  # the axis then says which kind they are
         names.append(kind if not own else own if is_plain else f"{own} ({kind})")
     times = Counter(names)

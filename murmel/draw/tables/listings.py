@@ -10,6 +10,7 @@ from murmel.draw.tables import html_table, shortened
 from murmel.draw.words import word
 from murmel.game.events import Event, Thrown
 from murmel.game.listing import Listing
+from murmel.game.names import ACTIONS
 from murmel.game.play import Choice
 from murmel.game.setup import Setup
 from murmel.game.state import State
@@ -33,7 +34,9 @@ def events_frame(events: Sequence[Event], names: Names) -> "pd.DataFrame":
         kind = re.sub(r"(?<=.)(?=[A-Z])", "_", type(event).__name__).lower()
         action, text = event.action and str(event.action), narrate(event, names)
         rows.append((throw, phase, str(event.colour), kind, event.rule, pips, action, text))
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"throw": "int64", "pips": "Int64"})
+    actions = pd.CategoricalDtype(list(map(str, ACTIONS)))
+    kinds = {"throw": "int64", "pips": "Int64", "action": actions}
+    return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
 
 
 def item_html(item: Face | Throw | Setup) -> str:
