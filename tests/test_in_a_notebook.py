@@ -53,6 +53,12 @@ def test_events_are_a_tuple_that_reads_as_a_story():
     assert events[6:30]._repr_html_().count("<tr>") == 25
 
 
+def test_a_wide_distribution_shows_its_likeliest_outcomes():
+    shown = murmel.distribution().sum_of(100)._repr_html_()
+    assert re.findall(r'"row">(\d+)<', shown) == [str(n) for n in range(295, 306)]
+    assert "of 601 outcomes" in shown and "The mean is 300." in shown
+
+
 def test_a_game_as_a_table():
     frame = GAME.to_frame()
     assert frame.rule.tolist() == [event.rule for event in GAME.events]

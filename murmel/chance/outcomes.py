@@ -99,6 +99,8 @@ def counted(values: Any) -> Weights:
 
 def plain(value: Any) -> Any:
     """Python's own number for NumPy's, and None for every kind of missing value."""
+    if type(value) in (int, float, str):
+        return value if value == value else None
     if getattr(getattr(value, "dtype", None), "kind", "O") in "biufU" and not value.shape:
         value = value.item()
     if type(value).__name__ == "Decimal" and value.is_finite():

@@ -108,7 +108,7 @@ def is_number(value: object) -> bool:
     """Infinity is one, but a missing value (NaN) is not."""
     if isinstance(value, Decimal):
         return not value.is_nan()
-    return type(value) is int or (isinstance(value, Real) and value == value)
+    return isinstance(value, (int, float, Real)) and value == value  # Real alone is slow
 
 
 def check_number(given: Any, place: str) -> Any:

@@ -55,9 +55,10 @@ def sum_of(weights: Weights, throws: int) -> Weights:
         sums = _power({(x - low) // step: weight for x, weight in exact.items()}, throws)
         return _as_given({throws * low + n * step: w for n, w in enumerate(sums) if w}, weights)
     # A few outcomes far apart: most of the places between them stay empty.
-    total, work = exact, throws**2 * len(exact) * (len(exact) - 1) // 2 + throws * bits**2 // 10**5
+    kinds, total = len(exact), exact
+    sums_on_the_way = min(math.comb(throws + min(kinds, 30), min(kinds, 30)), throws**2 * span)
+    _check_work(sums_on_the_way * kinds * (_cost(exact) + bits // 1000))
     for _throw in range(throws - 1):
-        _check_work(work := work + _work(total, exact))
         total = combined(total, exact, operator.add)
     return _as_given(total, weights)
 
@@ -110,8 +111,12 @@ def _as_given(results: Weights, *given: Weights, in_floats: bool = False) -> Wei
 
 def _work(one: Weights, other: Weights) -> int:
     bits = sum(one.values()).bit_length() * sum(other.values()).bit_length()
-    are_whole = all(isinstance(outcome, int) for outcome in (*one, *other))
-    return len(one) * len(other) * (bits // 50_000 + (1 if are_whole else FRACTION_COST))
+    cost = max(_cost(one), _cost(other))
+    return len(one) * len(other) * (bits // 50_000 + cost) + 3 * cost * (len(one) + len(other))
+
+
+def _cost(weights: Weights) -> int:
+    return 1 if all(isinstance(outcome, int) for outcome in weights) else FRACTION_COST
 
 
 def _check_work(work: int) -> None:

@@ -209,7 +209,7 @@ def _apply(frame: Frame, axes: Axes) -> None:
         axes.set_xscale("log")
     axes.set(xlim=frame.across.limits, ylim=frame.up.limits)
     for x, y, words in frame.labels:
-        clear = {"boxstyle": "round,pad=0.1", "fc": PAPER, "ec": "none"}
+        clear = {"boxstyle": "round,pad=0.1", "fc": PAPER, "ec": "none", "alpha": 0.8}
         above: Any = {"textcoords": "offset points", "ha": "center", "zorder": 5}
         axes.annotate(words, (x, y), (0, 7), color=EXACT, bbox=clear, **above)
     if frame.is_bare:

@@ -2,14 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import Any
 
-MOST_ROWS, ENDS = 30, 6
-
-
-def shortened(items: Sequence[Any]) -> list[Any]:
-    """A long list as its two ends, with `...` between them."""
-    return list(items) if len(items) <= MOST_ROWS else [*items[:ENDS], ..., *items[-ENDS:]]
+MOST_ROWS = 30  # in a table that a cell shows by itself
 
 
 def html_table(

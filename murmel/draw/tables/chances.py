@@ -1,6 +1,7 @@
 """Outcomes and chances, in words and tables."""
 
 from fractions import Fraction
+from heapq import nlargest
 from typing import Any
 
 from murmel.chance.distributions import Distribution
@@ -8,13 +9,14 @@ from murmel.chance.exact import Frequency
 from murmel.chance.lengths import MORE
 from murmel.chance.one_throw import NO_ACTION, SEVERAL
 from murmel.chance.vocabulary import is_number
-from murmel.draw.tables import html_table, shortened
+from murmel.draw.tables import MOST_ROWS, html_table
 from murmel.draw.words import word
 from murmel.game.edition import Edition
 from murmel.game.names import SYMBOLS
 from murmel.text import N_, _, brief, number, percent
 
 LONGEST_DENOMINATOR = 10_000  # a longer fraction tells a pupil nothing
+LIKELIEST = 11  # rows, of a distribution that has too many
 
 KIND_LABELS = {
     "pips": N_("Sum of the pips"),
@@ -90,12 +92,14 @@ def distribution_html(law: Distribution, caption: str = "") -> str:
             written = f"{float(chance):.3g}"
         return outcome_text(outcome, law._about), written, share_text(chance)
 
-    outcomes, caption = shortened(list(law)), caption or law._name
-    if len(outcomes) < len(law):
-        facts = [caption, _("{n} outcomes. plot() shows them all.", n=number(len(law)))]
+    outcomes, caption = list(law), caption or law._name
+    if len(law) > MOST_ROWS:
+        likeliest = set(nlargest(LIKELIEST, law, key=lambda outcome: float(law[outcome])))
+        outcomes = [outcome for outcome in law if outcome in likeliest]
+        facts = [caption, _("The likeliest of {n} outcomes. Try plot().", n=number(len(law)))]
         if all(map(is_number, law)):
             facts.append(_("The mean is {mean}.", mean=format(float(law.mean()), ".6g")))
         caption = " ".join(filter(None, facts))
     kind = _("Frequency") if law._kind is Frequency else _("Chance")
-    rows = [("…", "", "") if outcome is ... else row(outcome) for outcome in outcomes]
+    rows = map(row, outcomes)
     return html_table((about_label(law._about), kind, _("In per cent")), rows, caption)

@@ -6,7 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 
 from murmel.draw.narration import Names, face_label, narrate
-from murmel.draw.tables import html_table, shortened
+from murmel.draw.tables import MOST_ROWS, html_table
 from murmel.draw.words import word
 from murmel.game.events import Event, Thrown
 from murmel.game.listing import Listing
@@ -20,6 +20,7 @@ from murmel.text import _, in_columns, listing, number
 if TYPE_CHECKING:
     import pandas as pd
 
+ENDS = 6  # rows at each end of a long table
 COLUMNS = ("throw", "phase", "colour", "event", "rule", "pips", "action", "text")
 
 
@@ -55,7 +56,7 @@ def listing_text(items: Sequence[Any]) -> str:
 
 def _note(items: Sequence[Any]) -> str:
     said = [_("{n} in all.", n=number(len(items)))]
-    if len(shortened(items)) < len(items):
+    if len(items) > MOST_ROWS:
         said.append(_("A slice such as [6:30] shows others."))
     if isinstance(items[0], Event):
         said.append(_("A game's to_frame() gives its events as a pandas table."))
@@ -68,10 +69,11 @@ def _whose(item: Any) -> str:
 
 
 def _table(items: Sequence[Any]) -> list[list[str]]:
-    head = list(_cells(items[0]))
+    head, places = list(_cells(items[0])), range(len(items))
+    shown: Any = places if len(items) <= MOST_ROWS else [*places[:ENDS], ..., *places[-ENDS:]]
     rows = [
         ["…", *[""] * len(head)] if n is ... else [str(n), *_cells(items[n]).values()]
-        for n in shortened(range(len(items)))
+        for n in shown
     ]
     return [["", *head], *rows]
 
