@@ -14,6 +14,7 @@ from murmel.chance.exact import Exact, Frequency, Number
 from murmel.chance.outcomes import as_fractions, ask, counted, in_order, plain, read_weights
 from murmel.chance.vocabulary import Law, check_number, is_number, reaches
 from murmel.chance.weights import Weights, whole_weights
+from murmel.game.names import SYMBOLS
 from murmel.text import MurmelError, _, brief, whole_number
 
 if TYPE_CHECKING:
@@ -66,9 +67,11 @@ class Distribution(dict[Any, Any], Law):
                 return self[outcome]
         if is_number(outcome) and all(map(is_number, self)):
             return self._chance_that(operator.eq, outcome, "chance")
-        if is_number(outcome) and any(map(is_number, self)):
-            return self._share(0, 1)
-        if isinstance(outcome, tuple) and any(isinstance(known, tuple) for known in self):
+        is_alike = (
+            is_number(known) if is_number(outcome) else isinstance(known, type(outcome))
+            for known in self
+        )
+        if any(is_alike) and (self._about != "action" or outcome in (*SYMBOLS, "none", "several")):
             return self._share(0, 1)
         raise MurmelError(  # 0 would hide a slip of the pen
             _(

@@ -105,6 +105,12 @@ def test_frequencies_of_any_values(make):
     assert seen.std() == pytest.approx(statistics.pstdev(values))
 
 
+def test_what_never_came_has_the_chance_0():
+    assert Distribution.of(["heads"] * 3).chance("tails") == 0
+    assert Distribution.of([(1, 2)]).chance((2, 1)) == Distribution.of([1, None]).chance(2.5) == 0
+    assert distribution("action").chance("none") == 0
+
+
 def test_frequencies_of_a_table_of_games():
     games = murmel.simulate(1000, limit=70, progress=lambda *_: None)
     winners = Distribution.of(games.winner)

@@ -55,7 +55,7 @@ def test_it_says_that_python_comes_from_a_cdn(built):
 
 def test_it_holds_every_lesson_as_the_pupils_copy(built):
     files = built[0] / "files"
-    assert {p.name for p in files.glob("*.ipynb")} == {p.name for p in lesson_paths().values()}
+    assert {p.name for p in files.glob("[0-9]*.ipynb")} == {p.name for p in lesson_paths().values()}
     with speaking("fr"):
         for lesson, path in lesson_paths().items():
             cells = json.loads((files / path.name).read_bytes())["cells"]
@@ -66,7 +66,9 @@ def test_it_opens_on_a_start_page_that_links_every_lesson(built):
     site = built[0]
     start = re.search(r"url=lab/index.html\?path=(.*?)\"", (site / "index.html").read_text("utf-8"))
     text = (site / "files" / start[1]).read_text("utf-8")
-    assert re.findall(r"\]\((.*?)\)", text) == [path.name for path in lesson_paths().values()]
+    links = set(re.findall(r"\]\((.*?)\)", text))
+    assert links > {"play.ipynb", *(path.name for path in lesson_paths().values())}
+    assert all((site / "files" / link).is_file() for link in links)
     assert "navigateur" in text
 
 
