@@ -87,9 +87,7 @@ def _own_files() -> Iterator[tuple[str, bytes]]:
         for path in root.rglob("*"):
             name = PurePath(inside, path.relative_to(root))
             # A lesson that was run in a checkout leaves its answers beside it.
-            # The explorations are among the site's own files, and their pictures are heavy.
-            is_needless = {"murmel-answers", "explore"} & {*name.parts}
-            if path.is_file() and _is_used(name) and not is_needless:
+            if path.is_file() and _is_used(name) and "murmel-answers" not in name.parts:
                 yield name.as_posix(), path.read_bytes()
 
 
