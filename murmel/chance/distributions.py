@@ -181,11 +181,13 @@ class Distribution(dict[Any, Any], Law):
         return made
 
     @classmethod
-    def _of_chances(cls, chances: Mapping[Any, Number], about: str = "", out_of: int = 1) -> Self:
+    def _of_chances(
+        cls, chances: Mapping[Any, Number], about: str, name: str = "", out_of: int = 1
+    ) -> Self:
         """For chances that are ready, and add up to 1."""
         made = cls.__new__(cls)
         made.update(chances)
-        made._about, made._out_of = about, out_of
+        made._about, made._name, made._out_of = about, name, out_of
         made._kind = float if float in map(type, chances.values()) else Exact
         return made
 

@@ -52,7 +52,8 @@ class Length(Law):
 
     def at_least(self, throws: float) -> Number:
         """The chance of so many or more."""
-        return self.more_than(throws) + self.chance(throws)
+        step = self._step(throws, "at_least")
+        return step.tail + step.chance if throws % 1 == 0 else step.tail
 
     def mean(self) -> Number:
         """The average in the long run."""

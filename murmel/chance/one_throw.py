@@ -70,8 +70,7 @@ def distribution(
         outcomes = [True, False] if what == "doublet" else sorted(chances)
     scaled = {outcome: Exact(chances[outcome] / known) for outcome in outcomes}
     out_of = int(known * denominator(edition)) if name else denominator(edition, what)
-    found = Distribution._of_chances(scaled, what, out_of)
-    return found.named(_("Given {event}", event=name)) if name else found
+    return Distribution._of_chances(scaled, what, name and _("Given {event}", event=name), out_of)
 
 
 def denominator(edition: Edition, what: str = "pips") -> int:

@@ -126,8 +126,8 @@ class Chain:
         flow = Flow(self._rows, self._exact, self._start)
         for _step in range(whole_number(steps, 0, MOST_STEPS, "steps")):
             flow.step()
-        chances = self._by_state(dict(enumerate(flow.chances())))
-        return chances.named(_("After step {n}", n=number(flow.steps)))
+        name = _("After step {n}", n=number(flow.steps))
+        return self._by_state(dict(enumerate(flow.chances())), name)
 
     def stationary(self) -> Distribution:
         """The share of time in each state in the long run, which a further step leaves unchanged.
@@ -249,10 +249,10 @@ class Chain:
     def _staying_rows(self) -> Rows:
         return [row or {state: 1} for state, row in enumerate(self._rows)]
 
-    def _by_state(self, chances: dict[int, Any]) -> Distribution:
+    def _by_state(self, chances: dict[int, Any], name: str = "") -> Distribution:
         exact = self._exact and not any(isinstance(p, float) for p in chances.values())
         named = {self._states[state]: as_result(p, exact) for state, p in chances.items()}
-        return Distribution._of_chances(named, _("State"))
+        return Distribution._of_chances(named, _("State"), name)
 
     def __repr__(self) -> str:
         return ngettext(

@@ -11,7 +11,7 @@ chain is refused.
 
 import decimal
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -89,9 +89,9 @@ def closed_classes(rows: Rows) -> list[list[int]]:
     return list(classes.values())
 
 
-def reachable(rows: Rows, start: int) -> list[int]:
-    """The start and every state that it can lead to, nearest first."""
-    queue, found = [start], {start}
+def reachable(rows: Sequence[Iterable[int]], *starts: int) -> list[int]:
+    """The starts and every state that they can lead to, nearest first."""
+    queue, found = list(starts), set(starts)
     for state in queue:
         new = [to for to in rows[state] if to not in found]
         found.update(new)
@@ -105,12 +105,7 @@ def trapped(rows: Rows) -> list[int]:
     for state, row in enumerate(rows):
         for to in row:
             sources[to].append(state)
-    queue = [state for state, row in enumerate(rows) if not row]
-    free = set(queue)
-    for state in queue:
-        new = [source for source in sources[state] if source not in free]
-        free.update(new)
-        queue += new
+    free = set(reachable(sources, *(state for state, row in enumerate(rows) if not row)))
     return [state for state in range(len(rows)) if state not in free]
 
 

@@ -9,7 +9,16 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, brief, listing, ngettext, number, whole_number
+from murmel.text import (
+    MurmelError,
+    _,
+    brief,
+    listing,
+    ngettext,
+    number,
+    whole_if_it_is,
+    whole_number,
+)
 
 if TYPE_CHECKING:
     from numpy import ndarray
@@ -199,9 +208,7 @@ def _items(given: Any, place: str) -> dict[Hashable, Any]:
 def _counts(given: object) -> dict[Hashable, int]:
     counts = {}
     for outcome, count in _items(given, "counts").items():
-        if isinstance(count, float) and count.is_integer():
-            count = int(count)
-        if whole_number(count, 0, MOST_THROWS, f"counts[{brief(outcome)}]"):
+        if whole_number(whole_if_it_is(count), 0, MOST_THROWS, f"counts[{brief(outcome)}]"):
             counts[outcome] = int(count)
     if not counts:
         raise MurmelError(_("There are no throws to test yet. Throw some first."))

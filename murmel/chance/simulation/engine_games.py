@@ -63,11 +63,10 @@ def _counts(game: Game) -> Counter[str]:
 
 
 def _measured(measure: Measure, game: Game) -> dict[str, Any]:
-    again = _("That was in game {game} of seed {seed}.", game=game.number, seed=game.seed)
     try:
         values = measure(game)
     except Exception as error:
-        raise MurmelError(f"{_failure(measure, error, 'game')}\n{again}") from error
+        raise _with_game(_failure(measure, error, "game"), game) from error
     if not isinstance(values, Mapping) or not all(isinstance(name, str) for name in values):
         wrong = _(
             "measure: {name} returned {given}. It must return a dict of column names and values, "
@@ -76,7 +75,7 @@ def _measured(measure: Measure, game: Game) -> dict[str, Any]:
             given=brief(values),
             example="{'moves': len(game.moves)}",
         )
-        raise MurmelError(f"{wrong}\n{again}")
+        raise _with_game(wrong, game)
     return dict(values)
 
 
@@ -118,6 +117,11 @@ def _failure(function: object, error: Exception, arguments: str) -> str:
         cause=cause,
     )
     return f"{failed}\n    {place.line}" if place.line else failed
+
+
+def _with_game(fault: str, game: Game) -> MurmelError:
+    where = _("That was in game {game} of seed {seed}.", game=game.number, seed=game.seed)
+    return MurmelError(f"{fault}\n{where}")
 
 
 def _with_position(fault: str, game: Game) -> MurmelError:

@@ -112,7 +112,7 @@ def _labels(lists: Mapping[str, Sequence[Any]], plans: list[RunPlan]) -> dict[st
     labels: dict[str, list[Any]] = {name: [] for name in lists}
     places = product(*(range(len(values)) for values in lists.values()))
     for plan, place in zip(plans, places, strict=True):
-        known = {name.casefold(): value for name, value in plan.start.setup.arguments.items()}
+        known = plan.start.setup.arguments
         players = (f"{colour}: {name_of(strategy)}" for colour, strategy in plan.players.items())
         known["marmots"] = tuple(map(str, known["marmots"]))
         known["strategies"] = ", ".join(players) or "random"
@@ -137,8 +137,9 @@ def _joined(tables: list["pd.DataFrame"], labels: dict[str, list[Any]], n: int) 
             table[name] = table[name].cat.set_categories(colours)
     whole = pd.concat(tables).reset_index()
     for place, (name, values) in enumerate(labels.items()):
-        column: Any = np.repeat(values, n) if isinstance(values[0], bool) else None
-        if column is None:  # categories keep the order of the list
+        if isinstance(values[0], bool):
+            column: Any = np.repeat(values, n)
+        else:  # categories keep the order of the list
             codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
             kinds = pd.Index(list(codes), tupleize_cols=False)
             column = pd.Categorical.from_codes(np.repeat([codes[v] for v in values], n), kinds)

@@ -82,9 +82,8 @@ class PhaseShares(Panel):
 
 
 def _checked(games: int) -> int:
-    if (
-        isinstance(games, int) and games == USUAL_GAMES
-    ):  # nobody asked for this many, so a cap is no reason to refuse
+    # Nobody asked for this many, so a cap is no reason to refuse.
+    if isinstance(games, int) and games == USUAL_GAMES:
         return min(USUAL_GAMES, most_games())
     if (games := check_games(games)) > MOST_GAMES:
         raise MurmelError(
