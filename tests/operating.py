@@ -1,9 +1,15 @@
 """Operate a widget as a user would: by the labels on its controls."""
 
 import ast
+import base64
 import datetime
+import html
+import json
+import re
 
 import ipywidgets
+
+from murmel.widgets.browser import Mailbox, Markup
 
 
 def parts(widget, kind=ipywidgets.Widget):
@@ -69,17 +75,17 @@ def downloads(widget):
     """A dict that gets each file which the widget hands to the browser from now on."""
     files = {}
 
-    def receive(message, buffers=()):
-        if "download" in message:
-            files[message["download"]] = buffers[0]
+    def receive(change):
+        if link := re.search(r'<a download="(.*?)" href="data:.*?,(.*?)"', change.new):
+            files[html.unescape(link[1])] = base64.b64decode(link[2])
 
-    for part in parts(widget):
-        part.send = receive
+    for part in parts(widget, Markup):
+        part.observe(receive, "value")
     return files
 
 
-def from_browser(part, **message):
-    """Send what one of our own scripts would send."""
-    part.comm.handle_msg(
-        {"content": {"data": {"method": "custom", "content": message}}, "buffers": []}
-    )
+def from_browser(widget, **message):
+    """Send what the widget's script would send."""
+    mailbox = next(parts(widget, Mailbox))
+    mailbox.value = ""
+    mailbox.value = json.dumps(message)

@@ -1,5 +1,4 @@
-// Shows a panel's notices, saves its downloads, names what ipywidgets leaves unnamed,
-// and looks after the keyboard.
+// Starts a panel's downloads, names what ipywidgets leaves unnamed, and looks after the keyboard.
 
 function name(panel) {
   for (const handle of panel.querySelectorAll(".noUi-handle:not([aria-label])")) {
@@ -23,6 +22,9 @@ function name(panel) {
   }
   for (const bar of panel.querySelectorAll(".murmel-text:not([aria-live])")) {
     bar.setAttribute("aria-live", "polite");
+  }
+  for (const frame of panel.querySelectorAll(".murmel-frame:not([role])")) {
+    frame.setAttribute("role", "alert");
   }
   for (const upload of panel.querySelectorAll(".widget-upload")) {
     // The count of files in brackets means nothing to a pupil, and its icon needs a font.
@@ -95,51 +97,41 @@ function keepFolds(changes) {
   }
 }
 
-function initialize({ model }) {
-  model.on("msg:custom", (message, buffers) => {
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([buffers[0]]));
-    link.download = message.download;
+const saved = new Set(); // a panel may be on show twice
+
+// Only news counts. What the frame holds when a page is reloaded must not be saved again.
+function followFrame(frame, changes) {
+  if (!changes.some(({ target }) => target.matches(".widget-html-content"))) return;
+  const link = frame.querySelector("a[download]");
+  if (link && !saved.has(link.dataset.file)) {
+    saved.add(link.dataset.file);
     link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  });
+  }
+  frame.querySelector(".murmel-error")?.scrollIntoView({ block: "nearest" });
 }
 
-function render({ model, el }) {
-  const notice = document.createElement("div");
-  notice.setAttribute("role", "alert");
-  el.append(notice);
-  el.classList.add("murmel-frame");
-  const show = () => {
-    notice.textContent = model.get("text");
-    notice.className = model.get("is_error") ? "murmel-notice murmel-error" : "murmel-notice";
-    if (model.get("is_error")) notice.scrollIntoView({ block: "nearest" });
-  };
-  model.on("change:text change:is_error", show);
-  show();
+// Every panel brings the style sheet. One is enough, and in the head it yields to a widget's own.
+function keepOneSheet(style) {
+  const kept = document.getElementById("murmel-style");
+  if (kept?.textContent === style.textContent) return style.remove();
+  kept?.remove();
+  style.id = "murmel-style";
+  document.head.append(style);
+}
 
-  let waiting;
-  const watcher = new MutationObserver((changes) => {
-    const panel = el.closest(".murmel") ?? el;
+export function start(style) {
+  const panel = style.closest(".murmel"), frame = style.closest(".murmel-frame");
+  if (!panel) return; // it was cleared away meanwhile
+  panel.lang = style.lang;
+  keepOneSheet(style);
+  keepKeys(panel);
+  name(panel);
+  panel.addEventListener("toggle", noteFold, true);
+  const inside = { childList: true, subtree: true };
+  new MutationObserver((changes) => followFrame(frame, changes)).observe(frame, inside);
+  new MutationObserver((changes) => {
     name(panel);
     keepFolds(changes);
     keepFocus(panel, changes);
-  });
-  const attach = () => {
-    const panel = el.closest(".murmel");
-    if (!panel) return (waiting = setTimeout(attach, 100));
-    panel.lang = model.get("language");
-    keepKeys(panel);
-    name(panel);
-    panel.addEventListener("toggle", noteFold, true);
-    const attributeFilter = ["class", "style", "disabled"];
-    watcher.observe(panel, { childList: true, subtree: true, attributeFilter });
-  };
-  attach();
-  return () => {
-    clearTimeout(waiting);
-    watcher.disconnect();
-  };
+  }).observe(panel, { ...inside, attributeFilter: ["class", "style", "disabled"] });
 }
-
-export default { initialize, render };

@@ -1,34 +1,42 @@
 """The frame of every widget: errors show in it, and its controls share one look."""
 
 import html
+import secrets
 import traceback
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
 
+from murmel.draw.board.svg import tag
 from murmel.text import MurmelError, _, language
-
-HERE = Path(__file__).parent
-
-
-def asset(name: str) -> str:
-    """A script or style sheet by its path from this folder."""
-    return (HERE / name).read_text(encoding="utf-8")
+from murmel.widgets.browser import Markup, assets
 
 
-class _Frame(anywidget.AnyWidget):
-    """Brings the style sheet, shows notices, and hands files to the browser."""
+class _Frame(widgets.Box):
+    """Brings the style sheet, and shows a notice and a link to a file. None needs the script."""
 
-    _esm = asset("panel.js")
-    _css = asset("panel.css")
-    text = traitlets.Unicode().tag(sync=True)
-    is_error = traitlets.Bool().tag(sync=True)
-    language = traitlets.Unicode().tag(sync=True)
+    def __init__(self) -> None:
+        self.text, self.link, self._shown = "", "", Markup()
+        super().__init__([assets("panel", language()), self._shown], _dom_classes=["murmel-frame"])
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.text = text
+        kind = "murmel-notice murmel-error" if is_error else "murmel-notice"
+        self._shown.value = (text and tag("div", html.escape(text), class_=kind)) + self.link
+
+    def offer(self, name: str, content: bytes) -> None:
+        """The script clicks on the link, once for each `data-file`."""
+        address = "data:application/octet-stream;base64," + b64encode(content).decode("ascii")
+        label = html.escape(_("If your browser did not save {name}, click here.", name=name))
+        self.link = tag("a", label, download=name, href=address, data_file=secrets.token_hex(8))
+        self.say(self.text)
+
+    def clear(self) -> None:
+        self.link = ""
+        self.say("")
 
 
 class Wiring(NamedTuple):
@@ -53,7 +61,8 @@ class Panel(widgets.VBox):
     _is_setting = False
 
     def __init__(self, *parts: widgets.Widget, error: str = "") -> None:
-        self._frame = _Frame(language=language(), text=error, is_error=bool(error))
+        self._frame = _Frame()
+        self._frame.say(error, is_error=True)
         self._wiring = Wiring(
             self._button,
             self._watch,
@@ -74,12 +83,11 @@ class Panel(widgets.VBox):
         self.children = (self._frame, *parts)
 
     def _say(self, text: str, is_error: bool = False) -> None:
-        with self._frame.hold_sync():
-            self._frame.text, self._frame.is_error = text, is_error
+        self._frame.say(text, is_error)
 
     def _attempt(self, action: Callable[[], object]) -> None:
         """Run a callback. Jupyter would hide its error, so show it here."""
-        self._say("")
+        self._frame.clear()
         try:
             action()
         except MurmelError as error:
@@ -136,7 +144,7 @@ class Panel(widgets.VBox):
 
     def _download(self, name: str, content: bytes) -> None:
         """Have the browser save a file. This also works where the kernel is another machine."""
-        self._frame.send({"download": name}, [content])
+        self._frame.offer(name, content)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"  # stable, so that notebooks can be checked

@@ -6,11 +6,10 @@ from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
 
 from murmel.chance.fit.models import LABELS, OF_PAIRS, Model, model_of, outcome_label, testable
+from murmel.draw.board.svg import tag
 from murmel.draw.words import edition_note
 from murmel.files import PathLike
 from murmel.game.edition import EditionLike, as_edition
@@ -20,19 +19,13 @@ from murmel.tallies.exporting import to_csv
 from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, brief, can, listing, ngettext, number
-from murmel.widgets.panel import Panel, Text, asset, row, set_visible
+from murmel.widgets.browser import Mailbox, Markup, assets
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 if TYPE_CHECKING:
     from murmel.widgets.class_data.results import Results
 
 LAST_SHOWN = 8
-
-
-class _Keys(anywidget.AnyWidget):
-    _esm = asset("class_data/tally_pad.js")
-    _css = asset("class_data/tally_pad.css")
-    hint = traitlets.Unicode().tag(sync=True)
-    digits = traitlets.Int(1).tag(sync=True)  # that make one throw
 
 
 class TallyPad(Panel):
@@ -106,12 +99,11 @@ class TallyPad(Panel):
         )
         self._buttons = widgets.GridBox().add_class("murmel-pad-buttons")
         self._order = Text(_("Stick A comes first, then stick B."), small=True)
-        self._keys = _Keys()
-        self._keys.on_msg(lambda _keys, message, _data: self._attempt(lambda: self._key(message)))
+        self._keys = Markup()
         self._status, self._bars, self._notes = Text(), widgets.HTML(), Text(small=True)
         self._below = widgets.VBox()
         actions = row(
-            self._button(_("Undo"), self._undo),
+            self._button(_("Undo"), self._undo).add_class("murmel-pad-undo"),
             *([self._button(_("Test the throws"), self.test, primary=True)] if test else []),
             self._button(_("Download CSV"), self._export),
         )
@@ -125,6 +117,8 @@ class TallyPad(Panel):
             self._frame,  # down here, so that a notice moves no button from under a finger
             self._keys,
             self._notes,
+            Mailbox(lambda message: self._attempt(lambda: self._key(message["typed"]))),
+            assets("class_data/tally_pad"),
         ]
         self.children = (widgets.VBox(pad).add_class("murmel-pad"), self._below)
         self._watch([self._group, self._kind], self._start)
@@ -166,16 +160,22 @@ class TallyPad(Panel):
         hint = [_("Keyboard: click here, then type the pips. Backspace undoes.")]
         set_visible(self._order, model.key == "both")
         hint += [_("Type two digits for each number, such as 03.")] * (self._width > 1)
-        with self._keys.hold_sync():
-            self._keys.hint, self._keys.digits = " ".join(hint), self._width * (1 + is_pair)
+        self._keys.value = tag(
+            "div",
+            escape(" ".join(hint)),
+            class_="murmel-pad-keys",
+            tabindex=0,
+            role="group",
+            aria_label=" ".join(hint),
+            data_width=self._width,
+            data_digits=self._width * (1 + is_pair),  # that make one throw
+        )
         self._missed, self._bars.value = 0, ""
         self._status.show("")
         self.refresh()
 
-    def _key(self, message: dict[str, Any]) -> None:
-        if "typed" not in message:
-            return self._undo()
-        first, second = message["typed"][: self._width], message["typed"][self._width :]
+    def _key(self, typed: str) -> None:
+        first, second = typed[: self._width], typed[self._width :]
         self._add((int(first), int(second)) if second else int(first), self._model)
 
     def _add(self, throw: Outcome, model: Model) -> None:
@@ -253,7 +253,6 @@ class TallyPad(Panel):
             self._below.children = [self._results]
         set_visible(self._below, True)
         self._results.show(*tested)
-        self._keys.send({"tested": True})
 
 
 def _group_name(given: object) -> str:

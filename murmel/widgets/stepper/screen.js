@@ -56,29 +56,39 @@ function update(old, fresh) {
   });
 }
 
-function render({ model, el }) {
-  el.classList.add("murmel-screen");
-  let shown, backdrop, moment, timer, frame, gliding = [];
+export function start(style) {
+  const screen = style.closest(".murmel-screen");
+  if (!screen) return; // it was cleared away meanwhile
+  const stage = screen.appendChild(document.createElement("div"));
+  let scene, backdrop, timer, frame, gliding = [];
+
+  function send(message) {
+    const mailbox = screen.querySelector("input");
+    mailbox.value = JSON.stringify({ ...message, moment: Number(scene.dataset.moment) });
+    mailbox.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  function drawScene(fresh) {
+    scene = fresh;
+    clearTimeout(timer);
+    if (Number(scene.dataset.pace)) timer = setTimeout(() => send({}), scene.dataset.pace);
+    const before = pieces(stage);
+    const hadFocus = stage.contains(document.activeElement);
+    gliding.forEach((animation) => animation?.cancel());
+    update(stage, scene.content.cloneNode(true));
+    gliding = still.matches ? [] : [...pairs(before, pieces(stage))].map((pair) => glide(...pair));
+    // The pressed button is gone, and the keyboard must not be left nowhere.
+    if (hadFocus) screen.closest(".murmel")?.querySelector(".murmel-next")?.focus({ preventScroll: true });
+  }
 
   function draw() {
-    moment = model.get("moment");
-    clearTimeout(timer);
-    if (model.get("pace")) timer = setTimeout(() => model.send({ moment }), model.get("pace"));
-    if (shown === model.get("value") && backdrop === model.get("backdrop")) return;
-
-    const before = pieces(el);
-    const hadFocus = el.contains(document.activeElement);
-    const fresh = document.createElement("template");
-    fresh.innerHTML = shown = model.get("value");
-    gliding.forEach((animation) => animation?.cancel());
-    update(el, fresh.content);
-    if (backdrop !== model.get("backdrop")) {
-      backdrop = model.get("backdrop");
-      if (backdrop) el.querySelector("[data-backdrop]").innerHTML = backdrop;
+    const fresh = screen.querySelector("template[data-moment]");
+    if (fresh && fresh !== scene) drawScene(fresh);
+    const scenery = screen.querySelector(".murmel-backdrop");
+    if (scene && scenery && scenery !== backdrop) {
+      backdrop = scenery;
+      stage.querySelector("[data-backdrop]").innerHTML = scenery.content.firstChild.innerHTML;
     }
-    gliding = still.matches ? [] : [...pairs(before, pieces(el))].map((pair) => glide(...pair));
-    // The pressed button is gone, and the keyboard must not be left nowhere.
-    if (hadFocus) el.closest(".murmel")?.querySelector(".murmel-next")?.focus({ preventScroll: true });
   }
 
   // Draw at once. Of further steps that come before the screen is painted, draw only the newest.
@@ -87,19 +97,13 @@ function render({ model, el }) {
     draw();
     frame = requestAnimationFrame(() => {
       frame = null;
-      if (moment !== model.get("moment")) draw();
+      draw();
     });
   }
-  model.on("change:moment", soon);
-  el.addEventListener("click", ({ target }) => {
+  new MutationObserver(soon).observe(screen, { childList: true, subtree: true });
+  stage.addEventListener("click", ({ target }) => {
     const choice = target.closest("[data-choice]")?.dataset.choice;
-    if (choice) model.send({ moment, choice: Number(choice) });
+    if (choice) send({ choice: Number(choice) });
   });
   draw();
-  return () => {
-    clearTimeout(timer);
-    cancelAnimationFrame(frame);
-  };
 }
-
-export default { render };

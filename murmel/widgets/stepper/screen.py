@@ -3,42 +3,36 @@
 from collections.abc import Callable
 from typing import Any
 
-import anywidget
-import traitlets
+import ipywidgets as widgets
 
-from murmel.widgets.panel import asset
+from murmel.draw.board.svg import tag
+from murmel.widgets.browser import Mailbox, Markup, assets
 
 
-class Screen(anywidget.AnyWidget):
-    _esm = asset("stepper/screen.js")
-    _css = asset("stepper/screen.css")
-
-    value = traitlets.Unicode().tag(sync=True)
-    #: Markup that seldom changes, and so is sent apart. It fills the value's `data-backdrop`.
-    backdrop = traitlets.Unicode().tag(sync=True)
-    #: Names what is on show. It comes back with each message, so a late click can be told.
-    moment = traitlets.Int().tag(sync=True)
-    #: Milliseconds until the browser asks for the next step; 0 for never.
-    #: The browser keeps the time, because a browser-only Python has no threads.
-    pace = traitlets.Int().tag(sync=True)
+class Screen(widgets.Box):
+    """It sends templates, which the script copies to the stage: pieces that stay can slide."""
 
     def __init__(self, on_message: Callable[[dict[str, Any]], None]) -> None:
-        super().__init__()
-
-        def receive(_widget: object, message: object, _buffers: object) -> None:
-            if isinstance(message, dict) and message.get("moment") == self.moment:
+        def receive(message: dict[str, Any]) -> None:
+            if message.get("moment") == self.moment:
                 on_message(message)
 
-        self.on_msg(receive)
+        self.value, self.moment, self.pace = "", 0, 0
+        self._scene, self._backdrop = (Markup(layout={"display": "none"}) for _n in "12")
+        super().__init__([self._scene, self._backdrop, Mailbox(receive), assets("stepper/screen")])
+        self.add_class("murmel-screen")
 
     def show(self, markup: str, moment: int, pace: int = 0, backdrop: str = "") -> None:
+        """Show the markup.
+
+        moment: names what is on show. It comes back with each message, so a late click can be told.
+        pace: milliseconds until the browser asks for the next step; 0 for never. The browser keeps
+            the time, because a browser-only Python has no threads.
+        backdrop: a part of the markup that seldom changes, and so is sent apart.
+        """
         if backdrop:
             markup = markup.replace(backdrop, "<g data-backdrop></g>")
-        if (
-            (markup, pace, backdrop) != (self.value, self.pace, self.backdrop)
-            or pace
-            or "data-choice" in markup
-        ):
-            with self.hold_sync():
-                self.value, self.backdrop = markup, backdrop
-                self.moment, self.pace = moment, pace
+            self._backdrop.value = tag("template", tag("svg", backdrop), class_="murmel-backdrop")
+        if (markup, pace) != (self.value, self.pace) or pace or "data-choice" in markup:
+            self.value, self.moment, self.pace = markup, moment, pace
+            self._scene.value = tag("template", markup, data_moment=moment, data_pace=pace)

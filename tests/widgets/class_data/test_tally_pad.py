@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from murmel import Edition, Face, MurmelError, TallyPad
-from tests.operating import control, from_browser, parts, press, text_of
+from tests.operating import control, from_browser, press, text_of
 from tests.places import ROOT
 
 
@@ -79,9 +79,8 @@ def test_a_store_of_ones_own_with_a_fixed_group_and_model(tmp_path):
 def test_keys_follow_the_edition():
     edition = Edition(stick_a=[Face(0), Face(12)])
     pad = TallyPad(model="both", edition=edition)
-    (keys,) = (part for part in parts(pad) if hasattr(part, "digits"))
     for typed in ("1203", "0500"):
-        from_browser(keys, typed=typed)
+        from_browser(pad, typed=typed)
     assert pad.throws.sequence() == [(12, 3)]
     assert pad.notice.startswith("5 + 0 was not counted")
 

@@ -1,0 +1,71 @@
+"""Our styles and scripts, carried by ipywidgets' own HTML and text boxes.
+
+A widget with a model of its own has a deadline: anywidget's stays deaf for good if it is not ready
+in two seconds. Here all state is in the page, so a script may start as late as it likes.
+"""
+
+import json
+from base64 import b64encode
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import traitlets
+
+from murmel.draw.board.svg import tag
+
+HERE = Path(__file__).parent
+
+
+class Markup(widgets.DOMWidget, widgets.CoreWidget):
+    """An `HTML` widget in the browser. In Python it is not taken for a part with content."""
+
+    _model_name = traitlets.Unicode("HTMLModel").tag(sync=True)
+    _view_name = traitlets.Unicode("HTMLView").tag(sync=True)
+    value = traitlets.Unicode().tag(sync=True)
+
+
+class Mailbox(widgets.DOMWidget, widgets.CoreWidget):
+    """A hidden text box, in which a script writes a JSON object for Python.
+
+    Of the messages that wait for a busy kernel, only the last arrives.
+    """
+
+    _model_name = traitlets.Unicode("TextModel").tag(sync=True)
+    _view_name = traitlets.Unicode("TextView").tag(sync=True)
+    value = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, on_message: Callable[[dict[str, Any]], None]) -> None:
+        super().__init__(layout={"display": "none"})
+        self._on_message = on_message
+
+    @traitlets.observe("value")
+    def _receive(self, _change: object) -> None:
+        message = None
+        with suppress(ValueError):
+            message = json.loads(self.value)
+        if isinstance(message, dict):
+            self._on_message(message)
+
+
+class _Shared(Markup):
+    def close(self) -> None:
+        """Stay open: other panels show this too."""
+
+
+@cache
+def assets(name: str, language: str = "") -> Markup:
+    """The files `name`.css and `name`.js, which are sent once, however many boxes hold them.
+
+    Wherever they are shown, the script's `start` is called with the <style> element.
+    """
+    script = b64encode((HERE / f"{name}.js").read_bytes()).decode("ascii")
+    # A <script> in an HTML widget never runs, but a style sheet tells when it is on the page.
+    start = f"this.onload = null; import('data:text/javascript;base64,{script}')"
+    start += ".then((script) => script.start(this))"
+    style = (HERE / f"{name}.css").read_text(encoding="utf-8")
+    sheet = tag("style", style, lang=language, onload=start)
+    return _Shared(value=sheet, layout={"display": "none"})
