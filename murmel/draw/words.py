@@ -1,8 +1,13 @@
 """The game's words in the language on screen."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.text import N_, _
 
+_NOTE_GIVEN = ContextVar("note_given", default=False)
 _WORDS = {
     "red": N_("Red"),
     "yellow": N_("Yellow"),
@@ -34,11 +39,28 @@ def letter(colour: str) -> str:
     return letters[("red", "yellow", "green", "blue").index(colour)]
 
 
+@contextmanager
+def note_given(is_given: bool = True) -> Iterator[None]:
+    """The page already says "our reconstruction", so what is drawn in this block does not.
+
+    A widget that is built in the block leaves it out for good.
+    """
+    before = _NOTE_GIVEN.set(is_given)
+    try:
+        yield
+    finally:
+        _NOTE_GIVEN.reset(before)
+
+
+def is_note_given() -> bool:
+    return _NOTE_GIVEN.get()
+
+
 def edition_note(edition: Edition) -> str:
-    """The line that goes wherever the board or the sticks are shown."""
+    """The line that goes wherever the board or the sticks are shown. It may be empty."""
+    name = edition.name or _("your own")
+    if is_note_given():
+        return "" if edition == DEFAULT_EDITION else _("Edition: {name}.", name=name)
     if edition == DEFAULT_EDITION:
         return _("Board and sticks are our reconstruction, not the publisher's.")
-    return _(
-        "Edition: {name}. What it leaves unchanged is our reconstruction.",
-        name=edition.name or _("your own"),
-    )
+    return _("Edition: {name}. What it leaves unchanged is our reconstruction.", name=name)

@@ -2,7 +2,7 @@
 
 from reportlab.platypus import Flowable, PageBreak
 
-from murmel.draw.words import edition_note
+from murmel.draw.words import edition_note, note_given
 from murmel.game.edition import EditionLike, as_edition
 from murmel.printing.board_sheets import board_sheets
 from murmel.printing.paper import build_pdf
@@ -12,6 +12,7 @@ from murmel.printing.stick_sheets import dice_sheet, stick_sheets
 from murmel.printing.tally_sheet import tally_sheet
 
 
+@note_given(False)  # the paper leaves the page that gave the note
 def game_pdf(edition: EditionLike = None, *, paper: str = "a4") -> bytes:
     """Rules, board, pieces, sticks, dice table and tally sheet, each on sheets of its own."""
     edition = as_edition(edition)

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.chance.chains.chain import Chain, Diagram
-from murmel.chance.chains.examples import lap_chain, meadow_walk, weather, whose_throw
+from murmel.chance.chains.examples import BoardChain, lap_chain, meadow_walk, weather, whose_throw
 from murmel.draw.board.chain_diagram import chain_svg
 from murmel.draw.tables.chains import (
     Chances,
@@ -133,8 +133,10 @@ class ChainExplorer(Panel):
             if self._drawn
             else _("This chain has too many states for a diagram.")
         )
-        if name == "turns" or (name == "lap" and not self._drawn):  # the others' pictures say it
-            self._note.show(f"{self._note.text} {edition_note(self._edition)}")
+        on_board = isinstance(chain, BoardChain)
+        if name == "turns" or (on_board and not self._drawn):  # a picture of the board says it
+            note = edition_note(getattr(chain, "_edition", self._edition))
+            self._note.show(f"{self._note.text} {note}")
         matrix = matrix_table(chain) if self._drawn else ""
         # A wide matrix scrolls, which the arrow keys can do only if it takes the focus.
         self._matrix.value = f'<div class="murmel-chain-matrix" tabindex="0">{matrix}</div>'

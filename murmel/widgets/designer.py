@@ -1,6 +1,9 @@
 """Design an edition: change sticks, flowers and lap, see what follows, save it and play it."""
 
+import os
+import re
 from collections.abc import Callable
+from pathlib import Path
 
 import ipywidgets as widgets
 
@@ -9,7 +12,7 @@ from murmel.draw.board.picture import board_svg
 from murmel.draw.charts.sticks import edition_chart
 from murmel.draw.palette import INK, STICK_FILL
 from murmel.draw.tables.chances import distribution_html, share_text
-from murmel.draw.words import edition_note, word
+from murmel.draw.words import edition_note, note_given, word
 from murmel.files import as_path, free_path
 from murmel.game.edition import LONGEST_LAP, Edition, EditionLike, as_edition
 from murmel.game.edition_file import (
@@ -71,7 +74,7 @@ class Designer(Panel):
         ]
         self._sticks = [StickEditor(stick, self._watch_edits) for stick in "AB"]
         self._watch_edits([self._name, self._lap, *self._flowers])
-        self._path = widgets.Text(FILE_NAME, description=_("File"))
+        self._path = widgets.Text(_newest() if files else FILE_NAME, description=_("File"))
         self._board = widgets.HTML(layout={"flex": "1 1 220px", "max_width": "340px"})
         self._board.add_class("murmel-designer-board")
         self._chart, self._note, self._table = Chart(), Text(small=True), widgets.VBox()
@@ -148,7 +151,8 @@ class Designer(Panel):
     def _draw(self) -> None:
         edition = self.edition
         self._mistaken, self._undo_button.disabled = False, len(self._history) == 1
-        self._board.value = board_svg(new_game(edition=edition).position)
+        with note_given():  # in `_note`, where it is large enough to read
+            self._board.value = board_svg(new_game(edition=edition).position)
         self._note.show(edition_note(edition))
         kinds = ("pips", "action", "doublet")
         tables = "".join(distribution_html(distribution(what, edition)) for what in kinds)
@@ -160,8 +164,9 @@ class Designer(Panel):
         return typed if as_path(typed).suffix else f"{typed}.toml"
 
     def _save(self) -> None:
-        edition, path = self._read(), free_path(self._file())
+        edition, path = self._read(), _next_file(as_path(self._file()))
         save_edition(edition, path)
+        self._path.value = str(path)  # so that Open brings back what was saved
         self._say(_("Saved as {path}.", path=path.absolute()))
 
     def _hand_over(self) -> None:
@@ -173,10 +178,24 @@ class Designer(Panel):
 
     def _play(self) -> None:
         if self._stepper is None:
-            self._stepper = Stepper(edition=self._read(), files=self._files)
+            with note_given():
+                self._stepper = Stepper(edition=self._read(), files=self._files)
             self._table.children = [self._stepper]
         else:
             self._stepper.show_game(Game(edition=self._read()))
+
+
+def _next_file(wanted: Path) -> Path:
+    """A name that is free. After edition-2.toml comes edition-3.toml, not edition-2-2.toml."""
+    first = wanted.with_stem(re.sub(r"(?<=.)-\d+$", "", wanted.stem))
+    return free_path(first if os.path.exists(first) and os.path.exists(wanted) else wanted)
+
+
+def _newest() -> str:
+    """The file that Save wrote last under its usual names, perhaps on another day."""
+    usual = re.compile(r"edition(-\d+)?\.toml")
+    saved = [path for path in Path().glob("*.toml") if usual.fullmatch(path.name) and path.exists()]
+    return str(max(saved, key=os.path.getmtime, default=FILE_NAME))
 
 
 def _summary(edition: Edition) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import ipywidgets as widgets
 
 from murmel.draw.board.svg import tag
+from murmel.draw.words import is_note_given, note_given
 from murmel.text import MurmelError, _, language
 from murmel.widgets.browser import Markup, assets
 
@@ -61,6 +62,7 @@ class Panel(widgets.VBox):
     _is_setting = False
 
     def __init__(self, *parts: widgets.Widget, error: str = "") -> None:
+        self._is_note_given = is_note_given()
         self._frame = _Frame()
         self._frame.say(error, is_error=True)
         self._wiring = Wiring(
@@ -85,11 +87,16 @@ class Panel(widgets.VBox):
     def _say(self, text: str, is_error: bool = False) -> None:
         self._frame.say(text, is_error)
 
+    def _as_built(self) -> AbstractContextManager[None]:
+        """What is drawn in this block has the edition's note only if the panel began with it."""
+        return note_given(self._is_note_given)
+
     def _attempt(self, action: Callable[[], object]) -> None:
         """Run a callback. Jupyter would hide its error, so show it here."""
         self._frame.clear()
         try:
-            action()
+            with self._as_built():
+                action()
         except MurmelError as error:
             self._say(str(error), is_error=True)
         except KeyboardInterrupt:

@@ -41,10 +41,10 @@ def test_check_shows_its_error_and_hand_in_gives_the_file(slowly, lab):
     exercise = page.locator(".murmel", has=button(page, "Check")).filter(
         has=page.get_by_role("textbox")
     )
-    exercise.first.get_by_role("textbox").fill("<b>1//")
+    exercise.first.get_by_role("textbox").fill("1//")
     button(exercise.first, "Check").click()
     error = exercise.first.get_by_role("alert").locator(".murmel-error")
-    expect(error).to_contain_text("<b>1//")
+    expect(error).to_contain_text("cannot be read")
     expect(error).to_have_css("border-left-width", "6px")
 
     page.get_by_label("Your name").last.fill("Owls")

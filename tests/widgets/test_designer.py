@@ -1,3 +1,4 @@
+import os
 from fractions import Fraction
 
 import pytest
@@ -51,10 +52,35 @@ def test_saving_never_overwrites(designer):
     press(designer, "Save")
     assert "edition-2.toml" in designer.notice
     assert murmel.load_edition("edition-2.toml").name == "Second"
+    control(designer, "File").value = "edition"
     press(designer, "Open")
     assert designer.edition == Edition()
     press(designer, "Undo")
     assert control(designer, "Name").value == "Second"
+
+
+@pytest.mark.parametrize("stem", ["edition", "class-2024", "-1"])
+def test_open_brings_back_what_was_saved_last(designer, tmp_path, stem):
+    control(designer, "File").value = stem
+    for lap in (28, 32, 36):
+        control(designer, "Lap").value = lap
+        press(designer, "Save")
+        control(designer, "Lap").value = 8
+        press(designer, "Open")
+        assert designer.edition.lap == lap
+    laps = {path.stem: murmel.load_edition(path).lap for path in tmp_path.iterdir()}
+    assert laps == {stem: 28, f"{stem}-2": 32, f"{stem}-3": 36}
+
+
+def test_another_day_goes_on_with_the_newest_file(designer, tmp_path):
+    for day, name in enumerate(["edition", "edition-2", "edition-of-mine"]):
+        murmel.save_edition(Edition(name), tmp_path / f"{name}.toml")
+        os.utime(tmp_path / f"{name}.toml", (day, day))
+    designer = Designer()
+    press(designer, "Open")
+    assert designer.edition.name == "edition-2"
+    press(designer, "Save")
+    assert "edition-3.toml" in designer.notice
 
 
 def test_uploads_and_downloads_without_paths(tmp_path):

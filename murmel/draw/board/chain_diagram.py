@@ -55,9 +55,9 @@ def chain_svg(chain: Chain, chances: Chances | None = None) -> str:
     ]
     shift = f"translate({middle.real:.1f} {middle.imag:.1f})"
     content = tag("g", "".join(lines + circles + labels), transform=shift)
-    if isinstance(chain, BoardChain):
+    if isinstance(chain, BoardChain) and (note := edition_note(chain._edition)):
         height += 20
-        content += fitted(edition_note(chain._edition), WIDTH / 2, height - 13, 13, WIDTH - 20)
+        content += fitted(note, WIDTH / 2, height - 13, 13, WIDTH - 20)
     paper = tag("rect", width=WIDTH, height=height, rx=10, fill=PAPER)
     described = listing(
         f"{state_name(chain, state)} → {state_name(chain, to)} ({chance_text(chance)})"

@@ -26,7 +26,7 @@ from murmel.draw.charts.drawing import tick_text
 from murmel.draw.charts.figures import checked_axes, new_figure, short, styled
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MIST, PAPER, PHASE_FILL
 from murmel.draw.tables.chains import chance_text
-from murmel.draw.words import letter, word
+from murmel.draw.words import is_note_given, letter, word
 from murmel.text import N_, MurmelError, _, brief, guarded_percent, number
 
 Numbers = Mapping[Any, float]
@@ -152,7 +152,11 @@ def _draw(graph: nx.Graph, numbers: Numbers, places: Places, axes: Axes) -> Figu
         if graph.has_edge(node, node):
             _draw_loop(axes, place, place - (low + high) / 2, width / 2, _told(graph, node, node))
     if any(_colour(graph, node) for node in graph):
-        note = _("Rims show flowers and owners. The default board is our reconstruction.")
+        note = (
+            _("Rims show flowers and owners.")
+            if is_note_given()
+            else _("Rims show flowers and owners. The default board is our reconstruction.")
+        )
         axes.text(0.5, 0, note, transform=axes.transAxes, ha="center", va="top", size=11, c=GREY)
     return axes.figure.figure  # type: ignore[return-value]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from murmel.draw.narration import Names, face_label, narrate
 from murmel.draw.tables import MOST_ROWS, html_table
-from murmel.draw.words import word
+from murmel.draw.words import is_note_given, word
 from murmel.game.events import Event, Thrown
 from murmel.game.listing import Listing
 from murmel.game.names import ACTIONS
@@ -64,8 +64,8 @@ def _note(items: Sequence[Any]) -> str:
 
 
 def _whose(item: Any) -> str:
-    is_of_sticks = isinstance(item, Face | Throw | Listing)
-    return _("The default sticks are our reconstruction.") if is_of_sticks else ""
+    needs_note = isinstance(item, Face | Throw | Listing) and not is_note_given()
+    return _("The default sticks are our reconstruction.") if needs_note else ""
 
 
 def _table(items: Sequence[Any]) -> list[list[str]]:

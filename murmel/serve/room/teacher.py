@@ -8,6 +8,8 @@ import ipywidgets as widgets
 import segno
 
 from murmel.draw.board.svg import tag
+from murmel.draw.words import edition_note
+from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.live import LivePanel
 from murmel.serve.room.network import LOOPBACK
@@ -44,7 +46,8 @@ class TeacherView(LivePanel):
         self._boxes: dict[int, widgets.Checkbox] = {}
         self._count, self._groups = Text(), widgets.VBox()
         about = Text(_("Untick a group to leave it out. Its work is kept."), small=True)
-        main = widgets.VBox([row(*self._tabs.values()), self._frame, *self._parts.values()])
+        note = Text(edition_note(DEFAULT_EDITION), small=True)
+        main = widgets.VBox([row(*self._tabs.values()), self._frame, *self._parts.values(), note])
         side = [widgets.HTML(_STYLE + _invitation(link)), self._count]
         side.append(folded(_("Groups"), about, self._groups))
         self.children = (widgets.HBox([main, widgets.VBox(side)]).add_class("murmel-teacher"),)

@@ -8,7 +8,6 @@ import ipywidgets as widgets
 from murmel.chance.fit.models import LABELS, model_of, outcome_label
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.tables import html_table
-from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.class_file import ClassFile, Round
 from murmel.serve.room.live import Menu
@@ -40,6 +39,7 @@ class ThrowsPart(widgets.VBox):
         self._table.layout.overflow = "auto"
         self._results = Results(wiring, DEFAULT_EDITION)
         set_visible(self._results, False)
+        set_visible(self._results.note, False)  # the whole view has one
         super().__init__(
             [
                 row(self._pools, self._exact),
@@ -53,7 +53,6 @@ class ThrowsPart(widgets.VBox):
                     wiring.button(_("Test the throws"), self._test),
                 ),
                 self._results,
-                Text(edition_note(DEFAULT_EDITION), small=True),
             ]
         )
         wiring.watch([self._exact], self.update)

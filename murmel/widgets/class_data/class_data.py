@@ -64,6 +64,7 @@ class ClassData(Panel):
         self._is_from_pad = False
         self._report, self._results = Text(small=True), Results(self._wiring, self._edition, view)
         self._options = ReadingOptions(self._wiring, self._read_again)
+        self._ways: dict[widgets.ToggleButton, widgets.Box] = {}
         self._pad = TallyPad(
             tally,
             group=group,
@@ -125,6 +126,12 @@ class ClassData(Panel):
                 toggle.value = False
             set_visible(way, toggle.value)
         set_visible(self._hint, not (change or self._throws))
+        self._place_note()
+
+    def _place_note(self) -> None:
+        """The results give the edition's note, unless the open pad above them does."""
+        is_pad_open = any(toggle.value and way is self._pad for toggle, way in self._ways.items())
+        set_visible(self._results.note, not (is_pad_open and self._pad.is_of_sticks))
 
     def _receive(self, files: dict[str, bytes]) -> None:
         if files:
@@ -185,6 +192,7 @@ class ClassData(Panel):
 
     def _drop_pad(self) -> None:
         """The pad has changed, so its results are out of date."""
+        self._place_note()
         if self._is_from_pad:
             self._throws, self._is_from_pad = None, False
             self._report.show("")

@@ -53,6 +53,7 @@ class Results(widgets.VBox):
         self._view = widgets.Dropdown(description=_("Show"))
         self._verdict, self._notes, self._chart = Text(), Text(small=True), Chart()
         self._table = widgets.HTML()
+        self.note = Text(small=True)  # for a panel to hide while it gives the note itself
         self.game = MeasuredGame(wiring)
         self.children = [
             row(self._model, self._group, self._view),
@@ -61,6 +62,7 @@ class Results(widgets.VBox):
             self._table,
             self.game,
             self._notes,
+            self.note,
             row(
                 wiring.button(_("Play with these sticks"), self._turn_to_game),
                 wiring.button(
@@ -122,6 +124,7 @@ class Results(widgets.VBox):
     def _draw(self) -> None:
         self._table.value = ""
         self.game.clear()
+        self.note.show("")
         if not self._model.value:
             self._chart.clear()
             self._notes.show("")
@@ -131,8 +134,9 @@ class Results(widgets.VBox):
         whose = f"{group_label(group)}, " if len(self._groups) > 2 else ""
         heading = f"{whose}{words.thrown(fit)}"
         self._verdict.show(f"{words.model_line(found.model)}\n{heading}. {fit.verdict}")
-        note = edition_note(self._edition) if found.model.is_of_sticks else ""
-        self._notes.show(" ".join(filter(None, [f"{in_figures(fit)}.", found.caution(), note])))
+        if found.model.is_of_sticks:
+            self.note.show(edition_note(self._edition))
+        self._notes.show(" ".join(filter(None, [f"{in_figures(fit)}.", found.caution()])))
         title = f"{found.model.label} – {heading}"
         try:
             match self._view.value:
@@ -149,7 +153,7 @@ class Results(widgets.VBox):
                 case "game":
                     self._chart.clear()
                     self._verdict.show(heading)
-                    self._notes.show(note)
+                    self._notes.show("")
                     self._play(found.model, group)
         except Exception:
             self._chart.clear()  # or the old chart would stand under the new verdict

@@ -129,6 +129,11 @@ class TallyPad(Panel):
         """What every group has tapped in for the model on screen."""
         return throws_of(self._store.read(), self._kind.value)
 
+    @property
+    def is_of_sticks(self) -> bool:
+        """Whether sticks are thrown, and not dice."""
+        return self._model.is_of_sticks
+
     def _last_used(self, fixed: Tally, offered: list[str]) -> Tally:
         try:
             stored = list(self._store.read())
@@ -228,7 +233,9 @@ class TallyPad(Panel):
         if others := [f"{t.group} ({_(LABELS[t.model])}, {len(x)})" for t, x in stored.items()]:
             few = others[-4:][::-1] + ["…"] * (len(others) > 4)
             notes.append(_("Other tallies: {tallies}.", tallies=listing(few)))
-        self._notes.show(" ".join(notes + [edition_note(self._edition)] * self._model.is_of_sticks))
+        with self._as_built():
+            notes += [edition_note(self._edition)] * self.is_of_sticks
+        self._notes.show(" ".join(notes))
 
     def _some_throws(self) -> Throws:
         if not (throws := self.throws):
@@ -243,7 +250,8 @@ class TallyPad(Panel):
         # Sticks A and B may have been thrown one after the other.
         other = {"a": "b", "b": "a"}.get(self._kind.value)
         other_stick = throws_of(self._store.read(), other) if other else None
-        self._show_test(self._some_throws(), self._kind.value, other_stick, self._tally().group)
+        with self._as_built():
+            self._show_test(self._some_throws(), self._kind.value, other_stick, self._tally().group)
 
     def _test_below(self, *tested: Any) -> None:
         from murmel.widgets.class_data.results import Results  # only now: it brings matplotlib
@@ -252,6 +260,7 @@ class TallyPad(Panel):
             self._results = Results(self._wiring, self._edition)
             self._below.children = [self._results]
         set_visible(self._below, True)
+        set_visible(self._results.note, not self.is_of_sticks)
         self._results.show(*tested)
 
 

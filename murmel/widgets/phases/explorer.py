@@ -17,7 +17,7 @@ from murmel.chance.simulation.phase_counts import (
 from murmel.chance.simulation.runs import Strategies, make_plan, unfinished_note
 from murmel.chance.simulation.simulate import replay
 from murmel.draw.charts.phase_lengths import part_name
-from murmel.draw.words import edition_note
+from murmel.draw.words import edition_note, note_given
 from murmel.game.names import HARVEST
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
@@ -214,7 +214,8 @@ class PhaseExplorer(Panel):
         game_number = int(lengths.first_game[length])
         game = replay(run.seed, game_number, run.strategies, **run.setup.arguments)
         if self._stepper is None:
-            self._stepper = Stepper(game=game, files=self._files)
+            with note_given():  # under the chart
+                self._stepper = Stepper(game=game, files=self._files)
             self._stage.children = (self._stepper,)
         else:
             self._stepper.show_game(game)

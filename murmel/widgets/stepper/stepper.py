@@ -275,7 +275,8 @@ class Stepper(Panel):
         waiting = self._waits_for_person() or self._waits_for_sticks()
         pace = self._speed.value if self._playing and not waiting else 0
         choices = state.choices() if may_choose else ()
-        board = board_svg(position, state.last_throw, story.names, choices, story.event)
+        with self._as_built():
+            board = board_svg(position, state.last_throw, story.names, choices, story.event)
         self._board.show(board, self._moment, pace, scenery(state.edition, language()))
         self._narration.value = desk.narration_html(story, self._waits_for_sticks())
         self._play_button.description = _("Pause") if self._playing else _("Play")
