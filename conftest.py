@@ -9,7 +9,7 @@ os.environ |= {"MURMEL_LANG": "en", "OPENBLAS_NUM_THREADS": "1"}
 
 def pytest_collectstart(collector):
     """Whether a run compiles, or is slow enough for a progress bar, depends on the computer."""
-    if collector.path.parent.name == "explore" and hasattr(collector, "skip_compare"):
+    if hasattr(collector, "skip_compare"):
         collector.skip_compare += ("stderr",)
 
 

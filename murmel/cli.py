@@ -7,11 +7,13 @@ import os
 import sys
 from collections.abc import Sequence
 
+import murmel
 from murmel.text import LANGUAGES, N_, MurmelError, _, set_language
 
 COMMANDS = {
     "lab": N_("copy the lessons and open them in JupyterLab"),
     "lessons": N_("copy the lessons to a folder"),
+    "new-lesson": N_("write a lesson of your own: a small example, or a copy of one of ours"),
     "print": N_("write a PDF of the game or of a worksheet"),
     "simulate": N_("play many games and sum them up"),
     "fit": N_("test a file of throws against fair sticks or dice"),
@@ -50,6 +52,7 @@ def _run(words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="murmel", description=_("Teach probability with the game Murmel Fiff.")
     )
+    parser.add_argument("--version", action="version", version=f"murmel {murmel.__version__}")
     choices = parser.add_subparsers(dest="command")
     commands = {
         name: choices.add_parser(name, help=_(about), description=_(about), allow_abbrev=False)
@@ -61,7 +64,8 @@ def _run(words: list[str]) -> int:
         return 0
 
     # Only the command that was asked for is loaded: some need large libraries.
-    module, parser = importlib.import_module(f"murmel.commands.{words[0]}"), commands[words[0]]
+    module = importlib.import_module(f"murmel.commands.{words[0].replace('-', '_')}")
+    parser = commands[words[0]]
     parser.add_argument(
         "--lang", choices=LANGUAGES, help=_("the language; the default follows the system")
     )

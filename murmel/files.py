@@ -3,14 +3,17 @@
 import codecs
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from murmel.text import MurmelError, _, brief, number
 
 PathLike = str | os.PathLike[str]
+PATIENCE = 5  # seconds to wait for a lock
 
 
 def as_path(given: PathLike) -> Path:
@@ -107,3 +110,46 @@ def free_path(given: PathLike) -> Path:
         copy += 1
         path = wanted.with_stem(f"{wanted.stem}-{copy}")
     return path
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait until nobody else uses the file. The system frees the lock if a kernel dies."""
+    folder, name = os.path.split(os.path.realpath(path))
+    try:
+        lock = os.open(os.path.join(folder, f".{name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        raise unwritable(path, error) from None
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while not _try_lock(lock):
+            if time.monotonic() > deadline:
+                raise MurmelError(
+                    _("{name} is kept busy by somebody else. Try again in a moment.", name=name)
+                )
+            time.sleep(0.005)
+        yield
+    finally:
+        if sys.platform == "win32":
+            import msvcrt
+
+            with suppress(OSError):
+                msvcrt.locking(lock, msvcrt.LK_UNLCK, 1)
+        os.close(lock)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    except (ImportError, OSError):
+        pass  # a browser's or a network's file system may have no locks; one user must still work
+    return True

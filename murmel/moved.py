@@ -13,15 +13,15 @@ MOVED = {
     "murmel.chance.race": "murmel.chance.chains.race",
     "murmel.classroom.course.answers": "murmel.course.answers",
     "murmel.classroom.course.checking": "murmel.course.checking",
-    "murmel.classroom.course.lesson02": "murmel.course.lessons.lesson02",
-    "murmel.classroom.course.plan": "murmel.course.questions",
+    "murmel.classroom.course.lesson02": "murmel.course.released",
+    "murmel.classroom.course.plan": "murmel.course.released",
     "murmel.classroom.course.source": "murmel.course.source",
     "murmel.classroom.reading.headers": "murmel.tallies.reading.header_words",
     "murmel.classroom.throws": "murmel.tallies.throws",
     "murmel.serve.views": "murmel.serve.room.menu",
     "murmel.text.errors": "murmel.text",
     "murmel.widgets.course.experiment": "murmel.course.views.experiment",
-    "murmel.widgets.course.lesson02": "murmel.course.views.lesson02",
+    "murmel.widgets.course.lesson02": "murmel.course.released",
     "murmel.widgets.lesson_page": "murmel.course.views.lesson",
 }
 _FOLDERS = {old[:n] for old in MOVED for n, sign in enumerate(old) if sign == "."} - {"murmel"}

@@ -9,7 +9,8 @@ import re
 import reprlib
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
 from numbers import Integral
@@ -42,6 +43,17 @@ def set_language(code: str | None) -> None:
     """
     global _chosen
     _chosen = None if code is None else pick(_short(str(code)), LANGUAGES, "language")
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Another language, for this block alone."""
+    global _chosen
+    before, _chosen = _chosen, code
+    try:
+        yield
+    finally:
+        _chosen = before
 
 
 def _(message: str, /, **values: object) -> str:

@@ -1,17 +1,20 @@
 """`murmel answers`: what a class answered, and its commonest mistakes."""
 
 import argparse
+from itertools import zip_longest
 
+from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.summary import Pile, Table
-from murmel.text import MurmelError, _, harmless
+from murmel.text import MurmelError, _, harmless, in_columns
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="FOLDER", help=_("the files that pupils handed in"))
+    add_own(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    pile = Pile()
+    pile = Pile(own_lessons(arguments))
     pile.add_folder(arguments.folder)
     for table in pile.tables():
         print(_as_text(table), end="\n\n")
@@ -22,7 +25,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _as_text(table: Table) -> str:
-    rows = [[harmless(cell) for cell in row] for row in (table.head, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([table.caption, *lines])
+    """A cell of several lines takes as many rows."""
+    rows = [
+        list(map(harmless, line))
+        for row in (table.head, *table.rows)
+        for line in zip_longest(*(cell.split("\n") for cell in row), fillvalue="")
+    ]
+    caption = map(harmless, table.caption.splitlines())
+    return "\n".join([*caption, in_columns(rows, gap=2, to_the_left=True)])

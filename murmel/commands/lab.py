@@ -55,7 +55,7 @@ def _names(flag: str | tuple[str, ...]) -> tuple[str, ...]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    folder = lessons.copy(arguments)
+    folder = lessons.copy(arguments, lessons.own_lessons(arguments))
     sys.stdout.flush()
     os.environ["MURMEL_LANG"] = language()  # for notebooks that users make themselves
     settings = {

@@ -3,10 +3,11 @@
 import argparse
 from pathlib import Path
 
-from murmel.course.copies import default_folder, write_copies
-from murmel.course.source import text_language
+from murmel.course.copies import copy_name
+from murmel.course.folder import default_folder, write_copies
+from murmel.course.source import Source, text_language
 from murmel.files import as_path
-from murmel.text import _, language
+from murmel.text import _, harmless, language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,20 +20,37 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--teacher", action="store_true", help=_("the teacher's copy, with solutions and notes")
     )
+    add_own(parser)
 
 
-def copy(arguments: argparse.Namespace) -> Path:
+def add_own(parser: argparse.ArgumentParser) -> None:
+    about = _("a lesson of your own, which is run as a program; repeat this for several")
+    parser.add_argument("--lesson", action="append", default=[], metavar="FILE", help=about)
+
+
+def own_lessons(arguments: argparse.Namespace) -> list[Source]:
+    from murmel.course.views.lesson import checked
+
+    return [checked(path) for path in dict.fromkeys(arguments.lesson)]
+
+
+def copy(arguments: argparse.Namespace, own: list[Source]) -> Path:
     given = arguments.folder
     folder = default_folder(arguments.teacher) if given is None else as_path(given)
-    written, kept = write_copies(folder, arguments.teacher)
+    written, kept, put_aside = write_copies(folder, arguments.teacher, own)
     print(_("The lessons are in {folder}.", folder=folder.absolute()))
     if kept:
         counts = {"written": len(written), "kept": len(kept)}
         print(_("New notebooks: {written}. Already there, and left alone: {kept}.", **counts))
+    for source in own:
+        path = folder / copy_name(source, arguments.teacher)
+        print(_("The copy of “{title}” is {path}.", title=harmless(source.title), path=path))
+    for path in put_aside:
+        print(_("Somebody had worked in the old copy. It is now {path}.", path=path))
     if text_language() != language():
         print(_("The lessons' text is in English; the widgets speak your language."))
     return folder
 
 
 def run(arguments: argparse.Namespace) -> None:
-    copy(arguments)
+    copy(arguments, own_lessons(arguments))

@@ -2,12 +2,13 @@
 
 import argparse
 import os
+from functools import partial
 from pathlib import Path
 
 from murmel.files import as_path, free_path, unwritable, write_bytes
 from murmel.game.edition import as_edition
 from murmel.printing.paper import PAPERS
-from murmel.text import MurmelError, _, pick
+from murmel.text import MurmelError, _, pick, whole_number
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,13 +16,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="PATH", help=_("a file or a folder; the default is this folder"))
     add("--paper", default="a4", metavar="|".join(PAPERS), help=_("the default is A4"))
     add("--edition", metavar="FILE", help=_("print the board and sticks of this edition file"))
-    add("--lesson", metavar="N|all", help=_("print a lesson's worksheet in place of the game"))
+    add("--lesson", metavar="N|all|FILE", help=_("print a lesson's worksheet in place of the game"))
     add("--answers", "--teacher", action="store_true", help=_("the worksheet with its answers"))
+    add(
+        "--versions",
+        metavar="K",
+        type=int,
+        help=_("so many worksheets with fresh numbers, and their keys"),
+    )
+    add("--seed", metavar="S", type=int, help=_("fixes the versions' numbers; the default is 1"))
     add("--overwrite", action="store_true", help=_("replace a file that has the same name"))
 
 
 def run(arguments: argparse.Namespace) -> None:
     paper = pick(arguments.paper, PAPERS, "--paper")
+    if arguments.seed is not None and arguments.versions is None:
+        raise MurmelError(_("--seed is for fresh numbers. Add --versions 30, say."))
     if arguments.lesson is None:
         _print_game(arguments, paper)
     else:
@@ -32,6 +42,8 @@ def _print_game(arguments: argparse.Namespace, paper: str) -> None:
     from murmel.printing.game import game_pdf
     from murmel.printing.stick_sheets import named_sticks, stick_notes
 
+    if arguments.versions is not None:
+        raise MurmelError(_("Only worksheets have versions. Add --lesson 3, say."))
     if arguments.answers:
         raise MurmelError(_("Only worksheets have answers. Add --lesson 3, say, or --lesson all."))
     edition = as_edition(arguments.edition)
@@ -43,17 +55,37 @@ def _print_game(arguments: argparse.Namespace, paper: str) -> None:
 
 
 def _print_worksheets(arguments: argparse.Namespace, paper: str) -> None:
-    from murmel.course.source import lesson_paths
-    from murmel.course.worksheets import worksheet_pdf
+    from murmel.course.source import lesson_paths, source_of
+    from murmel.course.views.lesson import checked
+    from murmel.course.worksheets import MOST_VERSIONS, versions_pdf, worksheet_pdf
 
     if arguments.edition is not None:
         raise MurmelError(_("The worksheets are for the default edition. Leave out --edition."))
-    lessons = {str(lesson): lesson for lesson in sorted(lesson_paths())}
-    wanted = pick(arguments.lesson.lstrip("0") or "0", [*lessons, "all"], "--lesson")
-    for lesson in lessons.values() if wanted == "all" else [lessons[wanted]]:
-        name = f"murmel-lesson-{lesson:02}{'-answers' if arguments.answers else ''}.pdf"
-        path = _target(arguments, name, one_of_many=wanted == "all")
-        _write(path, worksheet_pdf(lesson, answers=arguments.answers, paper=paper))
+    wanted, lessons = arguments.lesson, {str(lesson): [lesson] for lesson in lesson_paths()}
+    if wanted.isdigit() or not ("." in wanted or os.path.isfile(wanted)):
+        lessons["all"] = list(lesson_paths())
+        sources = list(
+            map(source_of, lessons[pick(wanted.lstrip("0") or "0", lessons, "--lesson")])
+        )
+    else:
+        sources = [checked(wanted)]
+    for source in sources:
+        name = f"murmel-lesson-{source.id:02}" if source.is_ours else source.path.stem
+        if arguments.versions is None:
+            path = _target(
+                arguments, f"{name}{'-answers' * arguments.answers}.pdf", len(sources) > 1
+            )
+            _write(path, worksheet_pdf(source, answers=arguments.answers, paper=paper))
+            continue
+        how_many = whole_number(arguments.versions, 1, MOST_VERSIONS, "--versions")
+        seed = 1 if arguments.seed is None else arguments.seed
+        make = partial(versions_pdf, source, how_many, seed, paper=paper)
+        last = f"{name}-versions{'-answers' * arguments.answers}.pdf"
+        path = _target(arguments, last, len(sources) > 1)
+        _write(path, make(answers=arguments.answers))
+        if not arguments.answers:  # the keys come too, named after their sheets
+            keys = path.with_stem(f"{path.stem}-answers")
+            _write(keys if arguments.overwrite else free_path(keys), make(answers=True))
 
 
 def _target(arguments: argparse.Namespace, name: str, one_of_many: bool = False) -> Path:

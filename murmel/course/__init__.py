@@ -1,1 +1,1 @@
-"""The course. Its words are in notebooks/; what they state and ask is computed here."""
+"""What any lesson is made of. The lessons themselves are in notebooks/."""

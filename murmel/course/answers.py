@@ -1,16 +1,21 @@
-"""A pupil's answers: where they are kept, and the file that is handed in."""
+"""A pupil's answers and other work: where they are kept, and the file that is handed in."""
 
 import contextlib
 import json
-from collections.abc import Callable
+import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from murmel.files import decode, free_path, read_bytes, write_bytes
+from murmel.files import check_size, decode, free_path, locked, read_bytes, write_bytes
 from murmel.text import MurmelError, _
 
 FOLDER = "murmel-answers"
+FORMAT = 2  # format 1 has no "work", and numbers its lesson
 LARGEST_FILE = 5_000_000
+
+LessonId = int | str  # our lessons have a number, and a teacher's has a name
 
 
 class Attempt(NamedTuple):
@@ -19,30 +24,35 @@ class Attempt(NamedTuple):
 
 
 Answers = dict[str, list[Attempt]]  # by question, the earliest attempt first
+Work = dict[str, Attempt]  # what else was entered, as it is now: in words, and as JSON
 
 
 class Paper(NamedTuple):
-    """What one pupil answered in one lesson."""
+    """What one pupil did in one lesson. It names its pupil once it is handed in."""
 
-    lesson: int
+    lesson: LessonId
     pupil: str
     answers: Answers
+    work: Work = {}
 
     def to_bytes(self) -> bytes:
         answers = {name: [a._asdict() for a in tries] for name, tries in self.answers.items()}
-        content = {"format": 1, "lesson": self.lesson, "pupil": self.pupil, "answers": answers}
+        work = {name: entry._asdict() for name, entry in self.work.items()}
+        content = {"format": FORMAT, **self._asdict(), "answers": answers, "work": work}
         return json.dumps(content, indent=1, ensure_ascii=False).encode(errors="replace")
 
 
 def read_paper(content: bytes, name: str) -> Paper:
     try:
         stored = json.loads(decode(content))
-        is_newer = stored["format"] > 1
+        is_newer = stored["format"] > FORMAT
         if not is_newer:
             answers = {q: [Attempt(**a) for a in tries] for q, tries in stored["answers"].items()}
-            texts = [stored["pupil"], *(t for tries in answers.values() for a in tries for t in a)]
-            if type(stored["lesson"]) is int and all(isinstance(text, str) for text in texts):
-                return Paper(stored["lesson"], stored["pupil"], answers)
+            work = {name: Attempt(**entry) for name, entry in stored.get("work", {}).items()}
+            entries = [*work.values(), *(a for tries in answers.values() for a in tries)]
+            texts = [stored["pupil"], *(text for entry in entries for text in entry)]
+            if type(stored["lesson"]) in (int, str) and all(isinstance(t, str) for t in texts):
+                return Paper(stored["lesson"], stored["pupil"], answers, work)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         is_newer = False
     if is_newer:
@@ -50,8 +60,15 @@ def read_paper(content: bytes, name: str) -> Paper:
     raise MurmelError(_("{name} is damaged, or is not a file of answers.", name=name))
 
 
+def stem(lesson: LessonId) -> str:
+    return f"lesson-{lesson:02}" if isinstance(lesson, int) else f"my-{lesson}"
+
+
 class AnswerStore:
     """Keeps answers in memory. A subclass keeps them elsewhere, and may raise MurmelError.
+
+    A lesson is a number, or the id of a teacher's own. A question is a name, with its numbers if
+    they are not the released ones: "shots(p=7/10)", or "shots+(p=7/10)" for further practice.
 
     >>> import murmel
     >>> class WholeClass(murmel.AnswerStore):
@@ -65,80 +82,92 @@ class AnswerStore:
         return f"{type(self).__name__}()"
 
     def __init__(self) -> None:
-        self._lessons: dict[int, Answers] = {}
+        self._lessons: dict[LessonId, Answers] = {}
 
-    def load(self, lesson: int) -> Answers:
+    def load(self, lesson: LessonId) -> Answers:
         """A new dict of each question's attempts, the earliest first, as `add` got them."""
         return {name: list(tries) for name, tries in self._lessons.get(lesson, {}).items()}
 
-    def add(self, lesson: int, question: str, attempt: Attempt) -> None:
+    def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
         """Keep an attempt: a named tuple of the text as `typed`, and of its `value`."""
         self._lessons.setdefault(lesson, {}).setdefault(question, []).append(attempt)
 
-    def pooled(self, lesson: int, question: str) -> list[str]:
+    def pooled(self, lesson: LessonId, question: str) -> list[str]:
         """The values of the whole class's guesses, where the store knows them."""
         return []
 
+    def load_work(self, lesson: LessonId) -> Work:
+        """What else the pupil has entered, by name, as `keep_work` last got it."""
+        return dict(vars(self).get("_kept_work", {}).get(lesson, {}))
+
+    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
+        """Keep counts, a design or a game, in place of the entry with the same name."""
+        # A subclass need not have called our __init__.
+        vars(self).setdefault("_kept_work", {}).setdefault(lesson, {})[name] = entry
+
 
 class AnswerFolder(AnswerStore):
-    """One file for each lesson, replaced whole or not at all. One that cannot be read is left."""
+    """A file for each pupil and lesson. Work goes into a new one, until an earlier one is chosen.
+
+    A file is locked, read afresh and replaced whole. One that cannot be read is left as it is.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.chosen: dict[LessonId, Path] = {}
 
-    def path(self, lesson: int) -> Path:
-        return self.folder / f"lesson-{lesson:02}.json"
+    def earlier(self, lesson: LessonId) -> list[tuple[Path, float, Paper | MurmelError]]:
+        """The other files of this lesson, each with its time, the newest first."""
+        found: list[tuple[Path, float, Paper | MurmelError]] = []
+        with contextlib.suppress(OSError):
+            for path in set(self.folder.glob(f"{stem(lesson)}*.json")) - {self.chosen.get(lesson)}:
+                try:
+                    paper = self._read(lesson, path)
+                    if paper.lesson == lesson and not paper.pupil:
+                        found.append((path, path.stat().st_mtime, paper))
+                except MurmelError as error:
+                    found.append((path, 0, error))
+        return sorted(found, key=lambda file: (-file[1], file[0]))
 
-    def load(self, lesson: int) -> Answers:
-        path = self.path(lesson)
-        try:
-            path.stat()
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except OSError:
-            pass  # the file may well be there, and reading says why it is out of reach
-        return read_paper(read_bytes(path, LARGEST_FILE), str(path)).answers
+    def load(self, lesson: LessonId) -> Answers:
+        return self._read(lesson, self.chosen.get(lesson)).answers
 
-    def add(self, lesson: int, question: str, attempt: Attempt) -> None:
-        answers = self.load(lesson)
-        answers.setdefault(question, []).append(attempt)
-        self.write(self.path(lesson), Paper(lesson, "", answers))
+    def load_work(self, lesson: LessonId) -> Work:
+        return self._read(lesson, self.chosen.get(lesson)).work
 
-    def write(self, path: Path, paper: Paper) -> None:
-        with contextlib.suppress(OSError):  # then writing fails too, and says why
+    def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
+        with self._changing(lesson) as paper:
+            paper.answers.setdefault(question, []).append(attempt)
+
+    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
+        with self._changing(lesson) as paper:
+            paper.work[name] = entry
+
+    def hand_in(self, name: str, paper: Paper) -> None:
+        with self._turn(paper.lesson):
+            write_bytes(free_path(self.folder / name), paper.to_bytes())
+
+    def _read(self, lesson: LessonId, path: Path | None) -> Paper:
+        is_blocking = sys.platform == "win32" and path  # there, a reader blocks a writer
+        with self._turn(lesson) if is_blocking else contextlib.nullcontext():
+            return _paper_in(path) if path else Paper(lesson, "", {}, {})
+
+    def _turn(self, lesson: LessonId) -> contextlib.AbstractContextManager[None]:
+        with contextlib.suppress(OSError):  # then locking fails too, and says why
             self.folder.mkdir(exist_ok=True)
-        write_bytes(path, paper.to_bytes())
+        return locked(self.folder / f"{stem(lesson)}.json")
 
-    def set_aside(self, lesson: int) -> None:
-        """Make room for the next pupil or class. The old file stays, under another name."""
-        if (path := self.path(lesson)).exists():
-            path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+    @contextlib.contextmanager
+    def _changing(self, lesson: LessonId) -> Iterator[Paper]:
+        with self._turn(lesson):
+            path = self.chosen.get(lesson) or free_path(self.folder / f"{stem(lesson)}.json")
+            paper = _paper_in(path) if os.path.lexists(path) else Paper(lesson, "", {}, {})
+            yield paper
+            content = paper.to_bytes()
+            check_size(len(content), LARGEST_FILE, path.name)
+            write_bytes(path, content)
+            self.chosen[lesson] = path
 
 
-class Sheet:
-    """The answers to one lesson. All its widgets listen here, so they stay in step."""
-
-    def __init__(self, lesson: int, store: AnswerStore) -> None:
-        self.lesson, self.store = lesson, store
-        self.listeners: list[Callable[[], None]] = []
-        self.answers: Answers = {}
-        self.unsaved: list[tuple[str, Attempt]] = []
-        self.trouble = ""
-
-    def add(self, question: str, attempt: Attempt) -> None:
-        self.unsaved.append((question, attempt))
-        self.answers.setdefault(question, []).append(attempt)
-        self.refresh()
-
-    def refresh(self) -> None:
-        """Save and reload. If that fails the lesson goes on, with its answers in memory."""
-        try:
-            while self.unsaved:
-                self.store.add(self.lesson, *self.unsaved[0])
-                del self.unsaved[0]
-            self.answers, self.trouble = self.store.load(self.lesson), ""
-        except MurmelError as error:
-            advice = _("You can go on, but your answers are not saved. Hand in before you close.")
-            self.trouble = f"{error} {advice}"
-        for listener in self.listeners:
-            listener()
+def _paper_in(path: Path) -> Paper:
+    return read_paper(read_bytes(path, LARGEST_FILE), str(path))

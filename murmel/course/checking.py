@@ -4,22 +4,18 @@ import io
 import re
 import string
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import redirect_stderr
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from murmel.course.questions import Plan, computed, plan_of
-from murmel.course.source import (
-    MARK,
-    NOTEBOOKS,
-    lesson_paths,
-    read_cells,
-    source_of,
-    speaking,
-    translations,
-)
+from murmel.course.cards import reworded
+from murmel.course.cells import Cell, read_notebook
+from murmel.course.formulas import BRACES
+from murmel.course.pictures import PICTURES, drawn
+from murmel.course.questions import computed
+from murmel.course.source import MARK, NOTEBOOKS, Source, run, translations
 
 GIVEN = "given"  # a number that the text chooses, and that claims nothing
 MINUTES = "minutes"  # a step of the teacher's timetable
@@ -39,11 +35,10 @@ _DIGITS = {
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|\]\([^)]*\)|^ *[0-9]+\. ", re.DOTALL | re.MULTILINE)
 
 
-def fact(plan: Plan, name: str) -> Any:
+def fact(known: Mapping[str, Any], name: str) -> Any:
     """A fact or a question by name, or a part of one, such as `pips[3]` or `five.right`."""
     head = re.split(r"[.\[]", name)[0]
-    known = computed({**plan.questions, **plan.facts}[head])
-    return computed(string.Formatter().get_field(name, (), {head: known})[0])
+    return computed(string.Formatter().get_field(name, (), {head: computed(known[head])})[0])
 
 
 def numbers(text: str, code: str) -> Iterator[tuple[str, str | None]]:
@@ -51,7 +46,7 @@ def numbers(text: str, code: str) -> Iterator[tuple[str, str | None]]:
     digits, words = _DIGITS[code], "|".join(WORDS[code].split())
     written = rf"(?<![A-Za-z])−?{digits}(?:/{digits}|\s?%)?|\b(?i:{words})\b"
     for found in re.finditer(
-        rf"({written})(?:{MARK.pattern})?|<!--.*?-->", _NOT_PROSE.sub(" ", text)
+        rf"({written})(?:{MARK.pattern})?|<!--.*?-->", _NOT_PROSE.sub(" ", BRACES.sub(" ", text))
     ):
         if found[1] is None:
             yield found[0], None  # a mark that has lost its number
@@ -70,66 +65,86 @@ def meaning(written: str, code: str) -> tuple[Fraction, Fraction]:
     return Fraction(plain) / scale, slack / scale
 
 
-def _faults(plan: Plan, text: str, code: str) -> Iterator[str]:
+def _faults(known: Mapping[str, Any], text: str, code: str) -> Iterator[str]:
     for written, name in numbers(text, code):
         if name is None:
             yield f"{written} is not checked"
         elif name not in (GIVEN, MINUTES):
             value, slack = meaning(written, code)
             try:
-                truth = fact(plan, name)
+                truth = fact(known, name)
             except (LookupError, AttributeError):
-                yield f"{written} refers to {name}, which the lesson's module does not have"
+                yield f"{written} refers to {name}, which the lesson does not have"
                 continue
             if abs(value - Fraction(truth)) > slack + 1e-12:
                 yield f"{written} is wrong: {name} is {truth}"
 
 
-def _stated(text: str, code: str) -> Counter[tuple[str, Fraction]]:
-    return Counter((name, meaning(n, code)[0]) for n, name in numbers(text, code) if name)
+def _stated(text: str, code: str) -> Counter[object]:
+    marked = ((name, meaning(n, code)[0]) for n, name in numbers(text, code) if name)
+    return Counter([*marked, *filter(None, BRACES.findall(text))])
 
 
-def faults(notebook: Path) -> Iterator[str]:
-    """Whatever is wrong, unchecked or untranslated in a lesson's text."""
-    plan, french = plan_of(int(notebook.name[:2])), translations(notebook, "fr")
-    cells = [cell for cell in read_cells(notebook) if not cell.is_code]
+def _pieces(cells: list[Cell]) -> Iterator[tuple[str, str]]:
+    """Each piece of prose, with the id of its cell."""
     for cell in cells:
-        yield from (f"{cell.id}: {fault}" for fault in _faults(plan, cell.text, "en"))
-        if cell.text not in french:
-            yield f"{cell.id}: this text is new or has changed, and its French has not"
+        pieces: list[str] = []
+        reworded(cell, lambda text, keep=pieces.append: keep(text) or text)  # type: ignore[misc]
+        yield from ((cell.id, piece) for piece in pieces)
+
+
+def _read(notebook: Path, names: dict[str, Any] | None) -> tuple[Source, dict[str, Any]]:
+    """The lesson with its marks, and what they may name. Facts hide questions of the same name."""
+    cells, noted = read_notebook(notebook.read_bytes(), notebook.name)
+    source = Source(noted["id"], notebook, "en", tuple(cells), minutes=noted["minutes"])
+    if names is None:
+        names = dict(source.facts)
+        run([cell for cell in cells if cell.kind == "check"][:-1], names)
+    return source, {name: card.own.question for name, card in source.cards.items()} | names
+
+
+def faults(notebook: Path, names: dict[str, Any] | None = None) -> Iterator[str]:
+    """Whatever is wrong, unchecked or untranslated in a lesson's text."""
+    (source, known), french = _read(notebook, names), translations(notebook, "fr")
+    pieces = list(_pieces(list(source.cells)))
+    for id_, text in pieces:
+        yield from (f"{id_}: {fault}" for fault in _faults(known, text, "en"))
+        if text not in french:
+            yield f"{id_}: this text is new or has changed, and its French has not: {text[:50]}"
             continue
-        yield from (f"{cell.id}, fr: {fault}" for fault in _faults(plan, french[cell.text], "fr"))
-        if _stated(cell.text, "en") != _stated(french[cell.text], "fr"):
-            yield f"{cell.id}: English and French state different numbers"
-    for stale in french.keys() - {cell.text for cell in cells}:
+        yield from (f"{id_}, fr: {fault}" for fault in _faults(known, french[text], "fr"))
+        if _stated(text, "en") != _stated(french[text], "fr"):
+            yield f"{id_}: English and French state different numbers"
+    for stale in french.keys() - {text for _id, text in pieces}:
         yield f"the French catalogue has a text that the lesson has not: {stale[:50]}"
-    steps = [n for cell in cells for n, name in numbers(cell.text, "en") if name == MINUTES]
-    if (total := sum(meaning(step, "en")[0] for step in steps)) != plan.minutes:
-        yield f"the timetable takes {total} minutes, not {plan.minutes}"
+    steps = [n for _id, text in pieces for n, name in numbers(text, "en") if name == MINUTES]
+    if (total := sum(meaning(step, "en")[0] for step in steps)) != source.minutes:
+        yield f"the timetable takes {total} minutes, not {source.minutes}"
 
 
 def redraw_pictures() -> None:
     """Bring up to date the pictures that readers on a git host see."""
-    with speaking("en"):
-        for lesson in lesson_paths():
-            path = NOTEBOOKS / "pictures" / f"{lesson:02}.svg"
-            path.write_text(source_of(lesson).picture(), encoding="utf-8")
+    for name in PICTURES:
+        (NOTEBOOKS / name).write_bytes(drawn(name, "en"))
 
 
-def check(name: str) -> None:
-    """A lesson's last cell: fail on any fault, and print the facts for nbval to compare."""
+def check(name: str, names: dict[str, Any] | None = None) -> None:
+    """A lesson's last cell: fail on any fault, and print the facts for nbval to compare.
+
+    names: what the cells above have worked out. Without it, they are run again.
+    """
     # Notices of compiling and progress depend on the machine, and nbval would compare them too.
     with redirect_stderr(io.StringIO()):
-        _check(Path(name))
-
-
-def _check(notebook: Path) -> None:
-    if found := list(faults(notebook)):
-        raise AssertionError("\n".join(found))
-    plan = plan_of(int(notebook.name[:2]))
-    text = "\n\n".join(cell.text for cell in read_cells(notebook) if not cell.is_code)
-    names = {name for _written, name in numbers(text, "en") if name} - {GIVEN, MINUTES}
-    names |= {f"{name}.right" for name, asked in plan.questions.items() if asked.kind != "open"}
-    for known in sorted(names):
-        value = fact(plan, known)
-        print(known, "=", f"{value:.6g}" if isinstance(value, float) else value)
+        source, known = _read(Path(name), names)
+        source.check()
+        if found := list(faults(Path(name), known)):
+            raise AssertionError("\n".join(found))
+        marks = {m for _id, text in _pieces(list(source.cells)) for _n, m in numbers(text, "en")}
+        values = {
+            mark: fact(known, mark) for mark in marks if mark and mark not in (GIVEN, MINUTES)
+        }
+        for card in source.cards.values():
+            if card["answer"]:
+                values[f"{card.name}.right"] = card.own.question.right
+    for mark, value in sorted(values.items()):
+        print(mark, "=", f"{value:.6g}" if isinstance(value, float) else value)

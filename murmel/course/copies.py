@@ -1,95 +1,129 @@
-"""The pupil's and the teacher's copies of the lessons, and the folder that holds them."""
+"""The pupil's and the teacher's copies of the lessons, as notebooks."""
 
+import hashlib
 import json
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from murmel.course.source import (
-    NOTEBOOKS,
-    Cell,
-    Source,
-    lesson_paths,
-    source_of,
-    speaking,
-    text_language,
-)
+from murmel.course.cells import SET_UP, Cell
+from murmel.course.source import NOTEBOOKS, Source, lesson_paths, source_of, text_language
 from murmel.draw.words import edition_note
-from murmel.files import PathLike, as_path, write_bytes
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import LANGUAGES, MurmelError, _, language
+from murmel.text import MurmelError, _, language, speaking
 
 START, PLAY, EXPLORE, TOUR = "00-start.ipynb", "play.ipynb", "explore", "1-a-tour.ipynb"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+Notebook = dict[str, Any]
 
 
-def default_folder(teacher: bool) -> Path:
-    spoken = "" if language() == "en" else f"-{language()}"
-    return Path(f"murmel-lessons{spoken}{'-teacher' if teacher else ''}")
+def pages(teacher: bool, own: Sequence[Source] = ()) -> dict[str, Notebook]:
+    """Each notebook that the kit writes, by its file's name."""
+    names = [copy_name(source, teacher).casefold() for source in own]
+    for n, source in enumerate(own):
+        if source.id in (other.id for other in own[:n]) or names[n] in names[:n]:
+            raise MurmelError(
+                _(
+                    "{name} has the name or the id of another lesson here, so their answers would "
+                    "mix. Make a lesson of its own with murmel new-lesson NEW --from {name}.",
+                    name=source.path,
+                )
+            )
+    sources = [*map(source_of, lesson_paths()), *own]
+    made = {START: start_page(teacher, own), PLAY: play_page(teacher)}
+    return made | {copy_name(source, teacher): lesson_copy(source, teacher) for source in sources}
 
 
-def heading(source: Source) -> str:
-    return _("Lesson {n}: {title}", n=source.number, title=source.title)
+def copy_name(source: Source, teacher: bool) -> str:
+    role = "" if source.is_ours else "-teacher" if teacher else "-pupil"
+    return f"{source.path.stem}{role}.ipynb"
 
 
 def copy_cells(source: Source, teacher: bool = False) -> list[Cell]:
-    """What a copy shows of its source, in order."""
-    hidden = {"check", "paper"} | (set() if teacher else {"teacher", "key"})
+    """What a copy shows of its source, in order. Each cell that shows a widget is a "view"."""
+    hidden = {"paper"} if teacher else {"paper", "teacher"}
+    shown = (cell for cell in source.cells if not cell.only & hidden)
+    revealed = {cell.name for cell in source.cells if cell.kind == "result"}
+    last = [
+        f"{x}.result" for x, card in source.cards.items() if card.is_guess and x not in revealed
+    ]
+    last += ["hand-in", *["class"] * teacher]
     with speaking(source.language):
-        return [_dressed(source, cell) for cell in source.cells if not cell.tags & hidden]
+        cells = [part for cell in shown for part in _dressed(source, cell, teacher)]
+        if not source.opening:
+            cells.insert(0, Cell("title", "text", f"# {source.heading}\n\n{_note()}"))
+    cells += [_showing(f"last-{n}", name) for n, name in enumerate(last)]
+    return sorted(
+        cells, key=lambda cell: "python" in cell.only
+    )  # an error there stops nothing else
 
 
-def _dressed(source: Source, cell: Cell) -> Cell:
-    text = cell.text
-    if cell is source.cells[0]:
-        story = text.partition("\n")[2]
-        text = f"# {heading(source)}\n{story}\n\n*{edition_note(DEFAULT_EDITION)}*"
-    elif "ask" in cell.tags:
-        wording = source.wordings[cell.question]
-        text = f"**{wording.label}.** {wording.ask}"
-    elif "key" in cell.tags:
-        text = _aside(source.key(cell.question))
-    elif "teacher" in cell.tags and not cell.is_code:
-        text = _aside(_("**For the teacher**") + f"\n\n{text}")
-    return replace(cell, text=text)
+def _dressed(source: Source, cell: Cell, teacher: bool) -> Iterator[Cell]:
+    if cell is source.opening:
+        story = cell.text.partition("\n")[2]
+        yield replace(cell, text=f"# {source.heading}\n{story}\n\n{_note()}")
+    elif cell.is_asked:
+        card = source.cards[cell.name]
+        yield replace(cell, kind="text", text=f"**{card.label}.** {card.own.ask}")
+        if not card["test"]:  # a program's widget is under the program
+            yield _showing(f"show-{cell.id}", cell.name)
+        if teacher and card.own.key:
+            yield replace(cell, id=f"key-{cell.id}", kind="text", text=_aside(card.own.key))
+    elif cell.kind == "result":
+        yield _showing(cell.id, f"{cell.name}.result")
+    elif cell.kind == "view":
+        yield replace(_showing(cell.id, cell.name), only=cell.only)
+    elif cell.kind == "text" and "teacher" in cell.only:
+        yield replace(cell, text=_aside(_("**For the teacher**") + f"\n\n{cell.text}"))
+    elif cell.kind in ("text", "code"):
+        yield cell
+
+
+def _showing(id_: str, name: str) -> Cell:
+    return Cell(id_, "view", f'lesson.show("{name}")', name)
+
+
+def _note() -> str:
+    return f"*{edition_note(DEFAULT_EDITION)}*"
 
 
 def _aside(text: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
 
 
-def _how_to_start() -> str:
-    return _(
-        "**To start,** open the menu **Run** and choose **Run All Cells**. Then come back to "
-        "the top and work your way down. Do the same if you see an error, or if the buttons "
-        "stop working: your answers are kept."
-    )
+def _how_to_start() -> Cell:
+    text = _("**To start,** open the menu **Run** and choose **Run All Cells**.")
+    return Cell("how-to-start", "text", text)
 
 
-def lesson_copy(lesson: int, teacher: bool) -> dict[str, Any]:
-    """A notebook. Its set-up cell names the language, so that it holds in any Jupyter."""
-    source = source_of(lesson)
-    arguments = f'{lesson}, lang="{language()}"'
-    cells = []
-    for cell in copy_cells(source, teacher):
-        if cell.id == "set-up":
-            with speaking(source.language):
-                cells.append(Cell("how-to-start", False, frozenset(), _how_to_start()))
-            cell = replace(
-                cell, text=cell.text.replace(f"lesson({lesson})", f"lesson({arguments})")
-            )
-        cells.append(cell)
-    return _notebook(cells, teacher)
+def lesson_copy(source: Source, teacher: bool) -> Notebook:
+    """Its set-up cell names the language. A teacher's lesson is in it whole, pictures and all."""
+    cells = copy_cells(source, teacher)
+    call = f'murmel.lesson({source.id}, lang="{language()}")'
+    if not source.is_ours:
+        name, packed = json.dumps(source.path.name), source.packed(teacher)
+        call = f'murmel.lesson({name}, lang="{language()}", packed="{packed}")'
+        cells = [
+            c if c.is_code else replace(c, text=source.with_pictures(c.text, c)) for c in cells
+        ]
+    own = (cell.text for cell in source.cells if cell.kind == "set-up")
+    code = SET_UP.sub(lambda _call: call, next(own, "import murmel\n\nlesson = murmel.lesson()"))
+    with speaking(source.language):
+        first = [_how_to_start(), Cell("set-up", "set-up", code), _showing("whose", "name")]
+    return _copy([*first, *cells], teacher)
 
 
-def start_page(teacher: bool) -> dict[str, Any]:
+def start_page(teacher: bool, own: Sequence[Source] = ()) -> Notebook:
     with speaking(text_language()):
-        text = "\n".join(_start_lines(teacher))
-    return _notebook([Cell("start", False, frozenset(), text)], teacher)
+        text = "\n".join(_start_lines(teacher, own))
+    return _copy([Cell("start", "text", text)], teacher)
 
 
-def _start_lines(teacher: bool) -> Iterator[str]:
+def _start_lines(teacher: bool, own: Sequence[Source]) -> Iterator[str]:
     yield "# " + _("Murmel Fiff: a course in probability") + "\n"
     play, learn, explore = _("Play the game"), _("Learn"), _("Explore")
     firsts = {play: PLAY, learn: lesson_paths()[1].name, explore: f"{EXPLORE}/{TOUR}"}
@@ -97,13 +131,16 @@ def _start_lines(teacher: bool) -> Iterator[str]:
     yield f"## {play}\n"
     yield f"[{_play_title()}]({PLAY})\n"
     yield f"## {learn}\n"
+    for source in own:
+        title = re.sub(r"([\[\]<>*])", r"\\\1", source.title)
+        yield f"**[{title}]({quote(copy_name(source, teacher))})**\n"
     yield _("One game, many questions. Click a question to open its lesson.") + "\n"
     yield "| " + " | ".join([_("Lesson"), _("The question"), _("Age"), _("Time needed")]) + " |"
     yield "|--:|:--|--:|--:|"
     for source in map(source_of, lesson_paths()):
-        link, plan = f"[{source.title}]({source.name}.ipynb)", source.plan
-        yield f"| {source.number} | {link} | {plan.age}+ | {plan.minutes} min |"
-    yield "\n" + _("In a lesson, open the menu **Run** and choose **Run All Cells**.") + "\n"
+        link = f"[{source.title}]({source.path.name})"
+        yield f"| {source.id} | {link} | {source.age}+ | {source.minutes} min |"
+    yield ""
     if teacher:
         yield _(
             "**This is the teacher's copy: it shows the solutions.** To project a lesson, open "
@@ -117,7 +154,7 @@ def _start_lines(teacher: bool) -> Iterator[str]:
         title = "".join(json.loads(path.read_bytes())["cells"][0]["source"]).splitlines()[0]
         yield f"- [{title.removeprefix('# ')}]({EXPLORE}/{path.name})"
     yield ""
-    yield f"*{edition_note(DEFAULT_EDITION)}*"
+    yield _note()
 
 
 def explorations() -> list[Path]:
@@ -128,94 +165,38 @@ def _play_title() -> str:
     return _("Play a game: you are Red, against the computer")
 
 
-def play_page(teacher: bool) -> dict[str, Any]:
+def play_page(teacher: bool) -> Notebook:
     with speaking(text_language()):
-        how = _("**To start,** open the menu **Run** and choose **Run All Cells**.")
-        text = f"# {_play_title()}\n\n{how}"
+        cells = [Cell("title", "text", f"# {_play_title()}"), _how_to_start()]
     code = f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.Stepper()'
-    cells = [Cell("title", False, frozenset(), text), Cell("game", True, frozenset({"edit"}), code)]
-    return _notebook(cells, teacher)
+    return _copy([*cells, Cell("game", "code", code)], teacher)
 
 
-def _notebook(cells: list[Cell], teacher: bool) -> dict[str, Any]:
-    def stored(cell: Cell) -> dict[str, Any]:
-        locks = {"deletable": False, "editable": "edit" in cell.tags}
+def _copy(cells: list[Cell], teacher: bool) -> Notebook:
+    """Only the code that is meant for pupils can be changed."""
+    written = digest(cell.text for cell in cells)
+    made = notebook(cells, {"language": language(), "teacher": teacher, "written": written})
+    for cell, stored in zip(cells, made["cells"], strict=True):
+        stored["metadata"] = {"deletable": False, "editable": cell.kind == "code"}
+    return made
+
+
+def digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256(json.dumps(list(texts)).encode()).hexdigest()[:16]
+
+
+def notebook(cells: Iterable[Cell], noted: dict[str, Any]) -> Notebook:
+    stored: dict[str, dict[str, Any]] = {}
+    for n, cell in enumerate(cells):
+        id_ = cell.id if re.fullmatch(r"[\w-]{1,64}", cell.id, re.ASCII) else ""
+        id_ = id_ if id_ and id_ not in stored else f"part-{n}"
         kind: dict[str, Any] = {"cell_type": "markdown"}
         if cell.is_code:
             kind = {"cell_type": "code", "execution_count": None, "outputs": []}
-        return kind | {"id": cell.id, "metadata": locks, "source": cell.text}
-
-    metadata = {
-        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-        "murmel": {"format": 1, "language": language(), "teacher": teacher},
-    }
-    cells_ = [stored(cell) for cell in cells]
-    return {"cells": cells_, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        stored[id_] = kind | {"id": id_, "metadata": {}, "source": cell.text}
+    metadata = {"kernelspec": dict(KERNEL), "murmel": {"format": 1} | noted}
+    return {"cells": [*stored.values()], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
-def write_copies(given: PathLike, teacher: bool) -> tuple[list[Path], list[Path]]:
-    """Fill the folder, never over anybody's work. Gives the notebooks written, and those kept."""
-    folder = as_path(given)
-    try:
-        _refuse_to_mix(folder, teacher)
-        for inside in ("pictures", EXPLORE):
-            (folder / inside).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise MurmelError(
-            _(
-                "The folder {path} cannot be made ({reason}). Choose another one.",
-                path=folder,
-                reason=error.strerror,
-            )
-        ) from None
-    pages: dict[str, Callable[[], Any]] = {
-        START: partial(start_page, teacher),
-        PLAY: partial(play_page, teacher),
-    }
-    for lesson, source in lesson_paths().items():
-        pages[source.name] = partial(lesson_copy, lesson, teacher)
-        if not (picture := folder / "pictures" / f"{lesson:02}.svg").exists():
-            write_bytes(picture, source_of(lesson).picture().encode())
-    for source in explorations():
-        pages[f"{EXPLORE}/{source.name}"] = partial(json.loads, source.read_bytes())
-    written, kept = [], []
-    for name, notebook in pages.items():
-        path = folder / name
-        if path.exists() and not (name == START and _is_outgrown(path, notebook())):
-            kept.append(path)
-            continue
-        write_bytes(path, json.dumps(notebook(), indent=1, ensure_ascii=False).encode())
-        written.append(path)
-    return written, kept
-
-
-def _is_outgrown(path: Path, new: dict[str, Any]) -> bool:
-    """A start page from before there were explorations, to which nobody has added anything."""
-    try:
-        (cell,) = json.loads(path.read_bytes())["cells"]
-        old = "".join(cell["source"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
-    return f"({EXPLORE}/" not in old and {*old.splitlines()} <= {
-        *new["cells"][0]["source"].splitlines()
-    }
-
-
-def _refuse_to_mix(folder: Path, teacher: bool) -> None:
-    for path in sorted(folder.glob("[0-9][0-9]-*.ipynb")):
-        try:
-            kind = json.loads(path.read_bytes())["metadata"]["murmel"]
-            spoken, for_teacher = LANGUAGES[kind["language"]], kind["teacher"]
-        except (OSError, ValueError, LookupError, TypeError):
-            continue  # not one of our copies, so it is left alone
-        if (kind["language"], for_teacher) != (language(), teacher):
-            raise MurmelError(
-                _(
-                    "{folder} holds another kind of copy ({kind}, {language}), so nothing was "
-                    "written. Choose another folder, or open this one with {options}.",
-                    folder=folder,
-                    kind=_("the teacher's") if for_teacher else _("the pupil's"),
-                    language=spoken,
-                    options=f"--lang {kind['language']}" + (" --teacher" if for_teacher else ""),
-                )
-            )
+def as_bytes(made: Notebook) -> bytes:
+    return json.dumps(made, indent=1, ensure_ascii=False).encode()

@@ -1,17 +1,17 @@
-"""What a lesson's module declares: its facts, and how its questions are judged."""
+"""How an answer is judged, and how it is written."""
 
-import importlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from murmel.game.edition import DEFAULT_EDITION
-from murmel.game.sticks import Throw
-from murmel.text import _, number, percent
+from murmel.course.formulas import places_of
+from murmel.text import MurmelError, _, number, percent
 
 RIGHT, WRONG = "right", "else"  # the two verdicts that are not the name of a typical mistake
+# They accept a chance rounded to a whole per cent, and an amount rounded to one decimal.
+TOLERANCES = {"chance": Fraction(1, 200), "count": Fraction(0), "amount": Fraction(1, 20)}
 
 
 def computed(value: Any) -> Any:
@@ -21,11 +21,12 @@ def computed(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Question:
-    kind: str  # "chance", "count", "amount", "choice" or "open"
+    kind: str  # "chance", "count", "amount", "choice", "open" or "program"
     answer: Any = None
     slips: Mapping[str, Any] = field(default_factory=dict)
     tolerance: Fraction = Fraction(0)
     is_prediction: bool = False
+    most: Fraction | None = None
 
     @property
     def is_exercise(self) -> bool:
@@ -38,16 +39,28 @@ class Question:
 
     @cached_property
     def mistakes(self) -> dict[str, Any]:
-        """The value of each typical mistake. No answer can be near two of them, or near right."""
+        """The value of each typical mistake. No answer can be near both one of them and right."""
         found = {name: computed(value) for name, value in self.slips.items()}
-        values = sorted([self.right, *found.values()]) if found else []
-        for low, high in zip(values, values[1:], strict=False):
-            if high - low <= 2 * self.tolerance:
-                raise ValueError(f"a tolerance of {self.tolerance} confuses {low} and {high}")
+        for name, value in found.items():
+            if abs(value - self.right) <= 2 * self.tolerance + 1e-9:
+                raise MurmelError(
+                    _(
+                        "The mistake {mistake} gives the right answer, or nearly, and that "
+                        "confuses the two. Change a number, or take out that line.",
+                        mistake=name,
+                    )
+                )
         return found
+
+    def is_possible(self, value: Any) -> bool:
+        is_whole = value >= 0 and value % 1 == 0
+        fits = {"chance": 0 <= value <= 1, "count": is_whole}.get(self.kind, True)
+        return fits and (self.most is None or value <= self.most)
 
     def judge(self, value: str) -> str:
         """RIGHT, WRONG, the name of a typical mistake, or the wrong option that was chosen."""
+        if self.kind == "program":  # it was judged where it ran, and is never run again
+            return value
         if self.kind == "choice":
             return RIGHT if value == self.right else value
         for verdict, wanted in {RIGHT: self.right, **self.mistakes}.items():
@@ -81,54 +94,4 @@ class Question:
 
 
 def _short(value: Any, places: int) -> str:
-    needed = (n for n in range(places) if round(float(value), n) == round(float(value), places))
-    return number(value, next(needed, places))
-
-
-def chance(right: Any, tolerance: float = 0.005, **mistakes: Any) -> Question:
-    """A probability. The default tolerance accepts it rounded to a whole per cent."""
-    return Question("chance", right, mistakes, Fraction(str(tolerance)))
-
-
-def count(right: Any, **mistakes: Any) -> Question:
-    """A whole number, exactly."""
-    return Question("count", right, mistakes)
-
-
-def amount(right: Any, tolerance: float = 0.05, **mistakes: Any) -> Question:
-    """Any number. The default tolerance accepts it rounded to one decimal."""
-    return Question("amount", right, mistakes, Fraction(str(tolerance)))
-
-
-def choice(right: Any) -> Question:
-    """One of the options that the notebook lists, by its name."""
-    return Question("choice", right)
-
-
-def open_question() -> Question:
-    """A few sentences, which the teacher reads."""
-    return Question("open")
-
-
-def prediction(question: Question) -> Question:
-    """A guess: it is made once, never marked, and later shown beside the result."""
-    return replace(question, is_prediction=True)
-
-
-def chance_of(happens: Callable[[Throw], object]) -> Fraction:
-    """The exact chance of an event on one throw of the default sticks."""
-    return sum((throw.chance for throw in DEFAULT_EDITION.throws if happens(throw)), Fraction(0))
-
-
-@dataclass(frozen=True)
-class Plan:
-    age: int
-    picture: Callable[[], Any]  # gives SVG text or a matplotlib Figure
-    questions: Mapping[str, Question]
-    facts: Mapping[str, Any]
-    minutes: int = 45
-    on_paper: Mapping[str, Callable[[], Any]] = field(default_factory=dict)  # view -> Figure
-
-
-def plan_of(lesson: int) -> Plan:
-    return importlib.import_module(f"murmel.course.lessons.lesson{lesson:02}").PLAN
+    return number(value, places_of(value, places))

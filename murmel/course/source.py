@@ -1,146 +1,173 @@
-"""A lesson's one source, its notebook, read in the language that is wanted."""
+"""A lesson's one source, its notebook: one of ours by its number, or a teacher's own."""
 
-import contextlib
-import io
+import base64
 import json
+import mimetypes
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+import traceback
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 from typing import Any
+from urllib.parse import unquote
 
-from murmel.course.questions import WRONG, Plan, plan_of
-from murmel.text import MurmelError, _, language, listing, set_language, whole_number
+import murmel
+from murmel.course.answers import LessonId
+from murmel.course.cards import Card, read_lines, reworded
+from murmel.course.cells import LARGEST_FILE, NAME, Cell, at, read_notebook
+from murmel.files import PathLike, as_path, read_bytes
+from murmel.text import MurmelError, _, fault_of, language, speaking, whole_number
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the notebooks inside the package; a checkout has them beside it.
 NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 
-MARK = re.compile(r"<!--(.*?)-->")  # follows a number, and names the fact that it states
-SHOW = re.compile(r'lesson\.show\("([\w.-]+)"\)')
-PICTURE = re.compile(r"!\[(.*?)\]\(pictures/\d+\.svg\)")
-_ITEM = re.compile(r"^- `(\w+)`\s?: (.+)\n?", re.MULTILINE)  # an option, or a hint
-_SIZE = re.compile(r' width="(\d+)" height="(\d+)"')
-TALLEST_PICTURE = 340  # pixels, so that the story shows on a projector's first screen too
+FORMAT = 1  # of a lesson's notebook
+MARK = re.compile(r"<!--(.*?)-->", re.DOTALL)  # in ours, it names the fact that a number states
+PICTURE = re.compile(r"!\[(.*?)\]\(((?!https?:|data:)[^)\n]+)\)")
 
 
-@dataclass(frozen=True)
-class Cell:
-    id: str
-    is_code: bool
-    tags: frozenset[str]
-    text: str
-
-    @property
-    def question(self) -> str:
-        """The name of the question that this cell asks or answers."""
-        return self.id.partition("-")[2] if self.tags & {"ask", "key"} else ""
-
-
-@dataclass(frozen=True)
-class Wording:
-    """The words of one question, as Markdown."""
-
-    label: str
-    ask: str
-    options: dict[str, str]
-    solution: str
-    hints: dict[str, str]
-    is_extra: bool  # for those who finish early, or who are older
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
-    number: int
-    name: str
+    id: LessonId
+    path: Path
     language: str
     cells: tuple[Cell, ...]
+    age: int = 0
+    minutes: int = 0
 
     @property
-    def plan(self) -> Plan:
-        return plan_of(self.number)
+    def is_ours(self) -> bool:
+        return isinstance(self.id, int)
+
+    @cached_property
+    def opening(self) -> Cell | None:
+        """The cell with the title and the story."""
+        titled = (c for c in self.cells if c.kind == "text" and c.text.startswith("# "))
+        return next((cell for cell in titled if not cell.only), None)
 
     @property
     def title(self) -> str:
-        return self.cells[0].text.splitlines()[0].removeprefix("# ")
+        return self.opening.text.splitlines()[0][2:].strip() if self.opening else self.path.stem
+
+    @property
+    def heading(self) -> str:
+        return _("Lesson {n}: {title}", n=self.id, title=self.title) if self.is_ours else self.title
 
     @cached_property
-    def wordings(self) -> dict[str, Wording]:
-        keys = {cell.question: cell.text for cell in self.cells if "key" in cell.tags}
-        asks = {cell.question: cell.text for cell in self.cells if "ask" in cell.tags}
-        extras = {cell.question for cell in self.cells if "extra" in cell.tags}
-        with speaking(self.language):
-            labels = dict(zip(asks, self._labels(list(asks)), strict=True))
-        return {
-            name: Wording(labels[name], *_split(ask), *_split(keys[name]), name in extras)
-            for name, ask in asks.items()
-        }
+    def facts(self) -> dict[str, Any]:
+        names = {"murmel": murmel, "__name__": "facts"}
+        run((cell for cell in self.cells if cell.kind == "facts"), names)
+        return names
 
-    def _labels(self, names: list[str]) -> Iterator[str]:
-        guesses = 0
-        for place, name in enumerate(names, 1):
-            if self.plan.questions[name].is_prediction:
-                guesses += 1
-                yield _("Guess {letter}", letter=chr(ord("A") + guesses - 1))
-            else:
-                yield _("Question {n}", n=place - guesses)
+    @cached_property
+    def views(self) -> dict[str, Cell]:
+        return {cell.name: cell for cell in self.cells if cell.kind == "view"}
 
-    def written(self, name: str, value: Any) -> str:
-        """An answer to a question, in words or as a number."""
-        question = self.plan.questions[name]
-        if question.kind in ("choice", "open"):
-            return self.wordings[name].options.get(value, value)
-        return question.written(value)
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        """The questions by name, in order."""
+        cards: dict[str, Card] = {}
+        for cell in (cell for cell in self.cells if cell.is_asked):
+            with at(cell.place), speaking(self.language):
+                if cell.name.casefold() in (*map(str.casefold, cards), "name", "hand-in", "class"):
+                    raise MurmelError(
+                        _("The name {name} is taken. Choose another.", name=cell.name)
+                    )
+                card = cards[cell.name] = Card(cell, lambda: self.facts, self.language)
+                n = sum(other.is_guess == card.is_guess for other in cards.values())
+                guess = _("Guess {letter}", letter=chr(ord("A") + n - 1) if n <= 26 else n)
+                card.label = guess if card.is_guess else _("Question {n}", n=n)
+        return cards
 
-    def key(self, name: str) -> str:
-        """A question's solution and its typical mistakes, for the teacher."""
-        question, wording = self.plan.questions[name], self.wordings[name]
-        if question.kind == "open":
-            return _("**A good answer:** {points}", points=wording.solution)
-        right = _("Answer: {answer}", answer=self.written(name, question.right))
-        mistakes = [
-            "- " + _("If they answer “{answer}”: {hint}", answer=wrong, hint=hint)
-            for slip, hint in wording.hints.items()
-            if slip != WRONG
-            for wrong in [self.written(name, question.mistakes.get(slip, slip))]
+    def call(self, view: str) -> tuple[str, tuple[Any, ...], dict[str, Any]]:
+        """What a view's cell hands to `lesson.show`. It may use the lesson's facts."""
+        calls = []
+        lesson = SimpleNamespace(
+            show=lambda name, *some, **named: calls.append((name, some, named))
+        )
+        run([self.views[view]], self.facts | {"lesson": lesson})
+        return calls[0]
+
+    def picture(self, link: str, cell: Cell | None = None) -> bytes:
+        """One that was dropped into the cell, a file beside the lesson, or one of the kit's."""
+        from murmel.course.pictures import PICTURES, drawn
+
+        name = unquote(link.partition(' "')[0].strip("<> "))
+        if cell and (dropped := cell.attachments.get(name.removeprefix("attachment:"))):
+            return base64.b64decode("".join(next(iter(dropped.values()))))
+        if name in PICTURES:
+            return drawn(name, self.language)
+        return read_bytes(self.path.parent / name, LARGEST_FILE)
+
+    def with_pictures(self, text: str, cell: Cell) -> str:
+        """The text with its pictures inside it, so that it needs no other file."""
+
+        def inside(found: re.Match[str]) -> str:
+            kind = mimetypes.guess_type(found[2].partition(' "')[0].strip("<> "))[0] or ""
+            if not kind.startswith("image/"):
+                raise MurmelError(_("{name} is no picture. Use PNG or JPEG.", name=found[2]))
+            content = base64.b64encode(self.picture(found[2], cell)).decode()
+            return f"![{found[1]}](data:{kind};base64,{content})"
+
+        with at(cell.place):
+            return PICTURE.sub(inside, text)
+
+    def check(self) -> None:
+        """Find a lesson's first mistake, if it has one."""
+        _worked_out = self.facts
+        guesses = [name for name, card in self.cards.items() if card.is_guess]
+        for cell in self.cells:
+            with at(cell.place):
+                if cell.is_asked:
+                    self.cards[cell.name].own.check()
+                    if self.cards[cell.name].varies:
+                        self.cards[cell.name].fresh(Random(0))
+                elif cell.kind == "result" and cell.name not in guesses:
+                    raise MurmelError(
+                        _("There is no guess named {name}. Check its spelling.", name=cell.name)
+                    )
+                if not cell.is_code:
+                    self.with_pictures(cell.text, cell)
+
+    def packed(self, teacher: bool) -> str:
+        """What a copy needs in order to ask and to mark. It cannot be read at a glance."""
+
+        def needed(cell: Cell) -> str:
+            if cell is self.opening:
+                return f"# {self.title}"
+            if cell.is_asked and self.cards[cell.name].own.question.kind == "open" and not teacher:
+                cell = replace(cell, text=read_lines(cell.text)[0])
+            if cell.is_asked:
+                return self.with_pictures(cell.whole, cell)
+            is_hidden = not cell.is_code or "teacher" in cell.only and not teacher
+            return "" if is_hidden or cell.kind == "check" else cell.whole
+
+        cells = [
+            {"id": c.id, "cell_type": "code" if c.is_code else "markdown", "source": needed(c)}
+            for c in self.cells
         ]
-        return "\n\n".join([f"**{right}**", wording.solution, "\n".join(mistakes)]).strip()
-
-    def picture(self) -> str:
-        """The still picture that opens the lesson, as SVG."""
-        with speaking(self.language):
-            drawn = self.plan.picture()
-        if isinstance(drawn, str):
-            return _SIZE.sub(_fitted, drawn, count=1)
-        from matplotlib import rc_context
-
-        from murmel.draw.charts.figures import styled
-
-        svg = io.StringIO()
-        with rc_context({"svg.hashsalt": self.name}):  # or its ids differ each time
-            styled(drawn.savefig)(svg, format="svg", metadata={"Date": None, "Creator": None})
-        return svg.getvalue()
+        noted = {"format": FORMAT, "id": self.id}
+        notebook = json.dumps({"cells": cells, "metadata": {"murmel": noted}})
+        return base64.b64encode(zlib.compress(notebook.encode())).decode()
 
 
-def _fitted(size: re.Match[str]) -> str:
-    width, height = int(size[1]), int(size[2])
-    scale = min(1, TALLEST_PICTURE / height)
-    return f' width="{width * scale:.0f}" height="{height * scale:.0f}"'
-
-
-def _split(text: str) -> tuple[str, dict[str, str]]:
-    return _ITEM.sub("", text).strip(), dict(_ITEM.findall(text))
-
-
-@contextlib.contextmanager
-def speaking(code: str) -> Iterator[None]:
-    before = language()
-    set_language(code)
-    try:
-        yield
-    finally:
-        set_language(before)
+def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
+    for cell in cells:
+        with at(cell.place):
+            try:
+                exec(compile(cell.whole, "<lesson>", "exec"), names)
+            except Exception as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                lines = [frame.lineno for frame in frames if frame.filename == "<lesson>"]
+                line = lines[-1] if lines else getattr(error, "lineno", 1)
+                raise MurmelError(
+                    _("Mend line {n}. Python says: {fault}", n=line, fault=fault_of(error))
+                ) from None
 
 
 def lesson_paths() -> dict[int, Path]:
@@ -148,39 +175,63 @@ def lesson_paths() -> dict[int, Path]:
 
 
 def text_language() -> str:
-    """The language of the lessons' text: there is none in German."""
+    """The language of our lessons' text: there is none in German."""
     return "fr" if language() == "fr" else "en"
 
 
-def source_of(lesson: int) -> Source:
+def source_of(lesson: int | PathLike) -> Source:
+    """One of ours by its number, or the lesson in a file."""
+    if isinstance(lesson, str | Path) or hasattr(lesson, "__fspath__"):
+        path = as_path(lesson)  # type: ignore[arg-type]
+        return _own(read_bytes(path, LARGEST_FILE), path)
     paths = lesson_paths()
-    if whole_number(lesson, 1, max(paths), _("Lesson")) not in paths:
-        there = listing(paths, "or")
-        raise MurmelError(_("There is no lesson {n}. Choose {others}.", n=lesson, others=there))
-    return _read(paths[lesson], text_language())
+    return _ours(paths[whole_number(lesson, 1, max(paths), _("Lesson"))], text_language())
+
+
+def unpacked(packed: str, name: PathLike) -> Source:
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(packed), 2 * LARGEST_FILE)
+        json.loads(content)
+    except (ValueError, TypeError, zlib.error):
+        raise MurmelError(_("This copy is damaged. Ask your teacher for a new one.")) from None
+    return _own(content, as_path(name))
 
 
 @cache
-def _read(path: Path, code: str) -> Source:
-    translated = translations(path, code) if code != "en" else {}
-    cells = tuple(
-        c if c.is_code else Cell(c.id, False, c.tags, MARK.sub("", translated.get(c.text, c.text)))
-        for c in read_cells(path)
-    )
-    return Source(int(path.name[:2]), path.stem, code, cells)
+def _ours(path: Path, code: str) -> Source:
+    cells, noted = read_notebook(path.read_bytes(), path.name)
+    words = translations(path, code) if code != "en" else {}
+    plain = tuple(reworded(c, lambda text: MARK.sub("", words.get(text, text))) for c in cells)
+    return Source(noted["id"], path, code, plain, noted["age"], noted["minutes"])
 
 
-def read_cells(path: Path) -> list[Cell]:
-    """The cells as they are stored: in English, and with the marks behind their numbers."""
-    return [
-        Cell(
-            cell["id"],
-            cell["cell_type"] == "code",
-            frozenset(cell["metadata"].get("tags", ())),
-            "".join(cell["source"]),
+def example() -> Source:
+    """The small lesson that a teacher's own begins as."""
+    return _ours(NOTEBOOKS / "example.ipynb", text_language())
+
+
+def _own(content: bytes, path: Path) -> Source:
+    cells, noted = read_notebook(content, path.name)
+    if "teacher" in noted:
+        raise MurmelError(
+            _(
+                "{name} is a copy for the classroom. Name the file that the lesson was written "
+                "in, or make one with murmel new-lesson.",
+                name=path.name,
+            )
         )
-        for cell in json.loads(path.read_text(encoding="utf-8"))["cells"]
-    ]
+    if noted.get("format", FORMAT) != FORMAT:
+        raise MurmelError(_("{name} needs a newer version of Murmel Fiff.", name=path.name))
+    # Without an id, as when another program has saved the notebook, the file's name serves.
+    id_ = noted.get("id")
+    id_ = id_ if isinstance(id_, str) and NAME.fullmatch(id_) else slug(path.stem)
+    plain = (c if c.is_code else replace(c, text=MARK.sub("", c.text)) for c in cells)
+    return Source(id_, path, language(), tuple(plain))
+
+
+def slug(text: str) -> str:
+    """As part of a file's name."""
+    return re.sub(r"\W+", "-", text).strip("-")[:40] or "x"
 
 
 def translations(notebook: Path, code: str) -> dict[str, str]:

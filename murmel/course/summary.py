@@ -1,37 +1,36 @@
 """What a class answered, from the files that were handed in."""
 
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
-from murmel.course.answers import LARGEST_FILE, Attempt, Paper, read_paper
-from murmel.course.copies import heading
-from murmel.course.questions import RIGHT, Question
+from murmel.course.answers import LARGEST_FILE, LessonId, Paper, read_paper
+from murmel.course.cards import Card
+from murmel.course.marks import Marked, marked, with_drafts
+from murmel.course.questions import RIGHT
+from murmel.course.sheet import NAME
 from murmel.course.source import Source, source_of
+from murmel.draw.tables import html_table
 from murmel.files import PathLike, as_path, check_size, read_bytes
-from murmel.text import MurmelError, _
-
-_FRACTION = re.compile(r"-?[0-9]{1,99}(/[1-9][0-9]{0,99})?")
+from murmel.text import MurmelError, _, brief
 
 
 class Table(NamedTuple):
     caption: str
     head: list[str]
     rows: list[list[str]]
-
-
-def usable(question: Question, tries: Iterable[Attempt]) -> list[Attempt]:
-    """The attempts that fit the question, which may have changed since they were made."""
-    return [a for a in tries if question.kind in ("choice", "open") or _FRACTION.fullmatch(a.value)]
+    is_prose: bool = False
 
 
 class Pile:
-    """The papers of a class, and a note on each file that is not counted."""
+    """The papers of a class, and a note on each file that is not counted.
 
-    def __init__(self) -> None:
+    A paper can belong to one of our lessons, or to one of `own`. It never opens a notebook.
+    """
+
+    def __init__(self, own: Iterable[Source] = ()) -> None:
+        self._own = {source.id: source for source in own}
         self.papers: list[Paper] = []
         self.notes: list[str] = []
 
@@ -49,44 +48,73 @@ class Pile:
                 except MurmelError as error:
                     self.notes.append(str(error))
 
+    def _source(self, lesson: LessonId) -> Source:
+        if isinstance(lesson, str) and lesson not in self._own:
+            raise MurmelError(
+                _(
+                    "It belongs to the lesson {name}. Name that lesson's notebook with --lesson, "
+                    "or open its teacher's copy.",
+                    name=brief(lesson),
+                )
+            )
+        return self._own.get(lesson) or source_of(int(lesson))
+
     def add(self, name: str, content: bytes) -> None:
         try:
             check_size(len(content), LARGEST_FILE, name)
             paper = read_paper(content, name)
         except MurmelError as error:
-            self.notes.append(str(error))
-            return
-        try:
-            questions = source_of(paper.lesson).plan.questions
-        except MurmelError as error:
-            self.notes.append(f"{name}: {error}")
-            return
+            return self.notes.append(str(error))
         if not paper.pupil:
-            self.notes.append(_("{name} was not handed in, so it is not counted.", name=name))
-            return
-        answers = {q: usable(questions[q], t) for q, t in paper.answers.items() if q in questions}
-        if answers != paper.answers:
+            return self.notes.append(
+                _("{name} was not handed in, so it is not counted.", name=name)
+            )
+        try:
+            fitting = sum(
+                len(one.tries) for one in marked(self._source(paper.lesson), paper.answers)
+            )
+        except MurmelError as error:
+            return self.notes.append(f"{name}: {error}")
+        if fitting != sum(map(len, paper.answers.values())):
             self.notes.append(_("{name} has answers that fit no question here.", name=name))
-        paper = paper._replace(answers={q: tries for q, tries in answers.items() if tries})
         for place, other in enumerate(self.papers):
             if _continues(paper, other) or _continues(other, paper):
-                self.papers[place] = paper if _continues(paper, other) else other
+                is_later = _continues(paper, other) and (
+                    paper.answers != other.answers or _time(paper) >= _time(other)
+                )
+                self.papers[place] = paper if is_later else other
                 twice = _("{pupil} handed in twice; the later file counts.", pupil=paper.pupil)
-                self.notes.append(twice)
-                return
+                return self.notes.append(twice)
         self.papers.append(paper)
 
     def tables(self) -> Iterator[Table]:
-        for lesson in sorted({paper.lesson for paper in self.papers}):
+        for lesson in sorted({paper.lesson for paper in self.papers}, key=lambda x: f"{x:0>2}"):
             papers = [paper for paper in self.papers if paper.lesson == lesson]
             papers.sort(key=lambda paper: paper.pupil.casefold())
-            source = source_of(lesson)
-            yield _by_question(source, papers)
-            yield _by_pupil(source, papers)
-            for name, wording in source.wordings.items():
-                rows = [[p.pupil, p.answers[name][-1].typed] for p in papers if name in p.answers]
-                if rows and source.plan.questions[name].kind == "open":
-                    yield Table(f"{wording.label}. {wording.ask}", [_("Name"), _("Answer")], rows)
+            source = self._source(lesson)
+            sheets = [list(marked(source, with_drafts(source, p.answers, p.work))) for p in papers]
+            yield _by_question(source, sheets)
+            yield _by_pupil(source, papers, sheets)
+            for card in source.cards.values():
+                rows = [
+                    [paper.pupil, found.tries[-1].typed]
+                    for paper, sheet in zip(papers, sheets, strict=True)
+                    if card.own.question.kind in ("open", "program") and (found := _at(card, sheet))
+                ]
+                if rows:
+                    yield Table(
+                        f"{card.label}. {card.own.ask}", [_("Name"), _("Answer")], rows, True
+                    )
+            if rows := [row for paper in papers for row in _work(source, paper)]:
+                yield Table(_("Other work"), [_("Name"), _("Where"), _("Entered")], rows, True)
+
+    def html(self) -> str:
+        return "".join(html_table(t.head, t.rows, t.caption, t.is_prose) for t in self.tables())
+
+
+def _time(paper: Paper) -> str:
+    """When it was handed in."""
+    return paper.work[NAME].value if NAME in paper.work else ""
 
 
 def _continues(later: Paper, earlier: Paper) -> bool:
@@ -98,63 +126,66 @@ def _continues(later: Paper, earlier: Paper) -> bool:
     )
 
 
-def commonest(source: Source, name: str, values: Iterable[str], most: int = 3) -> str:
-    is_choice = source.plan.questions[name].kind == "choice"
-    counts = Counter(source.written(name, v if is_choice else Fraction(v)) for v in values)
-    return "; ".join(f"{answer} ({n}×)" for answer, n in counts.most_common(most))
+def _work(source: Source, paper: Paper) -> Iterator[list[str]]:
+    for name, entry in paper.work.items():
+        where = name.partition(".")[0]
+        if where in source.cards and source.cards[where].own.question.kind == "open":
+            continue  # it stands among the answers
+        if where in source.cards:
+            where = _("{question}, not sent", question=source.cards[where].label)
+        elif where in source.views:
+            where = source.call(where)[0]
+        if entry.typed and name != NAME:
+            yield [paper.pupil, where, entry.typed]
 
 
-def _mistakes(question: Question, tries: list[Attempt]) -> list[str]:
+def _at(card: Card, sheet: list[Marked]) -> Marked | None:
+    """A pupil's attempts at the question itself: the latest, if its numbers were changed."""
+    return next((m for m in reversed(sheet) if m.posed.card is card and not m.is_practice), None)
+
+
+def commonest(answers: Iterable[str], most: int = 3) -> str:
+    return "; ".join(f"{answer} ({n}×)" for answer, n in Counter(answers).most_common(most))
+
+
+def _mistakes(found: Marked) -> Iterable[str]:
     """One pupil's wrong values, each once, with 0.14 and 1/7 as the same mistake."""
-    verdicts = [(question.judge(attempt.value), attempt.value) for attempt in tries]
-    values = (
-        str(Fraction(question.mistakes[verdict])) if verdict in question.mistakes else value
-        for verdict, value in verdicts
-        if verdict != RIGHT
-    )
-    return list(dict.fromkeys(values))
+    question = found.posed.question
+    written: dict[str, None] = {}
+    for attempt in found.tries:
+        if (verdict := question.judge(attempt.value)) != RIGHT and question.kind != "program":
+            written[found.posed.written(question.mistakes.get(verdict, attempt.value))] = None
+    return written
 
 
-def _by_question(source: Source, papers: list[Paper]) -> Table:
+def _by_question(source: Source, sheets: list[list[Marked]]) -> Table:
     rows = []
-    for name, wording in source.wordings.items():
-        question = source.plan.questions[name]
-        given = [paper.answers[name] for paper in papers if name in paper.answers]
+    for card in source.cards.values():
+        given = [found for sheet in sheets if (found := _at(card, sheet))]
         marks = ["", "", ""]
-        if question.is_prediction:
-            marks[2] = commonest(source, name, (tries[0].value for tries in given))
-        elif question.is_exercise:
-            right = [[question.judge(a.value) == RIGHT for a in tries] for tries in given]
-            wrong = (value for tries in given for value in _mistakes(question, tries))
-            first, ever = sum(r[0] for r in right), sum(map(any, right))
-            marks = [str(first), str(ever), commonest(source, name, wrong)]
-        label = wording.label
-        if wording.is_extra:
-            label = _("{question} (extra)", question=label)
+        if card.is_guess:
+            marks[2] = commonest(found.posed.written(found.tries[0].value) for found in given)
+        elif card.own.question.is_exercise:
+            first, ever = sum(g.rights[0] for g in given), sum(any(g.rights) for g in given)
+            marks = [str(first), str(ever), commonest(x for g in given for x in _mistakes(g))]
+        label = _("{question} (extra)", question=card.label) if card.is_extra else card.label
         rows.append([label, str(len(given)), *marks])
     head = ["", _("Answered"), _("Right at once"), _("Right in the end")]
-    return Table(heading(source), [*head, _("Commonest mistakes or guesses")], rows)
+    return Table(source.heading, [*head, _("Commonest mistakes or guesses")], rows)
 
 
-def _by_pupil(source: Source, papers: list[Paper]) -> Table:
-    """Extra questions are counted apart, so that nobody seems to have failed them."""
-    questions = source.plan.questions
-    exercises = [name for name, question in questions.items() if question.is_exercise]
-    extra = [name for name in exercises if source.wordings[name].is_extra]
-    main = [name for name in exercises if name not in extra]
-
-    def marks(paper: Paper, names: list[str]) -> list[list[bool]]:
-        return [
-            [questions[name].judge(a.value) == RIGHT for a in paper.answers[name]]
-            for name in names
-            if name in paper.answers
-        ]
-
-    rows = []
-    for paper in papers:
-        right = marks(paper, main)
+def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -> Table:
+    """Extra questions and practice are counted apart, so that nobody seems to have failed them."""
+    exercises = [card for card in source.cards.values() if card.own.question.is_exercise]
+    total, rows = sum(not card.is_extra for card in exercises), []
+    for paper, sheet in zip(papers, sheets, strict=True):
+        given = [found for card in exercises if (found := _at(card, sheet))]
+        right = [found.rights for found in given if not found.posed.card.is_extra]
         counts = (len(right), sum(r[0] for r in right), sum(map(any, right)))
-        bonus = sum(map(any, marks(paper, extra)))
-        rows.append([paper.pupil, *(f"{n}/{len(main)}" for n in counts), str(bonus)])
+        bonus = sum(any(found.rights) for found in given if found.posed.card.is_extra)
+        more = [any(found.rights) for found in sheet if found.is_practice]
+        practice = f"{sum(more)}/{len(more)}" if more else ""
+        rows.append([paper.pupil, *(f"{n}/{total}" for n in counts), str(bonus), practice])
     head = [_("Name"), _("Answered"), _("Right at once"), _("Right in the end")]
-    return Table(_("Exercises, pupil by pupil"), [*head, _("Extra questions right")], rows)
+    head += [_("Extra questions right"), _("Practice right")]
+    return Table(_("Exercises, pupil by pupil"), head, rows)

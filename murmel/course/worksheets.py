@@ -1,93 +1,187 @@
 """A lesson's worksheet and its answer key, from the same source as its notebook."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import pairwise
+from random import Random
 from typing import Any
 from xml.sax.saxutils import escape
 
 import mistune
 from reportlab.lib.units import mm
-from reportlab.platypus import Flowable, Image, Paragraph, Preformatted, Table
+from reportlab.lib.utils import ImageReader
+from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, Preformatted, Spacer, Table
+from reportlab.platypus.doctemplate import LayoutError
 
-from murmel.course.copies import heading
-from murmel.course.source import PICTURE, SHOW, Cell, Source, source_of, speaking
+from murmel.course.cards import Posed
+from murmel.course.cells import Cell, at
+from murmel.course.source import PICTURE, Source
 from murmel.draw.charts.figures import to_png
+from murmel.draw.charts.throw_grid import throw_grid
+from murmel.draw.charts.tree import tree_diagram
 from murmel.draw.palette import GREY
-from murmel.draw.words import edition_note
+from murmel.draw.words import edition_note, note_given
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.printing import paper as sheet
-from murmel.text import _
+from murmel.text import MurmelError, _, speaking
 
 Token = dict[str, Any]
+Version = Mapping[str, Posed]  # the questions that have other numbers than the lesson's own
 
+MOST_VERSIONS = 100
+WORKING = 22 * mm  # of room under an exercise
+#: A view is on the projector. These have a still chart for paper.
+STILLS = {
+    "table": lambda **_named: throw_grid(DEFAULT_EDITION),
+    "two-events": lambda first="claw", second="doublet": tree_diagram(first, second),
+    "tree": lambda tries=(2,): tree_diagram(
+        "wand", tries=min(tries) if isinstance(tries, list | tuple) else tries
+    ),
+}
 _parse: Any = mistune.create_markdown(renderer=None, plugins=["table"])
 _TAGS = {"strong": "b", "emphasis": "i"}
 
 
-def worksheet_pdf(lesson: int, *, answers: bool = False, paper: str = "a4") -> bytes:
+def worksheet_pdf(source: Source, *, answers: bool = False, paper: str = "a4") -> bytes:
     """The pupils' sheet or, with `answers`, the teacher's key with the notes."""
-    source, width = source_of(lesson), sheet.room(paper)[0]
     with speaking(source.language):
-        title = heading(source)
-        under = (
-            _("Answer key and notes for the teacher") if answers else _("Name:") + " " + "_" * 40
+        under = _("Answer key and notes for the teacher") if answers else _name()
+        story = _top(source, under) + _body(source, {}, answers, sheet.room(paper)[0])
+        return _pdf(source, story, paper)
+
+
+def versions(source: Source, how_many: int, seed: int) -> list[Version]:
+    """Fresh numbers for each. None repeat before they must, and more versions begin like fewer."""
+    made: list[dict[str, Posed]] = [{} for _version in range(how_many)]
+    for name, card in source.cards.items():
+        lots = Random(f"{seed} {name}")
+        for n, version in enumerate(made if card.varies else ()):
+            version[name] = card.fresh(lots, [other[name].numbers for other in made[:n]])
+    if not made[0]:
+        raise MurmelError(
+            _(
+                "No question of “{title}” can vary. Give one a line such as “- Number n: 4, or 2 "
+                "to 9”, or leave out --versions.",
+                title=source.title,
+            )
         )
-        story = [sheet.paragraph(title, "title"), sheet.paragraph(under, "heading")]
-        for cell in source.cells:
-            if _belongs(cell, answers):
-                story += _printed(source, cell, answers, width)
-        return sheet.build_pdf(story, title=title, paper=paper, note=edition_note(DEFAULT_EDITION))
+    return list(made)
 
 
-def _belongs(cell: Cell, answers: bool) -> bool:
-    return not cell.tags & (
-        {"screen", "check"} if answers else {"screen", "check", "teacher", "key"}
-    )
+def versions_pdf(
+    source: Source, how_many: int, seed: int, *, answers: bool = False, paper: str = "a4"
+) -> bytes:
+    """So many worksheets with room for working or, with `answers`, the key to each."""
+    story: list[Flowable] = []
+    width = sheet.room(paper)[0]
+    with speaking(source.language):
+        for n, version in enumerate(versions(source, how_many, seed), 1):
+            name = _("Version {n}, seed {seed}", n=n, seed=seed)
+            if not answers:
+                story += _top(source, f"{name}. {_name()}") + _body(source, version, False, width)
+            else:
+                story += _top(source, _("{version}: answer key", version=name))
+                for card in source.cards.values():
+                    story += _question(source, version.get(card.name, card.own), True, width)
+            story.append(PageBreak())
+        return _pdf(source, story[:-1], paper)
 
 
-def _printed(source: Source, cell: Cell, answers: bool, width: float) -> list[Flowable]:
-    if cell.is_code:
-        return _view(source, cell, answers, width)
-    if cell is source.cells[0]:
-        return _flow(PICTURE.sub("", cell.text.partition("\n")[2]), width)
-    if "ask" in cell.tags:
-        return _question(source, cell.question, answers, width)
-    if cell.tags & {"key", "teacher"}:
-        text = source.key(cell.question) if cell.question else cell.text
-        rows = [[part] for part in _flow(text, width - 12)]
-        look = [("BACKGROUND", (0, 0), (-1, -1), sheet.SHADE), ("TOPPADDING", (0, 0), (-1, -1), 1)]
-        return [Table(rows, [width], style=look, spaceAfter=8)]
-    return _flow(cell.text, width)
+def _name() -> str:
+    return _("Name:") + " " + "_" * 40
 
 
-def _view(source: Source, cell: Cell, answers: bool, width: float) -> list[Flowable]:
-    """A view is on the projector. Paper has its still chart, if the lesson gives one."""
-    call = SHOW.fullmatch(cell.text)
-    if not call:
-        is_listed = cell.tags & {"edit", "teacher", "paper"}
-        return (
-            [Preformatted(cell.text, sheet.STYLES["code"], maxLineLength=90)] if is_listed else []
-        )
-    if call[1].endswith(".result") and not answers:
-        label = source.wordings[call[1].removesuffix(".result")].label
-        return [_line(_("{guess}, the result:", guess=label), width)]
-    if call[1] not in source.plan.on_paper:
-        return []
-    figure = source.plan.on_paper[call[1]]()
-    wide = min(0.85 * width, 55 * figure.get_figwidth())
-    high = wide * figure.get_figheight() / figure.get_figwidth()
-    return [Image(io.BytesIO(to_png(figure)), wide, high)]
+def _top(source: Source, under: str) -> list[Flowable]:
+    return [sheet.paragraph(source.heading, "title"), sheet.paragraph(under, "heading")]
 
 
-def _question(source: Source, name: str, answers: bool, width: float) -> list[Flowable]:
-    question, wording = source.plan.questions[name], source.wordings[name]
-    parts = _flow(f"**{wording.label}.** {wording.ask}", width)
-    parts += [sheet.paragraph(f"☐ {option}", "item") for option in wording.options.values()]
-    if not answers and not wording.options:
-        parts.append(_line(_("Your guess") if question.is_prediction else _("Your answer"), width))
-        parts += [_line("", width) for _more in range(2 if question.kind == "open" else 0)]
-    for part in parts if answers else parts[:-1]:
+def _pdf(source: Source, story: list[Flowable], paper: str) -> bytes:
+    try:
+        note = edition_note(DEFAULT_EDITION)
+        return sheet.build_pdf(story, title=source.heading, paper=paper, note=note)
+    except LayoutError:
+        raise MurmelError(
+            _(
+                "A table or a note of {name} is too large for a page. Split it.",
+                name=source.path.name,
+            )
+        ) from None
+
+
+def _body(source: Source, version: Version, answers: bool, width: float) -> list[Flowable]:
+    hidden = {"screen", "python"} | (set() if answers else {"teacher"})
+    story: list[Flowable] = []
+    for cell in (cell for cell in source.cells if not cell.only & hidden):
+        if cell.is_asked:
+            posed = version.get(cell.name, source.cards[cell.name].own)
+            story += _question(source, posed, answers, width, WORKING * bool(version))
+        elif cell.kind == "text":
+            text = cell.text.partition("\n")[2] if cell is source.opening else cell.text
+            parts = _pictured(source, cell, text, width - 12 * ("teacher" in cell.only))
+            story += _shaded(parts, width) if "teacher" in cell.only else parts
+        elif cell.kind == "code":  # on paper, or in another Python, there is no `lesson`
+            code = re.sub(r"(?m)^lesson\.show\(.*", "", cell.text).rstrip()
+            story.append(Preformatted(code, sheet.STYLES["code"], maxLineLength=90))
+        elif cell.kind == "result" and not answers:
+            label = source.cards[cell.name].label
+            story.append(_line(_("{guess}, the result:", guess=label), width))
+        elif cell.kind == "view" and (still := _still(source, cell.name)):
+            story.append(_image(still[0], min(0.85 * width, still[1])))
+    return story
+
+
+@cache
+def _still(source: Source, view: str) -> tuple[bytes, float] | None:
+    """A picture, and how wide it should be."""
+    name, some, named = source.call(view)
+    if name not in STILLS:
+        return None
+    with note_given():
+        figure = STILLS[name](*some, **named)  # type: ignore[operator]
+    return to_png(figure), 55 * figure.get_figwidth()
+
+
+def _image(content: bytes, widest: float) -> Image:
+    across, up = ImageReader(io.BytesIO(content)).getSize()
+    scale = min(widest / across, 110 * mm / up, 1)
+    return Image(io.BytesIO(content), across * scale, up * scale)
+
+
+def _pictured(source: Source, cell: Cell, text: str, width: float) -> list[Flowable]:
+    """The text, and under it its pictures. Paper cannot take SVG."""
+    parts = _flow(PICTURE.sub("", text), width)
+    for _words, link in PICTURE.findall(text):
+        if ".svg" not in link.lower():
+            with at(cell.place):
+                try:
+                    parts.append(_image(source.picture(link, cell), width))
+                except OSError:
+                    raise MurmelError(
+                        _("{name} is no picture. Use PNG or JPEG.", name=link)
+                    ) from None
+    return parts
+
+
+def _shaded(parts: list[Flowable], width: float) -> list[Flowable]:
+    look = [("BACKGROUND", (0, 0), (-1, -1), sheet.SHADE), ("TOPPADDING", (0, 0), (-1, -1), 1)]
+    return [Table([[part] for part in parts], [width], style=look, spaceAfter=8)] if parts else []
+
+
+def _question(
+    source: Source, posed: Posed, answers: bool, width: float, working: float = 0
+) -> list[Flowable]:
+    card, kind = posed.card, posed.question.kind
+    parts = _pictured(source, card.cell, f"**{card.label}.** {posed.ask}", width)
+    parts += [sheet.paragraph(f"☐ {option}", "item") for option in posed.options.values()]
+    if answers:
+        parts += _shaded(_pictured(source, card.cell, posed.key, width - 12), width)
+    elif not posed.options and kind != "program":
+        parts += [Spacer(1, working)] if working and posed.question.is_exercise else []
+        parts.append(_line(_("Your guess") if card.is_guess else _("Your answer"), width))
+        parts += [_line("", width) for _more in range(2 if kind == "open" else 0)]
+    for part in parts if kind == "program" and not answers else parts[:-1]:
         part.keepWithNext = True
     return parts
 
@@ -136,7 +230,9 @@ def _table(token: Token, width: float) -> Flowable:
     unit = min(width / sum(needs), 6.2)
     # An empty cell is room to write.
     heights = [9 * mm if place and "" in row else None for place, row in enumerate(texts)]
-    return sheet.table(rows, [need * unit for need in needs], heights)
+    table = sheet.table(rows, [need * unit for need in needs], heights)
+    table.splitByRow = table.wrap(width, 0)[1] > 200 * mm  # only one that may not fit a page
+    return table
 
 
 def _inline(token: Token) -> str:

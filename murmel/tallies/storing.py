@@ -4,13 +4,12 @@ import json
 import os
 import re
 import sys
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 from murmel.chance.fit.models import LABELS, OF_PAIRS
-from murmel.files import PathLike, as_path, decode, read_bytes, unwritable, write_bytes
+from murmel.files import PathLike, as_path, decode, locked, read_bytes, write_bytes
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, number
 
@@ -18,7 +17,6 @@ FORMAT = 1
 MOST_THROWS = 20_000  # in one file, which every tap writes anew
 MOST_BYTES = 10**7
 LONGEST_GROUP = 60
-PATIENCE = 5  # seconds to wait for another pad
 
 
 class Tally(NamedTuple):
@@ -87,7 +85,7 @@ class TallyFile(MemoryStore):
 
     def read(self) -> Tallies:
         if sys.platform == "win32" and self.path.exists():  # there, a reader blocks a writer
-            with self._turn():
+            with locked(self.path):
                 return self._load()
         return self._load()
 
@@ -98,35 +96,10 @@ class TallyFile(MemoryStore):
 
     @contextmanager
     def _changing(self) -> Iterator[Tallies]:
-        with self._turn():
+        with locked(self.path):
             tallies = self._load()  # afresh: another pad may have written since
             yield tallies
-            write_bytes(os.path.realpath(self.path), _as_json(tallies))
-
-    @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """Wait until no other pad uses the file. The system frees the lock if a kernel dies."""
-        folder, name = os.path.split(os.path.realpath(self.path))
-        try:
-            lock = os.open(os.path.join(folder, f".{name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
-        except OSError as error:
-            raise unwritable(self.path, error) from None
-        try:
-            deadline = time.monotonic() + PATIENCE
-            while not _try_lock(lock):
-                if time.monotonic() > deadline:
-                    raise MurmelError(
-                        _("{name} is kept busy by another pad. Tap again in a moment.", name=name)
-                    )
-                time.sleep(0.005)
-            yield
-        finally:
-            if sys.platform == "win32":
-                import msvcrt
-
-                with suppress(OSError):
-                    msvcrt.locking(lock, msvcrt.LK_UNLCK, 1)
-            os.close(lock)
+            write_bytes(os.path.realpath(self.path), as_json(tallies))
 
 
 def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throws:
@@ -140,24 +113,7 @@ def _by_name(tally: Tally) -> list[str]:
     return [part.zfill(9) for part in re.split(r"(\d+)", tally.group.casefold())]
 
 
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except (ImportError, OSError):
-        pass  # a browser's or a network's file system may have no locks; one pad must still work
-    return True
-
-
-def _as_json(tallies: Tallies) -> bytes:
+def as_json(tallies: Tallies) -> bytes:
     lines = [json.dumps(tally._asdict() | {"throws": throws}) for tally, throws in tallies.items()]
     return (f'{{"format": {FORMAT}, "tallies": [\n' + ",\n".join(lines) + "\n]}\n").encode()
 

@@ -19,6 +19,7 @@ from murmel.draw.tables.chains import (
 )
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike, as_edition
+from murmel.game.switches import is_wanted
 from murmel.text import N_, MurmelError, _, brief, listing, ngettext, number, pick, whole_number
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
@@ -59,6 +60,7 @@ class ChainExplorer(Panel):
         With None, a menu offers those four. More than 50 states are shown as a table alone.
     edition: for our chains: an `Edition`, the path of its file, or None for our reconstruction.
     steps: how many are taken at the start, up to 100.
+    long_run: False hides the chances in the long run, until a box is ticked.
 
     >>> import murmel
     >>> murmel.ChainExplorer("weather", steps=2).chain.stationary()["Sun"]
@@ -66,7 +68,12 @@ class ChainExplorer(Panel):
     """
 
     def __init__(
-        self, chain: Chain | str | None = None, edition: EditionLike = None, steps: int = 0
+        self,
+        chain: Chain | str | None = None,
+        edition: EditionLike = None,
+        steps: int = 0,
+        *,
+        long_run: bool = True,
     ) -> None:
         super().__init__()
         if not isinstance(chain, Chain | str | None):
@@ -90,13 +97,16 @@ class ChainExplorer(Panel):
             description=_("Steps"),
             layout={"width": "330px"},
         )
+        self._with_long_run = widgets.Checkbox(
+            is_wanted(long_run, "long_run"), description=_("Show the long run")
+        )
         self._story, self._summary, self._note = Text(), Text(), Text(small=True)
         self._picture, self._numbers, self._matrix = widgets.HTML(), widgets.HTML(), widgets.HTML()
         self._more = folded(_("All states and the transition matrix"), self._numbers, self._matrix)
         self._load()
         self._watch([self._menu], self._switch)
         self._watch([self._start], self._restart)
-        self._watch([self._steps], self._show)
+        self._watch([self._steps, self._with_long_run], self._show)
         self._lay_out(
             row(self._menu, self._story) if chain is None else self._story,
             row(
@@ -105,6 +115,7 @@ class ChainExplorer(Panel):
                 self._button(_("Back"), lambda: self._go(-1)),
                 self._button(_("Start again"), lambda: self._go(-MOST_STEPS)),
                 self._steps,
+                *([] if long_run else [self._with_long_run]),
             ),
             self._picture,
             self._summary,
@@ -171,16 +182,15 @@ class ChainExplorer(Panel):
     def _show(self) -> None:
         chain, now = self._whole, self._started.after(self._steps.value)
         states, caption = self._states, ""
+        long_run = self._long_run if self._with_long_run.value else None
         if len(states) > MOST_ROWS + 2:
             likeliest = set(heapq.nlargest(MOST_ROWS, filter(now.get, now), key=now.__getitem__))
             states, caption = [s for s in states if s in likeliest], _("The likeliest states")
         diagram = chain_svg(chain, now) if self._drawn else ""
-        table = chances_table(chain, states, now, self._long_run, caption)
+        table = chances_table(chain, states, now, long_run, caption)
         self._picture.value = f'{STYLE}<div class="murmel-chain">{diagram}{table}</div>'
         if self._drawn:
-            self._numbers.value = caption and chances_table(
-                chain, self._states, now, self._long_run
-            )
+            self._numbers.value = caption and chances_table(chain, self._states, now, long_run)
         self._summary.show(self._sentences(now))
 
     def _sentences(self, now: Chances) -> str:

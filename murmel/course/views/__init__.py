@@ -1,13 +1,57 @@
-"""What a lesson shows: its questions, and the views that its module lists in `VIEWS`.
+"""What any lesson can show, by name.
 
 A view is a function that gives a widget. It gets the further arguments of `lesson.show`, and
-before them the lesson's `Context` if its first argument is named `context`.
+before them its `Place` if its first argument is named `place`.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+import inspect
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from murmel.text import MurmelError, _, listing, pick
 
 if TYPE_CHECKING:
+    from murmel.course.sheet import Drawer
     from murmel.tallies.storing import Store
+
+#: Each loads when it is first shown, so that a lesson brings only the libraries that it needs.
+VIEWS = {
+    "sample": ".samples:sample",
+    "box-plots": ".samples:box_plots",
+    "sticks": "murmel:StickCharts",
+    "table": "murmel:ThrowTable",
+    "phases": "murmel:PhaseShares",
+    "game": ".kept:Game",
+    "real-throws": ".kept:RealThrows",
+    "sieve": ".conditions:sieve",
+    "two-events": ".conditions:TwoEvents",
+    "after-misses": ".gaps:after_a_gap",
+    "spread": ".gaps:spread",
+    "longest-gap": ".gaps:longest",
+    "first-wand": ".tries:first_wand",
+    "tree": ".tries:tree",
+    "more-tries": ".tries:more_tries",
+    "starters": ".tries:starters",
+    "waits": ".lengths:waits",
+    "sample-means": ".lengths:sample_means",
+    "game-lengths": ".lengths:game_lengths",
+    "deviation": ".fair_sticks:DeviationTest",
+    "false-alarms": ".fair_sticks:false_alarms",
+    "unfair-sticks": ".fair_sticks:unfair_sticks",
+    "chain": ".marmots:chain",
+    "laps": ".marmots:laps",
+    "walks": ".marmots:walks",
+    "races": ".marmots:races",
+    "leading-sum": ".leaders:leading_sum",
+    "best-player": ".leaders:best_player",
+    "contest": ".leaders:contest",
+    "intervals": ".wins:intervals",
+    "winners": ".wins:winners",
+    "greedy": ".wins:greedy",
+    "arena": ".arena:Arena",
+    "workshop": ".bench:Workshop",
+    "bench": ".bench:bench",
+}
 
 
 class Context(NamedTuple):
@@ -16,3 +60,29 @@ class Context(NamedTuple):
     files: bool  # whether widgets may read and write files on the computer that runs them
     group: str | None = None  # in a served class: whose page it is. The teacher has its work.
     tallies: "Store | None" = None  # where that group's throws go
+
+
+class Place(NamedTuple):
+    """What one view is told of its lesson."""
+
+    context: Context
+    drawer: "Drawer"  # for what the pupil enters
+    starter: str  # the code that the lesson hands to its pupils
+
+
+def view(name: str, place: Place, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    where = VIEWS[pick(name, VIEWS, "show")]
+    make: Any = resolve_name(__name__ + where if where.startswith(".") else where)
+    wanted = inspect.signature(make if inspect.isfunction(make) else make.__init__).parameters
+    try:
+        return make(*[place] * ("place" in wanted), *arguments, **named)
+    except TypeError as error:
+        known = [x for x in wanted if x not in ("self", "place")]
+        raise MurmelError(
+            _(
+                "The view {name} cannot take these arguments. Its own are: {known}.",
+                name=name,
+                known=listing(known) or "–",
+            )
+            + f" ({error})"
+        ) from error

@@ -1,39 +1,64 @@
 """Where a pupil's strategy practises on the same games each time, and then meets fresh ones."""
 
-from typing import Any
+import linecache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
 from murmel.chance.limits import most_games
 from murmel.chance.simulation.engine_games import play_game
 from murmel.chance.simulation.runs import as_strategy, make_plan, name_of
-from murmel.chance.simulation.tournament import tournament
-from murmel.course.lessons.lesson10 import EQUAL, FINAL, PRACTICE, PRACTICE_SEED
-from murmel.draw.charts.win_rates import Rate, rate_in, rate_sentence, rates_chart, rates_table
-from murmel.draw.words import edition_note
-from murmel.game.edition import DEFAULT_EDITION
+from murmel.chance.simulation.tournament import span, tournament
+from murmel.course.views import Place
+from murmel.course.views.experiment import sizes
+from murmel.course.views.programs import if_edited, printed
+from murmel.course.watchdog import LONGEST_SOURCE, Watch, explained, source_of_function, watching
+from murmel.draw.charts.win_rates import Rate, rate_sentence, rates_chart, rates_table
+from murmel.draw.tables import html_table
 from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, number, percent
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
-WARM_UP_GAMES = 3
-ON_CHART = 6
+WARM_UP_GAMES, PRACTICE_SEED = 3, 1
+ON_CHART, MOST_KEPT = 6, 100
+EQUAL = 1 / len(COLOURS)
 
-# Running the cell again makes a new arena, so the results are kept outside it.
-RESULTS: dict[tuple[int, int], Rate] = {}  # by version and seed, the oldest first
+
+class Result(NamedTuple):
+    version: int
+    code: str
+    seed: int
+    wins: int
+    games: int
+    interval: tuple[float, float]
+
+    @property
+    def rate(self) -> Rate:
+        if self.seed == PRACTICE_SEED:
+            label = _("Version {n}, practice", n=self.version)
+        else:
+            label = _("Version {n}, final", n=self.version)
+        return Rate(label, self.wins, self.games, self.interval, self.seed != PRACTICE_SEED)
 
 
 class Arena(Panel):
-    def __init__(self, strategy: Any = None) -> None:
+    """Each result is kept with the code that earned it."""
+
+    def __init__(
+        self, place: Place, strategy: Any = None, practice: int = 300, final: int = 800
+    ) -> None:
         super().__init__()
-        self._strategy, self._version = strategy, 0
-        self._chart = Chart()
+        self._place, self._strategy, self._code = place, strategy, _code_of(strategy)
+        self._chart, self._current = Chart(), Text()
+        self._versions, self._printed = widgets.HTML(), widgets.HTML()
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "260px"})
         set_visible(self._bar, False)
-        practice, final = min(PRACTICE, most_games()), min(FINAL, most_games())
+        practice, final = (min(n, most_games()) for n in sizes((practice, final), "games"))
         self._buttons = [
             self._button(
                 _("Practice: the same {n} games", n=number(practice)),
@@ -44,21 +69,37 @@ class Arena(Panel):
                 _("Final: {n} fresh games", n=number(final)), lambda: self._play(final, None)
             ),
         ]
-        note = Text(edition_note(DEFAULT_EDITION), small=True)
-        self._lay_out(row(*self._buttons, self._bar), self._chart, note)
+        controls = widgets.VBox([row(*self._buttons, self._bar), self._frame, self._printed])
+        self.children = tuple(if_edited(controls, self._current, self._chart, self._versions))
+        self._draw()
         self._attempt(self._warm_up)
+
+    def _results(self) -> list[Result]:
+        """Afresh, since a lesson may have several arenas."""
+        results: list[Result] = []
+        self._place.drawer.restore(lambda kept: results.extend(map(Result._make, kept)))
+        return results
+
+    @contextmanager
+    def _running(self) -> Iterator[Watch]:
+        self._enable(False)
+        try:
+            with watching(self._strategy) as watch:
+                yield watch
+        except MurmelError as error:
+            raise MurmelError(explained(error, self._strategy)) from None
+        finally:
+            self._printed.value = printed(watch)
+            set_visible(self._bar, False)
+        self._enable(True)
 
     def _warm_up(self) -> None:
         """Most mistakes show in the first games, so the pupil hears of them at once."""
-        self._enable(False)
         players = dict.fromkeys(COLOURS, as_strategy(self._strategy))
         plan = make_plan(new_game(), PRACTICE_SEED, players, THROW_LIMIT // 20)
-        try:
+        with self._running():
             for game in range(WARM_UP_GAMES):
                 play_game(plan, game)
-        except MurmelError as error:
-            raise _explained(error) from None
-        self._enable(True)
         self._say(_("Your strategy runs. Now let it play."))
 
     def _enable(self, enabled: bool) -> None:
@@ -66,52 +107,66 @@ class Arena(Panel):
             button.disabled = not enabled
 
     def _play(self, games: int, seed: int | None) -> None:
-        self._enable(False)
         self._bar.value, self._bar.max = 0, games
         set_visible(self._bar, True)
-        name = name_of(as_strategy(self._strategy))
-        try:
-            result = tournament({name: self._strategy}, games, seed, progress=self._advance)
-        except MurmelError as error:
-            raise _explained(error) from None
-        finally:
-            set_visible(self._bar, False)
-            self._enable(True)
-        self._version = self._version or 1 + max((v for v, _seed in RESULTS), default=0)
-        if is_final := seed is None:
-            label = _("Version {n}, final", n=self._version)
-        else:
-            label = _("Version {n}, practice", n=self._version)
-        rate = rate_in(result, next(iter(result.wins)), label, stressed=is_final)
-        RESULTS.pop((self._version, result.seed), None)
-        RESULTS[self._version, result.seed] = rate
-        rates, equal = list(RESULTS.values()), float(EQUAL)
-        about = _("{name}, seed {seed}.", name=label, seed=result.seed)
-        self._chart.show(
-            rates_chart(_("Your strategy against random players"), rates[-ON_CHART:], equal),
-            f"{about} {rate_sentence(rate, equal)}",
-            rates_table(rates),
-        )
+        strategy = as_strategy(self._strategy)
+
+        def choose(state: Any, rng: Any) -> Any:
+            watch.restart()
+            return strategy(state, rng)
+
+        name = name_of(strategy)
+        players = {name: choose if callable(self._strategy) else strategy}
+        with self._running() as watch:  # on one core, where the watch can see it
+            played = tournament(players, games, seed, progress=self._advance, cores=1)
+        results, name = self._results(), next(iter(played.wins))
+        same = (r.version for r in results if r.code == self._code)
+        version = next(same, 1 + max((r.version for r in results), default=0))
+        figures = played.seed, played.wins[name], played.games, played.intervals[name]
+        results = [r for r in results if (r.version, r.seed) != (version, played.seed)]
+        results = [*results, Result(version, self._code, *figures)][-MOST_KEPT:]
+        self._place.drawer.keep("\n".join(map(self._in_words, results)), results)
+        self._draw()
 
     def _advance(self, done: int, games: int) -> None:
         self._bar.value = done
 
+    def _changes(self, code: str) -> str:
+        known = set(map(str.strip, self._place.starter.splitlines()))
+        new = (line.strip() for line in code.splitlines() if line.strip() not in known)
+        return "\n".join(new) or _("The program as the lesson gives it")
 
-def _explained(error: MurmelError) -> MurmelError:
-    """Python's words are English and terse, so a beginner is first told what to look for."""
-    cause = error.__cause__
-    if isinstance(cause, NameError):
-        hint = _("Python does not know a name. Check its spelling, and its capital letters.")
-    elif isinstance(cause, ZeroDivisionError):
-        hint = _("You divide by a number that is sometimes 0. Try adding 1 to it.")
-    elif isinstance(cause, TypeError):
-        hint = _("Check that each product has its *, and that decimals have a point, as in 0.5.")
-    elif cause is None:
-        hint = _("Check that the function ends with a line that returns a choice.")
-    else:
-        hint = _("Look at the line below.")
-    way_out = _("Mend the cell, and run it again with Shift+Enter.")
-    lines = str(error).splitlines()
-    if isinstance(cause, NameError | ZeroDivisionError | TypeError):  # the position is no help
-        lines = [lines[0], *(line for line in lines[1:2] if line.startswith(" "))]
-    return MurmelError("\n".join([f"{hint} {way_out}", "", *lines]))
+    def _in_words(self, result: Result) -> str:
+        rate, seed = result.rate, _("seed {seed}", seed=result.seed)
+        figures = f"{percent(rate.share, 1)} ({span(rate.interval)}), {seed}"
+        return (
+            _("{name}: {value}", name=rate.label, value=figures)
+            + f" · {self._changes(result.code)}"
+        )
+
+    def _draw(self) -> None:
+        if not (results := self._results()):
+            return
+        last, rates = results[-1], [result.rate for result in results]
+        mine = next((r.version for r in results if r.code == self._code), None)
+        self._current.show(
+            _("The code above is version {n}.", n=mine)
+            if mine
+            else _("The code above has not played yet. The results below are of earlier versions.")
+        )
+        about = _("{name}, seed {seed}.", name=last.rate.label, seed=last.seed)
+        self._chart.show(
+            rates_chart(_("Your strategy against random players"), rates[-ON_CHART:], EQUAL),
+            f"{about} {rate_sentence(last.rate, EQUAL)}",
+            rates_table(rates),
+        )
+        tested = sorted({r.version: self._changes(r.code) for r in results}.items())
+        self._versions.value = html_table([_("Version"), _("What was tested")], tested, "", True)
+
+
+def _code_of(strategy: Any) -> str:
+    """Its whole cell, since a weight may stand outside the function."""
+    file = getattr(getattr(strategy, "__code__", None), "co_filename", "")
+    cell = "".join(linecache.getlines(file)).strip()
+    is_cell = "lesson.show(" in cell and len(cell) <= LONGEST_SOURCE
+    return cell if is_cell else source_of_function(strategy)

@@ -9,11 +9,9 @@ import ipywidgets as widgets
 
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
-from murmel.draw.words import edition_note
-from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import _, number, percent
+from murmel.text import _, number, percent, whole_number
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row
+from murmel.widgets.panel import Panel, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,6 +21,12 @@ if TYPE_CHECKING:
 
 #: A chart, a sentence on it, and its numbers from `html_table`.
 Shown = tuple["Drawing | Figure", str, str]
+Sizes = int | Sequence[int]  # a button for each
+
+
+def sizes(given: Sizes, name: str, most: int = 1_000_000, least: int = 1) -> list[int]:
+    listed = given if isinstance(given, list | tuple | range) and given else [given]
+    return [whole_number(size, least, most, name) for size in listed]
 
 
 class Experiment(Panel):
@@ -34,8 +38,7 @@ class Experiment(Panel):
         super().__init__()
         self._chart = Chart()
         buttons = [self._button(label, partial(self._run, run)) for label, run in runs.items()]
-        note = Text(edition_note(DEFAULT_EDITION), small=True)
-        self._lay_out(row(*controls, *buttons), self._chart, note)
+        self._lay_out(row(*controls, *buttons), self._chart)
 
     def _run(self, run: Callable[[], Shown]) -> None:
         self._say(_("Working it out…"))

@@ -1,19 +1,18 @@
 """Handing in a lesson's answers, and the teacher's table of them."""
 
-import re
+from datetime import UTC, datetime
 
 import ipywidgets as widgets
 
-from murmel.course.answers import AnswerFolder, Paper, Sheet
-from murmel.course.source import Source
+from murmel.course.answers import AnswerFolder, Attempt, Paper, stem
+from murmel.course.marks import key_of, with_drafts
+from murmel.course.sheet import NAME, Sheet
+from murmel.course.source import Source, slug
 from murmel.course.summary import Pile
 from murmel.course.views import Context
-from murmel.draw.tables import html_table
-from murmel.files import free_path
+from murmel.course.views.whose import LONGEST_NAME, NameBox
 from murmel.text import MurmelError, _, listing
 from murmel.widgets.panel import Panel, Text, folded, row
-
-LONGEST_NAME = 60
 
 
 class HandIn(Panel):
@@ -23,8 +22,8 @@ class HandIn(Panel):
         self._store = (
             sheet.store if context.files and isinstance(sheet.store, AnswerFolder) else None
         )
-        self._name = widgets.Text(description=_("Your name"))
-        self._progress = Text()
+        self._name, self._progress = NameBox(sheet), Text()
+        self._handed_in: object = None
         parts = [self._progress, row(self._name, self._button(_("Hand in"), self._hand_in, True))]
         if context.group is not None:  # a served class asks for no pupil's name
             parts[1] = Text(
@@ -32,53 +31,57 @@ class HandIn(Panel):
             )
         elif self._store:
             about = _("The answers so far are put aside in their folder, and the lesson is empty.")
-            again = self._button(_("Start afresh"), self._start_afresh)
+            if any(cell.kind == "code" for cell in source.cells):
+                about += " " + _("Code that was changed stays in the notebook.")
+            again = self._button(_("Start afresh"), lambda: sheet.turn_to(None))
             parts.append(folded(_("Next pupil or next class"), Text(about, small=True), again))
         self._lay_out(*parts)
         sheet.listeners.append(self._follow)
         self._follow()
+        if sheet.is_turning and not (sheet.answers or sheet.work):
+            self._say(_("The lesson is ready for a fresh start."))
+
+    def _state(self) -> bytes:
+        return Paper("", "", self._sheet.answers, self._sheet.work).to_bytes()
 
     def _follow(self) -> None:
-        wordings, answers = self._source.wordings, self._sheet.answers
-        left = [wording for name, wording in wordings.items() if name not in answers]
-        if needed := [wording.label for wording in left if not wording.is_extra]:
+        source = self._source
+        answers = with_drafts(source, self._sheet.answers, self._sheet.work)
+        left = [card for card in source.cards.values() if key_of(source, card.own) not in answers]
+        if needed := [card.label for card in left if not card.is_extra]:
             self._progress.show(_("Not answered yet: {questions}.", questions=listing(needed)))
         elif left:
             self._progress.show(_("You have answered all the main questions."))
         else:
             self._progress.show(_("You have answered everything."))
+        if self._handed_in and self._handed_in != self._state():
+            self._handed_in = None
+            self._say(_("You have worked on since you handed in. Hand in again."))
 
     def _hand_in(self) -> None:
-        pupil = " ".join(self._name.value.split())
+        pupil, sheet = " ".join(self._name.value.split()), self._sheet
         if not 0 < len(pupil) <= LONGEST_NAME:
             raise MurmelError(_("Write your name first, in at most {n} letters.", n=LONGEST_NAME))
-        self._sheet.refresh()
-        paper = Paper(self._sheet.lesson, pupil, self._sheet.answers)
-        name = f"lesson-{paper.lesson:02}-by-" + re.sub(r"\W+", "-", pupil).strip("-") + ".json"
+        self._handed_in = None
+        sheet.refresh()
+        signed = {NAME: Attempt(pupil, datetime.now(UTC).isoformat())}  # the later file counts
+        paper = Paper(sheet.lesson, pupil, sheet.answers, sheet.work | signed)
+        name = f"{stem(paper.lesson)}-by-{slug(pupil)}.json"
         self._download(name, paper.to_bytes())
         done = _("Your browser has saved {name}. Give this file to your teacher.", name=name)
-        if self._store and not self._sheet.trouble:
-            path = free_path(self._store.folder / name)
-            self._store.write(path, paper)
-            done += " " + _("There is a copy in {folder}.", folder=path.parent)
+        if self._store and not sheet.trouble:
+            self._store.hand_in(name, paper)
+            done += " " + _("There is a copy in {folder}.", folder=self._store.folder)
+        self._handed_in = self._state()
         self._say(done)
-
-    def _start_afresh(self) -> None:
-        assert self._store
-        self._store.set_aside(self._sheet.lesson)
-        if self._sheet.unsaved:  # they only waited for a damaged file to get out of the way
-            self._sheet.refresh()
-            self._store.set_aside(self._sheet.lesson)
-        self._sheet.refresh()
-        self._name.value = ""
-        self._say(self._sheet.trouble or _("The lesson is ready for a fresh start."))
 
 
 class ClassAnswers(Panel):
     """The teacher's table of the files that were handed in."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, source: Source, context: Context) -> None:
         super().__init__()
+        self._source = source
         self._folder = widgets.Text(description=_("Folder"))
         self._tables, self._notes = widgets.HTML(), Text(small=True)
         controls = [self._upload(_("Choose the pupils' files"), ".json", self._receive, many=True)]
@@ -88,18 +91,18 @@ class ClassAnswers(Panel):
         self._lay_out(Text(about), row(*controls), self._tables, self._notes)
 
     def _receive(self, files: dict[str, bytes]) -> None:
-        pile = Pile()
+        pile = Pile([self._source])
         for name, content in files.items():
             pile.add(name, content)
         self._show(pile)
 
     def _read(self) -> None:
-        pile = Pile()
+        pile = Pile([self._source])
         pile.add_folder(self._folder.value.strip().strip('"'))
         self._show(pile)
 
     def _show(self, pile: Pile) -> None:
-        self._tables.value = "".join(html_table(t.head, t.rows, t.caption) for t in pile.tables())
+        self._tables.value = pile.html()
         self._notes.show("\n".join(pile.notes))
         if not pile.papers:
             raise MurmelError(_("No answers were found. Pupils make their file with “Hand in”."))

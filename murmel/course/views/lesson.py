@@ -1,73 +1,124 @@
 """A lesson on screen: through its notebook's cells, or as one page without code."""
 
-import importlib
-import inspect
-from base64 import b64encode
-from functools import cache
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, Sheet
-from murmel.course.copies import copy_cells, heading
-from murmel.course.source import SHOW, Source, lesson_paths, source_of
-from murmel.course.views import Context
+from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, LessonId
+from murmel.course.cells import at
+from murmel.course.copies import copy_cells
+from murmel.course.sheet import Drawer, Sheet
+from murmel.course.source import Source, lesson_paths, source_of, unpacked
+from murmel.course.views import VIEWS, Context, Place, view
 from murmel.course.views.hand_in import ClassAnswers, HandIn
-from murmel.course.views.questions import Exercise, OpenQuestion, Prediction, Reveal, as_html
+from murmel.course.views.programs import Program
+from murmel.course.views.questions import Reveal, as_html, asking
+from murmel.course.views.whose import Whose, reminder
+from murmel.course.watchdog import watch_cells
+from murmel.draw.words import note_given
+from murmel.files import PathLike
 from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, brief, can, pick, set_language
+from murmel.text import MurmelError, _, brief, can, language, pick, set_language, speaking
 from murmel.widgets.panel import Panel
+
+
+class Part(widgets.VBox):
+    """Holds one widget of a lesson, and answers for it. The next pupil gets a new one."""
+
+    def __init__(self, sheet: Sheet, make: Callable[[], widgets.Widget], above: list[Any]) -> None:
+        super().__init__()
+        self._make, self._language = make, language()
+        self._fill(*above)
+        sheet.places.append(self._fill)
+
+    def _fill(self, *above: widgets.Widget) -> None:
+        with speaking(self._language), note_given():  # the lesson says it once, at its top
+            self.children = (*above, self._make())
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.children[-1], name)
+
+    def __repr__(self) -> str:
+        return repr(self.children[-1])
 
 
 class Lesson:
     """Made by `murmel.lesson`."""
 
-    def __init__(self, sheet: Sheet, context: Context) -> None:
-        self._source, self._sheet, self._context = source_of(sheet.lesson), sheet, context
-        module = importlib.import_module(f"murmel.course.views.lesson{sheet.lesson:02}")
-        self._views = module.VIEWS
+    def __init__(self, source: Source, sheet: Sheet, context: Context) -> None:
+        self._source, self._sheet, self._context = source, sheet, context
+        self._has_asked = False  # whose work it is
+        self._code = [cell for cell in source.cells if cell.kind == "code"]
         sheet.refresh()
 
-    def show(self, name: str, *arguments: Any) -> widgets.Widget:
+    def show(self, name: str, /, *arguments: Any, **named: Any) -> widgets.Widget:
         """A question, a guess beside its result ("NAME.result"), a view, or "hand-in"."""
-        source, sheet, questions = self._source, self._sheet, self._source.plan.questions
-        results = [f"{asked}.result" for asked in questions if questions[asked].is_prediction]
-        name = pick(name, [*questions, *results, *self._views, "hand-in", "class"], "show")
-        if name in self._views:
-            view = self._views[name]
-            if "context" in inspect.signature(view).parameters:
-                return view(self._context, *arguments)
-            return view(*arguments)
+        source, sheet, cards = self._source, self._sheet, self._source.cards
+        results = [f"{name}.result" for name, card in cards.items() if card.is_guess]
+        special = ("name", "hand-in", "class", "preview")
+        name = pick(name, [*cards, *results, *source.views, *VIEWS, *special], "show")
+        if name == "preview":
+            return one_page(source, Sheet(source.id, AnswerStore()), Context(files=False))
+        if name == "class":
+            return ClassAnswers(source, self._context)
+        above = []
+        if not sheet.is_claimed and name != "name":  # an older copy has no cell that asks
+            above = [reminder(sheet) if self._has_asked else Whose(sheet, with_name=False)]
+        self._has_asked = True
+        return Part(sheet, partial(self._make, name, arguments, named), above)
+
+    def _make(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> widgets.Widget:
+        source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
+        starter = "\n".join(cell.text for cell in self._code if "teacher" not in cell.only)
+        place = Place(self._context, Drawer(sheet, name), starter)
+        card = source.cards.get(name.removesuffix(".result"))
+        if name == "name":
+            return Whose(sheet)
         if name == "hand-in":
             return HandIn(source, sheet, self._context)
-        if name == "class":
-            return ClassAnswers(self._context)
-        if name in results:
-            return Reveal(source, sheet, name.removesuffix(".result"))
-        if questions[name].is_prediction:
-            return Prediction(source, sheet, name)
-        return (Exercise if questions[name].is_exercise else OpenQuestion)(source, sheet, name)
+        if card and card["test"]:
+            return Program(source, sheet, card, starter, *arguments[:1])
+        if card and (is_plain or name not in VIEWS):
+            return asking(source, sheet, card) if name == card.name else Reveal(source, sheet, card)
+        if name in source.views and is_plain:
+            with at(source.views[name].place):
+                name, arguments, named = source.call(name)
+                return view(name, place, arguments, named)
+        return view(name, place, arguments, named)
 
     def __repr__(self) -> str:
-        return heading(self._source)
+        return self._source.heading
 
 
 @cache
-def _sheet_in(folder: Path, number: int) -> Sheet:
-    """One for each file, so that widgets stay in step when the set-up cell is run again."""
-    return Sheet(number, AnswerFolder(folder))
+def _sheet_in(folder: Path, lesson: LessonId) -> Sheet:
+    """One for each lesson, so that widgets stay in step when the set-up cell is run again."""
+    return Sheet(lesson, AnswerFolder(folder))
 
 
 def lesson(
-    number: int, *, lang: str | None = None, store: AnswerStore | None = None, files: bool = True
+    number: int | PathLike,
+    *,
+    lang: str | None = None,
+    store: AnswerStore | None = None,
+    files: bool = True,
+    packed: str | None = None,
 ) -> Lesson:
     """Set up a lesson. Its `show(name)` gives each question and view as a widget.
 
-    number: from 1 to 11.
+    number: from 1 to 13, or the notebook of a lesson of your own, whose code is then run.
     lang: "en", "fr" or "de", as for `set_language`. None leaves the language as it is.
     store: an `AnswerStore`. By default answers go to murmel-answers/, beside the notebook.
-    files: with False, nothing is read or written on this computer.
+    files: with False, no answers are read or written on this computer.
+    packed: the lesson itself, as the kit writes it into a copy that needs no other file.
 
     >>> import murmel
     >>> lesson = murmel.lesson(2)
@@ -76,11 +127,35 @@ def lesson(
     """
     if lang is not None:
         set_language(lang)
-    return Lesson(_sheet(number, store, files), Context(files))
+    source = _named(number) if packed is None else unpacked(packed, number)  # type: ignore[arg-type]
+    watch_cells(cell.id for cell in source.cells if cell.kind == "code")
+    return Lesson(source, _sheet(source, store, files), Context(files))
 
 
-def _sheet(number: int, store: AnswerStore | None, files: bool) -> Sheet:
-    number = source_of(number).number
+def _named(given: int | PathLike) -> Source:
+    if not isinstance(given, str | os.PathLike):
+        return source_of(given)
+    # A lesson that was renamed or duplicated still has its old name in its set-up cell.
+    running = Path(Path(os.environ.get("JPY_SESSION_NAME", "")).name)
+    with suppress(MurmelError):
+        call = f"murmel.lesson({json.dumps(str(given), ensure_ascii=False)})"
+        here = source_of(running)
+        if here.cards and any(call in cell.text for cell in here.cells if cell.kind == "set-up"):
+            given = running
+    return checked(given)
+
+
+def checked(path: PathLike) -> Source:
+    """A teacher's lesson, after each of its questions and views has been tried."""
+    source = source_of(path)
+    source.check()
+    tried = Lesson(source, Sheet(source.id, AnswerStore()), Context(files=False))
+    for name in source.views:
+        tried.show(name)
+    return source
+
+
+def _sheet(source: Source, store: AnswerStore | None, files: bool) -> Sheet:
     if store is not None and not can(store, "add", "load"):
         raise MurmelError(
             _(
@@ -89,55 +164,44 @@ def _sheet(number: int, store: AnswerStore | None, files: bool) -> Sheet:
             )
         )
     if is_wanted(files, "files") and store is None:
-        return _sheet_in(Path(FOLDER).absolute(), number)
-    return Sheet(number, AnswerStore() if store is None else store)
-
-
-_STYLE = """<style>
-.murmel-prose { max-width: 54em; }
-.murmel-prose img { display: block; max-width: 100%; max-height: 420px; }
-.murmel-prose table { border-collapse: collapse; margin: 8px 0; }
-.murmel-prose :is(th, td) { padding: 4px 12px; border: 1px solid var(--jp-border-color1, #bbb); }
-</style>"""
+        return _sheet_in(Path(FOLDER).absolute(), source.id)
+    return Sheet(source.id, AnswerStore() if store is None else store)
 
 
 def page_lessons() -> list[int]:
-    """The lessons that need no programming: each of their cells shows one thing by name."""
+    """The lessons that need no programming."""
     return [number for number in lesson_paths() if _needs_no_code(source_of(number))]
 
 
 def _needs_no_code(source: Source) -> bool:
-    # Not from `copy_cells`, which loads the lesson's mathematics, and with it perhaps SciPy.
-    return all(
-        cell.id == "set-up" or SHOW.fullmatch(cell.text)
-        for cell in source.cells
-        if cell.is_code and not cell.tags & {"check", "paper", "teacher", "key"}
-    )
+    left_out = {"paper", "teacher", "python"}
+    return all(cell.only & left_out for cell in source.cells if cell.kind == "code")
 
 
-def lesson_page(number: int, store: AnswerStore | None = None, files: bool = False) -> Panel:
-    """The pupil's copy of a lesson as one widget, with no code in sight and none of it run.
+def lesson_page(
+    number: int | PathLike, store: AnswerStore | None = None, files: bool = False
+) -> Panel:
+    """The pupil's copy of a lesson as one widget, with no code in sight.
 
-    number: from 1 to 9. The other lessons need a notebook.
+    number: as for `lesson`. Lessons 10, 11 and 13 need a notebook, since pupils write code.
     store, files: as for `lesson`.
 
     >>> import murmel
     >>> murmel.lesson_page(2)
     Panel()
     """
-    return one_page(_sheet(number, store, files), Context(files))
-
-
-def one_page(sheet: Sheet, context: Context) -> Panel:
-    number, source, whole = sheet.lesson, source_of(sheet.lesson), Lesson(sheet, context)
+    source = _named(number)
     if not _needs_no_code(source):
         raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=number))
-    picture = "data:image/svg+xml;base64," + b64encode(source.picture().encode()).decode("ascii")
-    parts = [widgets.HTML(_STYLE)]
+    return one_page(source, _sheet(source, store, files), Context(files))
+
+
+def one_page(source: Source, sheet: Sheet, context: Context) -> Panel:
+    whole, parts = Lesson(source, sheet, context), []
     for cell in copy_cells(source):
-        if not cell.is_code:
-            html = as_html(cell.text).replace(f"pictures/{number:02}.svg", picture)
+        if cell.kind == "text" and "python" not in cell.only:
+            html = as_html(source.with_pictures(cell.text, cell))
             parts.append(widgets.HTML(html).add_class("murmel-prose"))
-        elif call := SHOW.fullmatch(cell.text):
-            parts.append(whole.show(call[1]))
+        elif cell.kind == "view":
+            parts.append(whole.show(cell.name))
     return Panel(*parts)

@@ -8,8 +8,6 @@ import ipywidgets as widgets
 from murmel.chance.limits import default_games
 from murmel.chance.simulation.phase_counts import PhaseCounts, play_into, play_on_engine
 from murmel.course.views.experiment import Shown
-from murmel.draw.words import edition_note
-from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.setup import Setup
 from murmel.game.streams import as_seed
 from murmel.text import _, ngettext, number
@@ -46,7 +44,7 @@ class ManyGames(Panel):
             )
             for n in sorted({min(size, most) for size in sizes})
         ]
-        note = [_("The computer chooses at random."), edition_note(DEFAULT_EDITION)]
+        note = [_("The computer chooses at random.")]
         if most < max(sizes):
             note.insert(0, _("On this computer, a run stops at {n} games.", n=number(most)))
         self._watch([menu], self._follow)

@@ -3,7 +3,8 @@
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
-from murmel.course.answers import Sheet
+from murmel.course.sheet import Sheet
+from murmel.course.source import source_of
 from murmel.course.views import Context
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.class_file import ClassFile, Group, Round
@@ -70,4 +71,4 @@ def group_lesson(file: ClassFile, group: Group, lesson: int) -> Panel:
     from murmel.course.views.lesson import one_page  # a pad's page does without it
 
     context = Context(files=False, group=group.nickname, tallies=GroupTally(file, group))
-    return one_page(Sheet(lesson, GroupAnswers(file, group)), context)
+    return one_page(source_of(lesson), Sheet(lesson, GroupAnswers(file, group)), context)

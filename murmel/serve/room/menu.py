@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from murmel.course.copies import heading
 from murmel.course.source import source_of
 from murmel.text import _
 
@@ -22,7 +21,7 @@ def pupils_views() -> dict[str, View]:
     from murmel.course.views.lesson import page_lessons
 
     lessons = {
-        f"lesson-{n}": View(heading(source_of(n)), n not in LIGHT_LESSONS, True, n)
+        f"lesson-{n}": View(source_of(n).heading, n not in LIGHT_LESSONS, True, n)
         for n in page_lessons()
     }
     return {

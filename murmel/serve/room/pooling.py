@@ -3,7 +3,7 @@
 from collections import Counter
 
 from murmel.chance.fit.models import Model, outcome_label
-from murmel.course.answers import Answers, AnswerStore, Attempt, Paper
+from murmel.course.answers import Answers, AnswerStore, Attempt, LessonId, Paper, Work
 from murmel.serve.room.class_file import ClassFile, Group, Round
 from murmel.tallies.storing import Tallies, Tally, throws_of
 from murmel.tallies.throws import Outcome, Throws
@@ -12,6 +12,8 @@ from murmel.text import MurmelError, _, number
 MOST_THROWS = 5_000  # of one group in one round
 MOST_ATTEMPTS = 200  # of one group at one question
 LONGEST_ANSWER = 10_000
+LONGEST_WORK = 500_000
+WORK = "work:"  # before a name in the table of answers, for what is no answer
 ALIKE = "alike"
 
 _COUNTED = "JOIN groups ON groups.id = group_id AND NOT left_out"
@@ -80,7 +82,14 @@ class GroupAnswers(AnswerStore):
     def __init__(self, file: ClassFile, group: Group) -> None:
         self._file, self._group = file, group
 
-    def load(self, lesson: int) -> Answers:
+    def load(self, lesson: LessonId) -> Answers:
+        return {name: x for name, x in self._rows(lesson).items() if not name.startswith(WORK)}
+
+    def load_work(self, lesson: LessonId) -> Work:
+        rows = self._rows(lesson).items()
+        return {name.removeprefix(WORK): x[-1] for name, x in rows if name.startswith(WORK)}
+
+    def _rows(self, lesson: LessonId) -> Answers:
         answers: Answers = {}
         for question, *attempt in self._file.ask(
             "SELECT question, typed, value FROM answers WHERE group_id = ? AND lesson = ?"
@@ -91,9 +100,17 @@ class GroupAnswers(AnswerStore):
             answers.setdefault(question, []).append(Attempt(*attempt))
         return answers
 
-    def add(self, lesson: int, question: str, attempt: Attempt) -> None:
+    def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
+        self._add(lesson, question, attempt, LONGEST_ANSWER, MOST_ATTEMPTS)
+
+    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
+        self._add(lesson, WORK + name, entry, LONGEST_WORK, 1)
+
+    def _add(
+        self, lesson: LessonId, question: str, attempt: Attempt, longest: int, most: int
+    ) -> None:
         # Half an emoji, as a browser may send it, cannot be stored.
-        texts = [text[:LONGEST_ANSWER].encode(errors="replace").decode() for text in attempt]
+        texts = [text[:longest].encode(errors="replace").decode() for text in attempt]
         place = (self._group.id, lesson, question)
         with self._file.changing():
             self._file.ask("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?)", *place, *texts)
@@ -103,10 +120,10 @@ class GroupAnswers(AnswerStore):
                 " AND lesson = ? AND question = ? AND id < last_insert_rowid()"
                 " ORDER BY id LIMIT -1 OFFSET ?)",
                 *place,
-                MOST_ATTEMPTS - 1,
+                most - 1,
             )
 
-    def pooled(self, lesson: int, question: str) -> list[str]:
+    def pooled(self, lesson: LessonId, question: str) -> list[str]:
         return first_answers(self._file, lesson, question)
 
 
@@ -149,7 +166,7 @@ def round_guesses(file: ClassFile, round_number: int) -> list[str]:
     return [guess for (guess,) in rows]
 
 
-def first_answers(file: ClassFile, lesson: int, question: str) -> list[str]:
+def first_answers(file: ClassFile, lesson: LessonId, question: str) -> list[str]:
     rows = file.ask(
         f"SELECT value, min(answers.id) FROM answers {_COUNTED} WHERE lesson = ? AND question = ?"
         " GROUP BY group_id",
@@ -168,8 +185,9 @@ def answered(file: ClassFile) -> list[tuple[int, str]]:
 
 def papers(file: ClassFile, lesson: int) -> list[Paper]:
     counted = (group for group in file.groups() if not group.left_out)
-    every = (Paper(lesson, g.nickname, GroupAnswers(file, g).load(lesson)) for g in counted)
-    return [paper for paper in every if paper.answers]
+    stores = ((group.nickname, GroupAnswers(file, group)) for group in counted)
+    every = (Paper(lesson, name, x.load(lesson), x.load_work(lesson)) for name, x in stores)
+    return [paper for paper in every if paper.answers or paper.work]
 
 
 def _outcome(pips: int, pips_b: int | None) -> Outcome:

@@ -8,9 +8,10 @@ import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
 from murmel.course.answers import Attempt
-from murmel.course.copies import heading
-from murmel.course.source import Source, lesson_paths, source_of
-from murmel.course.summary import Pile, usable
+from murmel.course.cards import Posed
+from murmel.course.marks import usable
+from murmel.course.source import lesson_paths, source_of
+from murmel.course.summary import Pile
 from murmel.course.views.questions import as_html
 from murmel.draw.charts.guesses import options_chart
 from murmel.draw.tables import html_table
@@ -55,9 +56,8 @@ class GuessesPart(widgets.VBox):
     def update(self) -> None:
         labels: dict[object, str] = {}
         for lesson, name in _answered(self._file):
-            if (source := source_of(lesson)).plan.questions[name].is_prediction:
-                label = source.wordings[name].label
-                labels[Asked(lesson, name)] = _("Lesson") + f" {lesson} · {label}"
+            if (card := source_of(lesson).cards.get(name)) and card.is_guess:
+                labels[Asked(lesson, name)] = _("Lesson") + f" {lesson} · {card.label}"
         rounds = {now: now.label for now in reversed(self._file.rounds())}
         self._which.offer(labels | rounds)
         which: Any = self._which.value
@@ -92,25 +92,23 @@ def _of_round(file: ClassFile, now: Round, is_revealed: bool) -> Spread:
 
 
 def _of_lesson(file: ClassFile, asked: Asked, is_revealed: bool) -> Spread:
-    source, name = source_of(asked.lesson), asked.name
-    question, wording = source.plan.questions[name], source.wordings[name]
+    posed = source_of(asked.lesson).cards[asked.name].own
+    question = posed.question
     tries = (Attempt("", value) for value in pooling.first_answers(file, *asked))
     guesses = Counter(attempt.value for attempt in usable(question, tries))
-    right = [source.written(name, question.right)] if is_revealed else []
+    right = [posed.written(question.right)] if is_revealed else []
     if question.kind == "choice":
-        return Spread(wording.ask, {x: guesses[key] for key, x in wording.options.items()}, right)
-    bars = _number_bars(source, name, guesses)
+        return Spread(posed.ask, {x: guesses[key] for key, x in posed.options.items()}, right)
+    bars = _number_bars(posed, guesses)
     if is_revealed:  # it gets a line of its own, in its place among the guesses
         bars = sorted([*bars, (question.right, right[0], 0)], key=lambda bar: bar[0])
     counts: dict[str, int] = {}
     for _value, label, n in bars:
         counts[label] = counts.get(label, 0) + n
-    return Spread(wording.ask, counts or {"…": 0}, right)
+    return Spread(posed.ask, counts or {"…": 0}, right)
 
 
-def _number_bars(
-    source: Source, name: str, guesses: Counter[str]
-) -> list[tuple[Fraction, str, int]]:
+def _number_bars(posed: Posed, guesses: Counter[str]) -> list[tuple[Fraction, str, int]]:
     """The guesses in order. The closest neighbours are joined until the bars are few enough."""
     runs = [[value] for value in sorted(guesses, key=Fraction)]
     while len(runs) > MOST_BARS:
@@ -120,7 +118,7 @@ def _number_bars(
         runs[at : at + 2] = [runs[at] + runs[at + 1]]
     bars = []
     for run in runs:
-        ends = dict.fromkeys(source.written(name, Fraction(x)) for x in (run[0], run[-1]))
+        ends = dict.fromkeys(posed.written(x) for x in (run[0], run[-1]))
         bars.append((Fraction(run[0]), " – ".join(ends), sum(guesses[x] for x in run)))
     return bars
 
@@ -133,19 +131,15 @@ class AnswersPart(widgets.VBox):
         super().__init__([self._lesson, self._waiting, self._tables])
 
     def update(self) -> None:
-        self._lesson.offer({n: heading(source_of(n)) for n, _name in _answered(self._file)})
+        self._lesson.offer({n: source_of(n).heading for n, _name in _answered(self._file)})
         pile = Pile()
         for paper in pooling.papers(self._file, self._lesson.value or 0):
             pile.add(paper.pupil, paper.to_bytes())
         self._waiting.show("" if pile.papers else _("No group has answered in a lesson yet."))
-        self._tables.value = "".join(html_table(t.head, t.rows, t.caption) for t in pile.tables())
+        self._tables.value = pile.html()
 
 
 def _answered(file: ClassFile) -> list[tuple[int, str]]:
-    """Without the questions that another version of the kit asked."""
+    """Without the lessons that another version of the kit had."""
     lessons = lesson_paths()
-    return [
-        (lesson, name)
-        for lesson, name in pooling.answered(file)
-        if lesson in lessons and name in source_of(lesson).wordings
-    ]
+    return [(lesson, name) for lesson, name in pooling.answered(file) if lesson in lessons]

@@ -9,12 +9,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from murmel.course.copies import START, write_copies
-from murmel.course.source import speaking, text_language
+from murmel.course.copies import START
+from murmel.course.folder import write_copies
+from murmel.course.source import text_language
 from murmel.serve.site.folder import built_before, publish
 from murmel.serve.site.pyodide import write_pyodide
 from murmel.serve.site.wheels import COMPILED, incomplete, installed, write_wheels
-from murmel.text import MurmelError, _, language
+from murmel.text import MurmelError, _, language, speaking
 
 START_PAGE = "00-start.md"  # not a notebook, which would start a Python of its own
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -57,8 +58,7 @@ def build_site(folder: Path, pyodide: Path | None = None, wheels: Path | None = 
 
 
 def _write_lessons(folder: Path) -> None:
-    written, _kept = write_copies(folder, teacher=False)
-    for path in written:
+    for path in write_copies(folder, teacher=False).written:
         notebook = json.loads(path.read_bytes())
         if path.name == START:
             text = "\n\n".join([*(cell["source"] for cell in notebook["cells"]), _keeping_work()])

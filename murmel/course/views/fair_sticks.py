@@ -1,20 +1,18 @@
-"""The views of lesson 4."""
+"""Testing a stick by its deviation, and the two ways in which that test goes wrong."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
-import murmel
-from murmel.chance.fit.deviations import deviation_of, thrown
+from murmel.chance.distributions import Distribution
+from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from, thrown
 from murmel.chance.fit.goodness import LEVEL, RUNS, as_far_off
 from murmel.chance.repeated_tries import successes
-from murmel.course.lessons import lesson04 as lesson
-from murmel.course.lessons.lesson04 import FAIR, FLAT, MANY, PAIRS, PIPS, SLIGHT, THROWS
-from murmel.course.views import Context
+from murmel.course.views import Place
 from murmel.course.views.experiment import Experiment, Shown
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.deviations import accused_chart, deviation_chart, written
@@ -23,7 +21,13 @@ from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.panel import row, set_visible
 
 FEW, STICKS, CLASSES = 20, 100, 1_000
-MOST_COUNT = 1_000_000
+MOST_COUNT, MOST_THROWS = 1_000_000, 10_000
+PIPS = range(4)
+FAIR = [Fraction(1, len(PIPS))] * len(PIPS)
+
+FOUR_SIDED = [27, 25, 28, 20]
+WOLF = [3246, 3449, 2897, 2841, 3635, 3932]  # his white die
+LABBY = [53222, 52118, 52465, 52338, 52244, 53285]
 
 
 class _Counts(NamedTuple):
@@ -33,34 +37,35 @@ class _Counts(NamedTuple):
     origin: str = ""
 
 
-def _fallbacks() -> list[_Counts]:
+def _fallbacks(simulated: Mapping[str, Sequence[int]]) -> list[_Counts]:
     made_up = _("A computer made these counts. No real stick was thrown.")
     return [
         *(
-            _Counts(_("Simulated stick {name}", name=name), lesson.simulated(name), 0, made_up)
-            for name in lesson.SIMULATED
+            _Counts(_("Simulated stick {name}", name=name), list(counts), 0, made_up)
+            for name, counts in dict(simulated).items()
         ),
         _Counts(
             _("A real die with four faces"),
-            lesson.FOUR_SIDED,
+            FOUR_SIDED,
             1,
             _("Counts published at {place}.", place="github.com/weatherspud/are-dice-fair"),
         ),
-        _Counts(_("Wolf's die"), lesson.WOLF, 1, _("Counts published by Rudolf Wolf.")),
-        _Counts(
-            _("Labby's dice"), lesson.LABBY, 1, _("Counts published by Zacariah Labby in 2009.")
-        ),
+        _Counts(_("Wolf's die"), WOLF, 1, _("Counts published by Rudolf Wolf.")),
+        _Counts(_("Labby's dice"), LABBY, 1, _("Counts published by Zacariah Labby in 2009.")),
     ]
 
 
 class DeviationTest(Experiment):
     """One stick's counts, and the deviations that fair sticks get in as many throws."""
 
-    def __init__(self) -> None:
-        self._given = _fallbacks()
+    def __init__(self, place: Place, simulated: Mapping[str, Sequence[int]] | None = None) -> None:
+        self._drawer, self._given = place.drawer, _fallbacks(simulated or {})
         names = [_("Our stick"), *(given.name for given in self._given)]
         self._source = widgets.Dropdown(description=_("Counts of"), options=names)
-        self._boxes = [widgets.IntText(description=_("Face {pips}", pips=pips)) for pips in PIPS]
+        self._boxes = [
+            widgets.IntText(description=_("Face {pips}", pips=pips), continuous_update=True)
+            for pips in PIPS
+        ]
         self._typed = row(*self._boxes)
         super().__init__(
             {
@@ -69,11 +74,21 @@ class DeviationTest(Experiment):
             }
         )
         self._lay_out(row(self._source, self._typed), *self.children[1:])
+        self._drawer.restore(self._put_back)
         self._watch([self._source, *self._boxes], self._start_again)
+
+    def _put_back(self, kept: list[int]) -> None:
+        for box, count in zip(self._boxes, kept[1:], strict=True):
+            box.value = int(count)
+        self._source.index = range(len(self._source.options))[kept[0]]
+        set_visible(self._typed, not self._source.index)
 
     def _start_again(self) -> None:
         set_visible(self._typed, not self._source.index)
         self._chart.clear()  # or the old verdict would stand under the new counts
+        counts = [box.value for box in self._boxes]
+        in_words = _("{name}: {value}", name=_("Our stick"), value=", ".join(map(str, counts)))
+        self._drawer.keep(in_words if any(counts) else "", [self._source.index, *counts])
 
     def _chosen(self) -> _Counts:
         if self._source.index:
@@ -117,8 +132,11 @@ class DeviationTest(Experiment):
         )
 
 
+_limit = cache(partial(suspicious_from, len(PIPS)))
+
+
 def _sticks(title: str, chances: Sequence[Fraction], throws: int, sticks: int) -> Shown:
-    counts, limit = thrown(chances, throws, sticks), lesson.limit(throws)
+    counts, limit = thrown(chances, throws, sticks), _limit(throws)
     deviations = [deviation_of(stick) for stick in counts]
     sentence = _(
         "Sticks accused: {accused} of {sticks}. In {throws} throws, a deviation of {limit} or "
@@ -138,14 +156,15 @@ def _sticks(title: str, chances: Sequence[Fraction], throws: int, sticks: int) -
     return accused_chart(title, deviations, limit), sentence, table
 
 
-def _classes() -> Shown:
-    limit, alarm = lesson.limit(), lesson.accused(FAIR)
-    are_accused = [deviation_of(stick) >= limit for stick in thrown(FAIR, THROWS, CLASSES * PAIRS)]
+def _classes(sticks: int, throws: int) -> Shown:
+    limit = _limit(throws)
+    alarm = chance_of_deviation(FAIR, throws, limit)
+    are_accused = [deviation_of(stick) >= limit for stick in thrown(FAIR, throws, CLASSES * sticks)]
     seen = Counter(sum(are_accused[first::CLASSES]) for first in range(CLASSES))
     kinds = range(max(seen) + 1)
-    law = successes(PAIRS, Fraction(alarm))
+    law = successes(sticks, Fraction(alarm))
     exact = [float(law[k]) for k in kinds]
-    title = _("{n} classes, each with {sticks} fair sticks", n=number(CLASSES), sticks=PAIRS)
+    title = _("{n} classes, each with {sticks} fair sticks", n=number(CLASSES), sticks=sticks)
     sentence = _(
         "Classes that accused at least one fair stick: {n} of {classes} ({share}).",
         n=number(CLASSES - seen[0]),
@@ -162,38 +181,36 @@ def _classes() -> Shown:
     return bars_chart(_("Classes"), bars._replace(lit=alarms), size=(9.4, 3.5)), sentence, table
 
 
-def fair_class() -> Experiment:
-    title = _("One class: all {n} sticks are fair", n=PAIRS)
+def _throws(given: int, name: str) -> int:
+    if whole_number(given, 20, MOST_THROWS, name) % len(PIPS):
+        raise MurmelError(_("{place}: use a number that four faces can share.", place=name))
+    return given
+
+
+def false_alarms(sticks: int = 15, throws: int = 100) -> Experiment:
+    sticks, throws = whole_number(sticks, 1, STICKS, "sticks"), _throws(throws, "throws")
+    title = _("One class: all {n} sticks are fair", n=sticks)
     return Experiment(
         {
-            _("Test one class"): partial(_sticks, title, FAIR, THROWS, PAIRS),
-            _("Test {n} classes", n=number(CLASSES)): _classes,
+            _("Test one class"): partial(_sticks, title, FAIR, throws, sticks),
+            _("Test {n} classes", n=number(CLASSES)): partial(_classes, sticks, throws),
         }
     )
 
 
-def unfair_sticks() -> Experiment:
+def unfair_sticks(
+    very: Sequence[Any] = (35, 15, 35, 15),
+    slightly: Sequence[Any] = (28, 24, 24, 24),
+    throws: int = 100,
+    many: int = 4_000,
+) -> Experiment:
+    """Each stick is the weights of its four faces."""
+    if {len(very), len(slightly)} != {len(PIPS)}:
+        raise MurmelError(_("Give each stick the weights of its four faces."))
+    flat, slight = (list(Distribution(dict(enumerate(x))).values()) for x in (very, slightly))
     runs = {
-        _("Very unfair, {n} throws", n=THROWS): (FLAT, THROWS),
-        _("Slightly unfair, {n} throws", n=THROWS): (SLIGHT, THROWS),
-        _("Slightly unfair, {n} throws", n=number(MANY)): (SLIGHT, MANY),
+        _("Very unfair, {n} throws", n=number(_throws(throws, "throws"))): (flat, throws),
+        _("Slightly unfair, {n} throws", n=number(throws)): (slight, throws),
+        _("Slightly unfair, {n} throws", n=number(_throws(many, "many"))): (slight, many),
     }
     return Experiment({name: partial(_sticks, name, *run, STICKS) for name, run in runs.items()})
-
-
-def misfit(context: Context) -> widgets.Widget:
-    return murmel.ClassData(
-        model="stick",
-        view="misfit",
-        files=context.files,
-        group=context.group,
-        store=context.tallies,
-    )
-
-
-VIEWS = {
-    "test": DeviationTest,
-    "fair_class": fair_class,
-    "unfair_sticks": unfair_sticks,
-    "misfit": misfit,
-}

@@ -1,4 +1,4 @@
-"""The views of lesson 6."""
+"""A few tries for the wand: how turns end, their tree, and who gets started."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -8,16 +8,19 @@ from itertools import accumulate
 import numpy as np
 from matplotlib.axes import Axes
 
+from murmel.chance.repeated_tries import successes
 from murmel.chance.samples import first_hits, tally, wands
-from murmel.course.lessons.lesson06 import MOST_TRIES, PLAYERS, STARTERS, TURNS, WAIT, WAND
-from murmel.course.views.experiment import Experiment, Sampling, Shown, bars_table
+from murmel.chance.waits import wand_wait
+from murmel.course.views.experiment import Experiment, Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.tree import tree_chart
 from murmel.draw.palette import GREY, INK
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, fraction_text, share_text
 from murmel.game.position import TRIES
-from murmel.text import _, number
+from murmel.text import _, number, whole_number
+
+WAIT = wand_wait()
 
 
 def _endings(tries: int) -> list[str]:
@@ -25,13 +28,14 @@ def _endings(tries: int) -> list[str]:
 
 
 def show_turns(hits: np.ndarray, exact: bool) -> Shown:
-    turns, counts, names = len(hits), first_hits(hits), _endings(TRIES)
+    turns, tries = hits.shape
+    counts, names = first_hits(hits), _endings(tries)
     bars = Bars(
         _("{n} turns", n=number(turns)),
         _("How the tries end"),
         names,
         [n / turns for n in counts],
-        list(WAIT.up_to(TRIES).values()) if exact else None,
+        list(WAIT.up_to(tries).values()) if exact else None,
         top=0.6,
     )
     won = turns - counts[-1]
@@ -52,11 +56,11 @@ def show_tree(tries: int) -> Shown:
     )
     rows = zip(_endings(tries), map(fraction_text, WAIT.up_to(tries).values()), strict=True)
     table = html_table([_("How the tries end"), _("Chance")], rows)
-    return tree_chart("wand", tries=tries, with_note=False), sentence, table  # the view has it
+    return tree_chart("wand", tries=tries), sentence, table
 
 
 def show_more(hits: np.ndarray, exact: bool) -> Shown:
-    turns, allowed = len(hits), range(1, MOST_TRIES + 1)
+    turns, allowed = len(hits), range(1, hits.shape[1] + 1)
     counts = list(accumulate(first_hits(hits)[:-1]))
     bars = Bars(
         _("{n} turns", n=number(turns)),
@@ -69,12 +73,13 @@ def show_more(hits: np.ndarray, exact: bool) -> Shown:
     added = _("If chances added up")
 
     def adding(axes: Axes) -> None:
-        axes.plot([float(WAND * tries) for tries in allowed], "o--", color=INK, lw=1.5, label=added)
+        sums = [float(WAIT.chance(1) * tries) for tries in allowed]
+        axes.plot(sums, "o--", color=INK, lw=1.5, label=added)
         axes.axhline(1, color=GREY, linewidth=1)
 
     sentence = _(
         "Turns with no wand even after {tries} tries: {left} of {turns}.",
-        tries=MOST_TRIES,
+        tries=allowed[-1],
         left=number(turns - counts[-1]),
         turns=number(turns),
     )
@@ -83,42 +88,45 @@ def show_more(hits: np.ndarray, exact: bool) -> Shown:
 
 
 def show_starters(hits: np.ndarray, exact: bool) -> Shown:
-    rounds, started = len(hits), hits.any(axis=2).sum(axis=1)
-    counts = tally(started, PLAYERS)
+    (rounds, players, tries), started = hits.shape, hits.any(axis=2).sum(axis=1)
+    counts, law = tally(started, players), successes(players, WAIT.at_most(tries))
     bars = Bars(
         _("{n} first rounds", n=number(rounds)),
         _("Players who get started"),
-        list(map(str, STARTERS)),
+        list(map(str, law)),
         [n / rounds for n in counts],
-        list(STARTERS.values()) if exact else None,
+        list(law.values()) if exact else None,
         top=0.5,
     )
     sentence = _(
         "On average, {mean} of the {players} players got started.",
         mean=number(float(started.mean()), 2),
-        players=PLAYERS,
+        players=players,
     )
-    table = bars_table(bars, list(STARTERS), counts, rounds)
+    table = bars_table(bars, list(law), counts, rounds)
     return bars_chart(_("Frequency"), bars), sentence, table
 
 
-def _turns(tries: int, *sizes: int) -> dict[str, Callable[[], np.ndarray]]:
-    return {_("{n} turns", n=number(n)): partial(wands, n, tries) for n in sizes}
+def _turns(turns: Sizes, tries: int) -> dict[str, Callable[[], np.ndarray]]:
+    many = sizes(turns, "turns", 40_000)
+    return {_("{n} turns", n=number(n)): partial(wands, n, tries) for n in many}
 
 
-def tree() -> Experiment:
-    return Experiment({_("Tree for {n} tries", n=n): partial(show_tree, n) for n in (2, TRIES)})
+def first_wand(tries: int = TRIES, turns: Sizes = (16, 400, 40_000)) -> Sampling:
+    return Sampling(_turns(turns, whole_number(tries, 1, 5, "tries")), show_turns)
 
 
-def first_round() -> Sampling:
-    sizes = (20, 10_000)
-    runs = {_("{n} first rounds", n=number(n)): partial(wands, n, PLAYERS, TRIES) for n in sizes}
+def more_tries(tries: int = 20, turns: Sizes = (100, 10_000)) -> Sampling:
+    return Sampling(_turns(turns, whole_number(tries, 2, 25, "tries")), show_more)
+
+
+def tree(tries: Sizes = (2, TRIES)) -> Experiment:
+    each = sizes(tries, "tries", 6)
+    return Experiment({_("Tree for {n} tries", n=n): partial(show_tree, n) for n in each})
+
+
+def starters(players: int = 4, tries: int = TRIES, rounds: Sizes = (20, 10_000)) -> Sampling:
+    shape = whole_number(players, 1, 10, "players"), whole_number(tries, 1, 10, "tries")
+    many = sizes(rounds, "rounds", 10_000)
+    runs = {_("{n} first rounds", n=number(n)): partial(wands, n, *shape) for n in many}
     return Sampling(runs, show_starters)
-
-
-VIEWS = {
-    "play": lambda: Sampling(_turns(TRIES, TURNS, 400, 40_000), show_turns),
-    "tree": tree,
-    "more": lambda: Sampling(_turns(MOST_TRIES, 100, 10_000), show_more),
-    "first-round": first_round,
-}

@@ -1,15 +1,14 @@
-"""The views of lesson 5."""
+"""What news about a throw changes: a sieve for throws, and two events at once."""
 
 from collections import Counter
 from functools import partial
 
 import ipywidgets as widgets
 
-import murmel
+from murmel.chance.one_throw import distribution
 from murmel.chance.samples import throws_seen
-from murmel.chance.throw_events import ThrowEvent, event
-from murmel.course.lessons.lesson05 import FEW, HIGH, PIPS, pips_given
-from murmel.course.views.experiment import Sampling, Shown, bars_table
+from murmel.chance.throw_events import EventLike, ThrowEvent, as_event, event
+from murmel.course.views.experiment import Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.tree import tree_chart
 from murmel.draw.tables.chances import chance_text
@@ -20,10 +19,12 @@ from murmel.text import _, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, row
 
+PIPS = distribution("pips")
 
-def _menu(label: str, events: list[ThrowEvent], first: str) -> widgets.Dropdown:
-    options = [(one.name, one) for one in events]
-    return widgets.Dropdown(description=label, options=options, value=event(first))
+
+def _menu(label: str, events: list[ThrowEvent], first: EventLike) -> widgets.Dropdown:
+    options = [(one.name, one) for one in dict.fromkeys([*events, as_event(first)])]
+    return widgets.Dropdown(description=label, options=options, value=as_event(first))
 
 
 def show_kept(seen: Counter[Throw], known: ThrowEvent, exact: bool) -> Shown:
@@ -31,10 +32,11 @@ def show_kept(seen: Counter[Throw], known: ThrowEvent, exact: bool) -> Shown:
     kept = Counter({throw: n for throw, n in seen.items() if (throw.a, throw.b) in known.throws})
     titles = _("All throws"), _("Only throws with “{event}”", event=known.name)
     panels, tables = [], ""
-    for title, throws, law in zip(titles, (seen, kept), (PIPS, pips_given(known)), strict=True):
+    laws = PIPS, distribution("pips", given=known)
+    for title, throws, law in zip(titles, (seen, kept), laws, strict=True):
         counts = [sum(n for throw, n in throws.items() if throw.pips == pips) for pips in PIPS]
         shares = [n / max(throws.total(), 1) for n in counts]
-        chances = list(law.values()) if exact else None
+        chances = list(map(law.chance, PIPS)) if exact else None
         panels.append(Bars(title, _("Pips"), list(map(str, PIPS)), shares, chances, top=0.6))
         tables += bars_table(panels[-1], list(PIPS), counts, throws.total())
     sentence = _(
@@ -45,22 +47,23 @@ def show_kept(seen: Counter[Throw], known: ThrowEvent, exact: bool) -> Shown:
     return bars_chart(_("Frequency"), *panels), sentence, tables
 
 
-def sieve() -> Sampling:
-    news = _menu(_("Keep only"), [event(str(symbol)) for symbol in SYMBOLS], "claw")
-    sizes = (FEW, 20_000)
-    runs = {_("Throw {n} times", n=number(n)): partial(throws_seen, n) for n in sizes}
+def sieve(keep: EventLike = "claw", throws: Sizes = (32, 20_000)) -> Sampling:
+    news = _menu(_("Keep only"), [event(str(symbol)) for symbol in SYMBOLS], keep)
+    runs = {
+        _("Throw {n} times", n=number(n)): partial(throws_seen, n) for n in sizes(throws, "throws")
+    }
     return Sampling(runs, lambda seen, exact: show_kept(seen, news.value, exact), [news])
 
 
 class TwoEvents(Panel):
     """Two events as a two-way table and as a tree, which can be turned round."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: EventLike = "claw", second: EventLike = "doublet") -> None:
         super().__init__()
         events = [event(str(name)) for name in (*SYMBOLS, "doublet", "even")]
-        events += [event(at_least=HIGH), *map(event, PIPS)]
-        self._first = _menu(_("First event"), events, "claw")
-        self._second = _menu(_("Second event"), events, "doublet")
+        events += [event(at_least=4), *map(event, PIPS), as_event(first), as_event(second)]
+        self._first = _menu(_("First event"), events, first)
+        self._second = _menu(_("Second event"), events, second)
         self._table, self._chart = widgets.HTML(), Chart()
         self._watch([self._first, self._second], self._draw)
         swap = self._button(_("Swap them"), self._swap)
@@ -76,10 +79,3 @@ class TwoEvents(Panel):
         sentence = f"P({name}) {chance_text(second.given(first), len(first.throws))}."
         self._chart.show(tree_chart(first, second), sentence)
         self._table.value = two_way_table(first, second)._repr_html_()
-
-
-VIEWS = {
-    "sieve": sieve,
-    "table": lambda: murmel.ThrowTable(combine="given", second="claw"),
-    "two-events": TwoEvents,
-}

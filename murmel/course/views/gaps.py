@@ -1,29 +1,31 @@
-"""The views of lesson 3."""
+"""Long rows of throws: what follows a gap, how samples differ, and how long gaps get."""
 
+import math
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from matplotlib.axes import Axes
 
-import murmel
-from murmel.chance.repeated_tries import successes
+from murmel.chance.repeated_tries import longest_gap, successes
 from murmel.chance.samples import after_misses, misses_so_far, tally, wands
-from murmel.course.lessons.lesson03 import FEW, LONG_GAP, MANY, MISSED, NEAR, WAND, gaps
-from murmel.course.views.experiment import Sampling, Shown, bars_table
+from murmel.chance.waits import wand_wait
+from murmel.course.views.experiment import Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart, draw_bars, heights
 from murmel.draw.charts.drawing import Drawing, Frame, Scale
 from murmel.draw.palette import INK, LIT
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
-from murmel.text import _, number, percent
+from murmel.text import _, number, percent, whole_number
 
+WAND = wand_wait().chance(1)
+NEAR = (WAND - Fraction(1, 20), WAND + Fraction(1, 20))
 MOST_MISSES = 7
 PAIRS, STRIPS = 1_000, 4
 LAST_GAP = 25  # the last bar holds this gap and all longer ones
 
 
-def show_after(hits: np.ndarray, exact: bool) -> Shown:
+def show_after(missed: int, hits: np.ndarray, exact: bool) -> Shown:
     found = after_misses(hits, MOST_MISSES)
     bars = Bars(
         _("The next throw, in a row of {n} throws", n=number(len(hits))),
@@ -37,10 +39,10 @@ def show_after(hits: np.ndarray, exact: bool) -> Shown:
             for won, cases in found
         ],
     )
-    won, cases = found[len(MISSED)]
+    won, cases = found[missed]
     sentence = _(
         "Throws that came after {misses} misses in a row: {cases}. Wands among them: {wands}.",
-        misses=len(MISSED),
+        misses=missed,
         cases=number(cases),
         wands=number(won) + (f" ({share_text(Fraction(won, cases))})" if cases else ""),
     )
@@ -69,7 +71,7 @@ def show_spread(hits: np.ndarray, exact: bool) -> Shown:
         "Pairs with exactly {usual} wands: {share}. With a frequency from {low} to {high}: {near}.",
         low=percent(NEAR[0]),
         high=percent(NEAR[1]),
-        near=percent(sum(counts[int(throws * NEAR[0]) : int(throws * NEAR[1]) + 1]) / pairs),
+        near=percent(sum(counts[math.ceil(throws * NEAR[0]) : int(throws * NEAR[1]) + 1]) / pairs),
         usual=usual,
         share=percent(counts[usual] / pairs),
     )
@@ -79,12 +81,20 @@ def show_spread(hits: np.ndarray, exact: bool) -> Shown:
     return bars_chart(_("Share of the pairs"), bars), sentence, table
 
 
-def show_gaps(hits: np.ndarray, exact: bool) -> Shown:
-    pairs, longest = len(hits), misses_so_far(hits).max(axis=1)
-    counts, law = tally(np.minimum(longest, LAST_GAP), LAST_GAP), list(gaps().values())
+@cache
+def _gaps(throws: int) -> list[Fraction]:
+    return list(longest_gap(throws, WAND).values())
+
+
+def show_gaps(long: int, hits: np.ndarray, exact: bool) -> Shown:
+    (pairs, throws), longest = hits.shape, misses_so_far(hits).max(axis=1)
+    counts, law = (
+        tally(np.minimum(longest, LAST_GAP), LAST_GAP),
+        [*_gaps(throws), *[Fraction(0)] * LAST_GAP],
+    )
     names = [*map(str, range(LAST_GAP)), f"{LAST_GAP}+"]
     bars = Bars(
-        _("{pairs} pairs, {throws} throws each", pairs=number(pairs), throws=FEW),
+        _("{pairs} pairs, {throws} throws each", pairs=number(pairs), throws=throws),
         _("A pair's longest gap"),
         [name if gap % 5 == 0 else "" for gap, name in enumerate(names)],
         [n / pairs for n in counts],
@@ -92,8 +102,8 @@ def show_gaps(hits: np.ndarray, exact: bool) -> Shown:
     )
     sentence = _(
         "Pairs with a gap of {gap} or more: {share}. The record is {record} misses in a row.",
-        gap=LONG_GAP,
-        share=percent(sum(counts[LONG_GAP:]) / pairs),
+        gap=long,
+        share=percent(sum(counts[long:]) / pairs),
         record=int(longest.max()),
     )
     return _with_strips(bars, hits[:STRIPS]), sentence, bars_table(bars, names, counts, pairs)
@@ -118,27 +128,20 @@ def _with_strips(bars: Bars, rows: np.ndarray) -> Drawing:
     return Drawing(marks, above, below, size=(9, 4.9), keys=bars.keys, rows=2)
 
 
-def after() -> Sampling:
+def after_a_gap(missed: int = 5, throws: Sizes = (400, 4_000, 200_000)) -> Sampling:
     # In a shorter row the longest gap would have the last bar, and a gap ends in a wand.
-    sizes = (MANY, 4_000, 200_000)
+    runs = {_("Throw {n} times", n=number(n)): partial(wands, n) for n in sizes(throws, "throws")}
+    return Sampling(runs, partial(show_after, whole_number(missed, 0, MOST_MISSES, "missed")))
+
+
+def spread(throws: Sizes = (40, 400)) -> Sampling:
+    each = sizes(throws, "throws", 1_000)
     return Sampling(
-        {_("Throw {n} times", n=number(n)): partial(wands, n) for n in sizes}, show_after
+        {_("{n} throws each", n=n): partial(wands, PAIRS, n) for n in each}, show_spread
     )
 
 
-def spread() -> Sampling:
-    runs = {_("{n} throws each", n=n): partial(wands, PAIRS, n) for n in (FEW, MANY)}
-    return Sampling(runs, show_spread)
-
-
-def longest() -> Sampling:
-    runs = {_("{n} pairs", n=number(n)): partial(wands, n, FEW) for n in (15, 5_000)}
-    return Sampling(runs, show_gaps)
-
-
-VIEWS = {
-    "after": after,
-    "spread": spread,
-    "longest": longest,
-    "sticks": lambda: murmel.StickCharts(show="action", follow="wand"),
-}
+def longest(throws: int = 40, long: int = 8, pairs: Sizes = (15, 5_000)) -> Sampling:
+    throws, many = whole_number(throws, 2, 100, "throws"), sizes(pairs, "pairs", 10_000)
+    runs = {_("{n} pairs", n=number(n)): partial(wands, n, throws) for n in many}
+    return Sampling(runs, partial(show_gaps, whole_number(long, 1, LAST_GAP, "long")))

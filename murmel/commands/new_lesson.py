@@ -1,0 +1,63 @@
+"""`murmel new-lesson`: a notebook for a teacher to change."""
+
+import argparse
+import json
+import os
+import secrets
+from dataclasses import replace
+from pathlib import Path
+
+from murmel.course.cells import Cell
+from murmel.course.copies import as_bytes, notebook
+from murmel.course.pictures import PICTURES, drawn
+from murmel.course.source import PICTURE, Source, example, slug, source_of
+from murmel.files import as_path, unwritable, write_bytes
+from murmel.text import MurmelError, _
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_("the notebook to write"))
+    about = _("begin with one of our lessons, or with another of your own")
+    parser.add_argument("--from", dest="model", metavar="N|FILE", help=about)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    path, model = as_path(arguments.file), arguments.model
+    if path.suffix != ".ipynb":
+        path = path.parent / f"{path.name}.ipynb"
+    if os.path.lexists(path):
+        raise MurmelError(_("{path} is already there. Choose another name.", path=path))
+    source = example() if model is None else source_of(int(model) if model.isdecimal() else model)
+    cells = [_set_up(source, path), *(c for c in source.cells if c.kind not in ("set-up", "check"))]
+    cells.append(Cell("preview", "check", 'lesson.show("preview")'))
+    # The id goes into each file of answers, and stays when the notebook is renamed.
+    noted = {"id": f"{slug(path.stem)}-{secrets.token_hex(3)}"}
+    made = notebook((replace(cell, text=cell.whole) for cell in cells), noted)
+    for cell, stored in zip(cells, made["cells"], strict=True):
+        stored.update({"attachments": cell.attachments} if cell.attachments else {})
+    write_bytes(path, as_bytes(made))
+    _write_pictures(source, path.parent)
+    print(_("Written: {path}", path=path.absolute()))
+    name = f'"{path}"' if " " in str(path) else path
+    print(_("To change it:"), f"jupyter lab {name}")
+    print(_("To teach it:"), f"murmel lab --lesson {name}")
+    print(_("To print it:"), f"murmel print --lesson {name}")
+
+
+def _set_up(source: Source, path: Path) -> Cell:
+    old = next((cell.text for cell in source.cells if cell.kind == "set-up"), "import murmel")
+    kept = [line for line in old.splitlines() if "murmel.lesson(" not in line]
+    call = f"lesson = murmel.lesson({json.dumps(path.name, ensure_ascii=False)})"
+    return Cell("set-up", "set-up", "\n".join([*kept, call]))
+
+
+def _write_pictures(source: Source, folder: Path) -> None:
+    """Only so that the teacher sees them while writing: the kit draws its own."""
+    links = {link for cell in source.cells for _words, link in PICTURE.findall(cell.text)}
+    for name in links & PICTURES.keys():
+        if not os.path.lexists(path := folder / name):
+            try:
+                path.parent.mkdir(exist_ok=True)
+            except OSError as error:
+                raise unwritable(path, error) from None
+            write_bytes(path, drawn(name, source.language))

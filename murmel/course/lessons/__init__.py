@@ -1,1 +1,0 @@
-"""Each lesson's facts and right answers, as its `PLAN`."""

@@ -1,0 +1,82 @@
+"""Which numbers each stored answer was given for, so that it is judged against those."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from murmel.course.answers import Answers, Attempt, Work
+from murmel.course.cards import Card, Posed
+from murmel.course.formulas import plain
+from murmel.course.questions import RIGHT, TOLERANCES, Question
+from murmel.course.source import Source
+from murmel.text import MurmelError
+
+_FRACTION = re.compile(r"-?[0-9]{1,99}(/[1-9][0-9]{0,99})?")
+_KEY = re.compile(r"([\w-]+)(\+?)(?:\((.*)\))?")
+
+
+class Marked(NamedTuple):
+    """A pupil's attempts at one question, with one set of numbers."""
+
+    posed: Posed
+    is_practice: bool
+    tries: list[Attempt]
+
+    @property
+    def rights(self) -> list[bool]:
+        return [self.posed.question.judge(attempt.value) == RIGHT for attempt in self.tries]
+
+
+def key_of(source: Source, posed: Posed) -> str:
+    """The name under which the answers are stored. Our own lessons' numbers never change."""
+    is_own = posed is posed.card.own
+    if not posed.numbers or is_own and source.is_ours:
+        return posed.card.name
+    numbers = ", ".join(f"{name}={Fraction(value)}" for name, value in posed.numbers.items())
+    return f"{posed.card.name}{'' if is_own else '+'}({numbers})"
+
+
+def with_drafts(source: Source, answers: Answers, work: Work) -> Answers:
+    """What is written under an open question counts as its answer, sent or not."""
+    answers = dict(answers)
+    for card in source.cards.values():
+        key = key_of(source, card.own)
+        draft = work.get(f"{card.name}.{key}", Attempt("", "")).typed
+        if draft.strip() and card.own.question.kind == "open":
+            answers[key] = [*answers.get(key, []), Attempt(draft, draft)]
+    return answers
+
+
+def usable(question: Question, tries: Iterable[Attempt]) -> list[Attempt]:
+    """The attempts that fit the question, which may have changed since they were made."""
+    return [a for a in tries if question.kind not in TOLERANCES or _FRACTION.fullmatch(a.value)]
+
+
+def marked(source: Source, answers: Answers) -> Iterator[Marked]:
+    """All that fit a question of this lesson."""
+    for key, tries in answers.items():
+        parts = _KEY.fullmatch(key)
+        if parts and parts[1] in source.cards:
+            posed = _posed(source.cards[parts[1]], parts[3])
+            if posed and (fitting := usable(posed.question, tries)):
+                yield Marked(posed, bool(parts[2]), fitting)
+
+
+def _posed(card: Card, written: str | None) -> Posed | None:
+    if written is None:
+        return card.own
+    given = dict(pair.partition("=")[::2] for pair in written.split(", "))
+    if given.keys() != card.own.numbers.keys() or not all(map(_FRACTION.fullmatch, given.values())):
+        return None
+    numbers = {name: plain(Fraction(value)) for name, value in given.items()}
+    for name, value in numbers.items():  # a pupil can edit the file, and 2**n must stay small
+        known: list[Any] = [card.own.numbers[name], *card.givens[name].others, 10]
+        if abs(value) > 100 * max(map(abs, known)):
+            return None
+    try:
+        posed = card.posed(numbers)
+        posed.check()
+    except MurmelError:
+        return None
+    return posed

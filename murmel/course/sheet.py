@@ -1,0 +1,102 @@
+"""One pupil's work on one lesson, while its widgets are on screen."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from murmel.course.answers import AnswerFolder, Answers, AnswerStore, Attempt, LessonId, Work
+from murmel.text import MurmelError, _, can
+
+NAME = "name"  # the entry of the work that says whose it is
+
+
+class Sheet:
+    """All of a lesson's widgets listen here, so they stay in step."""
+
+    def __init__(self, lesson: LessonId, store: AnswerStore) -> None:
+        self.lesson, self.store = lesson, store
+        self._work_store = store if can(store, "keep_work", "load_work") else AnswerStore()
+        self.listeners: list[Callable[[], None]] = []  # of this pupil's widgets
+        self.places: list[Callable[[], None]] = []  # each makes its widget anew for another pupil
+        self.answers: Answers = {}
+        self.work: Work = {}
+        self.turn, self.trouble = 0, ""  # the turn counts the pupils
+        self.is_turning = False  # meanwhile, code in the notebook is still the last pupil's
+        self._unsaved: list[tuple[str, Attempt]] = []
+        self._unsaved_work: Work = {}
+        self.is_claimed = not (isinstance(store, AnswerFolder) and store.earlier(lesson))
+
+    def add(self, question: str, attempt: Attempt) -> None:
+        self._unsaved.append((question, attempt))
+        self.answers.setdefault(question, []).append(attempt)
+        self.refresh()
+
+    def keep(self, name: str, entry: Attempt) -> None:
+        if entry != self.work.get(name, Attempt("", "")):
+            self.work[name] = self._unsaved_work[name] = entry
+            self.refresh()
+
+    def refresh(self) -> None:
+        """Save and reload. If that fails the lesson goes on, with its answers in memory."""
+        self.is_claimed |= bool(self.answers or self.work)
+        try:
+            self._save()
+            self.answers = self.store.load(self.lesson)
+            self.work, self.trouble = self._work_store.load_work(self.lesson), ""
+        except MurmelError as error:
+            advice = _("You can go on, but your answers are not saved. Hand in before you close.")
+            self.trouble = f"{error} {advice}"
+        for listener in list(self.listeners):
+            listener()
+
+    def _save(self) -> None:
+        while self._unsaved:
+            self.store.add(self.lesson, *self._unsaved[0])
+            del self._unsaved[0]
+        for name, entry in list(self._unsaved_work.items()):
+            self._work_store.keep_work(self.lesson, name, entry)
+            del self._unsaved_work[name]
+
+    def turn_to(self, earlier: Path | None) -> None:
+        """Go on with earlier work, or start afresh. The work so far stays in its file."""
+        assert isinstance(self.store, AnswerFolder)
+        if self.trouble:  # its file is out of reach, so all of it goes into a new one
+            self.store.chosen.pop(self.lesson, None)
+            self._unsaved = [(name, a) for name, tries in self.answers.items() for a in tries]
+            self._unsaved_work = dict(self.work)
+            self._save()
+        self.store.chosen = {self.lesson: earlier} if earlier else {}
+        self.answers, self.work, self.listeners, self.is_claimed = {}, {}, [], True
+        self.turn += 1
+        self.refresh()
+        self.is_turning = True
+        try:
+            for fill in self.places:
+                fill()
+        finally:
+            self.is_turning = False
+
+
+class Drawer:
+    """Where one view keeps what its pupil has entered. The next pupil's view gets another."""
+
+    def __init__(self, sheet: Sheet, name: str) -> None:
+        self._sheet, self._name, self._turn = sheet, name, sheet.turn
+
+    def keep(self, in_words: str, state: Any) -> None:
+        """The words are for the teacher, and the state is what `restore` gives back."""
+        if self._turn == self._sheet.turn:
+            self._sheet.keep(
+                self._name, Attempt(in_words, "" if state is None else json.dumps(state))
+            )
+
+    def restore(self, put_back: Callable[[Any], object]) -> None:
+        """A state that does not fit, as after the lesson was changed, is passed over."""
+        if (entry := self._sheet.work.get(self._name)) and self._turn == self._sheet.turn:
+            with suppress(ValueError, LookupError, TypeError, AttributeError):
+                put_back(json.loads(entry.value))
+
+    def beside(self, name: str) -> "Drawer":
+        return Drawer(self._sheet, f"{self._name}.{name}")

@@ -1,0 +1,109 @@
+"""The kit's own widgets, with what a pupil enters kept in the lesson."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from murmel.chance.fit.models import outcome_label
+from murmel.course.sheet import Drawer
+from murmel.course.views import Place
+from murmel.game.saved import game_json, parse_game
+from murmel.game.story import Story
+from murmel.tallies.storing import MemoryStore, Tallies, as_json, parse_tallies, throws_of
+from murmel.tallies.throws import Throws
+from murmel.text import _, ngettext
+from murmel.widgets.class_data.class_data import ClassData
+from murmel.widgets.stepper.shelf import players_of, strategies_of
+from murmel.widgets.stepper.stepper import Stepper
+
+LONGEST_PASTE = 100_000
+
+
+class Game(Stepper):
+    _drawer: Drawer | None = None
+
+    def __init__(
+        self,
+        place: Place,
+        seed: int | None = None,
+        players: Mapping[str, str] | None = None,
+        **set_up: Any,
+    ) -> None:
+        super().__init__(seed, players=players, files=place.context.files, **set_up)
+        place.drawer.restore(self._put_back)
+        self._drawer = place.drawer
+
+    def _put_back(self, kept: dict[str, Any]) -> None:
+        game = parse_game(kept["game"].encode(), "game")
+        players = players_of(game, kept["players"])
+        story = Story(game, strategies_of(players))
+        story.go_to(kept["step"])
+        self._add(story, players)
+
+    def _draw(self) -> None:
+        super()._draw()
+        if self._drawer:
+            story, game = self._story, self._story.as_seen()
+            kept = {"game": game_json(game).decode(), "players": self._games.players}
+            throws = ngettext("{n} throw counted.", "{n} throws counted.", game.throws)
+            self._drawer.keep(throws, kept | {"step": story.step})
+
+
+class _Taps(MemoryStore):
+    """A pad's throws, in the pupil's own file."""
+
+    def __init__(self, drawer: Drawer) -> None:
+        super().__init__()
+        self._drawer = drawer
+
+    def read(self) -> Tallies:
+        self._drawer.restore(self._put_back)
+        return super().read()
+
+    def _put_back(self, kept: str) -> None:
+        self._tallies = parse_tallies(kept.encode(), "tally")
+
+    @contextmanager
+    def _changing(self) -> Iterator[Tallies]:
+        tallies = self.read()
+        yield tallies
+        self._tallies = tallies
+        said = (_counted(throws_of({tally: x}, tally.model)) for tally, x in tallies.items())
+        self._drawer.keep("\n".join(said), as_json(tallies).decode())
+
+
+def _counted(throws: Throws) -> str:
+    counts = ", ".join(f"{outcome_label(x)} ({n}×)" for x, n in throws.counts().items())
+    return _("{name}: {value}", name=", ".join(throws.groups[:5]) or _("Throws"), value=counts)
+
+
+class RealThrows(ClassData):
+    """Of a file or of pasted text, the counts are kept."""
+
+    _drawer: Drawer | None = None
+
+    def __init__(self, place: Place, model: str | None = None, view: str | None = None) -> None:
+        files, group, tallies = place.context
+        store = tallies or _Taps(place.drawer.beside("taps"))
+        super().__init__(model=model, view=view, files=files, group=group, store=store)
+        if not tallies:
+            self._attempt(self._resume)
+        place.drawer.restore(self._put_back)
+        self._drawer, text = place.drawer, place.drawer.beside("text")
+        text.restore(lambda typed: setattr(self._pasted, "value", str(typed)))
+        self._pasted.observe(lambda change: text.keep("", change.new[:LONGEST_PASTE]), "value")
+
+    def _put_back(self, kept: dict[str, Any]) -> None:
+        counts = {
+            group: {tuple(x) if isinstance(x, list) else x: n for x, n in pairs}
+            for group, pairs in kept["counts"].items()
+        }
+        self._show(Throws.from_counts(counts), kept["model"])
+
+    def _show(self, throws: Throws, model: str | None, *more: Any) -> None:  # type: ignore[override]
+        super()._show(throws, model, *more)
+        if self._drawer and more:  # from the pad, which has kept them already
+            self._drawer.keep("", None)
+        elif self._drawer:
+            counts = {x or "": list(throws.counts(x).items()) for x in throws.groups or [None]}
+            self._drawer.keep(_counted(throws), {"counts": counts, "model": model})

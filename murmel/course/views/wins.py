@@ -1,0 +1,78 @@
+"""Shares of the wins, and the intervals round them."""
+
+import math
+from functools import partial
+
+import ipywidgets as widgets
+
+from murmel.chance.limits import default_games
+from murmel.chance.repeated_tries import fair_scores
+from murmel.chance.simulation.phase_counts import PhaseCounts
+from murmel.chance.simulation.tournament import USUAL_GAMES, tournament
+from murmel.course.views.experiment import Experiment, Shown, Sizes, sizes
+from murmel.course.views.many_games import ManyGames
+from murmel.draw.charts.phase_endings import wins_chart, wins_sentence, wins_table
+from murmel.draw.charts.sampling_error import interval_fence
+from murmel.draw.charts.win_rates import rate_in, rate_sentence, rates_chart, rates_table
+from murmel.draw.tables import html_table
+from murmel.draw.words import word
+from murmel.game.names import COLOURS
+from murmel.game.state import new_game
+from murmel.text import _, number, percent
+
+FAIR, SAMPLES = 1 / len(COLOURS), 50
+
+
+def interval(share: float, tries: int) -> tuple[float, float]:
+    """The school rule for 95%. It errs on the wide side, unless the chance is 1/2."""
+    return max(share - 1 / math.sqrt(tries), 0), min(share + 1 / math.sqrt(tries), 1)
+
+
+def _intervals(games: int) -> Shown:
+    shares = [score[0] / games for score in fair_scores(games, len(COLOURS), SAMPLES)]
+    found = [interval(share, games) for share in shares]
+    title = _("{n} samples of {games} fair games each", n=SAMPLES, games=number(games))
+    sentence = _(
+        "{hits} of the {n} intervals contain the true chance. A cross marks any that misses it.",
+        hits=sum(low <= FAIR <= high for low, high in found),
+        n=SAMPLES,
+    )
+    rows = [
+        [place, percent(share, 1), " – ".join(percent(end, 1) for end in ends)]
+        for place, (share, ends) in enumerate(zip(shares, found, strict=True), 1)
+    ]
+    head = [_("Sample number"), _("Red's share of the wins"), _("95% interval")]
+    return interval_fence(title, shares, found, FAIR), sentence, html_table(head, rows)
+
+
+def intervals(games: Sizes = (20, 100, 1000)) -> Experiment:
+    many = sizes(games, "games")
+    return Experiment(
+        {_("Samples of {n} games", n=number(n)): partial(_intervals, n) for n in many}
+    )
+
+
+def _wins(run: PhaseCounts) -> Shown:
+    return wins_chart(run), wins_sentence(run), wins_table(run)
+
+
+def winners(games: Sizes = (20, 1000, 100_000)) -> ManyGames:
+    variants = [(word(variant), variant) for variant in ("magic_apple", "classic")]
+    menu = widgets.Dropdown(description=_("Variant"), options=variants)
+    return ManyGames(sizes(games, "games"), menu, lambda: new_game(variant=menu.value).setup, _wins)
+
+
+def _meet_greedy(games: int) -> Shown:
+    result = tournament("greedy", games, seed=None, progress=False)
+    rates = [
+        rate_in(result, name, _("Random {n}", n=place) if place else _("Greedy"), place == 0)
+        for place, name in enumerate(result.wins)
+    ]
+    title = _("Greedy against random players, in {n} games", n=number(result.games))
+    sentence = f"{rates[0].label}. {rate_sentence(rates[0], FAIR)}"
+    return rates_chart(title, rates, FAIR), sentence, rates_table(rates)
+
+
+def greedy(games: Sizes = (20, 400, USUAL_GAMES)) -> Experiment:
+    many = (min(n, default_games(USUAL_GAMES)) for n in sizes(games, "games", least=4))
+    return Experiment({_("Play {n} games", n=number(n)): partial(_meet_greedy, n) for n in many})
