@@ -9,6 +9,8 @@ import re
 
 import ipywidgets
 
+import murmel
+from murmel.course.views.lesson import _sheet_in
 from murmel.widgets.browser import Mailbox, Markup
 
 
@@ -89,3 +91,12 @@ def from_browser(widget, **message):
     mailbox = next(parts(widget, Mailbox))
     mailbox.value = ""
     mailbox.value = json.dumps(message)
+
+
+def restart(lesson, is_mine=True):
+    """Open a lesson as a new kernel would, and say that the latest work in the folder is mine."""
+    _sheet_in.cache_clear()
+    opened = murmel.lesson(lesson)
+    if is_mine:
+        press(opened.show("name"), "This is mine: go on")
+    return opened

@@ -35,16 +35,6 @@ def leader_chances(games: int, players: int) -> dict[int, Fraction]:
     return {wins: Fraction(count, players**games) for wins, count in ways.items()}
 
 
-def named_players_reach(wins: int, games: int, players: int, named: int = 1) -> Fraction:
-    """The exact chance that each of `named` players, chosen beforehand, wins at least so often."""
-    ways = 0
-    for theirs in product(range(wins, games + 1), repeat=named):
-        if (rest := games - sum(theirs)) >= 0:
-            orders = math.factorial(games) // math.prod(map(math.factorial, (*theirs, rest)))
-            ways += orders * (players - named) ** rest
-    return Fraction(ways, players**games)
-
-
 def fair_scores(games: int, players: int, times: int, seed: int | None = None) -> list[list[int]]:
     """Each player's wins in so many games, so many times over."""
     import numpy as np

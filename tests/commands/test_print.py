@@ -43,7 +43,8 @@ def test_an_edition_is_printed_with_a_word_on_its_weights(capsys):
 def test_worksheets_with_and_without_answers(tmp_path):
     assert main(["print", "--lesson", "all", "-o", "sheets"]) == 0
     assert names(tmp_path / "sheets") == [
-        f"murmel-lesson-{n:02}.pdf" for n in range(1, len(list(ROOT.glob("notebooks/*.ipynb"))) + 1)
+        f"murmel-lesson-{n:02}.pdf"
+        for n in range(1, len(list(ROOT.glob("notebooks/[0-9]*.ipynb"))) + 1)
     ]
     assert main(["print", "--lesson", "01", "--teacher"]) == 0
     with_answers = (tmp_path / "murmel-lesson-01-answers.pdf").read_bytes()

@@ -6,9 +6,9 @@ import pytest
 import murmel
 from murmel import AnswerStore
 from murmel.cli import main
-from murmel.course.answers import AnswerFolder, Attempt, Paper, Sheet
-from murmel.course.views import lesson as lesson_module
-from tests.operating import control, press, text_of, upload
+from murmel.course.answers import AnswerFolder, Attempt, Paper, read_paper
+from murmel.course.sheet import Sheet
+from tests.operating import control, press, restart, text_of, upload
 from tests.places import DATA
 
 SAMPLE = DATA / "formats" / "answers-1.json"
@@ -18,11 +18,6 @@ SAVED = Path("murmel-answers", "lesson-02.json")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def restarted():
-    lesson_module._sheet_in.cache_clear()
-    return murmel.lesson(2)
 
 
 def check(widget, typed):
@@ -44,7 +39,7 @@ def test_answers_survive_a_restart_and_a_guess_stays_locked():
     lesson = murmel.lesson(2)
     guess(lesson, "equal")
     check(lesson.show("five"), "2 out of 16")
-    lesson = restarted()
+    lesson = restart(2)
     assert control(lesson.show("five"), "Your answer").value == "2 out of 16"
     assert "✓" in text_of(lesson.show("five"))
     assert control(lesson.show("top"), "Lock in my guess").disabled
@@ -75,22 +70,30 @@ def test_cells_run_twice_stay_in_step_and_keep_what_is_being_typed():
 def test_what_cannot_be_read_is_not_an_attempt():
     widget = murmel.lesson(2).show("five")
     check(widget, "<b>lots</b>")
-    assert "cannot be read" in widget.notice and not SAVED.exists()
+    assert "cannot be read" in widget.notice and read_paper(SAVED.read_bytes(), "").answers == {}
 
 
-@pytest.mark.parametrize("damage", [b'{"format": 1, "les', b"[]", b'{"format": 2}', b"\xff\x00"])
+@pytest.mark.parametrize("damage", [b'{"format": 1, "les', b"[]", b'{"format": 3}', b"\xff\x00"])
 def test_a_damaged_file_is_reported_and_kept(damage):
     SAVED.parent.mkdir()
     SAVED.write_bytes(damage)
     lesson = murmel.lesson(2)
+    assert "lesson-02.json" in lesson.show("name").notice
+    check(lesson.show("five"), "1/8")
+    assert SAVED.read_bytes() == damage and "✓" in text_of(restart(2).show("five"))
+
+
+def test_a_file_that_breaks_during_the_lesson_loses_no_answer():
+    lesson = murmel.lesson(2)
     widget = lesson.show("five")
-    assert "lesson-02.json" in widget.notice
+    check(lesson.show("high"), "6/16")
+    SAVED.write_bytes(b"{")
     check(widget, "1/8")
     assert "✓" in text_of(widget) and "not saved" in widget.notice
-    assert SAVED.read_bytes() == damage
     press(lesson.show("hand-in"), "Start afresh")
-    assert widget.notice == "" and "✓" not in text_of(widget)
-    assert damage in [path.read_bytes() for path in SAVED.parent.iterdir()]
+    assert widget.notice == "" and "✓" not in text_of(widget) and SAVED.read_bytes() == b"{"
+    lesson = restart(2)
+    assert "✓" in text_of(lesson.show("five")) and "✓" in text_of(lesson.show("high"))
 
 
 def test_handing_in_twice_overwrites_nothing_and_counts_once(capsys):
@@ -154,6 +157,7 @@ def test_a_lesson_goes_on_when_its_answers_are_out_of_reach(monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     store = AnswerFolder(SAVED.parent)
+    store.add(2, "top", Attempt("3", "3"))
     with monkeypatch.context() as patch:
         patch.setattr(Path, "stat", shut)
         patch.setattr(Path, "open", lambda path, *mode: shut(path))
@@ -161,7 +165,7 @@ def test_a_lesson_goes_on_when_its_answers_are_out_of_reach(monkeypatch):
         sheet.add("five", Attempt("1/8", "1/8"))
     assert "cannot be read (Permission denied)" in sheet.trouble
     sheet.refresh()
-    assert store.load(2) == {"five": [Attempt("1/8", "1/8")]}
+    assert store.load(2)["five"] == [Attempt("1/8", "1/8")]
 
 
 def test_the_teachers_widget_keeps_names_as_text():

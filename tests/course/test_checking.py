@@ -4,11 +4,11 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from murmel.course import checking
-from murmel.course.lessons import lesson02
-from murmel.course.source import NOTEBOOKS, lesson_paths
+from murmel.course.source import NOTEBOOKS, lesson_paths, source_of
 
 APPLES = "16<!--apples-->"
 
@@ -36,6 +36,7 @@ def changed(folder, old, new, where=("ipynb", "po")):
         ("Quatre<!--", "Cinq<!--", ("po",), "fr: Cinq is wrong"),
         ("Imagine 100", "Imagine 200", ("po",), "different numbers"),
         ("Winter is coming", "Spring is coming", ("ipynb",), "its French has not"),
+        ("{carried} pommes", "{tree} pommes", ("po",), "different numbers"),
         ("14<!--minutes", "15<!--minutes", ("ipynb", "po"), "46 minutes"),
     ],
 )
@@ -53,7 +54,9 @@ def test_a_wrong_number_in_lesson_1_fails_nbval(tmp_path):
 
 
 def test_the_exact_chance_to_lead_agrees_with_small_cases_and_a_simulation():
-    assert lesson02.leads_alone(1) == pytest.approx(1 / 4)
-    assert lesson02.leads_alone(3) == pytest.approx(1 / 64 + 3 * 3 / 64)
-    led = [lesson02.leaders(counts) == [3] for counts in lesson02.samples(30, 40_000, seed=1)]
-    assert lesson02.leads_alone(30) == pytest.approx(sum(led) / len(led), abs=0.01)
+    leads_alone = source_of(2).facts["leads_alone"]
+    assert leads_alone(1) == pytest.approx(1 / 4)
+    assert leads_alone(3) == pytest.approx(1 / 64 + 3 * 3 / 64)
+    counts = np.random.default_rng(1).multinomial(30, np.array([1, 2, 3, 4, 3, 2, 1]) / 16, 40_000)
+    led = counts[:, 3] > np.delete(counts, 3, axis=1).max(axis=1)
+    assert leads_alone(30) == pytest.approx(led.mean(), abs=0.01)

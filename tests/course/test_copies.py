@@ -34,7 +34,7 @@ def test_each_language_and_role_has_its_own_folder():
     assert f"| 1 | [How does the game go?]({FIRST}) | 9+ | 45 min |" in start
     assert "Pour le professeur" not in text(f"murmel-lessons-fr/{FIRST}")
     assert "Pour le professeur" in text(f"murmel-lessons-fr-teacher/{FIRST}")
-    assert "Bâtonnet A" in Path("murmel-lessons-fr/pictures/02.svg").read_text(encoding="utf-8")
+    assert "Bâtonnet A" in Path("murmel-lessons-fr/pictures/sticks.svg").read_text(encoding="utf-8")
 
 
 def test_german_has_english_text_and_german_widgets(capsys):
@@ -73,6 +73,8 @@ def test_an_older_folder_gets_the_explorations_and_loses_nothing():
     old.cells[0].source = "\n".join(
         x for x in lines if not x.startswith(("##", "- ", "[", "**", "Ask"))
     )
+    old.cells[0].source += "\nIn a lesson, open the menu **Run** and choose **Run All Cells**."
+    del old.metadata.murmel["written"]
     nbformat.write(old, start)
     tour.write_bytes(b"my own questions")
     main(["lessons", "here"])
@@ -123,6 +125,6 @@ def test_lesson_1_needs_no_numba():
     script = (
         "import sys; sys.modules['numba'] = None\n"
         "from murmel.course.views.lesson import lesson_page, source_of\n"
-        "lesson_page(1); print(source_of(1).plan.questions['phase'].right)"
+        "lesson_page(1); print(source_of(1).cards['phase'].own.question.right)"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).strip() == b"trade"

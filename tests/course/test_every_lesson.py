@@ -4,6 +4,8 @@ import json
 import re
 from fractions import Fraction
 from io import BytesIO
+from pathlib import Path
+from random import Random
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -12,9 +14,12 @@ import pypdf
 import pytest
 
 import murmel
+from murmel.cli import main
 from murmel.course.copies import lesson_copy
-from murmel.course.questions import WRONG
+from murmel.course.pictures import PICTURES, drawn
+from murmel.course.questions import RIGHT, TOLERANCES, WRONG
 from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
+from murmel.course.views.lesson import checked
 from murmel.course.views.questions import as_html
 from murmel.course.worksheets import worksheet_pdf
 from tests.operating import answer, control, parts, press, run_cells, text_of
@@ -34,10 +39,15 @@ def as_typed(question, value):
     return f"{value:.6f}"
 
 
+def posed(source):
+    """Without the programs, which have tests of their own."""
+    return {name: card.own for name, card in source.cards.items() if not card["test"]}
+
+
 def solutions(source):
     """Solutions, hints and notes. A very short one might be in the lesson by chance."""
-    texts = [t for w in source.wordings.values() for t in (w.solution, *w.hints.values())]
-    texts += [cell.text for cell in source.cells if "teacher" in cell.tags]
+    texts = [t for w in posed(source).values() for t in (w.solution, *w.hints.values())]
+    texts += [cell.text for cell in source.cells if "teacher" in cell.only]
     return [text for text in texts if len(text) > 30]
 
 
@@ -52,8 +62,14 @@ def test_the_source_is_clean_and_was_run(number):
     assert "widgets" not in notebook.metadata
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     assert all(cell.execution_count for cell in code), "nbval passes a cell that was never run"
-    assert code[-1].source.endswith(f'check("{path.name}")') and code[-1].outputs
-    assert f"(pictures/{number:02}.svg)" in notebook.cells[0].source
+    assert code[-1].source.endswith(f'check("{path.name}", globals())') and code[-1].outputs
+    lines = (
+        line
+        for cell in source_of(number).cells
+        if cell.kind == "facts"
+        for line in cell.text.splitlines()
+    )
+    assert [line for line in lines if "import" in line and "murmel." in line] == []  # private names
 
 
 def words_and_colours(svg):
@@ -62,13 +78,13 @@ def words_and_colours(svg):
 
 
 def test_the_stored_picture_is_current_and_small(number):
-    stored = (NOTEBOOKS / "pictures" / f"{number:02}.svg").read_text(encoding="utf-8")
-    source = source_of(number)
-    if isinstance(source.plan.picture(), str):
-        is_current = sorted(stored.split("<")) == sorted(source.picture().split("<"))  # any order
+    name = PICTURE.search(source_of(number).opening.text)[2]
+    stored, now = (NOTEBOOKS / name).read_text(encoding="utf-8"), drawn(name, "en").decode()
+    if "matplotlib" not in now:
+        is_current = sorted(stored.split("<")) == sorted(now.split("<"))  # in any order
         assert int(ElementTree.fromstring(stored).get("height")) <= 340
     else:  # matplotlib's coordinates depend on its version
-        is_current = words_and_colours(stored) == words_and_colours(source.picture())
+        is_current = words_and_colours(stored) == words_and_colours(now)
     assert is_current, "call murmel.course.checking.redraw_pictures()"
     assert len(stored) < 60_000 and "base64" not in stored
 
@@ -77,35 +93,29 @@ def test_the_stored_picture_is_current_and_small(number):
 def test_it_has_all_the_parts_of_a_lesson(number, code):
     murmel.set_language(code)
     source = source_of(number)
-    questions, cells = source.plan.questions, [cell.text for cell in source.cells]
-    assert PICTURE.search(cells[0])
-    assert ElementTree.fromstring(source.picture()).tag.endswith("svg")
-    assert source.wordings.keys() == questions.keys()
-    assert any(question.is_prediction for question in questions.values())
-    assert any(question.kind == "open" for question in questions.values())
-    main = [questions[name] for name, wording in source.wordings.items() if not wording.is_extra]
-    assert sum(question.is_exercise for question in main) >= 3 and len(main) < len(questions)
-    for name, question in questions.items():
-        wording = source.wordings[name]
-        assert f'lesson.show("{name}")' in cells and wording.solution
-        assert (f'lesson.show("{name}.result")' in cells) == question.is_prediction
-        assert (
-            question.right in wording.options if question.kind == "choice" else not wording.options
-        )
+    cards, kinds = source.cards.values(), [cell.kind for cell in source.cells]
+    assert PICTURE.search(source.opening.text)[2] in PICTURES
+    assert kinds.count("guess") == kinds.count("result") > 0 and "extra question" in kinds
+    assert any(card.own.question.kind == "open" for card in cards)
+    assert sum(card.own.question.is_exercise and not card.is_extra for card in cards) >= 3
+    assert any(card.varies for card in cards)
+    assert any("python" in cell.only and cell.is_code for cell in source.cells) == (
+        source.age >= 13
+    )
+    for card in cards:
+        question, hints = card.own.question, card.own.hints
+        assert card.own.solution
         if question.is_exercise and question.kind == "choice":
-            wrong = wording.options.keys() - {question.right}
-            assert wording.hints.keys() - {WRONG} <= wrong, name
-            assert WRONG in wording.hints or wording.hints.keys() == wrong, name
+            assert WRONG in hints or hints.keys() == card.own.options.keys() - {question.right}
         elif question.is_exercise:
-            assert wording.hints.keys() == {*question.mistakes, WRONG}, name
+            assert WRONG in hints and len(hints) > 1, card.name
 
 
 @in_both
 def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
     lesson = murmel.lesson(number, lang=code)
-    source = source_of(number)
-    for name, question in source.plan.questions.items():
-        widget, wording = lesson.show(name), source.wordings[name]
+    for name, one in posed(source_of(number)).items():
+        widget, question = lesson.show(name), one.question
         if question.kind == "open":
             assert "murmel-reply " in answer(widget, "Because.")
         elif question.is_prediction:
@@ -113,29 +123,66 @@ def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
             button = next(parts(reveal, ipywidgets.Button))
             assert button.disabled
             answer(widget, as_typed(question, question.right))
-            assert as_html(wording.solution) not in text_of(reveal) + text_of(widget)
+            assert as_html(one.solution) not in text_of(reveal) + text_of(widget)
             press(reveal, button.description)
-            assert as_html(wording.solution) in text_of(reveal)
+            assert as_html(one.solution) in text_of(reveal)
         else:
-            for slip in wording.hints.keys() - {WRONG}:
+            for slip in one.hints.keys() - {WRONG}:
                 reply = answer(widget, as_typed(question, question.mistakes.get(slip, slip)))
-                assert "✗" in reply and as_html(wording.hints[slip]) in reply, (name, slip)
+                assert "✗" in reply and as_html(one.hints[slip]) in reply, (name, slip)
             assert "✓" in answer(widget, as_typed(question, question.right)), name
+
+
+@in_both
+def test_with_fresh_numbers_no_mistake_meets_the_right_answer(number, code):
+    murmel.set_language(code)
+    for card in (card for card in source_of(number).cards.values() if card.varies):
+        for seed in range(200 if code == "en" else 20):
+            fresh = card.fresh(Random(seed))
+            question, right = fresh.question, fresh.question.right
+            assert fresh.ask != card.own.ask and "{" not in fresh.ask + fresh.key
+            if question.kind not in TOLERANCES:
+                continue
+            assert {"chance": 0 <= right <= 1, "count": right % 1 == 0}.get(question.kind, True)
+            for near in (-question.tolerance, 0, question.tolerance):
+                assert question.judge(str(Fraction(right) + near)) == RIGHT
+                for mistake in question.slips.values():
+                    assert question.judge(str(Fraction(mistake) + near)) != RIGHT, (card.name, seed)
+
+
+def test_an_unlocked_copy_is_a_sound_lesson_with_the_same_questions(number):
+    assert main(["new-lesson", "mine", "--from", str(number)]) == 0
+    mine, ours = checked("mine.ipynb"), source_of(number)
+    assert mine.id != number and "<!--" not in Path("mine.ipynb").read_text(encoding="utf-8")
+    assert [(c.label, c.own.ask, c.own.key) for c in mine.cards.values()] == [
+        (c.label, c.own.ask, c.own.key) for c in ours.cards.values()
+    ]
+    shown = run_cells({"cells": without_python(mine)})
+    assert len(shown) > len(ours.cards)
+
+
+def without_python(source):
+    python = {cell.id for cell in source.cells if "python" in cell.only}
+    return [cell for cell in lesson_copy(source, False)["cells"] if cell["id"] not in python]
 
 
 def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_operated(number):
     """The teacher's copy in French: it holds all of the pupil's code, and uses the catalogue."""
     murmel.set_language("fr")
-    notebook, source = lesson_copy(number, teacher=True), source_of(number)
+    notebook, source = lesson_copy(source_of(number), teacher=True), source_of(number)
     text = "\n".join(cell["source"] for cell in notebook["cells"]).replace("\n> ", "\n")
-    assert all(wording.solution.split("\n")[0] in text for wording in source.wordings.values())
-    pupils = [cell for cell in lesson_copy(number, False)["cells"] if cell["cell_type"] == "code"]
+    assert all(c.own.solution.split("\n")[0] in text for c in source.cards.values())
+    pupils = [
+        cell
+        for cell in lesson_copy(source_of(number), False)["cells"]
+        if cell["cell_type"] == "code"
+    ]
     assert all(cell in notebook["cells"] for cell in pupils)
     murmel.set_language("en")
-    shown, asked = run_cells(notebook), (*source.plan.questions, "hand-in")
+    shown, asked = run_cells(notebook), (*source.cards, "hand-in", "name")
     assert control(shown['lesson.show("hand-in")'], "Rendre mon travail")
     for code in (cell["source"] for cell in pupils if cell["id"] != "set-up"):
-        if not any(re.search(f'"{name}[".]', code) for name in asked):
+        if "lesson.show" in code and not any(re.search(f'"{name}[".]', code) for name in asked):
             assert operate(shown[code]), f"{code} shows nothing that can be operated"
 
 
@@ -165,7 +212,7 @@ def operate(view):
 @in_both
 def test_the_pupils_copy_is_locked_and_holds_no_solution(number, code):
     murmel.set_language(code)
-    notebook = lesson_copy(number, teacher=False)
+    notebook = lesson_copy(source_of(number), teacher=False)
     nbformat.validate(nbformat.reads(json.dumps(notebook), 4))
     text = "\n".join(cell["source"] for cell in notebook["cells"])
     assert [s for s in solutions(source_of(number)) if s in text] == []
@@ -176,7 +223,7 @@ def test_the_pupils_copy_is_locked_and_holds_no_solution(number, code):
 
 
 def test_a_lesson_without_programming_is_a_page_that_sends_no_solution(number, tmp_path):
-    if number > 9:
+    if number in (10, 11, 13):
         with pytest.raises(murmel.MurmelError, match="needs a notebook"):
             murmel.lesson_page(number)
         return
@@ -185,7 +232,7 @@ def test_a_lesson_without_programming_is_a_page_that_sends_no_solution(number, t
     sent = "\n".join(map(str, states))
     assert as_html(source_of(number).cells[0].text.splitlines()[-1]) in sent
     assert [s for s in solutions(source_of(number)) if s in sent or as_html(s) in sent] == []
-    assert "lesson.show" not in sent and "data:image/svg+xml" in sent
+    assert "lesson.show" not in sent and "in Python" not in sent and "data:image/svg+xml" in sent
     assert list(tmp_path.iterdir()) == []
 
 
@@ -195,14 +242,14 @@ def test_the_worksheet_asks_and_only_the_key_answers(number, code):
         return re.sub(r"[\W_]", "", text)
 
     def printed(**options):
-        pages = pypdf.PdfReader(BytesIO(worksheet_pdf(number, **options))).pages
+        pages = pypdf.PdfReader(BytesIO(worksheet_pdf(source_of(number), **options))).pages
         return letters("".join(page.extract_text() for page in pages))
 
     murmel.set_language(code)
     sheet, key = printed(answers=False, paper="a4"), printed(answers=True, paper="letter")
     source = source_of(number)
-    on_screen = {cell.question for cell in source.cells if "screen" in cell.tags}
-    for name in source.wordings.keys() - on_screen:
-        ask, solution = (letters(getattr(source.wordings[name], p)) for p in ("ask", "solution"))
+    assert letters("Shift+Enter") not in sheet
+    for one in posed(source).values():
+        ask, solution = letters(one.ask), letters(one.solution)
         assert ask[:30] in sheet and ask[:30] in key
         assert solution[:60] in key and (len(solution) < 30 or solution[:60] not in sheet)

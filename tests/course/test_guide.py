@@ -28,9 +28,9 @@ def numbers(text):
 def test_the_table_has_each_lesson_with_its_question_and_age():
     sources = [source_of(number) for number in lesson_paths()]
     assert [row[:3] for row in table("The lessons")] == [
-        [str(source.number), source.title, f"{source.plan.age}+"] for source in sources
+        [str(source.id), source.title, f"{source.age}+"] for source in sources
     ]
-    assert {source.plan.minutes for source in sources} == {45}
+    assert {source.minutes for source in sources} == {45}
 
 
 @pytest.mark.parametrize("row", table("The lessons"), ids=lambda row: row[0])
@@ -55,7 +55,7 @@ def test_its_page_numbers_are_those_of_the_printed_game(tmp_path):
 def test_no_path_has_a_lesson_for_older_pupils():
     paths = table("One lesson, a week or a term")
     for _time, ages, lessons in paths:
-        assert max(source_of(n).plan.age for n in numbers(lessons)) <= numbers(ages)[0]
+        assert max(source_of(n).age for n in numbers(lessons)) <= numbers(ages)[0]
     assert numbers(paths[-1][2]) == list(lesson_paths())
 
 

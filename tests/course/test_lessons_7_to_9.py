@@ -9,7 +9,7 @@ from statistics import fmean
 import pytest
 
 import murmel
-from murmel.course.lessons import lesson07, lesson08, lesson09
+from murmel.course.views import marmots, wins
 from tests.operating import chart, control, press, text_of
 
 
@@ -19,50 +19,43 @@ def view(number, name):
 
 def test_four_times_the_waits_halve_the_error():
     def error(size):
-        return fmean(abs(fmean(lesson07.waits(size, seed)) - 4) for seed in range(600))
+        return fmean(abs(fmean(murmel.wand_wait().sample(size, seed)) - 4) for seed in range(600))
 
     assert error(100) / error(400) == pytest.approx(2, abs=0.25)
 
 
-def test_a_few_games_find_the_same_commonest_race_as_many():
-    assert lesson07.lengths("race").modes == [lesson07.commonest_race()] == [0]
-
-
-@pytest.mark.parametrize("used", [lesson08.FAST, lesson08.SLOW])
+@pytest.mark.parametrize("used", [3, 6])
 def test_the_rest_of_a_lap_does_not_depend_on_its_start(used):
-    left = lesson08.throws_left(used, 5000, seed=used)
-    half_lap = murmel.lap_length(murmel.Edition(lap=lesson08.LAP - lesson08.HALFWAY))
+    left = marmots.throws_left(used, 5000, seed=used)
+    half_lap = murmel.lap_length(murmel.Edition(lap=12))
     assert min(left) == 2
     assert fmean(left) == pytest.approx(half_lap.mean(), abs=0.06)
 
 
 @pytest.mark.parametrize("throws", [1, 4])
 def test_sampled_walks_agree_with_the_chain(throws):
-    ends = lesson08.walk_ends(throws, 10_000, seed=1)
+    ends = marmots.walk_ends(throws, 10_000, seed=1)
     for place, chance in murmel.meadow_walk().after(throws).items():
         seen = ends.count(None if place == "burrow" else place) / len(ends)
         assert seen == pytest.approx(chance, abs=0.012)
 
 
-def test_the_finish_worked_by_hand_is_the_games_own():
-    last = lesson08.LAP - 1
-    exact = murmel.race_chances(lesson08.race(red=last, green=last))["green"]
-    assert exact == pytest.approx(lesson08.PLAN.questions["finish"].right)
-
-
 @pytest.mark.parametrize("games", [20, 100, 400, 1000])
 def test_the_school_interval_catches_a_fair_share_at_least_19_times_in_20(games):
-    intervals = (lesson09.interval(wins / games, games) for wins in range(games + 1))
+    intervals = (wins.interval(won / games, games) for won in range(games + 1))
     caught = sum(
-        math.comb(games, wins) * 3 ** (games - wins)
-        for wins, (low, high) in enumerate(intervals)
+        math.comb(games, won) * 3 ** (games - won)
+        for won, (low, high) in enumerate(intervals)
         if low <= 0.25 <= high
     )
     assert caught / 4**games >= 0.95
 
 
-def test_the_harder_question_arrives_at_the_first_guess():
-    assert lesson09.PLAN.questions["anybody"].right == pytest.approx(lesson09.somebody_leads())
+def test_the_long_run_is_not_shown_before_the_pupil_looks_for_it():
+    turns = view(8, "turns")
+    assert "In the long run" not in text_of(turns)
+    control(turns, "Show the long run").value = True
+    assert "In the long run" in text_of(turns) and "1/2 · 50.0%" in text_of(turns)
 
 
 def test_another_part_shows_the_same_games():
@@ -99,16 +92,13 @@ def test_runs_shrink_on_a_shared_computer(monkeypatch):
 def test_a_pupil_waits_for_numba_only_after_asking_for_many_games():
     script = """
 import sys, murmel
-from murmel.course.source import SHOW, source_of
+from murmel.course.source import source_of
 from tests.operating import press
 for number in (7, 8, 9):
     source, lesson = source_of(number), murmel.lesson(number, files=False)
-    source.picture()
-    for question in source.plan.questions.values():
-        question.right, question.mistakes
-    for cell in source.cells:
-        if call := SHOW.fullmatch(cell.text):
-            lesson.show(call[1])
+    source.check()
+    for name in (*source.cards, *source.views):
+        lesson.show(name)
 press(lesson.show("games"), "Play 20 new games")
 sys.exit("numba" in sys.modules)
 """

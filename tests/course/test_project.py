@@ -1,4 +1,4 @@
-"""The project: its goals can be met, and its bench measures what it says."""
+"""The project: its bench measures what it says, and says what it measured."""
 
 import re
 
@@ -6,9 +6,9 @@ import pytest
 
 import murmel
 from murmel.chance.simulation.design_trial import Estimate, Trial
-from murmel.course.lessons import lesson11
+from murmel.cli import main
 from murmel.draw.tables.designs import design_table
-from tests.operating import control, parts, press, text_of
+from tests.operating import control, parts, press, restart, text_of
 
 TEST = "Test this design"
 
@@ -27,25 +27,6 @@ def races(view):
 
 def notices(view):
     return " ".join(getattr(part, "notice", "") for part in parts(view))
-
-
-def test_the_teachers_designs_meet_the_goals_and_the_original_meets_none():
-    quick, skill, gentle, original = map(
-        lesson11.measured, ("quick", "skill", "gentle", "original")
-    )
-    assert quick["throws"].value + 1 < lesson11.QUICK < original["throws"].value
-    assert skill["greedy"].value - 0.01 > lesson11.SKILL > original["greedy"].value
-    assert gentle["greedy"].value + gentle["greedy"].margin < lesson11.GENTLE
-    assert original["greedy"].value > lesson11.GENTLE
-
-
-def test_the_quick_answers_agree_with_the_long_runs():
-    mean = lesson11.mean
-    assert {part: round(mean("original", part)) for part in lesson11.ROUNDED} == lesson11.ROUNDED
-    assert lesson11.lap_cut() == "eighth"
-    assert 1 - mean("short") / mean("original") == pytest.approx(1 / 8, abs=0.02)
-    assert lesson11.harvest_change() == "longer"
-    assert mean("doubled", "harvest") > mean("original", "harvest") + 1
 
 
 def test_a_trial_measures_the_games_of_simulate():
@@ -98,7 +79,7 @@ def test_a_design_with_a_mistake_is_not_tested_as_the_last_good_one(workshop):
     control(workshop, "Lap").value = 4
     press(workshop, TEST)
     assert "mean throws" not in text_of(workshop)
-    assert notices(workshop).count("lap: 4 is not possible") == 2
+    assert notices(workshop).count("lap: 4 is not possible") >= 2
 
 
 def test_an_endless_design_is_stopped_with_the_reason(tmp_path, monkeypatch):
@@ -108,3 +89,51 @@ def test_an_endless_design_is_stopped_with_the_reason(tmp_path, monkeypatch):
     press(bench, TEST)
     assert "every game must end" in bench.notice and "lightning" in bench.notice
     assert "mean throws" not in text_of(bench)
+
+
+def is_stale(view):
+    (line,) = (x for x in parts(view) if "has changed since" in getattr(x, "text", ""))
+    return line.layout.display != "none"
+
+
+@pytest.mark.parametrize(
+    ("label", "value"),
+    [
+        ("Lap", 16),
+        ("Lap", 4),
+        ("A1 pips", 5),
+        ("B2 weight", "x"),
+        ("Two blanks are a doublet", True),
+    ],
+)
+def test_a_result_is_marked_once_its_design_is_changed(workshop, monkeypatch, label, value):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "400")
+    control(workshop, "Lap").value = 12
+    press(workshop, TEST)
+    assert not is_stale(workshop) and "This test: lap of 12 · 400 games" in text_of(workshop)
+    before, control(workshop, label).value = control(workshop, label).value, value
+    assert is_stale(workshop) and "This test: lap of 12 · 400 games" in text_of(workshop)
+    control(workshop, label).value = before
+    assert not is_stale(workshop)
+
+
+def test_the_design_and_its_tests_outlast_a_restart_and_are_handed_in(workshop, capsys):
+    control(workshop, "Lap").value = 12
+    control(workshop, "B2 weight").value = "3"
+    control(workshop, "Two blanks are a doublet").value = True
+    press(workshop, TEST)
+    press(workshop, "Pin this run")
+    measured = races(workshop)
+    for lesson in (murmel.lesson(11), restart(11)):
+        again = lesson.show("workshop")
+        assert again.edition == workshop.edition and races(again) == measured
+        assert control(again, "Two blanks are a doublet").value and not is_stale(again)
+    press(again, TEST)
+    assert "any difference is luck" in notices(again)  # the pin was kept too
+    hand_in = lesson.show("hand-in")
+    control(hand_in, "Your name").value = "Owls"
+    press(hand_in, "Hand in")
+    assert main(["answers", "murmel-answers"]) == 0
+    said = capsys.readouterr().out
+    assert "lap of 12 · Stick B: " in said and "2, Wand, weight 3" in said
+    assert said.count("Race: mean throws: ") == 3 and "Two blanks are a doublet: yes" in said

@@ -1,14 +1,17 @@
 """Lesson 10: the programs that it prints, the arena, and the champion's luck."""
 
+import re
+from pathlib import Path
+from uuid import uuid4
+
 import numpy as np
 import pytest
 
 import murmel
-from murmel.course.lessons import lesson10
+from murmel.course import watchdog
 from murmel.course.source import source_of
-from murmel.course.views import arena
 from murmel.draw.charts.win_rates import Rate, rate_sentence
-from tests.operating import control, press, text_of
+from tests.operating import control, press, restart, text_of
 
 STARTER = "score = mine + others"
 PRACTICE, FINAL = "Practice: the same 40 games", "Final: 40 fresh games"
@@ -17,7 +20,6 @@ PRACTICE, FINAL = "Practice: the same 40 games", "Final: 40 fresh games"
 @pytest.fixture(autouse=True)
 def a_new_pupil(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(arena, "RESULTS", {})
 
 
 @pytest.fixture
@@ -30,7 +32,9 @@ def strategy(name="my_strategy", old="", new=""):
     cell = next(cell.text for cell in source_of(10).cells if f"def {name}(" in cell.text)
     assert old in cell
     names = {}
-    exec(cell.replace(old, new).rpartition("\n")[0], names)
+    file = Path(f"cell-{uuid4().hex}.py")  # as in a notebook, its lines can be looked up
+    file.write_text(cell.replace(old, new), encoding="utf-8")
+    exec(compile(cell.replace(old, new).rpartition("\n")[0], file.absolute(), "exec"), names)
     return names[name]
 
 
@@ -48,7 +52,7 @@ def test_the_hoarder_is_no_better_than_luck_and_the_solution_wins_about_a_third(
         (STARTER, "score = mine / others", "sometimes 0"),
         (STARTER, "score = 0,5 * mine", "decimals have a point"),  # or it would count as 5
         (STARTER, "score = mine(stored + 1)", "has its *"),
-        ("return max", "max", "returns a choice"),
+        ("return max", "max", "returns its result"),
         ("after.stored", "after.stord", "stord"),
     ],
 )
@@ -63,9 +67,11 @@ def test_practice_repeats_its_games_and_each_final_has_fresh_ones(short_runs):
     first = lesson.show("arena", strategy())
     for label in (PRACTICE, PRACTICE, FINAL, FINAL):
         press(first, label)
-    assert len(arena.RESULTS) == 3
-    for (_version, seed), rate in arena.RESULTS.items():
-        assert rate.wins == murmel.tournament({"it": strategy()}, 40, seed).wins["it"]
+    assert text_of(first).count("Version 1, final</th>") == 2
+    seed, wins = re.search(r"final, seed (\d+)\. Wins: (\d+)", text_of(first)).groups()
+    assert int(wins) == murmel.tournament({"it": strategy()}, 40, int(seed)).wins["it"]
+    wins = re.findall(r"Version 1, practice</th><td>40</td><td>(\d+)", text_of(first))
+    assert wins == [str(murmel.tournament({"it": strategy()}, 40, 1).wins["it"])]
     second = lesson.show("arena", strategy("solution"))
     press(second, PRACTICE)
     assert "Version 1, final" in text_of(second) and "Version 2, practice" in text_of(second)
@@ -80,11 +86,30 @@ def test_the_verdict_goes_by_the_interval(interval, said):
 
 
 def test_the_mean_of_the_best():
-    assert lesson10.mean_best(1, 100) == pytest.approx(25)
-    assert lesson10.mean_best(2, 1) == pytest.approx(7 / 16)
-    drawn = np.mean([max(lesson10.lucky_wins(seed)) for seed in range(2_000)])
-    assert drawn == pytest.approx(lesson10.mean_best(20, 100), abs=0.2)
+    drawn = np.random.default_rng(1).binomial(100, 1 / 4, (20_000, 20)).max(axis=1).mean()
+    assert source_of(10).facts["mean_best"]() == pytest.approx(drawn, abs=0.06)
 
 
-def test_the_quick_result_of_the_guess_agrees_with_the_long_run():
-    assert lesson10.greedy_band() == "more" and 0.30 < lesson10.greedy_rate() < 0.50
+def test_each_result_says_which_formula_earned_it_even_after_a_restart(short_runs):
+    better = "score = 9 * stored - others"
+    press(murmel.lesson(10).show("arena", strategy(old=STARTER, new=better)), PRACTICE)
+    other = restart(10).show("arena", strategy(old=STARTER, new="score = mine"))
+    assert "has not played yet" in text_of(other) and f">{better}</td>" in text_of(other)
+    press(other, PRACTICE)
+    assert "The code above is version 2." in text_of(other)
+    back = murmel.lesson(10).show("arena", strategy(old=STARTER, new=better))
+    assert "The code above is version 1." in text_of(back)
+
+
+@pytest.mark.parametrize(
+    "when", ["True", "stored == 3 and others == 0 and mine == 0 and rng.random() < 0.1"]
+)
+def test_an_endless_loop_is_stopped_and_its_line_is_named(when, monkeypatch, capsys):
+    """At once, or only in a position that the first games do not reach."""
+    monkeypatch.setattr(watchdog, "SECONDS", 1.0)
+    loop = f"score = 1\n        while {when}:\n            while score: print(score)"
+    view = murmel.lesson(10).show("arena", strategy(old=STARTER, new=loop))
+    if when != "True":
+        press(view, "Final: 800 fresh games")
+    assert "Line 11: while score" in view.notice and "stopped" in view.notice
+    assert text_of(view).count("1\n") == watchdog.LINES and capsys.readouterr().out == ""

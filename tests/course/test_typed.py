@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import murmel
-from murmel.course.questions import RIGHT, WRONG, amount, chance, count, prediction
+from murmel.course.questions import RIGHT, WRONG
+from murmel.course.released import amount, chance, count, prediction
 from murmel.course.typed import read_answer, read_number
 
 DOUBLET = chance(Fraction(3, 16), diagonal=Fraction(1, 4), added=Fraction(5, 4))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from murmel import MurmelError
+from murmel import MurmelError, files
 from murmel.tallies import storing as tallies
 from murmel.tallies.storing import Tally, TallyFile, parse_tallies, throws_of
 from tests.places import DATA
@@ -22,7 +22,7 @@ def test_kernels_that_share_a_file_lose_no_tap(tmp_path):
     tapping = (
         "import sys\n"
         "from murmel.tallies import storing as tallies\n"
-        "tallies.PATIENCE = 120\n"
+        "import murmel.files; murmel.files.PATIENCE = 120\n"
         "store = tallies.TallyFile('t.json')\n"
         "print(flush=True), input()\n"
         "for n in range(60): store.add(tallies.Tally(sys.argv[1], 'stick'), n % 4)"
@@ -77,10 +77,10 @@ def test_any_edit_gives_throws_or_an_error(start, length, filling):
 
 
 def test_a_busy_or_full_file_refuses(tmp_path, monkeypatch):
-    monkeypatch.setattr(tallies, "PATIENCE", 0.02)
+    monkeypatch.setattr(files, "PATIENCE", 0.02)
     monkeypatch.setattr(tallies, "MOST_THROWS", 1)
     store = TallyFile(tmp_path / "t.json")
-    with TallyFile(store.path)._turn(), pytest.raises(MurmelError, match="busy"):
+    with files.locked(store.path), pytest.raises(MurmelError, match="busy"):
         store.add(OWLS, 1)
     store.add(OWLS, 2)
     with pytest.raises(MurmelError, match="full"):

@@ -1,4 +1,4 @@
-"""The views of lessons 3, 5 and 6."""
+"""The views of gaps, conditions, tries and leaders."""
 
 from collections import Counter
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import murmel
-from murmel.course.views import lesson03, lesson05, lesson06
+from murmel.course.views import conditions, gaps, leaders, tries
 from tests.operating import chart, control, press, text_of
 
 
@@ -39,7 +39,7 @@ def test_ticking_the_box_first_says_what_to_do():
 
 
 def test_a_gap_that_never_came_is_not_passed_off_as_no_wands():
-    drawing, sentence, _table = lesson03.show_after(rows(".....*")[0], True)
+    drawing, sentence, _table = gaps.show_after(5, rows(".....*")[0], True)
     assert sentence.endswith("in a row: 1. Wands among them: 1 (100%).")
     notes = [note.get_text().replace("\n", " ") for note in drawing.figure().axes[0].texts]
     assert notes == ["0 of 1"] * 5 + ["1 of 1"] + ["0 of 0"] * 2
@@ -47,10 +47,10 @@ def test_a_gap_that_never_came_is_not_passed_off_as_no_wands():
 
 def test_the_spread_and_the_gaps_of_two_known_pairs():
     hits = rows("*..." * 10, "*" * 4 + "." * 36)
-    assert lesson03.show_spread(hits, True)[1] == (
+    assert gaps.show_spread(hits, True)[1] == (
         "Pairs with exactly 10 wands: 50%. With a frequency from 20% to 30%: 50%."
     )
-    drawing, sentence, _table = lesson03.show_gaps(hits, True)
+    drawing, sentence, _table = gaps.show_gaps(8, hits, True)
     assert "50%. The record is 36 " in sentence
     assert heights(drawing.figure().axes[1])[-1] == 0.5 and sum(
         marks(drawing.figure().axes[1])
@@ -59,7 +59,7 @@ def test_the_spread_and_the_gaps_of_two_known_pairs():
 
 def test_the_claws_are_counted_among_themselves():
     seen = Counter(murmel.Edition().throws)
-    drawing, sentence, _table = lesson05.show_kept(seen, murmel.event("claw"), True)
+    drawing, sentence, _table = conditions.show_kept(seen, murmel.event("claw"), True)
     assert "4 of 16" in sentence
     assert (
         heights(drawing.figure().axes[1])
@@ -70,7 +70,7 @@ def test_the_claws_are_counted_among_themselves():
 
 def test_a_sample_with_no_claw_can_be_shown():
     seen = Counter(murmel.Edition().throws[:1])
-    assert "0 of 1" in lesson05.show_kept(seen, murmel.event("claw"), False)[1]
+    assert "0 of 1" in conditions.show_kept(seen, murmel.event("claw"), False)[1]
 
 
 def test_swapping_turns_the_condition_round():
@@ -82,7 +82,7 @@ def test_swapping_turns_the_condition_round():
 
 def test_more_tries_keep_the_earlier_wands():
     hits = rows("*" * 20, "..*" + "." * 17, "." * 20, "." * 19 + "*")
-    drawing, sentence, _table = lesson06.show_more(hits, False)
+    drawing, sentence, _table = tries.show_more(hits, False)
     assert (
         heights(drawing.figure().axes[0]) == [0.25] * 2 + [0.5] * 17 + [0.75]
         and "1 of 4" in sentence
@@ -90,7 +90,14 @@ def test_more_tries_keep_the_earlier_wands():
 
 
 def test_a_player_with_two_wands_starts_only_once():
-    drawing, _sentence, _table = lesson06.show_starters(
-        rows("**.", "...", "..*", "...")[None], True
-    )
+    drawing, _sentence, _table = tries.show_starters(rows("**.", "...", "..*", "...")[None], True)
     assert heights(drawing.figure().axes[0]) == [0, 0, 1, 0, 0]
+
+
+def test_champions_who_tie_all_get_a_star():
+    drawing, sentence, _table = leaders.show_contest(100, [30, 20, 30], [24, 31, 26])
+    assert "players 1 and 3" in sentence and "30 each at first, then 24 and 26" in sentence
+    assert [[note.get_position()[0] for note in axes.texts] for axes in drawing.figure().axes] == [
+        [1, 3],
+        [1, 3],
+    ]

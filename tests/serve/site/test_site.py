@@ -12,7 +12,8 @@ import pytest
 
 from murmel.cli import main
 from murmel.course.copies import lesson_copy
-from murmel.course.source import lesson_paths, speaking
+from murmel.course.source import lesson_paths, source_of
+from murmel.text import speaking
 from murmel.serve.site import build as building
 from murmel.serve.site.wheels import write_wheels
 
@@ -59,7 +60,7 @@ def test_it_holds_every_lesson_as_the_pupils_copy(built):
     with speaking("fr"):
         for lesson, path in lesson_paths().items():
             cells = json.loads((files / path.name).read_bytes())["cells"]
-            assert cells == lesson_copy(lesson, teacher=False)["cells"]
+            assert cells == lesson_copy(source_of(lesson), teacher=False)["cells"]
 
 
 def test_it_opens_on_a_start_page_that_links_every_lesson(built):

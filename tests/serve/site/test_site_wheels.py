@@ -75,10 +75,10 @@ def test_a_missing_package_is_named():
 def test_every_lesson_runs_as_it_is(wheels, tmp_path):
     code = """
 from murmel.course.copies import lesson_copy
-from murmel.course.source import lesson_paths
+from murmel.course.source import lesson_paths, source_of
 for lesson in lesson_paths():
     names = {}
-    for cell in lesson_copy(lesson, teacher=False)["cells"]:
+    for cell in lesson_copy(source_of(lesson), teacher=False)["cells"]:
         if cell["cell_type"] == "code":
             exec(cell["source"], names)
 print(json.dumps(list(lesson_paths())))

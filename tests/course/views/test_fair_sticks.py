@@ -3,7 +3,7 @@ import re
 import pytest
 
 import murmel
-from murmel.course.lessons import lesson04
+from murmel.course.views import fair_sticks
 from tests.operating import chart, control, press
 
 MANY = "Compare with 10,000 fair ones"
@@ -72,7 +72,10 @@ def test_fallback_counts_say_where_they_come_from(name, verdict, origin):
 
 
 def test_the_published_counts_give_their_known_statistics():
-    found = [lesson04.fit_of(c) for c in (lesson04.FOUR_SIDED, lesson04.LABBY, lesson04.WOLF)]
+    found = [
+        murmel.goodness_of_fit(dict(enumerate(c)), dict.fromkeys(range(len(c)), 1 / len(c)))
+        for c in (fair_sticks.FOUR_SIDED, fair_sticks.LABBY, fair_sticks.WOLF)
+    ]
     assert [round(fit.statistic, 4) for fit in found] == [1.52, 24.7315, 270.9568]
 
 
