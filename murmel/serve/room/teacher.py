@@ -46,10 +46,10 @@ class TeacherView(LivePanel):
         self._boxes: dict[int, widgets.Checkbox] = {}
         self._count, self._groups = Text(), widgets.VBox()
         about = Text(_("Untick a group to leave it out. Its work is kept."), small=True)
-        note = Text(edition_note(DEFAULT_EDITION), small=True)
-        main = widgets.VBox([row(*self._tabs.values()), self._frame, *self._parts.values(), note])
+        main = widgets.VBox([row(*self._tabs.values()), self._frame, *self._parts.values()])
         side = [widgets.HTML(_STYLE + _invitation(link)), self._count]
         side.append(folded(_("Groups"), about, self._groups))
+        side.append(Text(edition_note(DEFAULT_EDITION), small=True))
         self.children = (widgets.HBox([main, widgets.VBox(side)]).add_class("murmel-teacher"),)
         self._turn_to(_("Throws"))
         self._keep_looking()
