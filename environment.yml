@@ -3,7 +3,6 @@ channels:
   - conda-forge
 dependencies:
   - python>=3.11
-  - anywidget>=0.9.18
   - babel>=2.16
   - ipywidgets>=8.1.5
   - jupyterlab>=4.4

@@ -130,9 +130,11 @@ def test_lesson_one_plays_a_game_and_keeps_its_answers_offline(browser, host):
         play_to_the_end(page, "Next phase")
         expect(page.locator(".murmel-narration")).to_contain_text("wins")
 
-        page.goto(f"/offline/lab/index.html?path={source_of(1).name}.ipynb")  # a new Python
+        page.goto(f"/offline/lab/index.html?path={source_of(1).path.name}")  # a new Python
         wait_for_python(page)
         run_cells(page, set_up, 'show("hand-in")')
+        button(page, "This is mine: go on").click()
+        expect(page.get_by_text("Not answered yet: Guess A, Question 1")).to_be_visible()
         page.get_by_label("Your name").fill("Pupil")
         with page.expect_download() as download:
             button(page, "Hand in").click()

@@ -80,7 +80,7 @@ def words_and_colours(svg):
 def test_the_stored_picture_is_current_and_small(number):
     name = PICTURE.search(source_of(number).opening.text)[2]
     stored, now = (NOTEBOOKS / name).read_text(encoding="utf-8"), drawn(name, "en").decode()
-    if "matplotlib" not in now:
+    if "figure_1" not in now:
         is_current = sorted(stored.split("<")) == sorted(now.split("<"))  # in any order
         assert int(ElementTree.fromstring(stored).get("height")) <= 340
     else:  # matplotlib's coordinates depend on its version

@@ -1,5 +1,7 @@
 """Lesson 10: the programs that it prints, the arena, and the champion's luck."""
 
+import builtins
+import itertools
 import re
 from pathlib import Path
 from uuid import uuid4
@@ -101,12 +103,11 @@ def test_each_result_says_which_formula_earned_it_even_after_a_restart(short_run
     assert "The code above is version 1." in text_of(back)
 
 
-@pytest.mark.parametrize(
-    "when", ["True", "stored == 3 and others == 0 and mine == 0 and rng.random() < 0.1"]
-)
+@pytest.mark.parametrize("when", ["True", "next(calls) > 5000"])
 def test_an_endless_loop_is_stopped_and_its_line_is_named(when, monkeypatch, capsys):
-    """At once, or only in a position that the first games do not reach."""
+    """At once, or only after the first few games."""
     monkeypatch.setattr(watchdog, "SECONDS", 1.0)
+    monkeypatch.setattr(builtins, "calls", itertools.count(), raising=False)
     loop = f"score = 1\n        while {when}:\n            while score: print(score)"
     view = murmel.lesson(10).show("arena", strategy(old=STARTER, new=loop))
     if when != "True":

@@ -137,7 +137,9 @@ def test_two_processes_in_one_folder_lose_no_answer(is_one_pupil):
 import sys, murmel.files
 from tests.operating import answer, restart
 murmel.files.PATIENCE = 120
-widget = restart(2, {is_one_pupil}).show("five")
+lesson = restart(2, {is_one_pupil})
+lesson.show("name")
+widget = lesson.show("five")
 print(flush=True), input()
 for n in range(100): answer(widget, f"{{n}}/{{sys.argv[1]}}")
 """
@@ -147,7 +149,8 @@ for n in range(100): answer(widget, f"{{n}}/{{sys.argv[1]}}")
     for process in both:
         process.stdout.readline()
     for process in both:
-        process.stdin.close() if process.stdin.write(b"\n") else None
+        process.stdin.write(b"\n")
+        process.stdin.close()
     assert [process.wait() for process in both] == [0, 0]
     papers = [read_paper(path.read_bytes(), "") for path in FOLDER.glob("*.json")]
     stored = sorted(len(paper.answers.get("five", [])) for paper in papers)

@@ -68,7 +68,7 @@ class HandIn(Panel):
         paper = Paper(sheet.lesson, pupil, sheet.answers, sheet.work | signed)
         name = f"{stem(paper.lesson)}-by-{slug(pupil)}.json"
         self._download(name, paper.to_bytes())
-        done = _("Your browser has saved {name}. Give this file to your teacher.", name=name)
+        done = _("Give the file {name} to your teacher. Look in your downloads.", name=name)
         if self._store and not sheet.trouble:
             self._store.hand_in(name, paper)
             done += " " + _("There is a copy in {folder}.", folder=self._store.folder)

@@ -75,6 +75,8 @@ class _Part(Panel):
 class _Asking(_Part):
     """What is typed but not sent is kept too. A reply stands only under its own entry."""
 
+    _is_typing = False
+
     def __init__(self, source: Source, sheet: Sheet, posed: Posed, label: str, send: str) -> None:
         super().__init__(source, sheet, posed)
         self._go = self._button(send, self._submit, primary=True)
@@ -97,6 +99,7 @@ class _Asking(_Part):
 
     def _put_back_draft(self, typed: str | None) -> None:
         if typed is not None:
+            self._is_typing = True
             self._put_back(Attempt(str(typed), ""))
             self._tell("")
 
@@ -106,13 +109,22 @@ class _Asking(_Part):
 
     def _on_change(self) -> None:
         typed = (self._entry.value or "")[: 5 * LONGEST_TEXT]
+        self._is_typing = True
         self._tell("")
         self._draft.keep(self._posed.options.get(typed, typed), typed)
+
+    def _update(self, tries: list[Attempt]) -> None:
+        """An answer from another window must not replace what is being typed in this one."""
+        if not self._is_typing or self._question.is_prediction:
+            self._show(tries)
+
+    def _show(self, tries: list[Attempt]) -> None:
+        raise NotImplementedError
 
     def _submit(self) -> None:
         typed = self._entry.value or ""
         attempt = Attempt(typed, read_answer(self._question, typed))
-        self._seen = None  # so that the reply comes back, even to the same answer
+        self._seen, self._is_typing = None, False  # the reply comes, even to the same answer
         if self._sheet.answers.get(self._key, [])[-1:] != [attempt]:
             self._sheet.add(self._key, attempt)
         self._draft.keep("", None)
@@ -133,7 +145,7 @@ class Prediction(_Asking):
     def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
         super().__init__(source, sheet, posed, _("Your guess"), _("Lock in my guess"))
 
-    def _update(self, tries: list[Attempt]) -> None:
+    def _show(self, tries: list[Attempt]) -> None:
         self._put_back(tries[0] if tries else None)
         self._entry.disabled = self._go.disabled = bool(tries)
         locked = _("Your guess is locked in. Now find out!")
@@ -174,7 +186,7 @@ class Exercise(_Asking):
         text = widgets.HTML(as_html(ask)).add_class("murmel-text").add_class("murmel-prose")
         self._practice.children = (text, Exercise(self._source, self._sheet, posed))
 
-    def _update(self, tries: list[Attempt]) -> None:
+    def _show(self, tries: list[Attempt]) -> None:
         self._put_back(tries[-1] if tries else None)
         if not tries:
             return self._tell("")
@@ -193,7 +205,7 @@ class OpenQuestion(_Asking):
     def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
         super().__init__(source, sheet, posed, _("Your answer"), _("Keep my answer"))
 
-    def _update(self, tries: list[Attempt]) -> None:
+    def _show(self, tries: list[Attempt]) -> None:
         self._put_back(tries[-1] if tries else None)
         self._tell(escape(_("Your answer is kept. You can still change it.")) if tries else "")
 

@@ -25,7 +25,6 @@ from murmel.text import language
 # What widgets need. Above all, there is no execute_request.
 MESSAGES = ["comm_open", "comm_close", "comm_msg", "comm_info_request", "kernel_info_request"]
 EXTENSIONS = [
-    "anywidget",
     "@jupyter-widgets/jupyterlab-manager",
     "@voila-dashboards/widgets-manager8",
 ]

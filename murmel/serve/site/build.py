@@ -20,7 +20,6 @@ from murmel.text import MurmelError, _, language, speaking
 START_PAGE = "00-start.md"  # not a notebook, which would start a Python of its own
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = {
-    "anywidget": "anywidget",
     "jupyterlab-widgets": "@jupyter-widgets/jupyterlab-manager",
     "jupyterlite-pyodide-kernel": KERNEL,
 }

@@ -21,7 +21,6 @@ from murmel.text import LANGUAGES, MurmelError, _
 
 # A test holds these two lists to what the package imports.
 PURE = (
-    "anywidget",
     "babel",
     "ipywidgets",
     "joblib",

@@ -6,6 +6,7 @@ import re
 import pytest
 import websocket
 
+from murmel.course.copies import copy_cells
 from murmel.course.source import source_of
 from tests.serve.room.serving import Browser, message, served
 
@@ -39,7 +40,10 @@ def kernel_routes(kernel):
 def test_without_the_code_no_route_gives_anything(room, pad):
     before = room.kernels()
     paths = ["/", "/?view=sticks", "/teacher", "/group", "/login", "/voila/static/voila.js"]
-    paths += ["/voila/labextensions/anywidget/package.json", "/voila/files/marks.png"]
+    paths += [
+        "/voila/labextensions/@jupyter-widgets/jupyterlab-manager/package.json",
+        "/voila/files/marks.png",
+    ]
     paths += ["/?token=", "/?token=wrong", "/?token=%ff", "/teacher?key=", f"/?key={room.code}"]
     routes = [("GET", path) for path in paths] + [("POST", "/group"), ("POST", "/api/kernels")]
     for method, path in routes + kernel_routes(pad.kernel):
@@ -153,9 +157,10 @@ def test_a_lesson_sends_no_solution_before_it_is_earned(room):
     page.press("Guess A: show the result")  # it is disabled until the guess is in
     page.refresh()
     told, source = page.html + page.text(), source_of(2)
-    hidden = [x for w in source.wordings.values() for x in (w.solution, *w.hints.values())]
-    hidden += [cell.text for cell in source.cells if "teacher" in cell.tags and not cell.is_code]
-    asked = " ".join(cell.text for cell in source.cells if not cell.tags & {"key", "teacher"})
+    hidden = [x for c in source.cards.values() for x in (c.own.solution, *c.own.hints.values())]
+    hidden += [cell.text for cell in source.cells if "teacher" in cell.only and not cell.is_code]
+    asked = " ".join(cell.text for cell in copy_cells(source))
+    asked += " ".join(x for card in source.cards.values() for x in card.own.options.values())
     phrases = {x for text in hidden for x in re.findall(r"[\w ,]{25,}", text) if x not in asked}
     assert len(phrases) > 20
     assert not [phrase for phrase in phrases if phrase in told]

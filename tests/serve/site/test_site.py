@@ -13,9 +13,9 @@ import pytest
 from murmel.cli import main
 from murmel.course.copies import lesson_copy
 from murmel.course.source import lesson_paths, source_of
-from murmel.text import speaking
 from murmel.serve.site import build as building
 from murmel.serve.site.wheels import write_wheels
+from murmel.text import speaking
 
 pytestmark = pytest.mark.xdist_group("site")  # they share what their fixtures build
 
@@ -87,7 +87,7 @@ def test_the_kernel_loads_every_wheel_and_speaks_the_language(built):
 
 def test_only_our_front_ends_are_bundled(built):
     names = {extension["name"] for extension in settings(built[0])["federated_extensions"]}
-    assert names == {"anywidget", "@jupyter-widgets/jupyterlab-manager", building.KERNEL}
+    assert names == {"@jupyter-widgets/jupyterlab-manager", building.KERNEL}
 
 
 def test_no_setting_names_a_path_of_this_computer(built):
