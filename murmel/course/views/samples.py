@@ -1,27 +1,35 @@
 """Views of any distributions: samples of them beside their exact chances, and their box plots."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from murmel.chance.distributions import Distribution
 from murmel.chance.one_throw import distribution
-from murmel.chance.vocabulary import Law, is_number
-from murmel.course.views.experiment import Experiment, Sampling, Shown, Sizes, sizes
+from murmel.chance.outcomes import holds_weights
+from murmel.chance.vocabulary import Law
+from murmel.course.views.experiment import Experiment, Sampling, Shown, Sizes, share_table, sizes
+from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.boxes import FIVE, boxes_chart, five_numbers
 from murmel.draw.charts.drawing import tick_text
-from murmel.draw.charts.plot import laws_chart
+from murmel.draw.charts.figures import short
+from murmel.draw.charts.plot import _about, _columns, _is_on_a_scale, _shares
 from murmel.draw.tables import html_table
-from murmel.draw.tables.chances import outcome_text
-from murmel.text import MurmelError, _, brief, number, percent
+from murmel.draw.tables.chances import about_label, outcome_text
+from murmel.text import MurmelError, _, brief, listing, ngettext, number
 
-MOST_LAWS, MOST_ROWS = 4, 40
+MOST_LAWS = 4
+LETTERS_ACROSS = 75  # more do not fit side by side under the bars
+
+Laws = dict[str, Law]  # by name
+Samples = dict[str, Distribution]  # of each of those
 
 
-def _laws(given: Any) -> dict[str, Law]:
-    """By name."""
+def _laws(given: Any) -> Laws:
+    given = distribution() if given is None else given
     listed = given if isinstance(given, list | tuple) else [given]
-    if not 0 < len(listed) <= MOST_LAWS or not all(isinstance(x, Law | Mapping) for x in listed):
+    are_laws = all(isinstance(x, Law) or holds_weights(x) for x in listed)
+    if not (are_laws and 0 < len(listed) <= MOST_LAWS):
         raise MurmelError(
             _(
                 "of: {given} is not possible. Use a Distribution, or a list of up to {n}.",
@@ -30,63 +38,73 @@ def _laws(given: Any) -> dict[str, Law]:
             )
         )
     laws = [x if isinstance(x, Law) else Distribution(x) for x in listed]
-    names = [getattr(law, "_name", "") for law in laws]
-    return {
-        name if names.count(name) == 1 else f"{name} {n}".strip(): law
-        for n, (name, law) in enumerate(zip(names, laws, strict=True), 1)
-    }
+    names = [short(getattr(law, "_name", "") or _("Sample"), 40) for law in laws]
+    if len(set(names)) < len(names):
+        names = [f"{name} {n}" for n, name in enumerate(names, 1)]
+    return dict(zip(names, laws, strict=True))
 
 
-def _drawn(laws: dict[str, Law], n: int) -> dict[str, list[Any]]:
-    return {name: law.sample(n) for name, law in laws.items()}
+def _tries(n: int) -> str:
+    return ngettext("{n} try", "{n} tries", n)
 
 
-def _show(laws: dict[str, Law], label: str, drawn: dict[str, list[Any]], exact: bool) -> Shown:
-    seen = {name or _("Seen"): Distribution.of(values) for name, values in drawn.items()}
-    shown: dict[str, Law] = {name: law.named(name) for name, law in seen.items()}
-    for name, law in laws.items() if exact else ():
-        name = _("{name}, exact", name=name) if name else _("Exact chance")
-        shown[name] = law.named(name)
-    tries = len(next(iter(drawn.values())))
-    title = _("Tries: {n}", n=number(tries))
-    said = []
-    for name, found in seen.items():
-        figures = _("The commonest result is {mode}.", mode=outcome_text(found.mode(), ""))
-        if all(is_number(x) and not isinstance(x, bool) for x in found):
-            mean, low, high = number(found.mean(), 2), tick_text(min(found)), tick_text(max(found))
-            figures = _("mean {mean}, from {low} to {high}.", mean=mean, low=low, high=high)
-        said.append(_("{name}: {value}", name=name, value=figures))
-    outcomes = Distribution.of([x for found in seen.values() for x in found])
-    rows = [
-        [
-            outcome_text(x, ""),
-            *(
-                percent(law.get(x, 0) if isinstance(law, dict) else law.chance(x), 1)
-                for law in shown.values()
-            ),
-        ]
-        for x in list(outcomes)[:MOST_ROWS]
-    ]
-    table = html_table([label, *shown], rows)
-    return laws_chart(list(shown.values()), title, label), " ".join(said), table
+def _buttons(tries: Sizes, run: Callable[[int], Any]) -> dict[str, Callable[[], Any]]:
+    return {_tries(n): partial(run, n) for n in sizes(tries, "tries")}
+
+
+def _take(laws: Laws, n: int) -> tuple[int, Samples]:
+    return n, {name: Distribution.of(law.sample(n)) for name, law in laws.items()}
+
+
+def _in_words(name: str, seen: Distribution, about: str) -> str:
+    if all(map(_is_on_a_scale, seen)):
+        return _(
+            "{name}: from {low} to {high}, with the mean {mean}.",
+            name=name,
+            low=tick_text(float(min(seen))),
+            high=tick_text(float(max(seen))),
+            mean=number(seen.mean(), 2),
+        )
+    most = seen[seen.mode()]
+    modes = listing(outcome_text(x, about) for x in seen if seen[x] == most)
+    return _("{name}: {outcomes} came most often.", name=name, outcomes=short(modes, 100))
+
+
+def _bars(laws: Laws, label: str, taken: tuple[int, Samples], exact: bool) -> Shown:
+    """A row for each law, all on one scale."""
+    (tries, seen), n, about = taken, len(laws), _about([*laws.values()])
+    # Hidden chances have their say in the scale too, so that showing them moves no bar.
+    shares = _shares([*seen.values(), *laws.values()])
+    labels, step, heights, notes = _columns(shares, [True] * n + [False] * n, about)
+    label, rows, columns = label or about_label(about), [], {}
+    for name, found, chances in zip(laws, heights[:n], heights[n:], strict=True):
+        title = _("{name}: {value}", name=name, value=_tries(tries))
+        shown = chances if exact else None
+        rows.append(Bars(title, label, labels, found, shown, 1.05 * max(chances), step=step))
+        columns |= {name: found} | ({_("{name}, exact", name=name): chances} if exact else {})
+    names = list(map(tick_text, labels)) if step else labels
+    is_tight = not step and len(names) * (max(map(len, names)) + 1) > LETTERS_ACROSS
+    across = {"turn": 90 * is_tight, "note": "\n".join(notes)}
+    size = (9, max(3.8, 1.4 + 1.6 * n) + 1.5 * is_tight)
+    return (
+        bars_chart(_("Frequency"), *rows, across=across, rows=n, size=size),
+        " ".join([*(_in_words(name, seen[name], about) for name in laws), *notes]),
+        share_table(Bars("", label, names, columns)),
+    )
 
 
 def sample(of: Any = None, tries: Sizes = (20, 200, 20_000), label: str = "") -> Sampling:
-    laws = _laws(distribution().named("") if of is None else of)
-    label = label or _("Pips") * (of is None)
-    runs = {
-        _("Try {n} times", n=number(n)): partial(_drawn, laws, n) for n in sizes(tries, "tries")
-    }
-    return Sampling(runs, partial(_show, laws, label))
+    laws = _laws(of)
+    return Sampling(_buttons(tries, partial(_take, laws)), partial(_bars, laws, str(label)))
 
 
-def _boxes(laws: dict[str, Law], label: str, tries: int) -> Shown:
-    seen = {name: Distribution.of(values) for name, values in _drawn(laws, tries).items()}
+def _boxes(laws: Laws, label: str, n: int) -> Shown:
+    tries, seen = _take(laws, n)
     fives = {name: five_numbers(found) for name, found in seen.items()}
     said = (
         _(
             "{name}: median {median}, and the middle half runs from {low} to {high}.",
-            name=name or _("Seen"),
+            name=name,
             median=tick_text(median),
             low=tick_text(low),
             high=tick_text(high),
@@ -98,16 +116,12 @@ def _boxes(laws: dict[str, Law], label: str, tries: int) -> Shown:
         for name, found in seen.items()
     ]
     table = html_table(["", *map(_, FIVE), _("Mean"), _("Standard deviation")], rows)
-    return boxes_chart(_("Tries: {n}", n=number(tries)), label, fives), " ".join(said), table
+    label = label or about_label(_about([*laws.values()]))
+    return boxes_chart(_tries(tries), label, fives), " ".join(said), table
 
 
-def box_plots(of: Any, tries: Sizes = (20, 2_000), label: str = "") -> Experiment:
+def box_plots(of: Any = None, tries: Sizes = (20, 2_000), label: str = "") -> Experiment:
     laws = _laws(of)
     for law in laws.values():
-        law.mean()  # it refuses outcomes that are no numbers
-    return Experiment(
-        {
-            _("Try {n} times", n=number(n)): partial(_boxes, laws, label, n)
-            for n in sizes(tries, "tries")
-        }
-    )
+        law.mean()  # outcomes that are no numbers are refused now, and not at a pupil's click
+    return Experiment(_buttons(tries, partial(_boxes, laws, str(label))))
