@@ -4,14 +4,16 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
+from jupyter_core.paths import jupyter_data_dir
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
-from murmel.commands import lessons
+from murmel.commands import lab_ready, lessons
 from murmel.course.copies import START
 from murmel.text import _, language
 
@@ -21,7 +23,12 @@ class OwnKernel(KernelSpecManager):
 
     def get_kernel_spec(self, kernel_name: str) -> Any:
         if kernel_name.lower() == NATIVE_KERNEL_NAME:
-            kernel = get_kernel_dict(extra_arguments=["--ext=murmel.commands.too_early"])
+            options = [
+                "--ext=murmel.commands.too_early",
+                "--ext=murmel.commands.own_files",
+                "--InteractiveShellApp.ignore_cwd=True",  # with -P: nothing comes from the folder
+            ]
+            kernel = get_kernel_dict(extra_arguments=options, python_arguments=["-P"])
             return self.kernel_spec_class(resource_dir=RESOURCES, **kernel)
         return super().get_kernel_spec(kernel_name)
 
@@ -34,17 +41,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
     """Tell our words from JupyterLab's. Its options take a value, except for its switches."""
     switches = {name for flag in (*server_flags, *LabApp.flags) for name in _names(flag)}
-    switches |= {"help-all", "version"}
-    ours, theirs, rest = [], [], list(words)
+    switches |= {"teacher", "h", "help", "help-all", "version"}
+    ours: list[str] = []
+    theirs: list[str] = []
+    rest = list(words)
     while rest:
         word = rest.pop(0)
-        if word in ("--teacher", "-h", "--help") or not word.startswith("-"):
-            ours.append(word)
-            continue
-        theirs.append(word)
-        takes_value = "=" not in word and word.lstrip("-") not in switches
+        is_ours = word.partition("=")[0] in ("--lesson", "--teacher", "-h", "--help")
+        side = ours if is_ours or not word.startswith("-") else theirs
+        side.append(word)
+        takes_value = word.startswith("-") and "=" not in word and word.lstrip("-") not in switches
         if takes_value and rest and not rest[0].startswith("--"):
-            theirs.append(rest.pop(0))
+            side.append(rest.pop(0))
     arguments = parser.parse_args(ours)
     arguments.jupyter = theirs
     return arguments
@@ -55,18 +63,27 @@ def _names(flag: str | tuple[str, ...]) -> tuple[str, ...]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    folder = lessons.copy(arguments, lessons.own_lessons(arguments))
+    own = lessons.own_lessons(arguments)
+    folder = lessons.copy(arguments, own)
     sys.stdout.flush()
     os.environ["MURMEL_LANG"] = language()  # for notebooks that users make themselves
-    settings = {
+    with TemporaryDirectory(prefix="murmel-lab-") as settings:
+        lab_ready.write_settings(Path(settings), arguments.teacher, own)
+        LabApp.launch_instance(options(folder, Path(settings), arguments.jupyter))
+
+
+def options(folder: Path, settings: Path, theirs: list[str]) -> list[str]:
+    """JupyterLab's command line: the user's options, and ours where they have given none."""
+    ours = {
         "--ServerApp.root_dir": folder.absolute(),
-        "--LabApp.default_url": f"/lab/tree/{START}",
-        # Without these defaults, a question about Jupyter's news would cover the lesson.
-        "--LabApp.app_settings_dir": Path(__file__).with_name("lab_settings"),
+        "--ServerApp.allow_root": True,  # a container often has no other user
         "--ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
+        "--LabApp.default_url": f"/lab/tree/{START}",
+        "--LabApp.app_settings_dir": settings,
+        "--LabApp.extra_labextensions_path": lab_ready.EXTENSIONS,
+        # Our tabs and folded panels stay out of the user's everyday JupyterLab.
+        "--LabApp.workspaces_dir": Path(jupyter_data_dir(), "murmel-workspaces"),
     }
-    given = {word.partition("=")[0] for word in arguments.jupyter}
-    if "--notebook-dir" in given:
-        given.add("--ServerApp.root_dir")
-    ours = [f"{name}={value}" for name, value in settings.items() if name not in given]
-    LabApp.launch_instance([*ours, *arguments.jupyter])
+    long = {"--notebook-dir": "--ServerApp.root_dir", "--allow-root": "--ServerApp.allow_root"}
+    given = {long.get(name, name) for name in (word.partition("=")[0] for word in theirs)}
+    return [*(f"{name}={value}" for name, value in ours.items() if name not in given), *theirs]

@@ -57,9 +57,8 @@ def copy_cells(source: Source, teacher: bool = False) -> list[Cell]:
         if not source.opening:
             cells.insert(0, Cell("title", "text", f"# {source.heading}\n\n{_note()}"))
     cells += [_showing(f"last-{n}", name) for n, name in enumerate(last)]
-    return sorted(
-        cells, key=lambda cell: "python" in cell.only
-    )  # an error there stops nothing else
+    # The Python comes last, so that an error there stops nothing else.
+    return sorted(cells, key=lambda cell: "python" in cell.only)
 
 
 def _dressed(source: Source, cell: Cell, teacher: bool) -> Iterator[Cell]:
@@ -101,6 +100,10 @@ def _how_to_start() -> Cell:
 
 
 def lesson_copy(source: Source, teacher: bool) -> Notebook:
+    return _copy(copied(source, teacher), teacher)
+
+
+def copied(source: Source, teacher: bool) -> list[Cell]:
     """Its set-up cell names the language. A teacher's lesson is in it whole, pictures and all."""
     cells = copy_cells(source, teacher)
     call = f'murmel.lesson({source.id}, lang="{language()}")'
@@ -114,7 +117,7 @@ def lesson_copy(source: Source, teacher: bool) -> Notebook:
     code = SET_UP.sub(lambda _call: call, next(own, "import murmel\n\nlesson = murmel.lesson()"))
     with speaking(source.language):
         first = [_how_to_start(), Cell("set-up", "set-up", code), _showing("whose", "name")]
-    return _copy([*first, *cells], teacher)
+    return [*first, *cells]
 
 
 def start_page(teacher: bool, own: Sequence[Source] = ()) -> Notebook:
@@ -168,8 +171,11 @@ def _play_title() -> str:
 def play_page(teacher: bool) -> Notebook:
     with speaking(text_language()):
         cells = [Cell("title", "text", f"# {_play_title()}"), _how_to_start()]
-    code = f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.Stepper()'
-    return _copy([*cells, Cell("game", "code", code)], teacher)
+    return _copy([*cells, Cell("game", "code", play_code())], teacher)
+
+
+def play_code() -> str:
+    return f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.Stepper()'
 
 
 def _copy(cells: list[Cell], teacher: bool) -> Notebook:

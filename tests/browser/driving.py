@@ -153,7 +153,7 @@ def jupyterlab(folder, start=("jupyterlab",)):
         "--LabApp.extension_manager=readonly",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
+    if start[0] != "murmel":  # `murmel lab` must start for root by itself
         flags.append("--allow-root")
     launch = [sys.executable, "-m", *start, *flags]
     with server(launch, port, home / "log.txt", cwd=folder, env=environment):

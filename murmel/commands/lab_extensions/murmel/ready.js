@@ -1,0 +1,152 @@
+// Opens a lesson ready to use. Which notebook is a lesson, and which cells are the kit's, goes by
+// their text alone: ids, tags and metadata are whatever the notebook's last owner made them.
+
+const KERNEL = "python3"; // `murmel lab` makes this its own Python
+const WIDGET = "application/vnd.jupyter.widget-view+json";
+
+const text = (cell) => cell.sharedModel.getSource();
+
+export function plugin({ CodeCell, PageConfig, Widget }) {
+  const { lessons = [], showCode } = JSON.parse(PageConfig.getOption("murmel") || "{}");
+  const opened = new WeakMap(); // two views of one notebook share a context
+
+  function activate(app) {
+    const fold = () => {
+      app.shell.collapseLeft();
+      app.shell.collapseRight();
+    };
+    async function open(panel, context) {
+      await context.ready;
+      if (!opened.has(context)) {
+        const lesson = lessonIn(context.model, lessons);
+        opened.set(context, lesson);
+        if (lesson) runByItself(context, lesson, CodeCell);
+        askToSaveOnlyWork(context, lesson);
+      }
+      const lesson = opened.get(context);
+      if (!lesson) return;
+      lesson.panels.push(panel);
+      hidePlumbing(panel, lesson);
+      panel.toolbar.insertItem(0, "murmel-code", codeSwitch(panel));
+      fold();
+    }
+    app.docRegistry.addWidgetExtension("Notebook", { createNew: (...both) => void open(...both) });
+    app.restored.then(fold);
+  }
+
+  function codeSwitch(panel) {
+    const box = Object.assign(document.createElement("input"), { type: "checkbox" });
+    box.onchange = () => panel.toggleClass("murmel-with-code", box.checked);
+    const label = Object.assign(document.createElement("label"), { className: "murmel-switch" });
+    label.append(box, showCode);
+    return new Widget({ node: label });
+  }
+  return { id: "murmel:ready", autoStart: true, activate };
+}
+
+// The lesson whose set-up cell the notebook holds, if any.
+function lessonIn(notebook, lessons) {
+  const isAmong = (texts) => (cell) => cell.type === "code" && texts.includes(text(cell));
+  const found = lessons.find(({ setUp }) => [...notebook.cells].some(isAmong([setUp])));
+  if (!found) return null;
+  return {
+    isSetUp: isAmong([found.setUp]),
+    isPlumbing: isAmong(found.plumbing),
+    isOurs: isAmong(found.code),
+    isWaiting: true, // for a kernel to run in
+    panels: [],
+  };
+}
+
+function runByItself(context, lesson, CodeCell) {
+  const { model, sessionContext: session } = context;
+  let isRunning = false;
+
+  async function runIfDue() {
+    const kernel = session.session?.kernel;
+    if (!lesson.isWaiting || kernel?.name !== KERNEL) return;
+    if (kernel.connectionStatus !== "connected") return;
+    await session.ready; // the widgets' manager waits for this too
+    await kernel.info;
+    const panel = lesson.panels.find((panel) => !panel.isDisposed);
+    if (!lesson.isWaiting || !panel || kernel !== session.session?.kernel) return;
+    // The tag keeps an error from stopping the cells after it. own_files.py reads the other mark.
+    const marks = { tags: ["raises-exception"], murmel_by_itself: true };
+    const ours = panel.content.widgets.filter((cell) => lesson.isOurs(cell.model));
+    const runs = ours.map((cell) => CodeCell.execute(cell, session, marks));
+    [lesson.isWaiting, isRunning] = [false, true];
+    await Promise.allSettled(runs);
+    isRunning = false;
+  }
+
+  if (model.defaultKernelName !== KERNEL) {
+    model.setMetadata("kernelspec", { name: KERNEL, display_name: "Python 3", language: "python" });
+  }
+  dropWidgets(model);
+  // This also tells of a restart that was asked for, and of a shutdown.
+  session.kernelChanged.connect((_, { newValue: kernel }) => {
+    dropWidgets(model);
+    lesson.isWaiting = Boolean(kernel);
+    runIfDue();
+  });
+  session.statusChanged.connect((_, status) => {
+    if (status !== "autorestarting") return;
+    dropWidgets(model);
+    lesson.isWaiting = !isRunning; // if our own cells kill the kernel, this would never end
+  });
+  session.connectionStatusChanged.connect(runIfDue);
+}
+
+// A widget does not outlive its kernel: all that is left of it is "model not found".
+function dropWidgets(notebook) {
+  for (const cell of notebook.cells) {
+    const outputs = cell.outputs?.toJSON() ?? [];
+    const kept = outputs.filter((output) => !output.data?.[WIDGET]);
+    if (kept.length < outputs.length) cell.outputs.fromJSON(kept);
+  }
+}
+
+// Only classes are set, for ready.css, so the file stays as any other Jupyter needs it.
+function hidePlumbing(panel, lesson) {
+  const { model, sessionContext: session } = panel.context;
+  function mark() {
+    if (panel.isDisposed) return;
+    const kernel = session.session?.kernel;
+    const setUp = [...model.cells].find(lesson.isSetUp);
+    const hasRun = setUp?.executionCount || setUp?.executionState === "running";
+    const willRun = lesson.isWaiting && (!kernel || kernel.name === KERNEL);
+    for (const cell of panel.content.widgets) {
+      const isAdvice = cell.model.type === "markdown" && cell.model.id === "how-to-start";
+      cell.toggleClass("murmel-needless", isAdvice && Boolean(willRun || (kernel && hasRun)));
+      cell.toggleClass("murmel-plumbing", lesson.isPlumbing(cell.model));
+      cell.toggleClass("murmel-locked", cell.model.getMetadata("editable") === false);
+    }
+  }
+  const markSoon = () => queueMicrotask(mark); // JupyterLab has yet to make a new cell's widget
+  model.contentChanged.connect(markSoon);
+  session.statusChanged.connect(markSoon);
+  session.kernelChanged.connect(markSoon);
+  mark();
+}
+
+// JupyterLab counts a kernel's start, and every run, as changes that must be saved.
+function askToSaveOnlyWork(context, lesson) {
+  const { model } = context;
+  function work() {
+    const { kernelspec, language_info, ...metadata } = model.metadata;
+    const cells = [...model.cells].map((cell) => (lesson?.isOurs(cell) ? text(cell) : cell));
+    return JSON.stringify([model.defaultKernelName, metadata, cells]);
+  }
+  function forgive() {
+    if (!model.isDisposed && model.dirty && work() === saved) model.dirty = false;
+  }
+  let saved = work();
+  let saving;
+  context.saveState.connect((_, state) => {
+    if (state === "started") saving = work();
+    if (state === "completed") saved = saving;
+  });
+  // Not at once: the other listeners would hear "clean" before "dirty".
+  model.stateChanged.connect(() => queueMicrotask(forgive));
+  forgive();
+}
