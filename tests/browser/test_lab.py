@@ -77,7 +77,7 @@ def test_a_lesson_opens_ready_from_the_start_page(browser, lab):
     expect(page.get_by_text("import murmel")).to_be_visible(**WAIT)
 
     lock_in_a_guess(page)
-    page.get_by_label("Your name").fill("Group 1")
+    page.get_by_label("Your name").first.fill("Group 1")
     with page.expect_download() as download:
         page.get_by_role("button", name="Hand in").click()
     assert download.value.suggested_filename == "lesson-01-by-Group-1.json"
@@ -100,7 +100,7 @@ def test_a_renamed_copy_from_the_first_release_is_ready_each_time(browser, lab):
 
 def test_only_the_kits_unchanged_cells_run_by_themselves(browser, lab):
     inside = lab.inside("changed")
-    for module in ("murmel", "random", "anywidget", "ipykernel_launcher", "mine"):
+    for module in ("murmel", "random", "ipywidgets", "ipykernel_launcher", "mine"):
         (inside.folder / f"{module}.py").write_text(MARK, encoding="utf-8")
     notebook = nbformat.read(lab.folder / "01-the-game.ipynb", 4)
     notebook.metadata.kernelspec.name = "other"

@@ -35,7 +35,7 @@ COMPILED = ("matplotlib", "numpy", "pandas", "scipy")  # only Pyodide has these 
 _NOT_PACKED = {*COMPILED, "ipython", "traitlets", "jupyterlab-widgets", "widgetsnbextension"}
 _BROWSER = {"sys_platform": "emscripten", "platform_system": "Emscripten", "extra": ""}
 _UNUSED_FOLDERS = {"..", "__pycache__", ".ipynb_checkpoints", "test", "tests"}
-# psygnal's compiled modules only speed up the Python files beside them.
+# A pure package's compiled modules only speed up the Python files beside them.
 _UNUSED_SUFFIXES = {".so", ".pyd", ".pyc", ".map"}
 
 
