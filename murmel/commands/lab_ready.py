@@ -40,7 +40,8 @@ def write_settings(folder: Path, teacher: bool, own: Sequence[Source]) -> None:
     for code in LOCALES:  # a copy keeps the language that it was made in
         with speaking(code):
             lessons += trusted_cells(teacher, own)
-    ready = {"lessons": lessons, "showCode": _("Show the code")}
+    starting = _("One moment: the buttons are coming…")
+    ready = {"lessons": lessons, "showCode": _("Show the code"), "starting": starting}
     page = {"murmel": json.dumps(ready)}  # of a dictionary, JupyterLab would keep only the keys
     for name, settings in (("overrides", overrides), ("page_config", page)):
         (folder / f"{name}.json").write_text(json.dumps(settings), encoding="utf-8")

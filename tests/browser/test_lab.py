@@ -47,6 +47,7 @@ def is_ready(page):
     expect(page.get_by_role("button", name="Hand in")).to_be_visible(**WAIT)
     expect(page.get_by_text("Error displaying widget")).to_have_count(0, **WAIT)
     expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.locator("[data-says^='One moment']")).to_have_count(0, **WAIT)
 
 
 def lock_in_a_guess(page):

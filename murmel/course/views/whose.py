@@ -59,7 +59,7 @@ class Whose(Panel):
                 parts.insert(0, self._asking.add_class("murmel-reply"))
                 sheet.listeners.append(self._follow)
         damaged = [str(x) for _path, _time, x in files if isinstance(x, MurmelError)]
-        self._lay_out(*([row(*parts)] if sheet.is_claimed else parts))
+        self._lay_out(*([row(*parts)] if sheet.is_claimed else map(row, parts)))
         self._say(" ".join(damaged[:3]), is_error=bool(damaged))
 
     def _go_on(self) -> None:

@@ -7,7 +7,7 @@ const WIDGET = "application/vnd.jupyter.widget-view+json";
 const text = (cell) => cell.sharedModel.getSource();
 
 export function plugin({ CodeCell, PageConfig, Widget }) {
-  const { lessons = [], showCode } = JSON.parse(PageConfig.getOption("murmel") || "{}");
+  const { lessons = [], showCode, starting } = JSON.parse(PageConfig.getOption("murmel") || "{}");
   const opened = new WeakMap(); // two views of one notebook share a context
 
   function activate(app) {
@@ -26,7 +26,7 @@ export function plugin({ CodeCell, PageConfig, Widget }) {
       const lesson = opened.get(context);
       if (!lesson) return;
       lesson.panels.push(panel);
-      hidePlumbing(panel, lesson);
+      hidePlumbing(panel, lesson, starting);
       panel.toolbar.insertItem(0, "murmel-code", codeSwitch(panel));
       fold();
     }
@@ -107,17 +107,19 @@ function dropWidgets(notebook) {
 }
 
 // Only classes are set, for ready.css, so the file stays as any other Jupyter needs it.
-function hidePlumbing(panel, lesson) {
+function hidePlumbing(panel, lesson, starting) {
   const { model, sessionContext: session } = panel.context;
   function mark() {
     if (panel.isDisposed) return;
     const kernel = session.session?.kernel;
     const setUp = [...model.cells].find(lesson.isSetUp);
-    const hasRun = setUp?.executionCount || setUp?.executionState === "running";
+    const isRunning = setUp?.executionState === "running";
+    const hasRun = setUp?.executionCount || isRunning;
     const willRun = lesson.isWaiting && (!kernel || kernel.name === KERNEL);
     for (const cell of panel.content.widgets) {
       const isAdvice = cell.model.type === "markdown" && cell.model.id === "how-to-start";
       cell.toggleClass("murmel-needless", isAdvice && Boolean(willRun || (kernel && hasRun)));
+      if (isAdvice) cell.node.dataset.says = willRun || isRunning ? starting : "";
       cell.toggleClass("murmel-plumbing", lesson.isPlumbing(cell.model));
       cell.toggleClass("murmel-locked", cell.model.getMetadata("editable") === false);
     }
