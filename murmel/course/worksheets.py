@@ -32,6 +32,7 @@ Version = Mapping[str, Posed]  # the questions that have other numbers than the 
 
 MOST_VERSIONS = 100
 WORKING = 22 * mm  # of room under an exercise
+CODE_LINES = 6  # of room for a function that has no model to go by
 #: A view is on the projector. These have a still chart for paper.
 STILLS = {
     "table": lambda **_named: throw_grid(DEFAULT_EDITION),
@@ -41,6 +42,7 @@ STILLS = {
     ),
 }
 _parse: Any = mistune.create_markdown(renderer=None, plugins=["table"])
+_SHOWN = re.compile(r"""lesson\.show\(\s*["']([\w-]+)""")
 _TAGS = {"strong": "b", "emphasis": "i"}
 
 
@@ -121,15 +123,39 @@ def _body(source: Source, version: Version, answers: bool, width: float) -> list
             text = cell.text.partition("\n")[2] if cell is source.opening else cell.text
             parts = _pictured(source, cell, text, width - 12 * ("teacher" in cell.only))
             story += _shaded(parts, width) if "teacher" in cell.only else parts
-        elif cell.kind == "code":  # on paper, or in another Python, there is no `lesson`
-            code = re.sub(r"(?m)^lesson\.show\(.*", "", cell.text).rstrip()
-            story.append(Preformatted(code, sheet.STYLES["code"], maxLineLength=90))
+        elif cell.kind == "code":
+            story += _code(source, cell, answers, width)
         elif cell.kind == "result" and not answers:
             label = source.cards[cell.name].label
             story.append(_line(_("{guess}, the result:", guess=label), width))
         elif cell.kind == "view" and (still := _still(source, cell.name)):
             story.append(_image(still[0], min(0.85 * width, still[1])))
     return story
+
+
+def _code(source: Source, cell: Cell, answers: bool, width: float) -> list[Flowable]:
+    """A function that pupils write gets room on their sheet. In the key, its model replaces it."""
+    # On paper, or in another Python, there is no `lesson`.
+    code, room = re.sub(r"(?m)^lesson\.show\(.*", "", cell.text).rstrip(), 0
+    if (name := _program_of(source, cell)) and "teacher" not in cell.only:
+        models = [c for c in source.cells if "teacher" in c.only and _program_of(source, c) == name]
+        if answers and any("screen" not in model.only for model in models):
+            return []
+        if not answers:
+            code = code.removesuffix("pass").rstrip()
+            room = max((m.text.count("\n    ") + 1 for m in models), default=CODE_LINES)
+    parts = [Preformatted(code, sheet.STYLES["code"], maxLineLength=90)]
+    if room:
+        parts[0].keepWithNext = True
+        look = [("LINEBELOW", (0, 0), (-1, -1), 0.5, GREY)]
+        parts.append(Table([[""]] * room, [width], 7.5 * mm, look, spaceAfter=8))
+    return _shaded(parts, width) if "teacher" in cell.only else parts
+
+
+def _program_of(source: Source, cell: Cell) -> str:
+    """The name of the question to which this cell hands a function, if it does."""
+    names = _SHOWN.findall(cell.text) if cell.kind == "code" else []
+    return next((x for x in names if x in source.cards and source.cards[x]["test"]), "")
 
 
 @cache

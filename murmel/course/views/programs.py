@@ -1,23 +1,28 @@
 """A question whose answer is a function that the pupil writes."""
 
+import linecache
+import sys
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 
+from murmel.chance.simulation.runs import name_of
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card
 from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import Sheet
 from murmel.course.source import Source
 from murmel.course.views.questions import as_html, reply
-from murmel.course.watchdog import Watch, explained, source_of_function, watching
+from murmel.course.watchdog import Watch, _inner, explained, source_of_function, watching
 from murmel.text import MurmelError, _
-from murmel.widgets.panel import Panel
+from murmel.widgets.panel import Panel, row, set_visible
 
 PATIENCE = 15  # seconds in which each call of a check gets its full time
+LONGEST_RESULT = 24  # letters; any float fits
 
 
 def if_edited(*results: widgets.Widget) -> list[widgets.Widget]:
@@ -32,6 +37,50 @@ def printed(watch: Watch) -> str:
     return watch.printed and f"<p>{title}</p><pre>{escape(watch.printed)}</pre>"
 
 
+class Trial:
+    """A pupil's function, as a question's test gets it."""
+
+    def __init__(self, function: Callable[..., Any], watch: Watch, loans: ExitStack) -> None:
+        self._function, self._watch, self._loans = function, watch, loans
+        self._until = time.monotonic() + PATIENCE
+        self.shown: list[str] = []
+
+    def __call__(self, *arguments: Any) -> Any:
+        if time.monotonic() < self._until:
+            self._watch.restart()
+        return self._function(*arguments)
+
+    def lend(self, **right: Any) -> None:
+        """Until the check ends, these stand in for the pupil's own, which may be wrong or unrun."""
+        names = getattr(_inner(self._function), "__globals__", {})
+        for name, value in right.items():
+            if name in names:
+                self._loans.callback(names.__setitem__, name, names[name])
+            else:
+                self._loans.callback(names.pop, name, None)
+            names[name] = value
+
+    def show(self, *arguments: Any, times: int = 1) -> None:
+        """Let the pupil see what these calls give."""
+        call = f"{name_of(self._function)}({', '.join(map(repr, arguments))})"
+        results = (repr(self(*arguments))[:LONGEST_RESULT] for _time in range(times))
+        self.shown.append(f"{call} → {'   '.join(results)}")
+
+
+def _is_model(source: Source, function: Any) -> bool:
+    """Whether it comes from a teacher's cell. A pupil may well write the very same function."""
+    ipython = sys.modules.get("IPython")
+    request = getattr(ipython and ipython.get_ipython(), "parent_header", {})
+    running = request.get("metadata", {}).get("cellId")
+    cells = [cell for cell in source.cells if cell.kind == "code"]
+    if found := [cell for cell in cells if cell.id == running]:
+        return "teacher" in found[0].only
+    # Not every editor says which cell it runs. Then the cell's whole text must tell.
+    code = getattr(_inner(function), "__code__", None)
+    text = "".join(linecache.getlines(code.co_filename)).strip() if code else ""
+    return any(text in (cell.text, cell.whole) for cell in cells if "teacher" in cell.only)
+
+
 class Program(Panel):
     """Checks the function at once, unless it is still the lesson's own beginning."""
 
@@ -39,46 +88,49 @@ class Program(Panel):
         self, source: Source, sheet: Sheet, card: Card, starter: str, function: Any = None
     ) -> None:
         super().__init__()
-        self._sheet, self._card = sheet, card
+        self._sheet, self._card, self._function = sheet, card, function
+        self._code = source_of_function(function) if callable(function) else ""
+        self._is_model = callable(function) and _is_model(source, function)
         self._reply = widgets.HTML().add_class("murmel-text")
-        self._lay_out(*if_edited(self._reply))
-        code = source_of_function(function) if callable(function) else ""
-        is_models = any(code in cell.text for cell in source.cells if "teacher" in cell.only)
-        if code in starter or sheet.is_turning:
-            self._wait()
+        self._again = row(self._button(_("Run it again"), self._check))
+        set_visible(self._again, False)
+        self._lay_out(*if_edited(self._reply, self._again))
+        if self._is_model or not (self._code in starter or sheet.is_turning):
+            self._attempt(self._check)
         else:
-            self._attempt(lambda: self._check(function, code, keep=not is_models))
+            self._wait()
 
     def _wait(self) -> None:
         html = escape(_("Write your function in the cell above. Then press Shift+Enter."))
         if tries := self._sheet.answers.get(self._card.name):
-            html += f"<p>{escape(_('Your last version:'))}</p><pre>{escape(tries[-1].typed)}</pre>"
+            mark = f"✓ {_('Right!')}" if tries[-1].value == RIGHT else f"✗ {_('Not right yet.')}"
+            html += f"<p>{escape(_('Your last version:'))} <b>{escape(mark)}</b></p>"
+            html += f"<pre>{escape(tries[-1].typed)}</pre>"
         self._reply.value = reply(html)
 
-    def _check(self, function: Callable[..., Any], code: str, keep: bool) -> None:
-        posed, verdict, until = self._card.own, WRONG, time.monotonic() + PATIENCE
+    def _check(self) -> None:
+        posed, function, verdict = self._card.own, self._function, WRONG
         test = posed.question.right
-
-        def call(*arguments: Any) -> Any:
-            if time.monotonic() < until:
-                watch.restart()
-            return function(*arguments)
-
         try:
-            with watching(function) as watch:
-                found = test(call)
+            with ExitStack() as loans, watching(function) as watch:
+                found = test(trial := Trial(function, watch, loans))
             verdict = RIGHT if found in (None, True) else found if found in posed.hints else WRONG
         except Exception as error:
             self._reply.value = printed(watch)
             raise MurmelError(explained(error, function)) from None
         finally:
-            attempt = Attempt(code, verdict)
-            if keep and self._sheet.answers.get(self._card.name, [])[-1:] != [attempt]:
-                self._sheet.add(self._card.name, attempt)
+            self._keep(Attempt(self._code, verdict))
         if verdict == RIGHT:
             told = reply(as_html(f"**✓ {_('Right!')}** {posed.solution}"), "murmel-right")
         else:
             hint = as_html(f"**✗ {_('Not right yet.')}** {posed.hints.get(verdict, '')}")
             told = reply(hint, "murmel-not-yet")
-        self._reply.value = told + printed(watch)
+        runs = "".join(f"<pre>{escape(line)}</pre>" for line in trial.shown)
+        self._reply.value = told + runs + printed(watch)
+        set_visible(self._again, bool(runs) and verdict == RIGHT)
         self._say(self._sheet.trouble, is_error=bool(self._sheet.trouble))
+
+    def _keep(self, attempt: Attempt) -> None:
+        name = self._card.name
+        if not self._is_model and self._sheet.answers.get(name, [])[-1:] != [attempt]:
+            self._sheet.add(name, attempt)
