@@ -28,8 +28,11 @@ def run(arguments: argparse.Namespace) -> None:
     if os.path.lexists(path):
         raise MurmelError(_("{path} is already there. Choose another name.", path=path))
     source = example() if model is None else source_of(int(model) if model.isdecimal() else model)
-    cells = [_set_up(source, path), *(c for c in source.cells if c.kind not in ("set-up", "check"))]
-    cells.append(Cell("preview", "check", 'lesson.show("preview")'))
+    call = f"murmel.lesson({json.dumps(path.name, ensure_ascii=False)})"
+    cells = [_set_up(source, call), *(c for c in source.cells if c.kind not in ("set-up", "check"))]
+    # It stands alone, so that a mistake is reported where the teacher is looking.
+    how = _("Save, click here and press Shift+Enter: you see the lesson, or its first mistake.")
+    cells.append(Cell("preview", "check", f'# {how}\nimport murmel\n\n{call}.show("preview")'))
     # The id goes into each file of answers, and stays when the notebook is renamed.
     noted = {"id": f"{slug(path.stem)}-{secrets.token_hex(3)}"}
     made = notebook((replace(cell, text=cell.whole) for cell in cells), noted)
@@ -44,11 +47,10 @@ def run(arguments: argparse.Namespace) -> None:
     print(_("To print it:"), f"murmel print --lesson {name}")
 
 
-def _set_up(source: Source, path: Path) -> Cell:
+def _set_up(source: Source, call: str) -> Cell:
     old = next((cell.text for cell in source.cells if cell.kind == "set-up"), "import murmel")
     kept = [line for line in old.splitlines() if "murmel.lesson(" not in line]
-    call = f"lesson = murmel.lesson({json.dumps(path.name, ensure_ascii=False)})"
-    return Cell("set-up", "set-up", "\n".join([*kept, call]))
+    return Cell("set-up", "set-up", "\n".join([*kept, f"lesson = {call}"]))
 
 
 def _write_pictures(source: Source, folder: Path) -> None:

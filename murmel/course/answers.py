@@ -61,7 +61,7 @@ def read_paper(content: bytes, name: str) -> Paper:
 
 
 def stem(lesson: LessonId) -> str:
-    return f"lesson-{lesson:02}" if isinstance(lesson, int) else f"my-{lesson}"
+    return f"lesson-{lesson:02}" if isinstance(lesson, int) else f"lesson-{lesson}"
 
 
 class AnswerStore:

@@ -11,19 +11,21 @@ from functools import cached_property, partial
 from random import Random
 from typing import Any, NamedTuple
 
-from murmel.course.cells import Cell, at
+from murmel.course.cells import Cell, at, refuse_secrets
 from murmel.course.formulas import Given, as_number, evaluate, filled, names_in, read_given
 from murmel.course.questions import TOLERANCES, WRONG, Question
 from murmel.text import MurmelError, _, brief, listing, pick, speaking
 
 Numbers = dict[str, Any]
 
+ALWAYS = "always "  # before an answer that is the same for all fresh numbers
 DRAWS = 300  # in search of numbers that make a sound question
 _NAMED = ("option", "if", "number")
 _PLAIN = ("answer", "solution", "else", "kind", "within", "at most", "only if", "test")
 _WORDS = ("option", "if", "solution", "else")  # these lines are prose; the others are formulas
+_BULLET = r"[-+•·–—] *|\* +"
 _LINE = re.compile(
-    rf"([-*+] +)?\**(?:({'|'.join(_PLAIN)})|({'|'.join(_NAMED)}) +((?:`[^`]*`|[^:`])+?))"
+    rf"({_BULLET})?\**(?:({'|'.join(_PLAIN)})|({'|'.join(_NAMED)}) +((?:`[^`]*`|[^:`])+?))"
     r"\**\s?:\**\s*(.*)",
     re.IGNORECASE,
 )
@@ -41,7 +43,9 @@ def read_lines(text: str) -> tuple[str, list[Line]]:
     lines: list[Line] = []
     for line in text.splitlines():
         found = _LINE.fullmatch(line.rstrip())
-        if found and (found[1] or lines or (found[2] or "").lower() == "answer"):
+        if found and found[3] and re.match(r"[0-9]:[0-9]+\s?:", line[found.end(4) - 1 :]):
+            raise MurmelError(_("{line}: write a ratio as a fraction.", line=brief(line)))
+        if found and (found[1] or lines or (found[2] or "").lower() in ("answer", "solution")):
             lines.append(Line((found[2] or found[3]).lower(), found[4] or "", found[5]))
         elif lines and not line[:1].strip():
             lines[-1] = lines[-1]._replace(text=f"{lines[-1].text}\n{line.removeprefix('  ')}")
@@ -61,8 +65,9 @@ def read_lines(text: str) -> tuple[str, list[Line]]:
 
 
 def _is_misspelt(line: str) -> bool:
-    start = re.match(r"[-*+] +\**(\w+)\b.*[:=]", line.lower())
-    return bool(start and difflib.get_close_matches(start[1], ("answer", "solution"), cutoff=0.75))
+    start = re.match(rf"(?:{_BULLET})\**(\w+)\b(?:.*[:=]|(?<=option))", line.lower())
+    keys = ("answer", "solution", "option", "hint")
+    return bool(start and difflib.get_close_matches(start[1], keys, cutoff=0.75))
 
 
 def reworded(cell: Cell, change: Callable[[str], str]) -> Cell:
@@ -95,16 +100,17 @@ class Card:
         with at(cell.place):
             self.ask, lines = read_lines(cell.text)
             for key, written, text in lines:
-                if (name := written.strip("` ")) in self.said[key] or not text:
-                    line = f"{key.capitalize()} {name}".strip()
-                    raise MurmelError(_("“{line}” is empty, or stands twice.", line=line))
-                self.said[key][name] = text
+                for name in (x.strip("` ") for x in re.split(r" or (?!.*[)\]])", written)):
+                    if name in self.said[key] or not text:
+                        line = f"{key.capitalize()} {name}".strip()
+                        raise MurmelError(_("“{line}” is empty, or appears twice.", line=line))
+                    self.said[key][name] = text
             self.givens: dict[str, Given] = {
                 name: read_given(text) for name, text in self.said["number"].items()
             }
 
     def __getitem__(self, key: str) -> str:
-        return self.said[key].get("", "")
+        return self.said[key].get("", "").removeprefix(ALWAYS if key == "answer" else "")
 
     @property
     def varies(self) -> bool:
@@ -120,6 +126,47 @@ class Card:
                 if not names_in(given.formula) & self.givens.keys()
             }
         return Posed(self, numbers)
+
+    def check(self) -> None:
+        """Find the cell's first mistake, before a pupil meets it."""
+        with at(self.cell.place):
+            refuse_secrets(self.ask)
+            self.own.check()
+            if self.varies:
+                self.own.is_allowed()
+                self._check_that_all_follows()
+                self.fresh(Random(0))
+
+    def _check_that_all_follows(self) -> None:
+        asked = " ".join([self.ask, *self.said["option"].values()])
+        shown = self._behind(" ".join(re.findall(r"\{[^{}]+\}", asked)))
+        answer = self.said["answer"].get("", ALWAYS)
+        needed = [x for x in sorted(self._behind(answer)) if self.givens[x].others]
+        if hidden := [name for name in needed if name not in shown]:
+            raise MurmelError(
+                _(
+                    "The number {name} varies, but the question does not show it. Write {braces} "
+                    "in its text.",
+                    name=hidden[0],
+                    braces=f"{{{hidden[0]}}}",
+                )
+            )
+        if not needed and not answer.startswith(ALWAYS):
+            raise MurmelError(
+                _(
+                    "The numbers vary, but the answer does not. Write it as a formula. If it "
+                    "really stays the same, write “{line}”.",
+                    line=f"- Answer: {ALWAYS}{answer}",
+                )
+            )
+
+    def _behind(self, formulas: str) -> set[str]:
+        """The question's numbers that these formulas depend on, however indirectly."""
+        found = self.givens.keys() & re.findall(r"\w+", formulas)
+        for name in reversed(self.givens):  # a number follows only from those above it
+            if name in found:
+                found |= self.givens.keys() & names_in(self.givens[name].formula)
+        return found
 
     def posed(self, numbers: Numbers) -> "Posed":
         return self.own if numbers == self.own.numbers else Posed(self, numbers)
@@ -203,7 +250,9 @@ class Posed:
     @cached_property
     def hints(self) -> dict[str, str]:
         """By the mistake, as the cell writes it."""
-        hints = self.card.said["if"] | ({WRONG: self.card["else"]} if self.card["else"] else {})
+        options = {name.casefold(): name for name in self.card.said["option"]}
+        hints = {options.get(x.casefold(), x): hint for x, hint in self.card.said["if"].items()}
+        hints |= {WRONG: self.card["else"]} if self.card["else"] else {}
         return {mistake: self._filled(hint) for mistake, hint in hints.items()}
 
     @cached_property
@@ -268,10 +317,13 @@ class Posed:
                     )
                 )
 
+    def is_allowed(self) -> bool:
+        return not self.card["only if"] or bool(evaluate(self.card["only if"], self._known))
+
     @property
     def is_sound(self) -> bool:
         try:
-            if (condition := self.card["only if"]) and not evaluate(condition, self._known):
+            if not self.is_allowed():
                 return False
             self.check()
         except MurmelError:

@@ -1,5 +1,6 @@
 """The cells of a lesson's notebook. A cell's first line says what it is."""
 
+import difflib
 import json
 import re
 from collections.abc import Iterator
@@ -8,16 +9,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from murmel.files import decode
-from murmel.text import MurmelError, _, harmless
+from murmel.text import MurmelError, _, brief, harmless
 
+FORMAT = 1  # of a lesson's notebook
 LARGEST_FILE = 20_000_000
 SHOW = re.compile(r'lesson\.show\("([\w.-]+)"\)')
 SET_UP = re.compile(r"murmel\.lesson\(.*\)")
 NAME = re.compile(r"[\w-]{1,60}")
 
 _CALL = re.compile(r"""lesson\.show\(\s*["']([\w.-]+)["'].*\)""", re.DOTALL)
-_ASKING = re.compile(r"#+ *(question|extra question|guess|result)\s*(?::\s*(.*))?", re.IGNORECASE)
-_ANSWER = re.compile(r"^[-*+] +\**(answer|solution)\**\s?:", re.IGNORECASE | re.MULTILINE)
+_ASKING = re.compile(r"#+ *(question|extra question|guess|result)(?:s?\s*:\s*(.*))?", re.IGNORECASE)
+_TEACHERS = re.compile(r"(for the |notes for the )?teacher['’]?s?['’]?( notes?| only| copy)?")
+# A line that gives an answer away, in whatever form. "Your answer: ___" does not.
+_ANSWER = re.compile(
+    r"[\W\d]*(\w+ )?(answer|solution|réponse|corrigé|antwort|lösung)s?\**"
+    r"(\s?[:;=][\s*]*[^\s_.*…].*| [0-9][^a-z]*)",
+    re.IGNORECASE,
+)
+_SECRETS = ("teacher", "solution", "answers", "professeur", "enseignant", "corrigé", "lehrer")
 _FOR = {"teacher": "teacher", "on screen": "screen", "on paper": "paper", "in python": "python"}
 
 
@@ -74,6 +83,16 @@ def read_notebook(content: bytes, file: str) -> tuple[list[Cell], dict[str, Any]
                 name=file,
             )
         ) from None
+    if "teacher" in noted:
+        raise MurmelError(
+            _(
+                "{name} is a copy for the classroom. Name the file that the lesson was written "
+                "in, or make one with murmel new-lesson.",
+                name=file,
+            )
+        )
+    if noted.get("format", FORMAT) != FORMAT:
+        raise MurmelError(_("{name} needs a newer version of Murmel Fiff.", name=file))
     cells: list[Cell] = []
     for n, (kind, source, id_, attachments) in enumerate(stored, 1):
         text = source.replace("\r\n", "\n").strip().encode(errors="replace").decode()
@@ -94,11 +113,31 @@ def read_notebook(content: bytes, file: str) -> tuple[list[Cell], dict[str, Any]
 def _for_whom(text: str) -> dict[str, Any]:
     head, _break, rest = text.partition("\n")
     words = [word.strip(" :.*").lower() for word in head.lstrip("#").split(",")]
-    if head.startswith("#") and all(word in _FOR for word in words):
-        return {"head": head, "text": rest.strip(), "only": frozenset(map(_FOR.get, words))}
-    if head.startswith("#") and re.match(r"(for the )?teacher", words[0]):  # it must not leak
-        return {"head": "", "text": text, "only": frozenset({"teacher"})}
-    return {"text": text}
+    words = ["teacher" if _TEACHERS.fullmatch(word) else word for word in words]
+    if not (head.startswith("#") and all(word in _FOR for word in words)):
+        return {"text": text}
+    if not rest.strip():
+        raise MurmelError(_("This line works only in its own cell. Put the text under it."))
+    return {"head": head, "text": rest.strip(), "only": frozenset(map(_FOR.get, words))}
+
+
+def refuse_secrets(text: str) -> None:
+    """Pupils will see this text. A slip of the pen must not show them what is the teacher's."""
+    for n, line in enumerate(re.sub(r"(?s)```.*?```", "", text).splitlines()):
+        found = _ASKING.fullmatch(line.strip())
+        # A heading, or a label at the top, that is nearly one of the kit's.
+        label = re.match(r"#+ *(\w+)" if n else r"#+ *(\w+)|\**(\w+)(?=\*\*$|\** ?:)", line)
+        word = (label[label.lastindex or 0] if label else "").lower()
+        is_near = difflib.get_close_matches(word, _SECRETS, cutoff=0.85)
+        if found and found[2] or is_near or line == "# Facts" or _ANSWER.fullmatch(line):
+            raise MurmelError(
+                _(
+                    "Pupils would see {line}. If they may, reword it. Each question has a cell of "
+                    "its own, with “### Question: NAME” at the top and “- Answer: …” in its list. "
+                    "So have notes, under “### Teacher”, and “# Facts”, which is a code cell.",
+                    line=brief(line),
+                )
+            )
 
 
 def _prose(text: str, id_: str) -> dict[str, Any]:
@@ -114,18 +153,19 @@ def _prose(text: str, id_: str) -> dict[str, Any]:
             )
         return {"kind": found[1].lower(), "name": name, "head": head, "text": rest.strip()}
     cell = _for_whom(text)
-    if _ANSWER.search(text) and "teacher" not in cell.get("only", ()):
-        raise MurmelError(
-            _("Pupils would see this answer. Begin the cell with a line “### Question: NAME”.")
-        )
+    if "teacher" not in cell.get("only", ()):
+        refuse_secrets(cell["text"])
     return cell | {"kind": "text"}
 
 
 def _code(text: str, id_: str) -> dict[str, Any]:
     head, _break, rest = text.partition("\n")
-    if head.startswith("#") and (kind := head.strip("#: ").lower()) in ("facts", "check"):
+    kinds = {"facts": "facts", "fact": "facts", "check": "check"}
+    if head.startswith("#") and (kind := kinds.get(head.strip("#: ").lower())):
         return {"kind": kind, "head": head, "text": rest}
-    if _ASKING.fullmatch(head.strip()) and _ANSWER.search(text):
+    if text.endswith('.show("preview")'):
+        return {"kind": "check", "text": text}
+    if _ASKING.fullmatch(head.strip()) and any(map(_ANSWER.fullmatch, text.splitlines())):
         raise MurmelError(_("A question is text. Change the cell from Code to Markdown."))
     cell = _for_whom(text)
     if SET_UP.search(text):
@@ -134,4 +174,11 @@ def _code(text: str, id_: str) -> dict[str, Any]:
         # Copies call a view by the name in its cell's id, which lasts when the call changes.
         name = id_.removeprefix("show-") if id_.startswith("show-") else f"{call[1]}-{id_}"
         return cell | {"kind": "check" if call[1] == "preview" else "view", "name": name}
+    if cell["text"].lower().startswith("lesson.show"):
+        raise MurmelError(
+            _(
+                "A view has a cell of its own, and straight quotation marks, as in {example}.",
+                example='lesson.show("table")',
+            )
+        )
     return cell | {"kind": "code"}

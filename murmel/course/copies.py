@@ -55,7 +55,7 @@ def copy_cells(source: Source, teacher: bool = False) -> list[Cell]:
     with speaking(source.language):
         cells = [part for cell in shown for part in _dressed(source, cell, teacher)]
         if not source.opening:
-            cells.insert(0, Cell("title", "text", f"# {source.heading}\n\n{_note()}"))
+            cells.insert(0, Cell("title", "text", _titled(source, "")))
     cells += [_showing(f"last-{n}", name) for n, name in enumerate(last)]
     # The Python comes last, so that an error there stops nothing else.
     return sorted(cells, key=lambda cell: "python" in cell.only)
@@ -63,8 +63,7 @@ def copy_cells(source: Source, teacher: bool = False) -> list[Cell]:
 
 def _dressed(source: Source, cell: Cell, teacher: bool) -> Iterator[Cell]:
     if cell is source.opening:
-        story = cell.text.partition("\n")[2]
-        yield replace(cell, text=f"# {source.heading}\n{story}\n\n{_note()}")
+        yield replace(cell, text=_titled(source, cell.text.partition("\n")[2]))
     elif cell.is_asked:
         card = source.cards[cell.name]
         yield replace(cell, kind="text", text=f"**{card.label}.** {card.own.ask}")
@@ -86,8 +85,14 @@ def _showing(id_: str, name: str) -> Cell:
     return Cell(id_, "view", f'lesson.show("{name}")', name)
 
 
-def _note() -> str:
-    return f"*{edition_note(DEFAULT_EDITION)}*"
+def _titled(source: Source, story: str) -> str:
+    return f"# {source.heading}\n{story}" + (f"\n\n*{source.note}*" if source.note else "")
+
+
+def _for_jupyter(text: str) -> str:
+    """Jupyter would set "$5 or $8" as LaTeX. Only a pair that hugs its formula is meant so."""
+    kept = r"```.*?```|`[^`\n]*`|\$\$.+?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?![0-9])"
+    return re.sub(rf"({kept})|\\*\$", lambda x: x[1] or r"\\$", text, flags=re.DOTALL)
 
 
 def _aside(text: str) -> str:
@@ -111,7 +116,8 @@ def copied(source: Source, teacher: bool) -> list[Cell]:
         name, packed = json.dumps(source.path.name), source.packed(teacher)
         call = f'murmel.lesson({name}, lang="{language()}", packed="{packed}")'
         cells = [
-            c if c.is_code else replace(c, text=source.with_pictures(c.text, c)) for c in cells
+            c if c.is_code else replace(c, text=source.with_pictures(_for_jupyter(c.text), c))
+            for c in cells
         ]
     own = (cell.text for cell in source.cells if cell.kind == "set-up")
     code = SET_UP.sub(lambda _call: call, next(own, "import murmel\n\nlesson = murmel.lesson()"))
@@ -157,7 +163,7 @@ def _start_lines(teacher: bool, own: Sequence[Source]) -> Iterator[str]:
         title = "".join(json.loads(path.read_bytes())["cells"][0]["source"]).splitlines()[0]
         yield f"- [{title.removeprefix('# ')}]({EXPLORE}/{path.name})"
     yield ""
-    yield _note()
+    yield f"*{edition_note(DEFAULT_EDITION)}*"
 
 
 def explorations() -> list[Path]:

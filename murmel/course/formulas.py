@@ -6,6 +6,7 @@ A formula is Python, so only a lesson's own notebook may give one. Its arithmeti
 import ast
 import math
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -19,11 +20,15 @@ from murmel.chance.vocabulary import is_number
 from murmel.text import MurmelError, _, brief, fault_of, number, percent
 
 MOST_CHOICES = 10_000
-_SIGNS = str.maketrans({"^": "**", "×": "*", "÷": "/", "−": "-", "\u00a0": " ", "\u202f": " "})
+_SIGNS = str.maketrans(
+    {"^": "**", "²": "**2", "³": "**3", "×": "*", "÷": "/", "−": "-", "–": "-"}
+    | {"≤": "<=", "≥": ">=", "≠": "!=", "\u00a0": " ", "\u202f": " "}
+)
 _HELPERS = {"murmel": murmel, "Fraction": Fraction, "comb": math.comb, "median": median}
-_PER_CENT = re.compile(r"(?<![\w.])([0-9]+(?:\.[0-9]+)?) ?%(?! *[\w(])")
+_PER_CENT = re.compile(r"(?<![\w.])([0-9]+(?:\.[0-9]+)?) ?%(?! *(?!(?:and|or|if|else)\b)[\w(])")
 # Code and LaTeX have braces of their own.
 BRACES = re.compile(r"```.*?```|`[^`\n]*`|\$[^$\n]*\\[^$\n]*\$|\{\{|\}\}|\{([^{}\n]+)\}", re.DOTALL)
+_SUMS = ast.Constant | ast.BinOp | ast.Name
 _STYLE = re.compile(r"(.*):(%|\.|\.[0-9][%f]|/[0-9]+)")
 _RANGE = re.compile(
     r"(.+?)(?:,? or (?:one of (.+)|(?:from )?(.+?) to (.+?)(?:,? in steps of (.+))?))?"
@@ -52,28 +57,54 @@ def _root(x: Any) -> Fraction | float:
     return near if near * near == x else root
 
 
+def _with_points(formula: str) -> str:
+    """A comma between digits is a decimal one, unless it stands in a list or among arguments."""
+    lists: list[bool] = []  # for each bracket that is open
+
+    def change(found: re.Match[str]) -> str:
+        text = found[0]
+        if text[-1] in "([{":
+            lists.append(text not in ("(", "sqrt("))
+        elif text in ")]}":
+            del lists[-1:]
+        elif not any(lists):
+            if re.fullmatch(r"[1-9][0-9]{0,2},[0-9]{3}", text):
+                ways = {"large": text.replace(",", ""), "small": text.replace(",", ".")}
+                raise MurmelError(
+                    _("Do you mean {large} or {small}? Write it one of these two ways.", **ways)
+                )
+            return text.replace(",", ".")
+        return text
+
+    return re.sub(r"(?:[^\W\d]\w*)?[(\[{]|[)\]}]|[0-9]+,[0-9]+", change, formula)
+
+
 @lru_cache(2000)
 def _compiled(formula: str) -> tuple[CodeType, frozenset[str]]:
     text = formula.strip().strip("`").translate(_SIGNS).strip()
-    if re.fullmatch(r"-?[1-9][0-9]{0,2},[0-9]{3}", text):
-        ways = {"large": text.replace(",", ""), "small": text.replace(",", ".")}
-        raise MurmelError(
-            _("Do you mean {large} or {small}? Write it one of these two ways.", **ways)
-        )
-    if re.fullmatch(r"-?[0-9]+,[0-9]+ ?%?", text):
-        text = text.replace(",", ".")
+    text = _with_points(re.sub(r"\{([^\W\d]\w*)\}", r"(\1)", text))  # {p}, as in the text
     try:
         tree = ast.parse(_PER_CENT.sub(r"(\1/100)", text), mode="eval")
     except (SyntaxError, ValueError):
-        raise MurmelError(
-            _(
-                "{formula} cannot be read. Write a number such as 3/16, 0.4 or 40%, or a formula "
-                "such as 2 * p.",
-                formula=brief(formula),
-            )
-        ) from None
+        raise _unreadable(formula) from None
+    # Python would quietly make one number of "3 or 4", and a truth of "p < 1, q < 1".
+    parts = tree.body.values if isinstance(tree.body, ast.BoolOp) else []
+    if isinstance(tree.body, ast.Tuple) or any(isinstance(x, _SUMS) for x in parts):
+        raise _unreadable(formula)
     names = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
-    return compile(ast.fix_missing_locations(_Exactly().visit(tree)), "<formula>", "eval"), names
+    exact = ast.fix_missing_locations(_Exactly().visit(tree))
+    with warnings.catch_warnings(action="ignore"):  # of "2(1 - p)", which fails when it is run
+        return compile(exact, "<formula>", "eval"), names
+
+
+def _unreadable(formula: str) -> MurmelError:
+    return MurmelError(
+        _(
+            "{formula} cannot be read. Write one number, such as 3/16, 0.4 or 40%, or a formula, "
+            "such as 2 * p * (1 - p).",
+            formula=brief(formula),
+        )
+    )
 
 
 def names_in(formula: str) -> frozenset[str]:
@@ -92,11 +123,13 @@ def evaluate(formula: str, known: Mapping[str, Any]) -> Any:
         raise MurmelError(
             _(
                 "The name {name} is unknown. Check its spelling, or give it a line such as "
-                "“- Number {name}: 4”.",
+                "“- Number {name}: 4”. A choice needs lines such as “- Option {name}: …”.",
                 name=error.name,
             )
         ) from None
     except Exception as error:
+        if isinstance(error, TypeError) and re.search("not (callable|iterable)", str(error)):
+            raise _unreadable(formula) from None  # "p(1 - p)", or "1 in 6"
         problem = str(error) if isinstance(error, MurmelError) else fault_of(error)
         raise MurmelError(
             _("{formula} cannot be worked out: {problem}", formula=brief(formula), problem=problem)
@@ -105,6 +138,8 @@ def evaluate(formula: str, known: Mapping[str, Any]) -> Any:
 
 def as_number(formula: str, known: Mapping[str, Any]) -> Any:
     value = evaluate(formula, known)
+    if isinstance(value, bool):
+        raise _unreadable(formula)
     if not is_number(value) or not abs(value) < 1e100:
         raise MurmelError(
             _(
@@ -143,23 +178,25 @@ def read_given(text: str) -> Given:
     found = _RANGE.fullmatch(text.replace("`", ""))
     assert found
     first, listed, *ends = found.groups()
+    others = []
     if listed:
-        return Given(first, [as_number(one, {}) for one in listed.split(", ")])
-    if not ends[0]:
-        return Given(first)
-    low, high = (Fraction(as_number(end, {})) for end in ends[:2])
-    parts = 100 if ends[0].endswith("%") else 1
-    step = Fraction(1, math.lcm(parts, low.denominator, high.denominator))
-    step = Fraction(as_number(ends[2], {})) if ends[2] else step
-    if not (step > 0 and 0 < (high - low) / step <= MOST_CHOICES):
+        others = [as_number(x, {}) for x in re.split(r",? (?:or|and) |, |; ?", listed)]
+    elif ends[0]:
+        low, high = (Fraction(as_number(end, {})) for end in ends[:2])
+        parts = 100 if ends[0].endswith("%") else 1
+        step = Fraction(1, math.lcm(parts, low.denominator, high.denominator))
+        step = Fraction(as_number(ends[2], {})) if ends[2] else step
+        if step > 0 and (high - low) / step <= MOST_CHOICES:
+            others = [plain(low + n * step) for n in range((high - low) // step + 1)]
+    if " or " in text and len(others) < 2:
         raise MurmelError(
             _(
-                "A range goes from low to high, in at most {n} steps, as in “10% to 90% in steps "
-                "of 5%”.",
+                "Write “40%, or 10% to 90% in steps of 5%”, from low to high and in at most {n} "
+                "steps. Or write “2, or one of 3, 4, 6”.",
                 n=number(MOST_CHOICES),
             )
         )
-    return Given(first, [plain(low + n * step) for n in range((high - low) // step + 1)])
+    return Given(first, others)
 
 
 def filled(text: str, known: Mapping[str, Any], styles: Mapping[str, str]) -> str:

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from random import Random
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
@@ -18,15 +17,16 @@ from urllib.parse import unquote
 import murmel
 from murmel.course.answers import LessonId
 from murmel.course.cards import Card, read_lines, reworded
-from murmel.course.cells import LARGEST_FILE, NAME, Cell, at, read_notebook
+from murmel.course.cells import FORMAT, LARGEST_FILE, NAME, Cell, at, read_notebook
+from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, read_bytes
+from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import MurmelError, _, fault_of, language, speaking, whole_number
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the notebooks inside the package; a checkout has them beside it.
 NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
 
-FORMAT = 1  # of a lesson's notebook
 MARK = re.compile(r"<!--(.*?)-->", re.DOTALL)  # in ours, it names the fact that a number states
 PICTURE = re.compile(r"!\[(.*?)\]\(((?!https?:|data:)[^)\n]+)\)")
 
@@ -57,6 +57,17 @@ class Source:
     @property
     def heading(self) -> str:
         return _("Lesson {n}: {title}", n=self.id, title=self.title) if self.is_ours else self.title
+
+    @property
+    def note(self) -> str:
+        """That board and sticks are ours. A teacher's lesson on another subject needs none."""
+        from murmel.course.pictures import PICTURES
+
+        of_her_own = r"""lesson\.show\(\s*["'](sample|box-plots)["'].*\bof\s*="""
+        views = (c for c in self.views.values() if not re.match(of_her_own, c.text, re.DOTALL))
+        named = r"|".join([*PICTURES, r"(?i:\b(stick|bâtonnet|stäb|marmot))"])
+        is_needed = self.is_ours or any(views) or any(re.search(named, c.text) for c in self.cells)
+        return edition_note(DEFAULT_EDITION) if is_needed else ""
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -124,9 +135,7 @@ class Source:
         for cell in self.cells:
             with at(cell.place):
                 if cell.is_asked:
-                    self.cards[cell.name].own.check()
-                    if self.cards[cell.name].varies:
-                        self.cards[cell.name].fresh(Random(0))
+                    self.cards[cell.name].check()
                 elif cell.kind == "result" and cell.name not in guesses:
                     raise MurmelError(
                         _("There is no guess named {name}. Check its spelling.", name=cell.name)
@@ -212,16 +221,6 @@ def example() -> Source:
 
 def _own(content: bytes, path: Path) -> Source:
     cells, noted = read_notebook(content, path.name)
-    if "teacher" in noted:
-        raise MurmelError(
-            _(
-                "{name} is a copy for the classroom. Name the file that the lesson was written "
-                "in, or make one with murmel new-lesson.",
-                name=path.name,
-            )
-        )
-    if noted.get("format", FORMAT) != FORMAT:
-        raise MurmelError(_("{name} needs a newer version of Murmel Fiff.", name=path.name))
     # Without an id, as when another program has saved the notebook, the file's name serves.
     id_ = noted.get("id")
     id_ = id_ if isinstance(id_, str) and NAME.fullmatch(id_) else slug(path.stem)

@@ -22,7 +22,7 @@ from murmel.draw.charts.figures import to_png
 from murmel.draw.charts.throw_grid import throw_grid
 from murmel.draw.charts.tree import tree_diagram
 from murmel.draw.palette import GREY
-from murmel.draw.words import edition_note, note_given
+from murmel.draw.words import note_given
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.printing import paper as sheet
 from murmel.text import MurmelError, _, speaking
@@ -101,8 +101,7 @@ def _top(source: Source, under: str) -> list[Flowable]:
 
 def _pdf(source: Source, story: list[Flowable], paper: str) -> bytes:
     try:
-        note = edition_note(DEFAULT_EDITION)
-        return sheet.build_pdf(story, title=source.heading, paper=paper, note=note)
+        return sheet.build_pdf(story, title=source.heading, paper=paper, note=source.note)
     except LayoutError:
         raise MurmelError(
             _(

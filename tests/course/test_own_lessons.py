@@ -8,6 +8,7 @@ import zlib
 from fractions import Fraction
 from io import BytesIO
 from pathlib import Path
+from random import Random
 
 import nbformat
 import pypdf
@@ -61,7 +62,7 @@ def test_the_example_works_and_shows_its_preview(code):
     notebook = nbformat.read("mine.ipynb", 4)
     nbformat.validate(notebook)
     assert not any(cell.metadata for cell in notebook.cells)  # nothing is locked
-    preview = run_cells(notebook)['lesson.show("preview")']
+    preview = [*run_cells(notebook).values()][-1]
     assert ("It rains on 40%" if code == "en" else "Il pleut 40\xa0%") in text_of(preview)
     assert "✓" in answer(murmel.lesson("mine.ipynb").show("rain"), "12")
     before = Path("mine.ipynb").read_bytes()
@@ -122,7 +123,7 @@ def test_the_pupils_copy_travels_alone_and_shows_no_solution(tmp_path, monkeypat
     monkeypatch.chdir("elsewhere")
     shown = run_cells(json.loads(text))
     assert "Count cells" in answer(shown['lesson.show("four")'], "1/7")
-    press(shown['lesson.show("throws")'], "Try 20 times")
+    press(shown['lesson.show("throws")'], "20 tries")
 
 
 def test_a_changed_lesson_replaces_its_copy_but_loses_no_work():
@@ -195,6 +196,57 @@ def test_the_tolerance_shrinks_for_a_small_answer_or_a_near_mistake():
 
 
 ASK = "### Question: a\nHow {n}?\n- Number n: 2\n"
+VARIES = "### Question: a\nHow {m}?\n- Number m: 2, or 3 to 4\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"{bullet}Answer: 1/4" for bullet in ("-", "– ", "• ", "* ", "")),
+        *(f"- Answer: {x}" for x in ("0,5^2", "(1 - 0,5)²", "sqrt(0,0625)", "1/{n}^2", "25 %")),
+        "- Answer: comb(4,2)/24",
+    ],
+)
+def test_an_answer_is_read_as_teachers_write_it(line):
+    card = source_of(write(ASK + line)).cards["a"]
+    assert (card.own.ask, card.own.question.right) == ("How 2?", Fraction(1, 4))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "one of 2, 3 or 4",
+        "one of 3 and 4",
+        "one of 3; 4",
+        "3 to 9\n- Only if: m ≤ 4",
+        "3 to 9\n- Only if: m/10 < 0,45",
+        "3 to 9\n- Only if: m/10 < 45% and m > 0",
+    ],
+)
+def test_fresh_numbers_are_those_that_the_teacher_means(lines):
+    card = source_of(write(VARIES.replace("3 to 4", lines) + "- Answer: m")).cards["a"]
+    assert {card.fresh(Random(seed)).ask for seed in range(30)} == {"How 3?", "How 4?"}
+
+
+def test_each_hint_is_given_for_all_that_its_line_names():
+    choice = "### Question: b\nB?\n- Option A: Red\n- Option B: Blue\n- Answer: b\n- If a: Not red."
+    lesson = murmel.lesson(write(VARIES + "- Answer: always 1\n- If 5 or 6: Too many.", choice))
+    assert all("Too many." in answer(lesson.show("a"), typed) for typed in "56")
+    assert "“Red”: Not red." in source_of("mine.ipynb").cards["b"].own.key
+
+
+def test_ordinary_text_is_not_taken_for_a_secret():
+    story = "## Teams\nYour answer: ____\n\n- Answer in full sentences.\n\nHint: draw a tree."
+    main(["lessons", "--lesson", write("# Dice", story)])
+    assert "draw a tree" in COPY.read_text(encoding="utf-8")
+
+
+def test_prices_are_no_latex_and_another_subject_gets_no_word_on_our_sticks():
+    main(["lessons", "--lesson", write("# Fair\nIt is $5 or $8, and $x^2$ or `$y`.")])
+    (title,) = (cell for cell in nbformat.read(COPY, 4).cells if cell.source.startswith("# Fair"))
+    assert title.source == "# Fair\n" + r"It is \\$5 or \\$8, and $x^2$ or `$y`."
+    main(["lessons", "--lesson", write("# Fair", ">lesson.show('table')")])
+    assert "our reconstruction" in COPY.read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -206,7 +258,37 @@ ASK = "### Question: a\nHow {n}?\n- Number n: 2\n"
         (ASK + "- Answer: m", "“- Number m: 4”"),
         (ASK + "- Answer: event(5)", "add .chance()"),
         (ASK + "- Answer: 1\n- Solution: {m}", "write them twice"),
-        (ASK + "- Answer: 1\n- Answer: 2", "stands twice"),
+        (ASK + "- Answer: 1\n- Answer: 2", "appears twice"),
+        (ASK + "- Answer: 2 * 1,200", "1200 or 1.200"),
+        *((f"{ASK}- Answer: {x}", "Write one number") for x in ("n(1-n)", "1 in 6", "1/6 (17%)")),
+        *((f"{ASK}- Answer: {x}", "Write one number") for x in ("1 or 2", "n > 1", "1, 2")),
+        (ASK + "- Answer: 1/3\n- If 1:6: No.", "ratio as a fraction"),
+        (ASK + "- Answer: yes", "“- Option yes: …”"),
+        *(
+            (f"{ASK}- Number m: 2, or {x}\n- Answer: m", "“2, or one of 3, 4, 6”")
+            for x in ("one of 3,4", "3, 4", "20%-80%", "20% to 80% in steps of 5")
+        ),
+        (ASK + "- Number m: 2, or 3 to 4\n- Answer: m", "Write {m} in its text"),
+        (VARIES + "- Answer: 0.16", "“- Answer: always 0.16”"),
+        (VARIES + "- Answer: m\n- Only if: m =< 3", "cannot be read"),
+        *(
+            (f"### Question: a\nHow?\n{x}", "Pupils would see")
+            for x in ("1. Answer: 3", "- Answer 1/6", "- Correct answer: 3", "- Réponse : 3")
+        ),
+        *(
+            (f"### Question: a\nHow?\n{x}\n- Answer: 3", "not understood")
+            for x in ("- Hint: Think.", "- Option a red", "• Anwser: 3")
+        ),
+        *(
+            (x, "Pupils would see")
+            for x in ("Story\n### Teacher\nNote", "### Techer\nNote", "**Teacher**\nNote")
+        ),
+        *((x, "Pupils would see") for x in ("Teacher: note", "### Solutions\n3", "# Facts\nx=1")),
+        ("### Teacher and pupil play\nA game.", "If they may, reword it"),
+        ("### Question: a\nHow?\n### Question: b\nWhy?", "a cell of its own"),
+        ("### Teacher", "Put the text under it"),
+        ("### Results: first", "no guess named first"),
+        *((f">lesson.show({x}", "straight") for x in ("“table”)", "table)", '"table"')),
         (ASK + "- Answer: 1\n- Hint: Think.", "begins with Answer, "),
         (ASK + "- Answer: 1\n\nThe end.", "Indent"),
         (ASK + "- Answer: 1/2\n- If 1/n: No.", "gives the right answer"),
@@ -216,7 +298,7 @@ ASK = "### Question: a\nHow {n}?\n- Number n: 2\n"
         (ASK + "- Option x: X\n- Option y: Y\n- Answer: z", "Use 'x' or 'y'"),
         (ASK + "- Option x: X\n- Option y: Y\n- Answer: x\n- If z: No.", "'z' is unknown"),
         (ASK + "- Number m: 2, or 9 to 3\n- Answer: m", "from low to high"),
-        (ASK + "- Number m: 2, or 3 to 4\n- Answer: m\n- Only if: m < 3", "Widen a range"),
+        (VARIES + "- Answer: m\n- Only if: m < 3", "Widen a range"),
         ("### Question: a\nHow?\n- Anwser: 3", "not understood"),
         ("### Question: a\n- Answer: 3", "Write the question"),
         ("### Question: What is it?\n- Answer: 3", "only a short name"),

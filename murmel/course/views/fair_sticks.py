@@ -183,7 +183,7 @@ def _classes(sticks: int, throws: int) -> Shown:
 
 def _throws(given: int, name: str) -> int:
     if whole_number(given, 20, MOST_THROWS, name) % len(PIPS):
-        raise MurmelError(_("{place}: use a number that four faces can share.", place=name))
+        raise MurmelError(_("{place}: use a multiple of 4.", place=name))
     return given
 
 

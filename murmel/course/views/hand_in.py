@@ -56,7 +56,7 @@ class HandIn(Panel):
             self._progress.show(_("You have answered everything."))
         if self._handed_in and self._handed_in != self._state():
             self._handed_in = None
-            self._say(_("You have worked on since you handed in. Hand in again."))
+            self._say(_("You have done more since you handed in. Hand in again."))
 
     def _hand_in(self) -> None:
         pupil, sheet = " ".join(self._name.value.split()), self._sheet

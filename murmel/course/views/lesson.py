@@ -25,7 +25,7 @@ from murmel.draw.words import note_given
 from murmel.files import PathLike
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, can, language, pick, set_language, speaking
-from murmel.widgets.panel import Panel
+from murmel.widgets.panel import Panel, Text
 
 
 class Part(widgets.VBox):
@@ -66,7 +66,8 @@ class Lesson:
         special = ("name", "hand-in", "class", "preview")
         name = pick(name, [*cards, *results, *source.views, *VIEWS, *special], "show")
         if name == "preview":
-            return one_page(source, Sheet(source.id, AnswerStore()), Context(files=False))
+            saved = Text(_("This is the lesson as it was last saved."), small=True)
+            return one_page(source, Sheet(source.id, AnswerStore()), Context(files=False), saved)
         if name == "class":
             return ClassAnswers(source, self._context)
         above = []
@@ -142,6 +143,14 @@ def _named(given: int | PathLike) -> Source:
         here = source_of(running)
         if here.cards and any(call in cell.text for cell in here.cells if cell.kind == "set-up"):
             given = running
+    if running.name and not os.path.lexists(given):
+        raise MurmelError(
+            _(
+                "There is no file {name} here. If you renamed the notebook, write its new name in "
+                "this cell.",
+                name=given,
+            )
+        )
     return checked(given)
 
 
@@ -196,8 +205,8 @@ def lesson_page(
     return one_page(source, _sheet(source, store, files), Context(files))
 
 
-def one_page(source: Source, sheet: Sheet, context: Context) -> Panel:
-    whole, parts = Lesson(source, sheet, context), []
+def one_page(source: Source, sheet: Sheet, context: Context, *above: widgets.Widget) -> Panel:
+    whole, parts = Lesson(source, sheet, context), list(above)
     for cell in copy_cells(source):
         if cell.kind == "text" and "python" not in cell.only:
             html = as_html(source.with_pictures(cell.text, cell))
