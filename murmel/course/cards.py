@@ -148,7 +148,7 @@ class Card:
                     "The number {name} varies, but the question does not show it. Write {braces} "
                     "in its text.",
                     name=hidden[0],
-                    braces=f"{{{hidden[0]}}}",
+                    braces="{" + hidden[0] + "}",
                 )
             )
         if not needed and not answer.startswith(ALWAYS):
@@ -156,7 +156,7 @@ class Card:
                 _(
                     "The numbers vary, but the answer does not. Write it as a formula. If it "
                     "really stays the same, write “{line}”.",
-                    line=f"- Answer: {ALWAYS}{answer}",
+                    line="- Answer: " + ALWAYS + answer,
                 )
             )
 

@@ -192,10 +192,10 @@ class _Cells:
 _cells_of = cache(_Cells)
 
 
-def _inner(function: Any) -> Any:
+def unwrapped(function: Any) -> Any:
     """The pupil's own `def`, within a partial, a decorator or an object."""
     if isinstance(function, partial):
-        return _inner(function.func)
+        return unwrapped(function.func)
     function = inspect.unwrap(function)
     if callable(function) and not hasattr(function, "__globals__"):
         return type(function).__call__
@@ -203,13 +203,13 @@ def _inner(function: Any) -> Any:
 
 
 def _globals_of(function: object) -> object:
-    return getattr(_inner(function), "__globals__", None)
+    return getattr(unwrapped(function), "__globals__", None)
 
 
 def source_of_function(function: object) -> str:
     """The function as the pupil wrote it, or else its name."""
     try:
-        source = textwrap.dedent(inspect.getsource(_inner(function))).rstrip()
+        source = textwrap.dedent(inspect.getsource(unwrapped(function))).rstrip()
     except (OSError, TypeError, SyntaxError):
         return function if isinstance(function, str) else name_of(function)
     return source if len(source) <= LONGEST_SOURCE else source[: LONGEST_SOURCE - 1] + "…"
@@ -234,6 +234,10 @@ def explained(error: BaseException, function: object) -> str:
 
 
 def _hint(error: Exception, has_line: bool) -> str:
+    if isinstance(error, UnboundLocalError):
+        return _("A name is used before it has a value. Give it one first, such as 0.")
+    if isinstance(error, TypeError) and "'function'" in str(error):
+        return _("To call a function, write brackets after its name.")
     if isinstance(error, NameError):
         spelling = _("Python does not know a name. Check its spelling, and its capital letters.")
         return f"{spelling} " + _("Or a cell above has not been run yet.")

@@ -17,7 +17,7 @@ from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import Sheet
 from murmel.course.source import Source
 from murmel.course.views.questions import as_html, reply
-from murmel.course.watchdog import Watch, _inner, explained, source_of_function, watching
+from murmel.course.watchdog import Watch, explained, source_of_function, unwrapped, watching
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Panel, row, set_visible
 
@@ -30,6 +30,10 @@ def if_edited(*results: widgets.Widget) -> list[widgets.Widget]:
     said = _("You have changed the code, so what is below is out of date. Press Shift+Enter.")
     warning = widgets.HTML(reply(escape(said), "murmel-not-yet")).add_class("murmel-edited")
     return [warning, *(result.add_class("murmel-of-code") for result in results)]
+
+
+def _mark(verdict: str) -> str:
+    return "✓ " + _("Right!") if verdict == RIGHT else "✗ " + _("Not right yet.")
 
 
 def printed(watch: Watch) -> str:
@@ -52,7 +56,7 @@ class Trial:
 
     def lend(self, **right: Any) -> None:
         """Until the check ends, these stand in for the pupil's own, which may be wrong or unrun."""
-        names = getattr(_inner(self._function), "__globals__", {})
+        names = getattr(unwrapped(self._function), "__globals__", {})
         for name, value in right.items():
             if name in names:
                 self._loans.callback(names.__setitem__, name, names[name])
@@ -76,7 +80,7 @@ def _is_model(source: Source, function: Any) -> bool:
     if found := [cell for cell in cells if cell.id == running]:
         return "teacher" in found[0].only
     # Not every editor says which cell it runs. Then the cell's whole text must tell.
-    code = getattr(_inner(function), "__code__", None)
+    code = getattr(unwrapped(function), "__code__", None)
     text = "".join(linecache.getlines(code.co_filename)).strip() if code else ""
     return any(text in (cell.text, cell.whole) for cell in cells if "teacher" in cell.only)
 
@@ -103,8 +107,8 @@ class Program(Panel):
     def _wait(self) -> None:
         html = escape(_("Write your function in the cell above. Then press Shift+Enter."))
         if tries := self._sheet.answers.get(self._card.name):
-            mark = f"✓ {_('Right!')}" if tries[-1].value == RIGHT else f"✗ {_('Not right yet.')}"
-            html += f"<p>{escape(_('Your last version:'))} <b>{escape(mark)}</b></p>"
+            last = _("Your last version:")
+            html += f"<p>{escape(last)} <b>{escape(_mark(tries[-1].value))}</b></p>"
             html += f"<pre>{escape(tries[-1].typed)}</pre>"
         self._reply.value = reply(html)
 
@@ -120,11 +124,9 @@ class Program(Panel):
             raise MurmelError(explained(error, function)) from None
         finally:
             self._keep(Attempt(self._code, verdict))
-        if verdict == RIGHT:
-            told = reply(as_html(f"**✓ {_('Right!')}** {posed.solution}"), "murmel-right")
-        else:
-            hint = as_html(f"**✗ {_('Not right yet.')}** {posed.hints.get(verdict, '')}")
-            told = reply(hint, "murmel-not-yet")
+        words = posed.solution if verdict == RIGHT else posed.hints.get(verdict, "")
+        style = "murmel-right" if verdict == RIGHT else "murmel-not-yet"
+        told = reply(as_html(f"**{_mark(verdict)}** {words}"), style)
         runs = "".join(f"<pre>{escape(line)}</pre>" for line in trial.shown)
         self._reply.value = told + runs + printed(watch)
         set_visible(self._again, bool(runs) and verdict == RIGHT)

@@ -76,7 +76,8 @@ def _bars(laws: Laws, label: str, taken: tuple[int, Samples], exact: bool) -> Sh
     # Hidden chances have their say in the scale too, so that showing them moves no bar.
     shares = _shares([*seen.values(), *laws.values()])
     labels, step, heights, notes = _columns(shares, [True] * n + [False] * n, about)
-    label, rows, columns = label or about_label(about), [], {}
+    label, rows = label or about_label(about), []
+    columns: dict[str, Any] = {}
     for name, found, chances in zip(laws, heights[:n], heights[n:], strict=True):
         title = _("{name}: {value}", name=name, value=_tries(tries))
         shown = chances if exact else None
