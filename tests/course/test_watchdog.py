@@ -138,6 +138,8 @@ def test_the_source_is_shown_and_capped(pupil):
         ("return rng(3, 4)", "each product", "TypeError"),
         ("return [][0]", "first place is 0", "IndexError"),
         ("return f(state, rng)", "calls itself", "RecursionError"),
+        ("total = total + 1", "before it has a value", "UnboundLocalError"),
+        ("return 1 + f", "write brackets", "TypeError"),
         ("return state.scor", "Look at the line", "AttributeError"),
         ("return murmel.event('clow')", "Look at the line", "event: 'clow' is unknown"),
     ],
