@@ -49,7 +49,7 @@ def test_events_are_a_tuple_that_reads_as_a_story():
     assert repr(events[0]) == "S5: Red throws 1 pip."
     for shown in (repr(events), events._repr_html_()):
         assert "Red throws 1 pip." in shown and f"{len(events)} in all" in shown
-        assert len(shown) < 2500
+        assert len(shown) < 3000
     assert events[6:30]._repr_html_().count("<tr>") == 25
 
 

@@ -99,6 +99,7 @@ def test_the_benchmarks_import_names_that_exist():
 
 def test_old_paths_work_over_the_folders_that_an_upgrade_leaves_behind(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "murmel")
+    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
     for left in ("chance/kernel", "classroom/course", "text", "widgets/course"):
         (tmp_path / "murmel" / left / "__pycache__").mkdir(parents=True, exist_ok=True)
     script = """

@@ -299,7 +299,7 @@ def test_an_open_answer_is_handed_in_and_reaches_the_class_table(pupil, page, tm
     pupil.types("Your name", "Owls")
     with page.expect_download() as download:
         pupil.presses("Hand in")
-    pupil.hears("Give this file to your teacher.")
+    pupil.hears("to your teacher. Look in your downloads.")
     download.value.save_as(tmp_path / "owls.json")
     pupil.presses("Next pupil or next class")
     expect(pupil.panel.get_by_role("button", name="Start afresh")).to_be_visible()

@@ -10,7 +10,6 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.simulation.runs import name_of
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card
 from murmel.course.questions import RIGHT, WRONG
@@ -66,7 +65,8 @@ class Trial:
 
     def show(self, *arguments: Any, times: int = 1) -> None:
         """Let the pupil see what these calls give."""
-        call = f"{name_of(self._function)}({', '.join(map(repr, arguments))})"
+        name = getattr(self._function, "__name__", "f")
+        call = f"{name}({', '.join(map(repr, arguments))})"
         results = (repr(self(*arguments))[:LONGEST_RESULT] for _time in range(times))
         self.shown.append(f"{call} → {'   '.join(results)}")
 

@@ -7,7 +7,7 @@ from murmel.text import _
 
 FIRST, TEACHER = "game", "teacher"
 # These load none of pandas, SciPy and numba. Any other lesson counts as heavy.
-LIGHT_LESSONS = {2, 3, 5, 6}
+LIGHT_LESSONS = {2, 3, 5, 6, 12}
 
 
 class View(NamedTuple):

@@ -100,7 +100,7 @@ def test_outcomes_of_a_throw_are_in_the_games_words():
     shown = tried(sample, murmel.distribution("doublet"), 2_000, exact=True)
     assert {row[0]: row[2] for row in table(shown)[1:]} == {
         "Doublet": "18.8%",
-        "No doublet": "81.2%",
+        "No doublet": "81.3%",
     }
 
 

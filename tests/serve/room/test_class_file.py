@@ -40,7 +40,7 @@ def test_format_1_opens(tmp_path):
         assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
         assert tally(file, "foxes").read() == {("Foxes", "both"): [(0, 2)]}
         assert pooling.round_guesses(file, 1) == ["3"]
-        assert pooling.papers(file, 2) == [(2, "Foxes", {"five": [("12.5%", "1/8")]})]
+        assert pooling.papers(file, 2) == [(2, "Foxes", {"five": [("12.5%", "1/8")]}, {})]
         tally(file, "Owls").add(Tally("", "both"), (1, 1))
         assert len(pooling.pooled_throws(file, file.round())) == 2
 

@@ -68,8 +68,10 @@ def test_a_page_asks_for_no_path_and_no_name(name, view, tmp_path, monkeypatch):
 def test_the_manual_states_the_codes_limits(pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "serving.md").read_text(encoding="utf-8")
     lessons = [view.lesson for view in pupils_views().values() if view.lesson]
+    assert lessons == [*range(1, 10), 12]
+    light = listing(sorted(LIGHT_LESSONS))
     for stated in (
-        f"| Lessons {lessons[0]} to {lessons[-1]} | all but {listing(sorted(LIGHT_LESSONS))} |",
+        f"| Lessons 1 to 9, and 12, without their Python | all but {light} |",
         f"| {seats.MOST_PAGES}, {seats.MOST_HEAVY_PAGES}, {GAMES:,} |",
         f"first free from {network.USUAL_PORTS[0]}",
         f"| {seats.MOST_PER_BROWSER}, and each page once",
