@@ -107,5 +107,5 @@ import murmel.chance.kernel as kernel, murmel.classroom.course.plan as plan, mur
 print(kernel.__name__, plan.__name__, e.__name__, e.__file__)
 """
     said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
-    assert said.startswith("murmel.chance.simulation.kernel murmel.course.questions murmel.text ")
+    assert said.startswith("murmel.chance.simulation.kernel murmel.course.released murmel.text ")
     assert tmp_path.name in said

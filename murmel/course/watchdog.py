@@ -21,7 +21,7 @@ from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
 
-from murmel.chance.simulation.runs import name_of
+from murmel.chance.simulation.strategies import name_of
 from murmel.text import MurmelError, _, fault_of
 
 SECONDS, LINES, LETTERS = 3.0, 20, 2000

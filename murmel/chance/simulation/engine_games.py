@@ -7,16 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from murmel.chance.simulation.runs import (
-    COLUMNS,
-    MEASURED_ROW,
-    NOBODY,
-    ROW,
-    Measure,
-    Rows,
-    RunPlan,
-    name_of,
-)
+from murmel.chance.simulation.runs import COLUMNS, MEASURED_ROW, NOBODY, ROW, Measure, Rows, RunPlan
+from murmel.chance.simulation.strategies import name_of
 from murmel.game.events import Swapped, Thrown
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy

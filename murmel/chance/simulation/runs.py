@@ -95,11 +95,6 @@ def is_built_in(strategy: Strategy) -> bool:
     return any(strategy is known for known in BUILT_IN.values())
 
 
-def name_of(strategy: object) -> str:
-    names = (name for name, known in BUILT_IN.items() if strategy is known)
-    return next(names, str(getattr(strategy, "__name__", type(strategy).__name__)))
-
-
 Report = Callable[[int, int], object]  # (games done, games in all)
 Progress = bool | Report | None
 

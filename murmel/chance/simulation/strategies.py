@@ -90,3 +90,8 @@ _SCORE: dict[str, Any] = {
 }
 
 BUILT_IN: dict[str, Strategy] = {"random": random_choice, "greedy": greedy}
+
+
+def name_of(strategy: object) -> str:
+    names = (name for name, known in BUILT_IN.items() if strategy is known)
+    return next(names, str(getattr(strategy, "__name__", type(strategy).__name__)))

@@ -7,8 +7,9 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.runs import Measure, Progress, RunPlan, make_plan, name_of, reporting
+from murmel.chance.simulation.runs import Measure, Progress, RunPlan, make_plan, reporting
 from murmel.chance.simulation.simulate import games_table
+from murmel.chance.simulation.strategies import name_of
 from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game

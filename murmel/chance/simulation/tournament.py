@@ -16,10 +16,10 @@ from murmel.chance.simulation.runs import (
     as_strategy,
     is_built_in,
     make_plan,
-    name_of,
     reporting,
     unfinished_note,
 )
+from murmel.chance.simulation.strategies import name_of
 from murmel.game.names import Colour
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game

@@ -9,7 +9,8 @@ import ipywidgets as widgets
 
 from murmel.chance.limits import most_games
 from murmel.chance.simulation.engine_games import play_game
-from murmel.chance.simulation.runs import as_strategy, make_plan, name_of
+from murmel.chance.simulation.runs import as_strategy, make_plan
+from murmel.chance.simulation.strategies import name_of
 from murmel.chance.simulation.tournament import span, tournament
 from murmel.course.views import Place
 from murmel.course.views.experiment import sizes

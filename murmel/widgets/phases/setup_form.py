@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import ipywidgets as widgets
 
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.chance.simulation.runs import as_strategy, name_of
-from murmel.chance.simulation.strategies import BUILT_IN
+from murmel.chance.simulation.runs import as_strategy
+from murmel.chance.simulation.strategies import BUILT_IN, name_of
 from murmel.draw.words import word
 from murmel.game.names import COLOURS, VARIANTS, Colour
 from murmel.game.record import Strategy
