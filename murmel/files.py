@@ -150,6 +150,6 @@ def _try_lock(descriptor: int) -> bool:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         return False
-    except (ImportError, OSError):
+    except (ImportError, AttributeError, OSError):
         pass  # a browser's or a network's file system may have no locks; one user must still work
     return True

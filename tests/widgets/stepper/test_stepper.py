@@ -237,6 +237,7 @@ stepper = murmel.Stepper(3)
 for leap in range(3):
     press(stepper, "Next phase")
 assert stepper.game.state.is_over and not stepper.notice, stepper.notice
+murmel.lesson(1).show("game")
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 

@@ -1,52 +1,18 @@
-"""The kit's own widgets, with what a pupil enters kept in the lesson."""
+"""The class data widget, with the throws kept in the lesson."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from murmel.chance.fit.models import outcome_label
 from murmel.course.sheet import Drawer
 from murmel.course.views import Place
-from murmel.game.saved import game_json, parse_game
-from murmel.game.story import Story
 from murmel.tallies.storing import MemoryStore, Tallies, as_json, parse_tallies, throws_of
 from murmel.tallies.throws import Throws
-from murmel.text import _, ngettext
+from murmel.text import _
 from murmel.widgets.class_data.class_data import ClassData
-from murmel.widgets.stepper.shelf import players_of, strategies_of
-from murmel.widgets.stepper.stepper import Stepper
 
 LONGEST_PASTE = 100_000
-
-
-class Game(Stepper):
-    _drawer: Drawer | None = None
-
-    def __init__(
-        self,
-        place: Place,
-        seed: int | None = None,
-        players: Mapping[str, str] | None = None,
-        **set_up: Any,
-    ) -> None:
-        super().__init__(seed, players=players, files=place.context.files, **set_up)
-        place.drawer.restore(self._put_back)
-        self._drawer = place.drawer
-
-    def _put_back(self, kept: dict[str, Any]) -> None:
-        game = parse_game(kept["game"].encode(), "game")
-        players = players_of(game, kept["players"])
-        story = Story(game, strategies_of(players))
-        story.go_to(kept["step"])
-        self._add(story, players)
-
-    def _draw(self) -> None:
-        super()._draw()
-        if self._drawer:
-            story, game = self._story, self._story.as_seen()
-            kept = {"game": game_json(game).decode(), "players": self._games.players}
-            throws = ngettext("{n} throw counted.", "{n} throws counted.", game.throws)
-            self._drawer.keep(throws, kept | {"step": story.step})
 
 
 class _Taps(MemoryStore):
