@@ -308,7 +308,7 @@ class Posed:
                 raise MurmelError(_("Write the question under the cell's first line."))
             for slip in self.hints.keys() - {WRONG} if question.kind == "choice" else ():
                 pick(slip, self.options.keys() - {question.right}, "If")
-            if question.kind in TOLERANCES and not question.is_possible(question.right):
+            if question.kind in TOLERANCES and question.why_impossible(question.right):
                 raise MurmelError(
                     _(
                         "The answer {answer} is not possible here. Check the lines “Answer”, "

@@ -13,7 +13,6 @@ from murmel.text import MurmelError, _, brief, harmless
 
 FORMAT = 1  # of a lesson's notebook
 LARGEST_FILE = 20_000_000
-SHOW = re.compile(r'lesson\.show\("([\w.-]+)"\)')
 SET_UP = re.compile(r"murmel\.lesson\(.*\)")
 NAME = re.compile(r"[\w-]{1,60}")
 

@@ -52,10 +52,15 @@ class Question:
                 )
         return found
 
-    def is_possible(self, value: Any) -> bool:
-        is_whole = value >= 0 and value % 1 == 0
-        fits = {"chance": 0 <= value <= 1, "count": is_whole}.get(self.kind, True)
-        return fits and (self.most is None or value <= self.most)
+    def why_impossible(self, value: Any) -> str:
+        """Why nothing could have this value; empty if it could."""
+        if self.kind == "chance" and not 0 <= value <= 1:
+            return _("A chance lies between 0 and 1. If you mean a percentage, add the sign %.")
+        if self.most is not None and value > self.most:
+            return _("It cannot be more than {most}.", most=self.written(self.most))
+        if self.kind == "count" and value < 0:
+            return _("It cannot be less than 0.")
+        return self.advice() if self.kind == "count" and value % 1 else ""
 
     def judge(self, value: str) -> str:
         """RIGHT, WRONG, the name of a typical mistake, or the wrong option that was chosen."""

@@ -56,7 +56,7 @@ def read_answer(question: Question, typed: str) -> str:
         best = next((each for each in readings if each.value.denominator == 1), best)
     value = best.value if question.kind == "chance" else _how_many(question, best)
     # An impossible answer may still be a typical mistake, which has a better hint.
-    fault = _impossible(question, value)
+    fault = question.why_impossible(value)
     if fault and (question.is_prediction or question.judge(str(value)) == WRONG):
         raise MurmelError(fault)
     is_short = best.is_cut and question.is_exercise and question.judge(str(value)) != RIGHT
@@ -73,17 +73,6 @@ def _how_many(question: Question, reading: Reading) -> Fraction:
     if reading.is_share or (is_count and reading.out_of and reading.value == 1):
         raise MurmelError(_("This question does not ask for a share.") + " " + question.advice())
     return reading.value
-
-
-def _impossible(question: Question, value: Fraction) -> str:
-    """Why nothing could have this value; empty if it could."""
-    if question.kind == "chance" and not 0 <= value <= 1:
-        return _("A chance lies between 0 and 1. If you mean a percentage, add the sign %.")
-    if question.most is not None and value > question.most:
-        return _("It cannot be more than {most}.", most=question.written(question.most))
-    if question.kind == "count" and value < 0:
-        return _("It cannot be less than 0.")
-    return question.advice() if question.kind == "count" and value.denominator > 1 else ""
 
 
 def read_number(typed: str) -> Fraction:

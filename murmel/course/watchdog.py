@@ -164,10 +164,15 @@ def watching(function: object) -> Iterator[Watch]:
         raise MurmelError(str(endless)) from endless
 
 
+def running_shell() -> Any:
+    """IPython's shell, or None outside it. Asking does not load IPython."""
+    ipython = sys.modules.get("IPython")
+    return ipython and ipython.get_ipython()
+
+
 def watch_cells(ids: Iterable[str]) -> None:
     """From now on, watch the notebook's cells that have these ids. Outside IPython, do nothing."""
-    ipython = sys.modules.get("IPython")
-    if shell := ipython and ipython.get_ipython():
+    if shell := running_shell():
         _cells_of(shell).ids.update(ids)
 
 

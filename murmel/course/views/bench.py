@@ -149,8 +149,8 @@ class Bench(Panel):
             if all(trial.is_done for trial in waiting):
                 self._shown = [Tested.of(x) if isinstance(x, Trial) else x for x in runs]
                 self._pinned = self._shown[1]
-                new = (Tested.of(trial) for trial in reversed(waiting))
-                self._log += [f"{x.about}\n→ {figures_line(x.estimates)}" for x in new]
+                new = [x for x, run in zip(self._shown, runs, strict=True) if x is not run]
+                self._log += [f"{x.about}\n→ {figures_line(x.estimates)}" for x in reversed(new)]
                 del self._log[:-MOST_LOGGED]
                 self._draw()
                 self._keep()

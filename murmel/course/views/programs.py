@@ -1,7 +1,6 @@
 """A question whose answer is a function that the pupil writes."""
 
 import linecache
-import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -16,7 +15,14 @@ from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import Sheet
 from murmel.course.source import Source
 from murmel.course.views.questions import as_html, reply
-from murmel.course.watchdog import Watch, explained, source_of_function, unwrapped, watching
+from murmel.course.watchdog import (
+    Watch,
+    explained,
+    running_shell,
+    source_of_function,
+    unwrapped,
+    watching,
+)
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Panel, row, set_visible
 
@@ -73,8 +79,7 @@ class Trial:
 
 def _is_model(source: Source, function: Any) -> bool:
     """Whether it comes from a teacher's cell. A pupil may well write the very same function."""
-    ipython = sys.modules.get("IPython")
-    request = getattr(ipython and ipython.get_ipython(), "parent_header", {})
+    request = getattr(running_shell(), "parent_header", {})
     running = request.get("metadata", {}).get("cellId")
     cells = [cell for cell in source.cells if cell.kind == "code"]
     if found := [cell for cell in cells if cell.id == running]:
