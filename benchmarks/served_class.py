@@ -1,10 +1,11 @@
-"""Thirty pupils at once on one server, beside one pupil alone.
+"""A whole class at once on one server with default flags, beside one pupil alone.
 
 The pupils are threads that speak the browser's HTTP and websocket protocol on loopback. So the
 times are the server's: they leave out the room's network, and a tablet's scripts and painting.
 """
 
 import contextlib
+import http.client
 import random
 import statistics
 import sys
@@ -12,97 +13,207 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from tests.serve.room.serving import Served, served
+from tests.serve.room.serving import Browser, Page, Served, served
 
-PUPILS, STEPS, THROWS = 30, 40, 100
-CHARTS = ["100 throws"] * 3
+PUPILS, THROWS, CHARTS, PAGE_CHANGES = 30, 100, 3, 500
 PAUSE = 0.5  # seconds between a pupil's clicks, on average: a hasty class
-MOST_BYTES = 4e9
+SOONER, MOST_BYTES = 5, 1e9  # the targets, for 30 pupils
+# 95th percentiles with a kernel for each page: this benchmark's pupils at commit e5b915e, on the
+# machine of docs/figures.md, with --heavy-pages 30 so that none was refused. Of several runs,
+# the quickest stands here.
+KERNELS = {
+    1: 67.1,
+    2: 28.0,
+    3: 41.4,
+    4: 38.6,
+    5: 33.0,
+    6: 31.9,
+    7: 34.7,
+    8: 35.9,
+    9: 35.9,
+    12: 36.5,
+}
+KERNELS_CHART = 4.4
 
-Times = dict[str, list[float]]
 
-
-@contextlib.contextmanager
-def timed(times: Times, what: str) -> Iterator[None]:
+def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
     start = time.perf_counter()
-    yield
-    times[what].append(time.perf_counter() - start)
+    result = work(*arguments)
+    return time.perf_counter() - start, result
 
 
-def pupil(room: Served, name: str, together: threading.Barrier, times: Times) -> list[int]:
-    """Go through three pages with the others, and return the throws that were tapped in."""
-    chance, browser = random.Random(name), room.pupil(name)
-    throws = [chance.randrange(4) + chance.randrange(4) for _throw in range(THROWS)]
-    lesson = {"game": ["Next"] * STEPS, "tally": list(map(str, throws)), "sticks": CHARTS}
-    try:
-        for view, labels in lesson.items():
-            with timed(times, f"Opening '{view}'"):
-                page = browser.open(f"/?view={view}")
-            together.wait()
-            for label in labels:
-                time.sleep(chance.uniform(0, 2 * PAUSE) if together.parties > 1 else 0.05)
-                with timed(times, f"A click on '{view}'"):
-                    page.press(label)
-            assert view != "tally" or f"{THROWS} throws counted" in page.text()
-            if together.wait() == 0:
-                times[f"memory on '{view}'"].append(memory(room))
-            together.wait()
-            page.leave()
-    except BaseException:
-        together.abort()
-        raise
-    return throws
+def at_once(work: Callable[[Any], Any], each: list[Any]) -> list[Any]:
+    with ThreadPoolExecutor(len(each)) as threads:
+        return list(threads.map(work, each))
 
 
-def memory(room: Served) -> float:
-    sizes = [p.memory_full_info() for p in (psutil.Process(room.process.pid), *room.kernels())]
-    return sum(getattr(size, "pss", size.rss) for size in sizes)  # only Linux knows PSS
-
-
-def lesson_for(pupils: int) -> tuple[Times, int, bool]:
-    times: Times = defaultdict(list)
-    names, together = [f"Table {n}" for n in range(pupils)], threading.Barrier(pupils)
-    with tempfile.TemporaryDirectory() as folder, served(Path(folder) / "class") as room:
-        projector = room.teacher()
-        with ThreadPoolExecutor(pupils) as threads:
-            working = [threads.submit(pupil, room, name, together, times) for name in names]
-            while not all(work.done() for work in working):
-                projector.call("kernel_info_request", {})  # takes in the charts that have come
-                time.sleep(0.5)
-        tapped = {name: work.result() for name, work in zip(names, working, strict=True)}
-        projector.wait_for(f"{pupils * THROWS:,} throws, in {pupils} group")
-        stored = defaultdict(list)
-        for name, pips in room.stored(
-            "SELECT nickname, pips FROM throws JOIN groups ON groups.id = group_id"
-            " ORDER BY throws.id"
-        ):
-            stored[name].append(pips)
-    return times, sum(map(len, stored.values())), stored == tapped
+def slow(seconds: list[float]) -> float:
+    return sorted(seconds)[-(len(seconds) // 20) - 1]
 
 
 def summary(seconds: list[float]) -> str:
-    slow = sorted(seconds)[-(len(seconds) // 20) - 1]
-    return f"median {statistics.median(seconds):.3f} s, 95th percentile {slow:.3f} s"
+    return f"median {statistics.median(seconds):.3f} s, 95th percentile {slow(seconds):.3f} s"
+
+
+def against(seconds: list[float], before: float, pupils: int) -> str:
+    sooner = before / slow(seconds)
+    verdict = "met" if sooner >= SOONER else "MISSED"
+    return f"; {sooner:.1f} times sooner than with kernels, {verdict}" if pupils == PUPILS else ""
+
+
+def memory(room: Served) -> float:
+    return psutil.Process(room.process.pid).memory_info().rss
+
+
+def open_all(browsers: list[Browser], view: str) -> tuple[list[float], list[Page]]:
+    """A refusal fails the run."""
+    opened = at_once(lambda browser: timed(browser.open, f"/?view={view}"), browsers)
+    return [seconds for seconds, _page in opened], [page for _seconds, page in opened]
+
+
+def opening(room: Served, browsers: list[Browser]) -> None:
+    most = 0.0
+    for lesson, before in KERNELS.items():
+        seconds, pages = open_all(browsers, f"lesson-{lesson}")
+        most = max(most, memory(room))
+        at_once(Page.leave, pages)
+        time.sleep(2)
+        (alone,), (page,) = open_all(browsers[:1], f"lesson-{lesson}")
+        page.leave()
+        verdict = against(seconds, before, len(browsers))
+        print(f"Opening lesson {lesson}: {summary(seconds)}; alone {alone:.3f} s{verdict}")
+    verdict = " (target: under 1) " + ("met" if most < MOST_BYTES else "MISSED")
+    print(f"Most memory: {most / 1e9:.2f} GB" + verdict * (len(browsers) == PUPILS))
+
+
+def tap(pad: Page, pips: int, count: int) -> None:
+    """Until the pad shows it."""
+    assert pad.browser.send_taps(pad.tap(str(pips))).status == 200
+    while not any(f"{count} throw" in str(state.get("value")) for state in pad.widgets.values()):
+        pad.listen()
+
+
+def clicking(room: Served, browsers: list[Browser], view: str, label: str, taps: Page) -> Any:
+    """All click, while one more pupil taps on the pad."""
+    pages, is_over = open_all(browsers, view)[1], threading.Event()
+
+    def click(page: Page) -> list[float]:
+        chance, seconds = random.Random(pages.index(page)), []
+        for _click in range(CHARTS):
+            time.sleep(chance.uniform(0, 2 * PAUSE))
+            seconds.append(timed(page.press, label)[0])
+        return seconds
+
+    def keep_tapping() -> list[float]:
+        seconds, counted = [], room.stored("SELECT count(*) FROM throws")[0][0]
+        while not is_over.wait(0.1):
+            seconds.append(timed(tap, taps, 3, counted + len(seconds) + 1)[0])
+        return seconds
+
+    with ThreadPoolExecutor(1) as thread:
+        tapping = thread.submit(keep_tapping)
+        try:
+            clicks = [seconds for some in at_once(click, pages) for seconds in some]
+        finally:
+            is_over.set()
+    at_once(Page.leave, pages)
+    return clicks, tapping.result()
+
+
+def charts(room: Served, browsers: list[Browser]) -> None:
+    pad = browsers[0].open("/?view=tally")
+    for view, label in (("sticks", "100 throws"), ("lesson-8", "10,000 runners")):
+        clicks, taps = clicking(room, browsers, view, label, pad)
+        alone, lone_taps = clicking(room, browsers[:1], view, label, pad)
+        verdict = against(clicks, KERNELS_CHART, len(browsers)) * (view == "sticks")
+        print(f"'{label}' in {view}: {summary(clicks)}; alone {summary(alone)}{verdict}")
+        print(f"  A tap meanwhile: {summary(taps)}; beside one pupil {summary(lone_taps)}")
+    pad.leave()
+
+
+def growth(room: Served, browsers: list[Browser]) -> None:
+    views, sizes = ["game", "sticks", "tally", *(f"lesson-{n}" for n in KERNELS)], []
+    for change in range(2 * PAGE_CHANGES + 1):
+        if change % (PAGE_CHANGES // 2) == 0:
+            sizes.append(f"{memory(room) / 1e6:.0f}")
+        browsers[change % len(browsers)].open(f"/?view={views[change % len(views)]}").leave()
+    print(f"Memory after each {PAGE_CHANGES // 2} page changes: {', '.join(sizes)} MB")
+
+
+def through_a_crash(folder: Path, pupils: int) -> None:
+    """Each pupil does as the page's script does, and drops a connection before its answer."""
+    tapped: dict[str, list[int]] = defaultdict(list)
+    again = []
+
+    def throw(pad: Page) -> None:
+        name = f"Table {pads.index(pad)}"
+        chance = random.Random(name)
+        for n in range(THROWS):
+            time.sleep(chance.uniform(0, PAUSE / 2))
+            tapped[name].append(chance.randrange(4) + chance.randrange(4))
+            kept = pad.tap(str(tapped[name][-1]))
+            if n % 20 == 10:
+                pad.browser.send_and_drop(kept)
+            while True:
+                with contextlib.suppress(OSError, http.client.HTTPException):
+                    if pad.browser.send_taps(kept).status == 200:
+                        break
+                again.append(name)
+                time.sleep(0.5)
+
+    with ThreadPoolExecutor(1) as thread:
+        with served(folder) as room:
+            pads = open_all([room.pupil(f"Table {n}") for n in range(pupils)], "tally")[1]
+            throwing = thread.submit(at_once, throw, pads)
+            while room.stored("SELECT count(*) FROM throws")[0][0] < pupils * THROWS / 2:
+                time.sleep(0.05)
+            room.process.kill()
+        with served(folder, port=room.port) as room:
+            throwing.result()
+            stored = defaultdict(list)
+            for name, pips in room.stored(
+                "SELECT nickname, pips FROM throws JOIN groups ON groups.id = group_id"
+                " ORDER BY throws.id"
+            ):
+                stored[name].append(pips)
+    print(
+        f"Stored through a kill and dropped connections: {sum(map(len, stored.values())):,} throws"
+        f" (target: {pupils * THROWS:,}, once and in order) {'met' if stored == tapped else 'MISSED'}"
+        f"; {len(set(again))} pupils had to send again"
+    )
+
+
+@contextlib.contextmanager
+def class_of(pupils: int, folder: Path) -> Iterator[tuple[Served, list[Browser]]]:
+    start = time.perf_counter()
+    with served(folder) as room:
+        print(f"Ready after {time.perf_counter() - start:.1f} s, with {memory(room) / 1e9:.2f} GB")
+        projector = room.teacher()
+        threading.Thread(target=watch, args=[projector], daemon=True).start()
+        yield room, [room.pupil(f"Table {n}") for n in range(pupils)]
+
+
+def watch(projector: Page) -> None:
+    with contextlib.suppress(Exception):  # until the server stops
+        while True:
+            projector.listen()
 
 
 def main(pupils: int) -> None:
     print(f"{psutil.cpu_count()} cores, with a load of {psutil.getloadavg()[0]:.1f} before the run")
-    alone = lesson_for(1)[0]
-    times, stored, is_exact = lesson_for(pupils)
-    for what, figures in times.items():
-        if what.startswith("memory"):
-            verdict = "met" if figures[0] < MOST_BYTES else "MISSED"
-            print(f"Summed {what}: {figures[0] / 1e9:.2f} GB (target: under 4) {verdict}")
-        else:
-            print(f"{what}, {pupils} at once: {summary(figures)}; alone: {summary(alone[what])}")
-    verdict = "met" if is_exact else "MISSED"
-    print(f"Stored: {stored:,} throws (target: {pupils * THROWS:,}, once and in order) {verdict}")
+    with tempfile.TemporaryDirectory() as folder:
+        with class_of(pupils, Path(folder) / "class") as (room, browsers):
+            charts(room, browsers)
+            opening(room, browsers)
+            growth(room, browsers)
+        through_a_crash(Path(folder) / "crash", pupils)
 
 
 if __name__ == "__main__":

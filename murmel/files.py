@@ -113,8 +113,11 @@ def free_path(given: PathLike) -> Path:
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Wait until nobody else uses the file. The system frees the lock if a kernel dies."""
+def locked(path: Path, if_taken: str = "") -> Iterator[None]:
+    """Wait until nobody else uses the file, or refuse at once with the message `if_taken`.
+
+    The system frees the lock if a process dies.
+    """
     folder, name = os.path.split(os.path.realpath(path))
     try:
         lock = os.open(os.path.join(folder, f".{name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
@@ -123,6 +126,8 @@ def locked(path: Path) -> Iterator[None]:
     try:
         deadline = time.monotonic() + PATIENCE
         while not _try_lock(lock):
+            if if_taken:
+                raise MurmelError(if_taken)
             if time.monotonic() > deadline:
                 raise MurmelError(
                     _("{name} is kept busy by somebody else. Try again in a moment.", name=name)

@@ -18,7 +18,7 @@ MOVED = {
     "murmel.classroom.course.source": "murmel.course.source",
     "murmel.classroom.reading.headers": "murmel.tallies.reading.header_words",
     "murmel.classroom.throws": "murmel.tallies.throws",
-    "murmel.serve.views": "murmel.serve.room.menu",
+    "murmel.serve.views": "murmel.course.released",
     "murmel.text.errors": "murmel.text",
     "murmel.widgets.course.experiment": "murmel.course.views.experiment",
     "murmel.widgets.course.lesson02": "murmel.course.released",

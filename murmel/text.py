@@ -11,6 +11,7 @@ import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from functools import cache
 from numbers import Integral
@@ -23,11 +24,12 @@ from babel.numbers import format_decimal, format_percent
 LANGUAGES = {"en": "English", "fr": "Français", "de": "Deutsch"}
 
 _chosen: str | None = None
+_spoken = ContextVar("spoken", default="")  # for one block, and so for one thread
 
 
 def language() -> str:
     """The language on screen: "en", "fr" or "de"."""
-    return _chosen or _system_language()
+    return _spoken.get() or _chosen or _system_language()
 
 
 def set_language(code: str | None) -> None:
@@ -48,12 +50,11 @@ def set_language(code: str | None) -> None:
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     """Another language, for this block alone."""
-    global _chosen
-    before, _chosen = _chosen, code
+    before = _spoken.set(code)
     try:
         yield
     finally:
-        _chosen = before
+        _spoken.reset(before)
 
 
 def _(message: str, /, **values: object) -> str:

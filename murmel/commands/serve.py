@@ -2,19 +2,22 @@
 
 import argparse
 import io
+import os
 import re
 import sys
 import threading
 import webbrowser
-from contextlib import closing
+from contextlib import closing, suppress
 
 import segno
 
-from murmel.chance.limits import MOST_GAMES, most_games
-from murmel.files import as_path
+from murmel.chance.limits import CAP, MOST_GAMES, most_games
+from murmel.commands.lessons import add_own, own_lessons
+from murmel.course.copies import refuse_twins
+from murmel.files import as_path, locked
 from murmel.serve.room import network
-from murmel.serve.room.class_file import ClassFile
-from murmel.serve.room.seats import MOST_HEAVY_PAGES, MOST_PAGES
+from murmel.serve.room.class_file import NAME, ClassFile
+from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
 from murmel.text import MurmelError, _, whole_number
 
 FOLDER = "murmel-class"
@@ -31,26 +34,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-browser", action="store_true", help=_("do not open the teacher's page"))
     add("--new-links", action="store_true", help=_("replace the join code and the teacher's key"))
     for option, default, about in (
-        ("--pages", MOST_PAGES, _("the most pages that pupils can have open")),
-        ("--heavy-pages", MOST_HEAVY_PAGES, _("how many of them may be heavy ones")),
+        ("--pages", USUAL_PAGES, _("the most pages that pupils can have open")),
         ("--games", min(GAMES, most_games()), _("the most games in one simulation")),
     ):
         add(option, type=int, default=default, metavar="N", help=f"{about} ({default})")
+    add("--heavy-pages", type=int, metavar="N", help=_("not needed; it changes nothing"))
+    add_own(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from murmel.serve.room.server import Caps, serve
+    from murmel.course.views.lesson import refuse_code
+    from murmel.serve.room.menu import pupils_views
+    from murmel.serve.room.room import Room
+    from murmel.serve.room.server import serve, warm_up
 
-    caps = Caps(
-        whole_number(arguments.pages, 1, 120, "--pages"),
-        whole_number(arguments.heavy_pages, 1, 120, "--heavy-pages"),
-        whole_number(arguments.games, min(1_000, most_games()), MOST_GAMES, "--games"),
-    )
+    pages = whole_number(arguments.pages, 1, MOST_PAGES, "--pages")
+    games = whole_number(arguments.games, min(1_000, most_games()), MOST_GAMES, "--games")
     port = None if arguments.port is None else whole_number(arguments.port, 0, 65_535, "--port")
     host, *others = _hosts(arguments)
-    sockets = network.listen(network.EVERYWHERE if arguments.lan else network.LOOPBACK, port)
-    port = sockets[0].getsockname()[1]
-    with closing(sockets[0]), closing(ClassFile(as_path(arguments.folder))) as file:
+    refuse_twins(own := own_lessons(arguments))
+    for source in own:
+        refuse_code(source, source.path.name)
+    folder = as_path(arguments.folder)
+    with suppress(OSError):  # then locking fails too, and says why
+        folder.mkdir(parents=True, exist_ok=True)
+    twice = _(
+        "The class in {folder} is being served already. Use its window, or stop it there with "
+        "Ctrl-C first.",
+        folder=folder.absolute(),
+    )
+    address = network.EVERYWHERE if arguments.lan else network.LOOPBACK
+    with (
+        locked(folder / NAME, twice),
+        closing(network.listen(address, port)) as listener,
+        closing(ClassFile(folder)) as file,
+    ):
+        port = listener.getsockname()[1]
         if arguments.new_links:
             file.renew_keys()
         code, key = file.keys()
@@ -68,7 +87,11 @@ def run(arguments: argparse.Namespace) -> None:
             if not arguments.no_browser:
                 threading.Thread(target=webbrowser.open, args=[teachers], daemon=True).start()
 
-        serve(file, sockets, link, caps, ready)
+        print(_("Getting the class ready…"), flush=True)
+        os.environ[CAP] = str(games)
+        room = Room(file, pupils_views(own), link, pages)
+        warm_up(room)
+        serve(room, listener, ready)
     print(_("The class has stopped. Its throws and answers are kept."))
 
 

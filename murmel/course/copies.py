@@ -23,7 +23,14 @@ Notebook = dict[str, Any]
 
 def pages(teacher: bool, own: Sequence[Source] = ()) -> dict[str, Notebook]:
     """Each notebook that the kit writes, by its file's name."""
-    names = [copy_name(source, teacher).casefold() for source in own]
+    refuse_twins(own)
+    sources = [*map(source_of, lesson_paths()), *own]
+    made = {START: start_page(teacher, own), PLAY: play_page(teacher)}
+    return made | {copy_name(source, teacher): lesson_copy(source, teacher) for source in sources}
+
+
+def refuse_twins(own: Sequence[Source]) -> None:
+    names = [source.path.stem.casefold() for source in own]
     for n, source in enumerate(own):
         if source.id in (other.id for other in own[:n]) or names[n] in names[:n]:
             raise MurmelError(
@@ -33,9 +40,6 @@ def pages(teacher: bool, own: Sequence[Source] = ()) -> dict[str, Notebook]:
                     name=source.path,
                 )
             )
-    sources = [*map(source_of, lesson_paths()), *own]
-    made = {START: start_page(teacher, own), PLAY: play_page(teacher)}
-    return made | {copy_name(source, teacher): lesson_copy(source, teacher) for source in sources}
 
 
 def copy_name(source: Source, teacher: bool) -> str:

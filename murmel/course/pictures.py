@@ -31,14 +31,13 @@ def _harvest() -> str:
 
 
 def _flat_stick() -> str:
-    from matplotlib import rc_context
 
     from murmel.draw.charts.deviations import two_sticks_picture
-    from murmel.draw.charts.figures import styled
+    from murmel.draw.charts.figures import settings, styled
     from murmel.printing.nets import FLATTENED
 
     svg, figure = io.StringIO(), two_sticks_picture(max(FLATTENED), min(FLATTENED))
-    with rc_context({"svg.hashsalt": "murmel"}):  # or its ids differ each time
+    with settings({"svg.hashsalt": "murmel"}):  # or its ids differ each time
         styled(figure.savefig)(svg, format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue()
 

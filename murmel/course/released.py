@@ -10,6 +10,8 @@ import murmel
 from murmel.course.questions import Question
 from murmel.course.source import source_of
 
+LIGHT_LESSONS = {2, 3, 5, 6, 12}  # they load none of pandas, SciPy and numba
+
 
 def chance(right: Any, tolerance: float = 0.005, **mistakes: Any) -> Question:
     return Question("chance", right, mistakes, Fraction(str(tolerance)))

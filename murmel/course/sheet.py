@@ -84,19 +84,30 @@ class Drawer:
 
     def __init__(self, sheet: Sheet, name: str) -> None:
         self._sheet, self._name, self._turn = sheet, name, sheet.turn
+        self._known: Attempt | None = None
 
     def keep(self, in_words: str, state: Any) -> None:
         """The words are for the teacher, and the state is what `restore` gives back."""
         if self._turn == self._sheet.turn:
-            self._sheet.keep(
-                self._name, Attempt(in_words, "" if state is None else json.dumps(state))
-            )
+            self._known = Attempt(in_words, "" if state is None else json.dumps(state))
+            self._sheet.keep(self._name, self._known)
 
     def restore(self, put_back: Callable[[Any], object]) -> None:
         """A state that does not fit, as after the lesson was changed, is passed over."""
         if (entry := self._sheet.work.get(self._name)) and self._turn == self._sheet.turn:
             with suppress(ValueError, LookupError, TypeError, AttributeError):
                 put_back(json.loads(entry.value))
+
+    def follow(self, put_back: Callable[[Any], object]) -> None:
+        """`restore` now, and whenever another screen has kept something else here."""
+
+        def look() -> None:
+            if (entry := self._sheet.work.get(self._name)) != self._known:
+                self._known = entry
+                self.restore(put_back)
+
+        self._sheet.listeners.append(look)
+        look()
 
     def beside(self, name: str) -> "Drawer":
         return Drawer(self._sheet, f"{self._name}.{name}")

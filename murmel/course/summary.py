@@ -99,13 +99,14 @@ class Pile:
                 rows = [
                     [paper.pupil, found.tries[-1].typed]
                     for paper, sheet in zip(papers, sheets, strict=True)
-                    if card.own.question.kind in ("open", "program") and (found := _at(card, sheet))
+                    if card.own.question.kind in ("open", "program")
+                    and (found := attempts_at(card, sheet))
                 ]
                 if rows:
                     yield Table(
                         f"{card.label}. {card.own.ask}", [_("Name"), _("Answer")], rows, True
                     )
-            if rows := [row for paper in papers for row in _work(source, paper)]:
+            if rows := [row for paper in papers for row in other_work(source, paper)]:
                 yield Table(_("Other work"), [_("Name"), _("Where"), _("Entered")], rows, True)
 
     def html(self) -> str:
@@ -126,7 +127,7 @@ def _continues(later: Paper, earlier: Paper) -> bool:
     )
 
 
-def _work(source: Source, paper: Paper) -> Iterator[list[str]]:
+def other_work(source: Source, paper: Paper) -> Iterator[list[str]]:
     for name, entry in paper.work.items():
         where = name.partition(".")[0]
         if where in source.cards and source.cards[where].own.question.kind == "open":
@@ -139,7 +140,7 @@ def _work(source: Source, paper: Paper) -> Iterator[list[str]]:
             yield [paper.pupil, where, entry.typed]
 
 
-def _at(card: Card, sheet: list[Marked]) -> Marked | None:
+def attempts_at(card: Card, sheet: list[Marked]) -> Marked | None:
     """A pupil's attempts at the question itself: the latest, if its numbers were changed."""
     return next((m for m in reversed(sheet) if m.posed.card is card and not m.is_practice), None)
 
@@ -148,7 +149,7 @@ def commonest(answers: Iterable[str], most: int = 3) -> str:
     return "; ".join(f"{answer} ({n}×)" for answer, n in Counter(answers).most_common(most))
 
 
-def _mistakes(found: Marked) -> Iterable[str]:
+def mistakes(found: Marked) -> Iterable[str]:
     """One pupil's wrong values, each once, with 0.14 and 1/7 as the same mistake."""
     question = found.posed.question
     written: dict[str, None] = {}
@@ -161,13 +162,13 @@ def _mistakes(found: Marked) -> Iterable[str]:
 def _by_question(source: Source, sheets: list[list[Marked]]) -> Table:
     rows = []
     for card in source.cards.values():
-        given = [found for sheet in sheets if (found := _at(card, sheet))]
+        given = [found for sheet in sheets if (found := attempts_at(card, sheet))]
         marks = ["", "", ""]
         if card.is_guess:
             marks[2] = commonest(found.posed.written(found.tries[0].value) for found in given)
         elif card.own.question.is_exercise:
             first, ever = sum(g.rights[0] for g in given), sum(any(g.rights) for g in given)
-            marks = [str(first), str(ever), commonest(x for g in given for x in _mistakes(g))]
+            marks = [str(first), str(ever), commonest(x for g in given for x in mistakes(g))]
         label = _("{question} (extra)", question=card.label) if card.is_extra else card.label
         rows.append([label, str(len(given)), *marks])
     head = ["", _("Answered"), _("Right at once"), _("Right in the end")]
@@ -179,7 +180,7 @@ def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -
     exercises = [card for card in source.cards.values() if card.own.question.is_exercise]
     total, rows = sum(not card.is_extra for card in exercises), []
     for paper, sheet in zip(papers, sheets, strict=True):
-        given = [found for card in exercises if (found := _at(card, sheet))]
+        given = [found for card in exercises if (found := attempts_at(card, sheet))]
         right = [found.rights for found in given if not found.posed.card.is_extra]
         counts = (len(right), sum(r[0] for r in right), sum(map(any, right)))
         bonus = sum(any(found.rights) for found in given if found.posed.card.is_extra)

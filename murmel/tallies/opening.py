@@ -13,7 +13,7 @@ from murmel.text import MurmelError, _, listing
 def open_throws(source: Any, model: str | None = None, **options: Any) -> tuple[Throws, str | None]:
     """The throws, and what was thrown if the source knows. `model` picks among a pad's tallies."""
     if isinstance(source, Throws):
-        return source, None
+        return source, source._thrown
     if isinstance(source, dict) and len(source) == 1:
         ((name, content),) = source.items()
         if _is_pad_file(name):
@@ -23,7 +23,8 @@ def open_throws(source: Any, model: str | None = None, **options: Any) -> tuple[
 
     from murmel.tallies.reading import read_throws
 
-    return read_throws(source, **options), None
+    throws = read_throws(source, **options)
+    return throws, throws._thrown
 
 
 def _is_pad_file(name: object) -> bool:

@@ -105,7 +105,9 @@ class TallyFile(MemoryStore):
 def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throws:
     """What all the groups tapped in for one model."""
     chosen = sorted((tally for tally in tallies if tally.model == model), key=_by_name)
-    return Throws.from_rows(((t.group, throw) for t in chosen for throw in tallies[t]), report)
+    throws = Throws.from_rows(((t.group, throw) for t in chosen for throw in tallies[t]), report)
+    throws._thrown = model
+    return throws
 
 
 def _by_name(tally: Tally) -> list[str]:

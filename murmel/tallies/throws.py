@@ -43,13 +43,14 @@ class Throws:
         counts: Mapping[str, Mapping[Any, int]],
         report: Iterable[str] = (),
         _order: Sequence[tuple[str, Outcome]] | None = None,
+        _thrown: str | None = None,  # a model's key, if a pad or its export has said what it was
     ) -> None:
         self._counts = {
             group: {_plain(outcome): int(n) for outcome, n in tally.items() if n}
             for group, tally in counts.items()
         }
         self._report = tuple(report)
-        self._order = _order
+        self._order, self._thrown = _order, _thrown
         kinds = {type(outcome) for tally in self._counts.values() for outcome in tally}
         if len(kinds) > 1:
             raise MurmelError(

@@ -4,11 +4,12 @@ A widget with a model of its own has a deadline: anywidget's stays deaf for good
 in two seconds. Here all state is in the page, so a script may start as late as it likes.
 """
 
+import asyncio
 import json
 from base64 import b64encode
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -56,16 +57,39 @@ class _Shared(Markup):
         """Stay open: other panels show this too."""
 
 
-@cache
+class Screen:
+    """Where widgets are shown. A kernel has one, and a served class has one for each page."""
+
+    is_narrow = False
+
+    def __init__(self) -> None:
+        self.assets: dict[tuple[str, str], Markup] = {}
+
+    def later(self, seconds: float, action: Callable[[], object]) -> bool:
+        """Run the action between the user's clicks. False if nothing would, as in a script."""
+        try:
+            asyncio.get_running_loop().call_later(seconds, action)
+        except RuntimeError:
+            return False
+        return True
+
+
+_NOTEBOOK = Screen()
+SCREEN = ContextVar("screen", default=_NOTEBOOK)
+
+
 def assets(name: str, language: str = "") -> Markup:
     """The files `name`.css and `name`.js, which are sent once, however many boxes hold them.
 
     Wherever they are shown, the script's `start` is called with the <style> element.
     """
+    sent = SCREEN.get().assets
+    if (name, language) in sent:
+        return sent[name, language]
     script = b64encode((HERE / f"{name}.js").read_bytes()).decode("ascii")
     # A <script> in an HTML widget never runs, but a style sheet tells when it is on the page.
     start = f"this.onload = null; import('data:text/javascript;base64,{script}')"
     start += ".then((script) => script.start(this))"
     style = (HERE / f"{name}.css").read_text(encoding="utf-8")
     sheet = tag("style", style, lang=language, onload=start)
-    return _Shared(value=sheet, layout={"display": "none"})
+    return sent.setdefault((name, language), _Shared(value=sheet, layout={"display": "none"}))

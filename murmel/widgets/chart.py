@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Any
 import ipywidgets as widgets
 
 from murmel.text import _
+from murmel.widgets.browser import SCREEN
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from murmel.draw.charts.drawing import Drawing
 
+Drawn = tuple[Any, str, str, str]
+
 
 class Chart(widgets.HTML):
-    summary = ""
+    summary = _table = ""
     _shown: Any = None
 
     def __init__(self, **options: Any) -> None:
@@ -31,7 +34,8 @@ class Chart(widgets.HTML):
         from murmel.draw.charts.figures import PIXELS_PER_INCH, title_of, to_png
 
         if isinstance(chart, Drawing):
-            kind, picture, inches = "svg+xml", chart.svg().encode(), chart.layout.size[0]
+            fitted = chart.narrowed() if SCREEN.get().is_narrow else chart
+            kind, picture, inches = "svg+xml", fitted.svg().encode(), fitted.layout.size[0]
             name = chart.title or _("Chart")
         else:
             kind, picture, inches, name = (
@@ -40,11 +44,24 @@ class Chart(widgets.HTML):
                 chart.get_figwidth(),
                 title_of(chart),
             )
-        self._shown, self.summary = chart, summary
+        self._shown, self.summary, self._table = chart, summary, table
         source = f"data:image/{kind};base64,{b64encode(picture).decode('ascii')}"
         width = round(inches * PIXELS_PER_INCH)
         image = f'<img src="{source}" width="{width}" alt="{escape(name)}">'
         self.value = captioned(image, summary, table)
+
+    def copy(self, other: Drawn) -> None:
+        """Show what another chart has drawn, with no drawing."""
+        self._shown, self.summary, self._table, self.value = other
+
+    @property
+    def drawn(self) -> Drawn:
+        return self._shown, self.summary, self._table, self.value
+
+    def fit(self) -> None:
+        """Draw it again, for a screen that was turned."""
+        if self._shown is not None:
+            self.show(self._shown, self.summary, self._table)
 
     @property
     def figure(self) -> "Figure | None":

@@ -1,12 +1,12 @@
 """A progress bar and a Stop button for work that is done in short steps."""
 
-import asyncio
 import time
 from collections.abc import Callable, Iterator
 
 import ipywidgets as widgets
 
 from murmel.text import _, number
+from murmel.widgets.browser import SCREEN
 from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 SLICE = 0.15  # seconds of work between two looks at the buttons
@@ -34,12 +34,7 @@ class LongJob:
         self._bar.value, self._bar.max = 0, games
         self._count.show("")
         set_visible(self.view, True)
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:
-            while self._work(steps, finish):
-                pass
-            return
+        screen = SCREEN.get()
 
         def take_turn() -> None:
             if steps is self._steps:
@@ -47,9 +42,11 @@ class LongJob:
 
         def work() -> None:
             if self._work(steps, finish):
-                loop.call_later(BREATH, take_turn)
+                screen.later(BREATH, take_turn)
 
-        loop.call_later(BREATH, take_turn)
+        if not screen.later(BREATH, take_turn):
+            while self._work(steps, finish):
+                pass
 
     def drop(self) -> None:
         """Forget the job, and show nothing of it."""

@@ -68,7 +68,9 @@ class ThrowTable(Panel):
         self._answer = widgets.HTML().add_class("murmel-text")
         self._chart = Chart()
         self._watch([*self._menus, *self._nots, self._joint], self._draw)
-        side = widgets.VBox([self._answer, self._chart], layout={"width": "384px"})
+        side = widgets.VBox(
+            [self._answer, self._chart], layout={"width": "384px", "max_width": "100%"}
+        )
         main = row(self._table, side)
         main.layout.align_items = "flex-start"
         meaning = _("A symbol counts if it is on both sticks, the wand if it is on either.")

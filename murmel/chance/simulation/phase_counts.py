@@ -6,6 +6,7 @@ the phases that it completed, but not in the wins or the lengths of whole games.
 """
 
 import contextlib
+import sys
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -162,8 +163,12 @@ def play_into(run: PhaseCounts, games: int) -> Iterator[int]:
             yield run.games
 
 
-def play_on_engine(run: PhaseCounts, games: int, position: Any = None) -> Iterator[int]:
-    """Like `play_into`, at random and without numba: a few games are over before it would load."""
+def play_a_few(run: PhaseCounts, games: int, position: Any = None) -> Iterator[int]:
+    """Like `play_into`, at random. They are over before numba would load, so it is not loaded."""
+    kernel = sys.modules.get("murmel.chance.simulation.kernel.games")
+    if position is None and kernel and kernel.is_ready(run.setup.variant):
+        yield from play_into(run, games)
+        return
     for number in range(games):
         run.add_game(Game(run.seed, number=number, position=position, **run.setup.arguments).play())
         yield run.games

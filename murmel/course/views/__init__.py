@@ -5,6 +5,7 @@ before them its `Place` if its first argument is named `place`.
 """
 
 import inspect
+from collections.abc import Callable
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -60,6 +61,8 @@ class Context(NamedTuple):
     files: bool  # whether widgets may read and write files on the computer that runs them
     group: str | None = None  # in a served class: whose page it is. The teacher has its work.
     tallies: "Store | None" = None  # where that group's throws go
+    #: Takes what a view must do when those throws change elsewhere.
+    on_throws: Callable[[Callable[[], None]], object] = lambda refresh: None
 
 
 class Place(NamedTuple):

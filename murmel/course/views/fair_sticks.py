@@ -74,14 +74,16 @@ class DeviationTest(Experiment):
             }
         )
         self._lay_out(row(self._source, self._typed), *self.children[1:])
-        self._drawer.restore(self._put_back)
+        self._drawer.follow(self._put_back)
         self._watch([self._source, *self._boxes], self._start_again)
 
     def _put_back(self, kept: list[int]) -> None:
-        for box, count in zip(self._boxes, kept[1:], strict=True):
-            box.value = int(count)
-        self._source.index = range(len(self._source.options))[kept[0]]
+        with self._setting_controls():
+            for box, count in zip(self._boxes, kept[1:], strict=True):
+                box.value = int(count)
+            self._source.index = range(len(self._source.options))[kept[0]]
         set_visible(self._typed, not self._source.index)
+        self._chart.clear()
 
     def _start_again(self) -> None:
         set_visible(self._typed, not self._source.index)

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -187,6 +187,11 @@ def _needs_no_code(source: Source) -> bool:
     return all(cell.only & left_out for cell in source.cells if cell.kind == "code")
 
 
+def refuse_code(source: Source, name: object) -> None:
+    if not _needs_no_code(source):
+        raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=name))
+
+
 def lesson_page(
     number: int | PathLike, store: AnswerStore | None = None, files: bool = False
 ) -> Panel:
@@ -200,17 +205,22 @@ def lesson_page(
     Panel()
     """
     source = _named(number)
-    if not _needs_no_code(source):
-        raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=number))
+    refuse_code(source, number)
     return one_page(source, _sheet(source, store, files), Context(files))
 
 
 def one_page(source: Source, sheet: Sheet, context: Context, *above: widgets.Widget) -> Panel:
-    whole, parts = Lesson(source, sheet, context), list(above)
+    return Panel(*above, *(part for _name, part in page_parts(source, sheet, context)))
+
+
+def page_parts(
+    source: Source, sheet: Sheet, context: Context
+) -> Iterator[tuple[str, widgets.Widget]]:
+    """Each widget with the name that shows it. Text has none."""
+    whole = Lesson(source, sheet, context)
     for cell in copy_cells(source):
         if cell.kind == "text" and "python" not in cell.only:
             html = as_html(source.with_pictures(cell.text, cell))
-            parts.append(widgets.HTML(html).add_class("murmel-prose"))
+            yield "", widgets.HTML(html).add_class("murmel-prose")
         elif cell.kind == "view":
-            parts.append(whole.show(cell.name))
-    return Panel(*parts)
+            yield cell.name, whole.show(cell.name)

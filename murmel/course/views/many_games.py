@@ -6,7 +6,7 @@ from functools import partial
 import ipywidgets as widgets
 
 from murmel.chance.limits import default_games
-from murmel.chance.simulation.phase_counts import PhaseCounts, play_into, play_on_engine
+from murmel.chance.simulation.phase_counts import PhaseCounts, play_a_few, play_into
 from murmel.course.views.experiment import Shown
 from murmel.game.setup import Setup
 from murmel.game.streams import as_seed
@@ -15,7 +15,7 @@ from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, row
 
-ON_THE_ENGINE = 200  # so few games are over before numba would have loaded
+FEW = 200  # so few games are over before numba would have loaded
 LARGEST = 200_000
 
 
@@ -61,7 +61,7 @@ class ManyGames(Panel):
     def _play(self, games: int) -> None:
         self._games, self._run = games, PhaseCounts(self._setup(), as_seed(None))
         self._chart.clear()
-        play = play_into if games > ON_THE_ENGINE else play_on_engine
+        play = play_into if games > FEW else play_a_few
         self._job.start(play(self._run, games), games, self._show)
 
     def _show(self) -> None:

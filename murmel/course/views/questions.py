@@ -99,7 +99,6 @@ class _Asking(_Part):
 
     def _put_back_draft(self, typed: str | None) -> None:
         if typed is not None:
-            self._is_typing = True
             self._put_back(Attempt(str(typed), ""))
             self._tell("")
 

@@ -49,9 +49,10 @@ class RealThrows(ClassData):
     _drawer: Drawer | None = None
 
     def __init__(self, place: Place, model: str | None = None, view: str | None = None) -> None:
-        files, group, tallies = place.context
+        files, group, tallies, on_throws = place.context
         store = tallies or _Taps(place.drawer.beside("taps"))
         super().__init__(model=model, view=view, files=files, group=group, store=store)
+        on_throws(self._pad.refresh)
         if not tallies:
             self._attempt(self._resume)
         place.drawer.restore(self._put_back)

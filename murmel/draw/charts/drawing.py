@@ -7,19 +7,18 @@ draws only its marks and titles, over that picture. Scales move in steps, so tha
 
 import io
 import math
-import threading
+import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from murmel.draw.charts.figures import STYLE, checked_axes, new_figure, styled
+from murmel.draw.charts.figures import STYLE, checked_axes, new_figure, settings, styled
 from murmel.draw.palette import EXACT, GREY, PAPER
 from murmel.text import language, number, percent
 
@@ -27,7 +26,7 @@ KEPT = 32  # figures, of about a megabyte each
 POINTS_PER_INCH = 72
 _PLAIN_SVG = {"svg.fonttype": "path", "svg.hashsalt": "murmel"}  # or ids would differ each time
 _BOLD: Any = {"fontweight": "bold", "fontsize": 14}
-_ONE_AT_A_TIME = threading.Lock()
+NARROW, NARROW_LETTERS = 5.0, 36  # a chart on a phone: its inches, and the letters of one line
 
 
 class Scale(NamedTuple):
@@ -84,11 +83,38 @@ class Drawing:
         titles = [self.layout.heading, *(frame.title for frame in self.layout.frames)]
         return ". ".join(filter(None, titles))
 
+    def narrowed(self) -> "Drawing":
+        """For a phone: what stood side by side is stacked, and the letters keep their size."""
+        layout, count = self.layout, len(self.layout.frames)
+        (width, height), columns = layout.size, 2 if count > 3 and layout.is_shared else 1
+        if width <= NARROW:
+            return self
+        rows = math.ceil(count / columns)
+        frames = [
+            frame._replace(
+                title=_wrapped(frame.title) or frame.title,
+                across=_crowded(frame.across),
+                up=_with_short_names(frame.up),
+                room=frame.room if rows == layout.rows else 1,
+            )
+            for frame in layout.frames
+        ]
+        narrow = Drawing(self.marks)
+        narrow.layout = layout._replace(
+            frames=tuple(frames),
+            size=(NARROW, 0.8 + 0.9 * max(height / layout.rows, 2.6) * rows),
+            rows=rows,
+            is_shared=layout.is_shared and (columns > 1 or rows == layout.rows),
+            heading=_wrapped(layout.heading),
+            note=_wrapped(layout.note, 2 * NARROW_LETTERS),
+        )
+        return narrow
+
     def figure(self, ax: Axes | None = None) -> Figure:
         """A figure of its own for the user; or, for a single frame, that of the user's axes."""
         if ax is None:
             return styled(self._new_figure)()
-        with matplotlib.rc_context({"text.parse_math": False}):  # all else is the user's style
+        with settings({"text.parse_math": False}):  # all else is the user's style
             _apply(self.layout.frames[0], checked_axes(ax))
             self.marks(ax)
             if keys := self.layout.keys:
@@ -106,8 +132,7 @@ class Drawing:
         layout = self.layout
         frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
         blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
-        # matplotlib's settings belong to the whole process, as the figures do.
-        with _ONE_AT_A_TIME, matplotlib.rc_context(STYLE | _PLAIN_SVG):
+        with settings(STYLE | _PLAIN_SVG):
             return _sheet(blank, language()).picture(self)
 
 
@@ -179,6 +204,28 @@ class _Sheet:
 @lru_cache(KEPT)
 def _sheet(layout: Layout, _speaking: str) -> _Sheet:
     return _Sheet(layout)
+
+
+def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
+    return textwrap.fill(text, letters)
+
+
+def _crowded(scale: Scale) -> Scale:
+    """The axis under a narrow frame."""
+    longest = max((len(line) for _at, name in scale.names for line in name.split("\n")), default=0)
+    is_tight = longest > 2 and len(scale.names) * (longest + 1) > NARROW_LETTERS
+    return scale._replace(
+        label=_wrapped(scale.label),
+        note=_wrapped(scale.note),
+        most=min(scale.most, 4),
+        turn=(90 if len(scale.names) > 8 else 40) if is_tight else scale.turn,
+    )
+
+
+def _with_short_names(scale: Scale) -> Scale:
+    is_roomy = len(scale.names) <= 8  # or two lines of one name would run into the next
+    names = ((at, _wrapped(name, 20) if is_roomy else name) for at, name in scale.names)
+    return scale._replace(names=tuple(names))
 
 
 def _room_for(title: str) -> str:

@@ -1,7 +1,9 @@
 """What all charts share: one look, large enough for a projector, and no pyplot state."""
 
 import io
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -32,6 +34,14 @@ STYLE: Any = {
     "axes.facecolor": PAPER,
     "figure.facecolor": PAPER,
 }
+_ONE_AT_A_TIME = threading.RLock()
+
+
+@contextmanager
+def settings(changed: Any) -> Iterator[None]:
+    """matplotlib's settings and fonts belong to the whole process, so its threads take turns."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context(changed):
+        yield
 
 
 def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -39,7 +49,7 @@ def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
     @wraps(draw)
     def with_style(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        with matplotlib.rc_context(STYLE):
+        with settings(STYLE):
             return draw(*arguments, **options)
 
     return with_style

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
@@ -23,7 +22,7 @@ from matplotlib.transforms import Affine2D, ScaledTranslation
 from murmel.chance.vocabulary import is_number
 from murmel.draw.board.phase_graph import CONDITIONS
 from murmel.draw.charts.drawing import tick_text
-from murmel.draw.charts.figures import checked_axes, new_figure, short, styled
+from murmel.draw.charts.figures import checked_axes, new_figure, settings, short, styled
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MIST, PAPER, PHASE_FILL
 from murmel.draw.tables.chains import chance_text
 from murmel.draw.words import is_note_given, letter, word
@@ -69,7 +68,7 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
     numbers, places = _read_values(graph, values), _places(graph)
     if ax is None:
         return _on_a_new_figure(graph, numbers, places)
-    with matplotlib.rc_context({"text.parse_math": False}):
+    with settings({"text.parse_math": False}):
         return _draw(graph, numbers, places, checked_axes(ax))
 
 

@@ -1,10 +1,11 @@
-"""A class's guesses, for the teacher's page."""
+"""A served class's guesses, alone or above its throws."""
 
 import textwrap
 from collections.abc import Collection, Mapping
 
 from matplotlib.axes import Axes
 
+from murmel.draw.charts.bars import FILLS, Bars, draw_bars, heights
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
 from murmel.draw.palette import INK, LIT, SEEN
 from murmel.text import _
@@ -22,3 +23,31 @@ def options_chart(title: str, counts: Mapping[str, int], right: Collection[str] 
     across = Scale(_("Groups"), (0, rounded_up(1.15 * max(*counts.values(), 4))), "whole")
     up = named("", [textwrap.fill(option, 40, max_lines=3) for option in counts], downward=True)
     return Drawing(marks, Frame(title, across, up), size=(9.4, max(3.6, 0.26 * len(counts))))
+
+
+def round_chart(
+    title: str, guesses: Mapping[str, int] | None, throws: Bars | None, counts: bool
+) -> Drawing:
+    """The guesses stand over the outcomes that they name. Their last column is “all alike”."""
+    panels, frames = [], []
+    names = list(guesses) if guesses else throws.labels if throws else []
+    across = named(_("Pips"), names, size=11 if len(names) > 12 else None)
+    if guesses:
+        notes = [str(n or "") for n in guesses.values()]
+        bars = Bars("", "", names, {"": list(guesses.values())}, top=4, notes=notes, fill=FILLS[3])
+        panels.append(bars)
+        up = heights(
+            _("Guesses"), bars.height * (1.2 if throws else 1), True, most=2 if throws else 5
+        )
+        frames.append(Frame(title, across, up))
+    if throws:
+        panels.append(throws)
+        up = heights(_("Throws") if counts else _("Frequency"), throws.height, counts, most=5)
+        frames.append(Frame("" if guesses else title, across, up, 2.2))
+
+    def marks(*column: Axes) -> None:
+        for axes, bars in zip(column, panels, strict=True):
+            draw_bars(axes, bars)
+
+    keys = throws.keys if throws else ()
+    return Drawing(marks, *frames, size=(9.4, 4.4), keys=keys, rows=len(frames), is_shared=True)

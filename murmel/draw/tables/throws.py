@@ -40,6 +40,13 @@ _STYLE = f"""<style>
 .murmel-throws.murmel-tight tbody b, .murmel-tight .murmel-face {{ font-size: 15px; }}
 .murmel-tight svg {{ width: 16px; height: 16px; }}
 .murmel-tight .murmel-tick {{ font-size: 10px; right: 0; }}
+@media (max-width: 540px) {{
+  .murmel-throws table {{ border-spacing: 2px; }}
+  .murmel-throws tbody td {{ min-width: 58px; font-size: 12px; }}
+  .murmel-throws .murmel-face {{ padding: 3px 2px; gap: 1px 3px; font-size: 18px; }}
+  .murmel-throws tbody .murmel-face {{ flex-wrap: wrap; }}
+  .murmel-throws svg {{ width: 18px; height: 18px; }}
+}}
 </style>"""
 
 

@@ -9,22 +9,27 @@ import secrets
 import sqlite3
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from babel.dates import format_date
+
 from murmel.chance.fit.models import LABELS
 from murmel.files import unwritable
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, language
 
 NAME = "class.sqlite"
-FORMAT = 1
+FORMAT = 2
 MOST_GROUPS = 200
 LONGEST_NICKNAME = 24
-PATIENCE = 15  # seconds to wait for another group's write
+PATIENCE = 15  # seconds to wait for another program that writes in the file
 LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a child could take for another
 
+# A new file begins in format 1, so that each one goes the way of a released one.
 _TABLES = (
     "settings (name TEXT PRIMARY KEY, value NOT NULL)",
     "groups (id INTEGER PRIMARY KEY, nickname TEXT NOT NULL, left_out INTEGER NOT NULL DEFAULT 0)",
@@ -36,29 +41,49 @@ _TABLES = (
     "answers (id INTEGER PRIMARY KEY, group_id INTEGER NOT NULL, lesson INTEGER NOT NULL,"
     " question TEXT NOT NULL, typed TEXT NOT NULL, value TEXT NOT NULL)",
 )
+_TO_FORMAT_2 = (
+    "ALTER TABLE rounds ADD COLUMN day TEXT NOT NULL DEFAULT ''",
+    # Merged groups keep their own rows, so that they can be separated again.
+    "ALTER TABLE groups ADD COLUMN part_of INTEGER",
+    "CREATE TABLE taps (id TEXT PRIMARY KEY) WITHOUT ROWID",  # one that is sent twice counts once
+    # What the teacher shows, and the last guess that came before the answer.
+    "CREATE TABLE reveals (topic TEXT PRIMARY KEY, shown TEXT NOT NULL, last_guess INTEGER)",
+    "CREATE INDEX answers_of_group ON answers (lesson, group_id)",
+    "INSERT INTO settings VALUES ('seal', lower(hex(randomblob(16))))",
+    "UPDATE settings SET value = 2 WHERE name = 'format'",
+)
 
 
 class Group(NamedTuple):
     id: int
     nickname: str
     left_out: bool
+    members: tuple[int, ...]  # itself, and the groups that were merged into it
 
 
 class Round(NamedTuple):
     number: int
     model: str  # what the class throws: a key of `murmel.chance.fit.models.LABELS`
+    day: str = ""  # format 1 kept none
 
     @property
     def label(self) -> str:
-        return _("Round {n}", n=self.number) + " · " + _(LABELS[self.model])
+        day = self.day and format_date(date.fromisoformat(self.day), "d MMM y", language())
+        return " · ".join(filter(None, [_("Round {n}", n=self.number), day, _(LABELS[self.model])]))
+
+
+def today() -> str:
+    return date.today().isoformat()
 
 
 class ClassFile:
-    """The server and every kernel open the same file. A write is on disk when its call returns."""
+    """All pages share it. A write is on disk when its call returns."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder.absolute() / NAME
-        self._lock = threading.RLock()  # a kernel may call from more than one thread
+        self._lock = threading.RLock()
+        self._changes: Counter[int | None] = Counter()
+        self._groups: tuple[int, list[Group]] = (-1, [])
         with self._explained():
             folder.mkdir(parents=True, exist_ok=True)
             if not self.path.exists():  # it holds the teacher's key
@@ -73,54 +98,71 @@ class ClassFile:
             raise
 
     def _prepare(self) -> None:
-        if not self.ask("SELECT 1 FROM sqlite_master"):
-            self._create()
-        match self.ask("SELECT value FROM settings WHERE name = 'format'"):
-            case [(int(found),)] if found > FORMAT:
-                raise MurmelError(
-                    _(
-                        "{name} comes from a newer Murmel Fiff. Update the kit to open it.",
-                        name=self.path,
+        with self.changing():
+            if not self.ask("SELECT 1 FROM sqlite_master"):
+                self._create()
+            match self.ask("SELECT value FROM settings WHERE name = 'format'"):
+                case [(int(found),)] if found > FORMAT:
+                    raise MurmelError(
+                        _(
+                            "{name} comes from a newer Murmel Fiff. Update the kit to open it.",
+                            name=self.path,
+                        )
                     )
-                )
-            case found if found != [(FORMAT,)]:
-                raise self._damaged()
-        self.ask("PRAGMA journal_mode = WAL")  # so that the teacher's reading holds up no tap
+                case [(1,)]:
+                    for statement in _TO_FORMAT_2:
+                        self.ask(statement)
+                case found if found != [(FORMAT,)]:
+                    raise self._damaged()
+            self.seal = self._setting("seal")  # tells this class from others, whatever its links
+            self.keys()
+            self.turn_the_day()
+        self.ask("PRAGMA journal_mode = WAL")
         self.ask("PRAGMA synchronous = FULL")
 
     def _create(self) -> None:
-        with self.changing():
-            for table in _TABLES:
-                self.ask(f"CREATE TABLE {table}")
-            self.ask("CREATE INDEX throws_of_group ON throws (round, group_id)")
-            self.ask("INSERT INTO settings VALUES ('format', ?)", FORMAT)
-            self.renew_keys()
-            self.start_round("sum")
+        for table in _TABLES:
+            self.ask(f"CREATE TABLE {table}")
+        self.ask("CREATE INDEX throws_of_group ON throws (round, group_id)")
+        self.ask("INSERT INTO settings VALUES ('format', 1)")
+        self.renew_keys()
 
     def close(self) -> None:
-        self._base.close()
+        with self._lock:
+            self._base.close()
 
     def ask(self, statement: str, *values: object) -> list[Any]:
         with self._lock, self._explained():
             return self._base.execute(statement, values).fetchall()
 
     @contextmanager
-    def changing(self) -> Iterator[None]:
-        """All of the block is written or none of it, and nobody writes in between."""
-        with self._lock, self._explained(), self._base:
-            self._base.execute("BEGIN IMMEDIATE")
-            yield
+    def changing(self, group: int | None = None) -> Iterator[None]:
+        """All of the block is written or none. It concerns one group, or else the whole class."""
+        with self._lock, self._explained():
+            try:
+                if self._base.in_transaction:
+                    yield
+                else:
+                    with self._base:
+                        self._base.execute("BEGIN IMMEDIATE")
+                        yield
+            finally:
+                self._changes[group] += 1
 
-    def version(self) -> tuple[int, int]:
-        """Changes whenever the content does."""
-        return self.ask("PRAGMA data_version")[0][0], self._base.total_changes
+    def version(self, groups: Iterable[int] | None = None) -> int:
+        """Grows with each change to the whole class, or to one of these groups. None means all."""
+        changes = self._changes.copy()  # another thread may add to it
+        return changes.total() if groups is None else sum(changes[x] for x in (None, *groups))
+
+    def _setting(self, name: str) -> str:
+        match self.ask("SELECT value FROM settings WHERE name = ?", name):
+            case [(str(value),)] if value:
+                return value
+        raise self._damaged()
 
     def keys(self) -> tuple[str, str]:
         """The pupils' join code, and the teacher's key."""
-        settings = dict(self.ask("SELECT name, value FROM settings"))
-        if not all(isinstance(settings.get(x), str) and settings[x] for x in ("code", "key")):
-            raise self._damaged()
-        return settings["code"], settings["key"]
+        return self._setting("code"), self._setting("key")
 
     def renew_keys(self) -> None:
         code = "".join(secrets.choice(LETTERS) for _place in range(8))
@@ -128,26 +170,31 @@ class ClassFile:
         self.ask(renew, code, secrets.token_hex(16))
 
     def groups(self) -> list[Group]:
-        rows = self.ask("SELECT id, nickname, left_out FROM groups ORDER BY id")
-        return [Group(number, nickname, bool(out)) for number, nickname, out in rows]
+        """Every page asks for them all the time, so they are read only after a change."""
+        if self._groups[0] != self._changes[None]:
+            with self._lock:
+                rows = self.ask("SELECT id, nickname, left_out, part_of FROM groups ORDER BY id")
+                members: dict[int, tuple[int, ...]] = {}
+                for number, _nickname, _out, whole in rows:
+                    members[whole or number] = (*members.get(whole or number, ()), number)
+                found = [Group(n, x, bool(out), members[n]) for n, x, out, of in rows if not of]
+                self._groups = (self._changes[None], found)
+        return self._groups[1]
 
     def group(self, number: int | None) -> Group | None:
-        return next((group for group in self.groups() if group.id == number), None)
+        """That group, or the one that it was merged into."""
+        return next((group for group in self.groups() if number in group.members), None)
 
-    def join(self, given: str) -> tuple[Group, bool]:
-        """The group with this nickname, in any letter case, and whether it is new."""
-        nickname = " ".join(unicodedata.normalize("NFC", given).split())
-        seen = nickname.replace("\u200d", "")  # it joins the parts of an emoji
-        if not (seen.strip() and seen.isprintable() and len(nickname) <= LONGEST_NICKNAME):
-            raise MurmelError(
-                _("Give the group a name of 1 to {n} characters.", n=LONGEST_NICKNAME)
-            )
-        with self.changing():
-            groups = self.groups()
-            for group in groups:
-                if group.nickname.casefold() == nickname.casefold():
-                    return group, False
-            if len(groups) >= MOST_GROUPS:
+    def named(self, given: str) -> Group | None:
+        """The group with this nickname in any letter case, or the one that it was merged into."""
+        wanted, rows = as_nickname(given).casefold(), self.ask("SELECT id, nickname FROM groups")
+        return self.group(next((n for n, name in rows if name.casefold() == wanted), None))
+
+    def join(self, given: str) -> Group:
+        with self._lock:
+            if group := self.named(given):
+                return group
+            if self.ask("SELECT count(*) FROM groups")[0][0] >= MOST_GROUPS:
                 raise MurmelError(
                     _(
                         "The limit of {n} groups is reached. Join one of them, or ask your "
@@ -155,23 +202,55 @@ class ClassFile:
                         n=MOST_GROUPS,
                     )
                 )
-            self.ask("INSERT INTO groups (nickname) VALUES (?)", nickname)
-            return self.groups()[-1], True
+            self._change("INSERT INTO groups (nickname) VALUES (?)", as_nickname(given))
+            return self.groups()[-1]
+
+    def rename(self, group: int, given: str) -> None:
+        with self._lock:
+            if (other := self.named(given)) and other.id != group:
+                raise MurmelError(
+                    _(
+                        "The nickname “{name}” is taken. Choose another, or merge the two groups.",
+                        name=as_nickname(given),
+                    )
+                )
+            self._change("UPDATE groups SET nickname = ? WHERE id = ?", as_nickname(given), group)
+
+    def merge(self, group: int, into: int) -> None:
+        with self._lock:
+            part, whole = self.group(group), self.group(into)
+            if not part or not whole or part == whole:
+                raise MurmelError(_("Choose two different groups."))
+            self._change(
+                "UPDATE groups SET part_of = ? WHERE ? IN (id, part_of)", whole.id, part.id
+            )
+
+    def separate(self, group: int) -> None:
+        self._change("UPDATE groups SET part_of = NULL WHERE part_of = ?", group)
 
     def leave_out(self, group: int, is_out: bool = True) -> None:
-        self.ask("UPDATE groups SET left_out = ? WHERE id = ?", is_out, group)
+        self._change("UPDATE groups SET left_out = ? WHERE id = ?", is_out, group)
 
     def rounds(self) -> list[Round]:
-        if rows := self.ask("SELECT id, model FROM rounds ORDER BY id"):
-            return [Round(*row) for row in rows]
-        raise self._damaged()
+        return [Round(*row) for row in self.ask("SELECT id, model, day FROM rounds ORDER BY id")]
 
     def round(self) -> Round:
-        """The round that throws go to now."""
-        return self.rounds()[-1]
+        """The round that the pads show now."""
+        return Round(*self.ask("SELECT id, model, day FROM rounds ORDER BY id DESC LIMIT 1")[0])
 
     def start_round(self, model: str) -> None:
-        self.ask("INSERT INTO rounds (model) VALUES (?)", model)
+        self._change("INSERT INTO rounds (model, day) VALUES (?, ?)", model, today())
+
+    def turn_the_day(self) -> None:
+        """A new day starts a new round, or last week's throws would pool with today's."""
+        with self._lock:
+            last = (self.rounds() or [Round(0, "sum")])[-1]
+            if last.day != today():
+                self.start_round(last.model)
+
+    def _change(self, statement: str, *values: object) -> None:
+        with self.changing():
+            self.ask(statement, *values)
 
     def _damaged(self) -> MurmelError:
         return MurmelError(
@@ -193,3 +272,11 @@ class ClassFile:
             if kind.startswith("SQLITE_BUSY"):
                 raise MurmelError(_("The class's file is busy. Try again in a moment.")) from None
             raise unwritable(self.path, error) from None
+
+
+def as_nickname(given: str) -> str:
+    nickname = " ".join(unicodedata.normalize("NFC", given).split())
+    seen = nickname.replace("\u200d", "")  # it joins the parts of an emoji
+    if not (seen.strip() and seen.isprintable() and len(nickname) <= LONGEST_NICKNAME):
+        raise MurmelError(_("Give the group a name of 1 to {n} characters.", n=LONGEST_NICKNAME))
+    return nickname

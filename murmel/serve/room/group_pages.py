@@ -1,74 +1,140 @@
 """A group's pages, whose throws, guesses and answers are kept in the class's file."""
 
+from collections.abc import Callable
+
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
+from murmel.course.cards import Posed
+from murmel.course.marks import key_of
 from murmel.course.sheet import Sheet
-from murmel.course.source import source_of
+from murmel.course.source import Source
 from murmel.course.views import Context
+from murmel.course.views.lesson import page_parts
+from murmel.draw.board.svg import tag
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.serve.room.class_file import ClassFile, Group, Round
+from murmel.serve.room import taps
+from murmel.serve.room.class_chart import ClassChart, guess_options
+from murmel.serve.room.class_file import Group, Round
 from murmel.serve.room.live import LivePanel
-from murmel.serve.room.pooling import GroupAnswers, GroupTally, guess_options
-from murmel.tallies.storing import Tally
+from murmel.serve.room.pooling import Asked, GroupAnswers, GroupTally, reveal_of, shown_pool
+from murmel.serve.room.room import Room
 from murmel.text import MurmelError, _
+from murmel.widgets.browser import Markup
 from murmel.widgets.class_data.tally_pad import TallyPad
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Text, row, set_visible
 
 
-class GroupPad(LivePanel):
-    """A tally pad that follows the teacher's rounds, and asks for a guess in each."""
+class _GroupPage(LivePanel):
+    """It follows the teacher's rounds and reveals, and the group's other tablets."""
 
-    def __init__(self, file: ClassFile, group: Group) -> None:
-        super().__init__(file)
-        self._group, self._store = group, GroupTally(file, group)
-        self._round = Round(0, "")
-        self._shown: object = None
+    def __init__(self, room: Room, group: Group) -> None:
+        super().__init__(room)
+        self._group, self._round = group, self._file.round()
+        self._store = GroupTally(self._file, group, self._round.number)
+        self._ticket = Markup(layout={"display": "none"})
+        self._on_throws: list[Callable[[], None]] = []
+        self._tallies: object = (self._round, self._store.read())
+        self._charts: dict[ClassChart, tuple[Asked, Posed] | None] = {}  # None: of the round
+        self._charted: object = None
+
+    def _version(self) -> object:
+        return self._file.version((self._file.group(self._group.id) or self._group).members)
+
+    def _update(self) -> None:
+        self._round = self._file.round()
+        self._store.round_number = self._round.number
+        ticket = taps.ticket(self._file, self._group.id, self._round.number)
+        self._ticket.value = tag("i", id="murmel-ticket", data_ticket=ticket)
+        if self._on_throws and (tallies := (self._round, self._store.read())) != self._tallies:
+            self._tallies = tallies
+            for refresh in self._on_throws:
+                refresh()
+
+    def look(self) -> None:
+        super().look()
+        # Only a chart that is on show changes with what other groups do.
+        version = self._file.version(None if any(x.value for x in self._charts) else ())
+        if version != self._charted:
+            pool = (shown_pool(self._file, self._round), None)
+            current = [chart.follow(*topic or pool) for chart, topic in self._charts.items()]
+            self._charted = version if all(current) else None
+
+    def _chart(self, topic: tuple[Asked, Posed] | None = None) -> ClassChart:
+        self._charts[chart := ClassChart(self._room)] = topic
+        return chart
+
+
+class GroupPad(_GroupPage):
+    """A tally pad that asks for a guess in each round."""
+
+    def __init__(self, room: Room, group: Group) -> None:
+        super().__init__(room, group)
         self._pads: dict[str, TallyPad] = {}
+        self._started: Round | None = None
         self._heading, self._place = Text(), widgets.VBox()
         self._guess = widgets.Dropdown(description=_("Your guess"))
         self._lock = self._button(_("Lock in my guess"), self._lock_guess)
         self._locked = Text()
-        self._lay_out(self._heading, row(self._guess, self._lock, self._locked), self._place)
-        self._keep_looking()
+        self._on_throws.append(self._show_pad)
+        both = row(self._place, self._chart()).add_class("murmel-pad-and-chart")
+        guess = row(self._guess, self._lock, self._locked)
+        self._lay_out(self._heading, guess, both, self._ticket)
+        self._show_pad()
+        self.look()
 
-    def _update(self) -> None:
-        if (now := self._file.round()) != self._round:
-            self._start(now)
-        pad = self._pads[now.model]
-        stored = self._store.read().get(Tally(self._group.nickname, now.model), [])
-        if (now, stored) != self._shown:  # the group may have a second tablet
-            self._shown = (now, stored)
-            pad.refresh()
-        guess = self._store.guess(now.number)
-        if guess is not None:
-            self._guess.value = guess
-        self._guess.disabled = guess is not None
-        set_visible(self._lock, guess is None)
-        self._locked.show("" if guess is None else _("Your guess is locked in. Now find out!"))
-
-    def _start(self, now: Round) -> None:
+    def _show_pad(self) -> None:
+        now = self._round
         if now.model not in self._pads:  # kept for good: a tap may be on its way to an old one
-            self._pads[now.model] = TallyPad(  # the test would load large libraries
+            self._pads[now.model] = TallyPad(
                 group=self._group.nickname, model=now.model, store=self._store, test=False
             )
-        self._place.children = [self._pads[now.model]]
-        options = guess_options(model_of(now.model, DEFAULT_EDITION))
-        self._guess.options = [("…", ""), *((label, key) for key, label in options.items())]
-        self._guess.value = ""
-        question = _("What will the class throw most often?")
-        self._heading.show(_("Round {n}", n=now.number) + ". " + question)
-        self._round = now
+        self._pads[now.model].refresh()
+        if now != self._started:
+            self._started, self._place.children = now, [self._pads[now.model]]
+            options = guess_options(model_of(now.model, DEFAULT_EDITION))
+            self._guess.options = [("…", ""), *((label, key) for key, label in options.items())]
+            self._guess.value = ""
+            question = _("What will the class throw most often?")
+            self._heading.show(_("Round {n}", n=now.number) + ". " + question)
+
+    def _update(self) -> None:
+        super()._update()
+        guess, is_open = self._store.guess(), reveal_of(self._file, self._round).takes_guesses
+        self._guess.disabled = guess is not None or not is_open
+        set_visible(self._lock, not self._guess.disabled)
+        if self._guess.disabled:
+            self._guess.value = guess or ""
+        if guess is not None:
+            self._locked.show(_("Your guess is locked in. Now find out!"))
+        else:
+            self._locked.show("" if is_open else _("Guessing is over for this round."))
 
     def _lock_guess(self) -> None:
         if not self._guess.value:
             raise MurmelError(_("Give your answer first."))
-        self._store.lock_guess(self._round.number, self._guess.value)
+        self._store.lock_guess(self._round, self._guess.value)
         self.look()
 
 
-def group_lesson(file: ClassFile, group: Group, lesson: int) -> Panel:
-    from murmel.course.views.lesson import one_page  # a pad's page does without it
+class GroupLesson(_GroupPage):
+    """What the teacher shows of a guess stands under that guess, and of a round under the pad."""
 
-    context = Context(files=False, group=group.nickname, tallies=GroupTally(file, group))
-    return one_page(source_of(lesson), Sheet(lesson, GroupAnswers(file, group)), context)
+    def __init__(self, room: Room, group: Group, source: Source) -> None:
+        super().__init__(room, group)
+        self._sheet = Sheet(source.id, GroupAnswers(self._file, group))
+        context = Context(False, group.nickname, self._store, self._on_throws.append)
+        parts, pads = [], 0
+        for name, part in page_parts(source, self._sheet, context):
+            parts.append(part)
+            if (card := source.cards.get(name)) and card.is_guess:
+                parts.append(self._chart((Asked(source.id, key_of(source, card.own)), card.own)))
+            if len(self._on_throws) > pads:
+                pads = len(self._on_throws)
+                parts.append(self._chart())
+        self._lay_out(*parts, self._ticket)
+        self.look()
+
+    def _update(self) -> None:
+        super()._update()
+        self._sheet.refresh()

@@ -1,64 +1,85 @@
-"""What the served widgets share: they follow the class's file as it changes."""
+"""What the served widgets share: they follow the class as others change it."""
 
-import asyncio
+import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
-from murmel.serve.room.class_file import ClassFile
+from murmel.course.source import Source
+from murmel.serve.room.pooling import last_lesson
+from murmel.serve.room.room import Room
 from murmel.text import MurmelError
 from murmel.widgets.panel import Panel, Wiring
 
-LOOK = 0.7  # seconds between two looks at the file
+DOUBLE_CLICK = 1.0  # seconds
 
 
 class LivePanel(Panel):
-    """Calls `_update` whenever someone has changed the class's file."""
+    """The server calls `look` again and again. It calls `_update` when `_version` has changed."""
 
-    def __init__(self, file: ClassFile) -> None:
+    def __init__(self, room: Room) -> None:
         super().__init__()
-        self._file = file
-        self._version: object = None
+        self._room, self._file = room, room.file
+        self._seen: object = None
+
+    def _version(self) -> object:
+        raise NotImplementedError
 
     def _update(self) -> None:
         raise NotImplementedError
 
     def look(self) -> None:
         try:
-            if (version := self._file.version()) != self._version:
+            if (version := self._version()) != self._seen:
                 self._update()
-                self._version = version
+                self._seen = version
         except MurmelError as error:
             self._say(str(error), is_error=True)
 
-    def _keep_looking(self) -> None:
-        _repeat(self.look)
-
 
 class Menu(widgets.Dropdown):
-    """A list that grows while it is on screen. What is chosen stays chosen."""
+    """A list that changes while it is on screen. What is chosen stays chosen."""
 
     options: Any
     value: Any
 
-    def __init__(self, wiring: Wiring, label: str, action: Callable[[], None]) -> None:
+    def __init__(self, wiring: Wiring, label: str, action: Callable[[], object]) -> None:
         super().__init__(description=label)
         self._setting_controls = wiring.setting_controls
         wiring.watch([self], action)
 
-    def offer(self, labels: Mapping[Any, str]) -> None:
+    def offer(self, labels: Mapping[Any, str], wanted: Any = None) -> None:
         options = tuple((label, value) for value, label in labels.items())
-        if options != tuple(self.options):
-            with self._setting_controls():
-                chosen, self.options = self.value, options
-                self.value = chosen if chosen in labels else next(iter(labels), None)
+        chosen = self.value if wanted is None else wanted
+        with self._setting_controls():
+            if options != tuple(self.options):
+                self.options = options
+            self.value = chosen if chosen in labels else next(iter(labels), None)
 
 
-def _repeat(action: Callable[[], None]) -> None:
-    try:
-        action()
-    finally:
-        with suppress(RuntimeError):  # outside a kernel no loop runs, and nothing is repeated
-            asyncio.get_running_loop().call_later(LOOK, _repeat, action)
+class Desk(NamedTuple):
+    """What the teacher's page hands to its tabs."""
+
+    room: Room
+    wiring: Wiring
+    names: Callable[[], dict[int, str]]  # of the groups, as the projector may show them
+    look: Callable[[], None]
+
+    def lesson(self) -> Source | None:
+        """The one that the class was last sent to, or else in which a group has worked last."""
+        lessons = {x.lesson.id: x.lesson for x in self.room.views.values() if x.lesson}
+        return self.room.lesson or lessons.get(last_lesson(self.room.file, lessons) or 0)
+
+
+def once(action: Callable[[], object]) -> Callable[[], None]:
+    """For a button whose double click must not act twice."""
+    done = -DOUBLE_CLICK
+
+    def press() -> None:
+        nonlocal done
+        if time.monotonic() >= done + DOUBLE_CLICK:
+            action()
+            done = time.monotonic()
+
+    return press

@@ -1,35 +1,46 @@
 """The fixed list of pages that a served class can open."""
 
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Sequence
+from html import unescape
+from typing import Any, NamedTuple
 
-from murmel.course.source import source_of
+import murmel
+from murmel.course.copies import copy_cells
+from murmel.course.source import Source, source_of
+from murmel.course.views.lesson import page_lessons
+from murmel.course.views.questions import as_html
 from murmel.text import _
 
-FIRST, TEACHER = "game", "teacher"
-# These load none of pandas, SciPy and numba. Any other lesson counts as heavy.
-LIGHT_LESSONS = {2, 3, 5, 6, 12}
+FIRST, TALLY, TEACHER = "game", "tally", "teacher"
 
 
 class View(NamedTuple):
     label: str
-    is_heavy: bool = False
-    needs_group: bool = False
-    lesson: int | None = None
+    make: Callable[[], Any] | None = None  # the others keep a group's work
+    lesson: Source | None = None
+
+    @property
+    def needs_group(self) -> bool:
+        return self.make is None
+
+    def parts(self) -> list[str]:
+        """A lesson's headings, as a page's script counts them."""
+        cells = copy_cells(self.lesson) if self.lesson else []
+        texts = (as_html(x.text) for x in cells if x.kind == "text" and "python" not in x.only)
+        found = re.findall("<h2>(.*?)</h2>", "".join(texts), re.DOTALL)
+        return [unescape(re.sub("<.*?>", "", heading)) for heading in found]
 
 
-def pupils_views() -> dict[str, View]:
-    from murmel.course.views.lesson import page_lessons
-
-    lessons = {
-        f"lesson-{n}": View(source_of(n).heading, n not in LIGHT_LESSONS, True, n)
-        for n in page_lessons()
-    }
+def pupils_views(own: Sequence[Source] = ()) -> dict[str, View]:
+    ours = [source_of(number) for number in page_lessons()]
     return {
-        FIRST: View(_("The game")),
-        "sticks": View(_("Stick charts")),
-        "table": View(_("Table of throws")),
-        "phases": View(_("Phase explorer"), is_heavy=True),
-        "chances": View(_("Chances to win"), is_heavy=True),
-        "tally": View(_("Tally pad"), needs_group=True),
-        **lessons,
+        FIRST: View(_("The game"), lambda: murmel.Stepper(files=False, chances="never")),
+        "sticks": View(_("Stick charts"), murmel.StickCharts),
+        "table": View(_("Table of throws"), murmel.ThrowTable),
+        "phases": View(_("Phase explorer"), lambda: murmel.PhaseExplorer(files=False)),
+        "chances": View(_("Chances to win"), lambda: murmel.Stepper(files=False, chances="shown")),
+        TALLY: View(_("Tally pad")),
+        **{f"own-{source.id}": View(source.heading, lesson=source) for source in own},
+        **{f"lesson-{source.id}": View(source.heading, lesson=source) for source in ours},
     }

@@ -1,27 +1,33 @@
-"""The port that the class is served on, and this computer's address in the room."""
+"""The class's port and its connections, and this computer's address in the room."""
 
+import asyncio
 import errno
 import ipaddress
 import re
 import socket
 
 import psutil
+from tornado.httpserver import HTTPServer
+from tornado.iostream import IOStream
 from tornado.netutil import bind_sockets
 
 from murmel.text import MurmelError, _
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORTS = range(8866, 8886)
+# Windows' loop dies at 512 sockets. In a crowd, each is closed as soon as it has been answered.
+MOST_SOCKETS, CROWD = 400, 200
+IDLE = 5  # seconds after which an unused connection is closed
 _NOT_THE_ROOM = re.compile(
     r"docker|br-|bridge|veth|virbr|vbox|vmnet|virtual|vmware|u?tun|tap|wg|tail"
 )
 
 
-def listen(address: str, port: int | None) -> list[socket.socket]:
+def listen(address: str, port: int | None) -> socket.socket:
     """Take the port that was asked for, or else the first usual one that is free."""
     for tried in USUAL_PORTS if port is None else [port]:
         try:
-            return bind_sockets(tried, address, socket.AF_INET, backlog=512)
+            return bind_sockets(tried, address, socket.AF_INET, backlog=1024)[0]
         except OSError as error:
             reason = error.strerror
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
@@ -33,6 +39,24 @@ def listen(address: str, port: int | None) -> list[socket.socket]:
             reason=reason,
         )
     )
+
+
+async def admit(listener: socket.socket, server: HTTPServer) -> None:
+    """Hand each connection to the server. Past the limit they wait, and none is refused."""
+    streams: list[IOStream] = []
+    while True:
+        streams = [stream for stream in streams if not stream.closed()]
+        if len(streams) >= MOST_SOCKETS:
+            await asyncio.sleep(0.02)
+            continue
+        try:
+            connection, address = await asyncio.get_running_loop().sock_accept(listener)
+        except OSError:  # it was given up while it waited, or the system has no files left
+            await asyncio.sleep(0.02)
+            continue
+        server.conn_params.no_keep_alive = len(streams) >= CROWD
+        streams.append(IOStream(connection))
+        server.handle_stream(streams[-1], address)
 
 
 def room_addresses() -> list[str]:

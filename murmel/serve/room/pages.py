@@ -1,17 +1,23 @@
-"""The pages: those of plain HTML, and the one that Voilà fills from a kernel."""
+"""The pages: those of plain HTML, and those with widgets."""
 
 import contextlib
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from tornado import web
 from tornado.iostream import StreamClosedError
-from tornado.log import app_log
 
-from murmel.serve.room.class_file import LONGEST_NICKNAME, Group
+from murmel.serve.room import scripts, taps
+from murmel.serve.room.class_file import LONGEST_NICKNAME, Group, as_nickname
 from murmel.serve.room.door import visitor_of
-from murmel.serve.room.menu import FIRST, TEACHER, View
+from murmel.serve.room.group_pages import GroupLesson, GroupPad
+from murmel.serve.room.menu import FIRST, TEACHER
+from murmel.serve.room.room import Room
+from murmel.serve.room.screens import PageScreen, in_turn, note_fault
 from murmel.serve.room.seats import Seat
+from murmel.serve.room.teacher import TeacherView
 from murmel.text import N_, MurmelError, _, language
 
 WEB = Path(__file__).parent / "web"
@@ -25,9 +31,18 @@ WORDS = {
     "join": N_("Join"),
     "nickname": N_("Nickname"),
     "same": N_("We are “{name}”"),
+    "along": N_("We mistyped: take our work along to “{name}”"),
+    "rename": N_("We are the same group: keep our work"),
+    "new": N_("We are another group: start afresh"),
     "again": N_("Try again"),
     "lost": N_("This page has lost touch with the class. Counted throws and answers are kept."),
     "reopen": N_("Open it again"),
+    "away": N_("The class cannot be reached yet. The page opens as soon as it can."),
+    "taps": N_("Taps waiting to be sent: {n}. They are kept on this device."),
+    "paused": N_("Paused. Look at your teacher."),
+    "left_out": N_(
+        "Your teacher has left your group out of the class's results. Your work is kept."
+    ),
     "waiting": N_("Getting your page ready…"),
 }
 
@@ -46,22 +61,27 @@ class Page(web.RequestHandler):
         )
 
     @property
-    def views(self) -> dict[str, View]:
-        return self.settings["views"]
+    def room(self) -> Room:
+        return self.settings["room"]
 
     def group(self) -> Group | None:
-        return self.settings["class_file"].group(visitor_of(self).group)
+        return self.room.file.group(visitor_of(self).group)
 
     def remember(self, part: str, value: object) -> None:
         self.settings["keys"].remember(self, part, value)
 
-    def top(self, title: str, view: str = "") -> bytes:
-        menu: dict[str, Any] = {"views": {}, "group": None, "is_teacher": False}
+    def wanted_view(self) -> str:
+        """Whoever names no page comes to where the class has been sent."""
+        return self.get_query_argument("view", self.room.order.view if self.room.order else FIRST)
+
+    def top(self, title: str, view: str = "", seat: str = "") -> bytes:
+        menu: dict[str, Any] = {"views": {}, "group": None, "is_teacher": False, "class_name": ""}
         if hasattr(self.request, "visitor"):
-            menu |= {"views": self.views, "is_teacher": visitor_of(self).is_teacher}
+            menu |= {"views": self.room.views, "is_teacher": visitor_of(self).is_teacher}
+            menu["class_name"] = taps.class_name(self.room.file)
             with contextlib.suppress(MurmelError):  # the page's own message will say why
                 menu["group"] = self.group()
-        return self.render_string("top.html", title=title, view=view, **menu)
+        return self.render_string("top.html", title=title, view=view, seat=seat, **menu)
 
     def say(self, status: int, title: str, message: str, form: str = "", **fields: Any) -> None:
         self.set_status(status)
@@ -69,7 +89,8 @@ class Page(web.RequestHandler):
         self.finish(self.render_string("notice.html", message=message, form=form, **fields))
 
     def get_template_namespace(self) -> dict[str, Any]:
-        return {"word": lambda key, **values: _(WORDS[key], **values), "language": language()}
+        names = super().get_template_namespace() | {"language": language()}
+        return names | {"word": lambda key, **values: _(WORDS[key], **values)}
 
     def write_error(self, status_code: int, **details: Any) -> None:
         error = details.get("exc_info", [None, None])[1]
@@ -79,7 +100,7 @@ class Page(web.RequestHandler):
 
     def log_exception(self, kind: Any, error: Any, trace: Any) -> None:
         if not isinstance(error, MurmelError | web.HTTPError):
-            app_log.error(self.request.path, exc_info=error)  # without the query and its key
+            note_fault(self.request.path, error)  # without the query and its key
 
 
 class Stranger(Page):
@@ -87,6 +108,9 @@ class Stranger(Page):
         message = _("Type the join code that your teacher shows.")
         if "token" in self.request.query_arguments:
             message = _("That is not this class's join code. Check it, and try again.")
+        if hasattr(self.request, "is_too_soon"):
+            message = _("Too many wrong codes were tried. Wait a few seconds, and try again.")
+            return self.say(429, _("Join the class"), message, "code")
         if self.request.path == f"/{TEACHER}":
             raise web.HTTPError(403)
         self.say(403, _("Join the class"), message, "code")
@@ -101,80 +125,106 @@ class Nowhere(Page):
 
 
 class Nickname(Page):
-    """Asks who the group is. This needs no kernel."""
+    """Asks who the group is. A new name may be a correction, or the tablet's next group."""
 
     def get(self) -> None:
         self._ask(200, _("Invent a nickname for your group. Do not use your real names."))
 
-    def post(self) -> None:
+    async def post(self) -> None:
         typed = self.get_body_argument("nickname", "")
         try:
-            group, is_new = self.settings["class_file"].join(typed)
+            group, question, answers = await in_turn("nickname", partial(self._find, typed))
         except MurmelError as error:
             return self._ask(400, str(error), typed)
-        if not (is_new or group == self.group() or self.get_body_argument("same", "")):
+        if group is None:
+            return self._ask(409, question, typed, answers)
+        self.remember("browser", visitor_of(self).browser)
+        self.remember("group", group.id)
+        self.redirect(f"/?view={quote(self._next_view())}", status=303)
+
+    def _find(self, typed: str) -> tuple[Group | None, str, list[str]]:
+        """The group, or else a question with its possible answers."""
+        file, ours, named = self.room.file, self.group(), self.room.file.named(typed)
+        said = {x for x in ("same", "along", "rename", "new") if self.get_body_argument(x, "")}
+        can_bring = ours is not None and not ours.left_out
+        if ours and (named == ours or not named and "rename" in said):
+            file.rename(ours.id, typed)
+            return ours, "", []
+        if ours and named and can_bring and "along" in said:
+            file.merge(ours.id, named.id)
+        if named and said & {"same", "along"}:
+            return named, "", []
+        if named:
             taken = _(
                 "There is already a group “{name}”. If it is not yours, choose another nickname.",
-                name=group.nickname,
+                name=named.nickname,
             )
-            return self._ask(409, taken, taken=group.nickname)
-        self.remember("group", group.id)
-        self.redirect(f"/?view={self._next_view()}", status=303)
+            return None, taken, ["same", *["along"] * can_bring]
+        if ours and not said & {"new", "same"}:
+            which = _(
+                "This device was “{old}”. Is “{new}” the same group?",
+                old=ours.nickname,
+                new=as_nickname(typed),
+            )
+            return None, which, ["rename", "new"]
+        return self.room.found(typed, visitor_of(self).browser, self.request.remote_ip), "", []
 
     def _next_view(self) -> str:
-        view = self.get_query_argument("view", "")
-        return view if view in self.views else FIRST
+        return self.wanted_view() if self.wanted_view() in self.room.views else FIRST
 
-    def _ask(self, status: int, message: str, typed: str = "", taken: str = "") -> None:
+    def _ask(self, status: int, message: str, typed: str = "", answers: Any = ()) -> None:
         self.remember("browser", visitor_of(self).browser)
-        fields = {"typed": typed, "taken": taken, "longest": LONGEST_NICKNAME}
+        fields = {"typed": typed, "answers": answers, "longest": LONGEST_NICKNAME}
         self.say(status, _("Your group"), message, "group", next_view=self._next_view(), **fields)
 
 
-class KernelPage(Page):
-    """A page with widgets. Nothing of the request reaches the kernel but a name from our list."""
+class WidgetPage(Page):
+    """Nothing of the request reaches its widgets but a name from our list."""
 
     _seat: Seat | None = None
 
     async def get(self) -> None:
-        visitor = visitor_of(self)
+        visitor, room, group = visitor_of(self), self.room, self.group()
         self.remember("browser", visitor.browser)
         if self.request.path == f"/{TEACHER}":
             if not visitor.is_teacher:
                 return _refuse_teacher(self)
             self.remember("teacher", True)
-            return await self._show(TEACHER, View(_("Teacher")), link=self.settings["link"])
-        name = self.get_query_argument("view", FIRST)
-        if name not in self.views:
+            return await self._show(TEACHER, _("Teacher"), partial(TeacherView, room))
+        name = self.wanted_view()
+        if not (view := room.views.get(name)):
             raise web.HTTPError(404)
-        view, group = self.views[name], self.group()
-        if view.needs_group and group is None:
-            return self.redirect(f"/group?view={name}")
-        await self._show(name, view, group=group.id if group else None, lesson=view.lesson)
+        if view.make:
+            await self._show(name, view.label, view.make)
+        elif group is None:
+            self.redirect(f"/group?view={quote(name)}")
+        elif view.lesson:
+            await self._show(name, view.label, partial(GroupLesson, room, group, view.lesson))
+        else:
+            await self._show(name, view.label, partial(GroupPad, room, group))
 
-    async def _show(self, name: str, view: View, **arguments: object) -> None:
-        seats, kernels = self.settings["seats"], self.settings["kernels"]
-        seat = seats.take(visitor_of(self).browser, name, view.is_heavy, name == TEACHER)
-        self._seat = seat
+    async def _show(self, name: str, title: str, make: Any) -> None:
+        seats, visitor = self.room.seats, visitor_of(self)
+        seat = self._seat = seats.take(visitor.browser, name, visitor.group, name == TEACHER)
+        seat.screen = PageScreen(name)
         try:
-            self.write(self.top(view.label, name))
-            self.write(self.render_string("waiting.html", kernel=seat.kernel))
-            await self.flush()  # the menu shows while the kernel waits for its turn
-            async with kernels.turn(seat):
-                if seat.kernel in seats.taken:
-                    self.write(await kernels.render(seat, name, arguments))
+            self.write(self.top(title, name, seat.id))
+            await self.flush()  # the menu shows while the page waits for its turn
+            if widget := await seat.screen.show(make):
+                config = scripts.page_config() | {"kernelId": seat.id}
+                self.write(self.render_string("widgets.html", config=config, widget=widget))
         except StreamClosedError:
             seats.free(seat)
-        except Exception:
+        except Exception as error:
             # The page finds that its seat is gone, and offers to try again.
-            app_log.exception(name)
+            note_fault(name, error)
             seats.free(seat)
         finally:
             seats.started(seat)
 
     def on_connection_close(self) -> None:
         if self._seat is not None:
-            self.settings["seats"].free(self._seat)
+            self.room.seats.free(self._seat)
 
 
 def _refuse_teacher(page: Page) -> None:

@@ -1,9 +1,10 @@
 """What one group may do with the class's file, and what all groups come to together."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from murmel.chance.fit.models import Model, outcome_label
-from murmel.course.answers import Answers, AnswerStore, Attempt, LessonId, Paper, Work
+from murmel.course.answers import Answers, AnswerStore, Attempt, LessonId, Work
 from murmel.serve.room.class_file import ClassFile, Group, Round
 from murmel.tallies.storing import Tallies, Tally, throws_of
 from murmel.tallies.throws import Outcome, Throws
@@ -14,40 +15,65 @@ MOST_ATTEMPTS = 200  # of one group at one question
 LONGEST_ANSWER = 10_000
 LONGEST_WORK = 500_000
 WORK = "work:"  # before a name in the table of answers, for what is no answer
-ALIKE = "alike"
+GUESSES, THROWS, SIMULATION, EXACT = "guesses", "throws", "simulation", "exact"  # can be shown
 
-_COUNTED = "JOIN groups ON groups.id = group_id AND NOT left_out"
+# Each row with the group that it counts for now, and the rows of one such group.
+_WHOLE = "JOIN groups own ON own.id = group_id JOIN groups whole"
+_WHOLE += " ON whole.id = coalesce(own.part_of, own.id)"
+_COUNTED = _WHOLE + " AND NOT whole.left_out"
+_OURS = "group_id IN (SELECT id FROM groups WHERE coalesce(part_of, id) ="
+_OURS += " (SELECT coalesce(part_of, id) FROM groups WHERE id = ?))"
+
+
+class Asked(NamedTuple):
+    """A guess in a lesson."""
+
+    lesson: LessonId
+    key: str
+
+
+Topic = Round | Asked  # what the teacher can reveal
+
+
+class Reveal(NamedTuple):
+    shown: frozenset[str] = frozenset()
+    last_guess: int | None = None  # once the answer has been shown: the last row that counts
+
+    @property
+    def takes_guesses(self) -> bool:
+        return self.last_guess is None and THROWS not in self.shown
 
 
 class GroupTally:
-    """A tally pad's store. Whatever name the pad gives, it reaches its own group's throws only."""
+    """A pad's store. Whatever name the pad gives, it reaches one group's throws in one round."""
 
-    def __init__(self, file: ClassFile, group: Group) -> None:
-        self._file, self._group = file, group
+    def __init__(self, file: ClassFile, group: Group, round_number: int) -> None:
+        self._file, self._group, self.round_number = file, group, round_number
 
     def _place(self) -> tuple[int, int]:
-        return self._file.round().number, self._group.id
+        return self.round_number, self._group.id
+
+    def why_full(self) -> str:
+        count = f"SELECT count(*) FROM throws WHERE round = ? AND {_OURS}"
+        if self._file.ask(count, *self._place())[0][0] < MOST_THROWS:
+            return ""
+        return _(
+            "Your tally is full, with {n} throws. Ask your teacher for a new round.",
+            n=number(MOST_THROWS),
+        )
 
     def add(self, tally: Tally, throw: Outcome) -> None:
         pips = throw if isinstance(throw, tuple) else (throw, None)
-        with self._file.changing():
-            place = self._place()
-            count = "SELECT count(*) FROM throws WHERE round = ? AND group_id = ?"
-            if self._file.ask(count, *place)[0][0] >= MOST_THROWS:
-                raise MurmelError(
-                    _(
-                        "Your tally is full, with {n} throws. Ask your teacher for a new round.",
-                        n=number(MOST_THROWS),
-                    )
-                )
-            self._file.ask(
-                "INSERT INTO throws VALUES (NULL, ?, ?, ?, ?, ?)", *place, tally.model, *pips
-            )
+        with self._file.changing(self._group.id):
+            if full := self.why_full():
+                raise MurmelError(full)
+            add = "INSERT INTO throws VALUES (NULL, ?, ?, ?, ?, ?)"
+            self._file.ask(add, *self._place(), tally.model, *pips)
 
     def undo(self, tally: Tally) -> Outcome | None:
-        with self._file.changing():
+        with self._file.changing(self._group.id):
             last = self._file.ask(
-                "SELECT id, pips, pips_b FROM throws WHERE round = ? AND group_id = ?"
+                f"SELECT id, pips, pips_b FROM throws WHERE round = ? AND {_OURS}"
                 " AND model = ? ORDER BY id DESC LIMIT 1",
                 *self._place(),
                 tally.model,
@@ -60,22 +86,25 @@ class GroupTally:
     def read(self) -> Tallies:
         by_model: dict[str, list[Outcome]] = {}
         for model, *pips in self._file.ask(
-            "SELECT model, pips, pips_b FROM throws WHERE round = ? AND group_id = ? ORDER BY id",
+            f"SELECT model, pips, pips_b FROM throws WHERE round = ? AND {_OURS} ORDER BY id",
             *self._place(),
         ):
             by_model[model] = by_model.pop(model, [])  # the last changed comes last
             by_model[model].append(_outcome(*pips))
         return {Tally(self._group.nickname, model): throws for model, throws in by_model.items()}
 
-    def guess(self, round_number: int) -> str | None:
-        mine = "SELECT guess FROM guesses WHERE round = ? AND group_id = ?"
-        rows = self._file.ask(mine, round_number, self._group.id)
+    def guess(self) -> str | None:
+        mine = f"SELECT guess FROM guesses WHERE round = ? AND {_OURS} ORDER BY rowid"
+        rows = self._file.ask(mine, *self._place())
         return rows[0][0] if rows else None
 
-    def lock_guess(self, round_number: int, guess: str) -> None:
+    def lock_guess(self, now: Round, guess: str) -> None:
         """A group's first guess in a round stands."""
-        lock = "INSERT OR IGNORE INTO guesses VALUES (?, ?, ?)"
-        self._file.ask(lock, round_number, self._group.id, guess)
+        with self._file.changing(self._group.id):
+            if not reveal_of(self._file, now).takes_guesses:
+                raise MurmelError(_("Guessing is over for this round."))
+            lock = "INSERT OR IGNORE INTO guesses VALUES (?, ?, ?)"
+            self._file.ask(lock, now.number, self._group.id, guess)
 
 
 class GroupAnswers(AnswerStore):
@@ -83,19 +112,20 @@ class GroupAnswers(AnswerStore):
         self._file, self._group = file, group
 
     def load(self, lesson: LessonId) -> Answers:
-        return {name: x for name, x in self._rows(lesson).items() if not name.startswith(WORK)}
+        return self._rows(lesson, is_work=False)
 
     def load_work(self, lesson: LessonId) -> Work:
-        rows = self._rows(lesson).items()
-        return {name.removeprefix(WORK): x[-1] for name, x in rows if name.startswith(WORK)}
+        rows = self._rows(lesson, is_work=True).items()
+        return {name.removeprefix(WORK): entries[-1] for name, entries in rows}
 
-    def _rows(self, lesson: LessonId) -> Answers:
+    def _rows(self, lesson: LessonId, is_work: bool) -> Answers:
         answers: Answers = {}
         for question, *attempt in self._file.ask(
-            "SELECT question, typed, value FROM answers WHERE group_id = ? AND lesson = ?"
-            " ORDER BY id",
+            f"SELECT question, typed, value FROM answers WHERE {_OURS} AND lesson = ?"
+            f" AND (question GLOB '{WORK}*') = ? ORDER BY id",
             self._group.id,
-            lesson,
+            _stored(lesson),
+            is_work,
         ):
             answers.setdefault(question, []).append(Attempt(*attempt))
         return answers
@@ -111,8 +141,8 @@ class GroupAnswers(AnswerStore):
     ) -> None:
         # Half an emoji, as a browser may send it, cannot be stored.
         texts = [text[:longest].encode(errors="replace").decode() for text in attempt]
-        place = (self._group.id, lesson, question)
-        with self._file.changing():
+        place = (self._group.id, _stored(lesson), question)
+        with self._file.changing(self._group.id):
             self._file.ask("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?)", *place, *texts)
             # Past the limit, the newest attempt takes the place of the one before it.
             self._file.ask(
@@ -124,70 +154,113 @@ class GroupAnswers(AnswerStore):
             )
 
     def pooled(self, lesson: LessonId, question: str) -> list[str]:
-        return first_answers(self._file, lesson, question)
+        asked = Asked(lesson, question)
+        is_shown = GUESSES in reveal_of(self._file, asked).shown
+        return list(guesses(self._file, asked).values()) if is_shown else []
+
+
+def reveal_of(file: ClassFile, topic: Topic) -> Reveal:
+    rows = file.ask("SELECT shown, last_guess FROM reveals WHERE topic = ?", _name(topic))
+    return Reveal(frozenset(rows[0][0].split()), rows[0][1]) if rows else Reveal()
+
+
+def reveal(file: ClassFile, topic: Topic, shown: Iterable[str]) -> None:
+    """Hiding the answer again does not make the class forget it, so guessing stays over."""
+    with file.changing():
+        last, shown = reveal_of(file, topic).last_guess, sorted(shown)
+        if last is None and (SIMULATION in shown or EXACT in shown):
+            table = "guesses" if isinstance(topic, Round) else "answers"
+            last = file.ask(f"SELECT coalesce(max(rowid), 0) FROM {table}")[0][0]
+        file.ask("REPLACE INTO reveals VALUES (?, ?, ?)", _name(topic), " ".join(shown), last)
+
+
+def shown_pool(file: ClassFile, now: Round) -> Round:
+    """Of the things thrown in this round, the one that the teacher has shown last."""
+    rows = file.ask(
+        "SELECT topic FROM reveals WHERE topic GLOB ? AND shown != '' ORDER BY rowid DESC",
+        _name(now._replace(model="*")),
+    )
+    return now._replace(model=rows[0][0].split()[-1]) if rows else now
+
+
+def guesses(file: ClassFile, topic: Topic) -> dict[int, str]:
+    """The first guess of each group that counts, if it came before the answer."""
+    if isinstance(topic, Round):
+        rows = file.ask(
+            f"SELECT whole.id, guess, min(guesses.rowid) FROM guesses {_COUNTED}"
+            " JOIN rounds ON rounds.id = round WHERE round = ? AND model = ? GROUP BY whole.id",
+            topic.number,
+            topic.model,
+        )
+    else:
+        rows = file.ask(
+            f"SELECT whole.id, value, min(answers.id) FROM answers {_COUNTED}"
+            " WHERE lesson = ? AND question = ? GROUP BY whole.id",
+            _stored(topic.lesson),
+            topic.key,
+        )
+    last = reveal_of(file, topic).last_guess
+    return {group: guess for group, guess, row in rows if last is None or row <= last}
 
 
 def pools(file: ClassFile) -> list[Round]:
-    """Each round with each thing that was thrown in it. The newest round comes first."""
-    rows = file.ask("SELECT DISTINCT round, model FROM throws ORDER BY round DESC, model")
+    """Each round with each thing that was thrown or guessed in it. The newest round comes first."""
+    rows = file.ask(
+        "SELECT id, model, day FROM rounds WHERE id IN (SELECT round FROM guesses) UNION"
+        " SELECT round, throws.model, day FROM throws JOIN rounds ON rounds.id = round"
+        " ORDER BY 1 DESC, 2"
+    )
     return list(dict.fromkeys([file.round(), *map(Round._make, rows)]))
 
 
-def pooled_throws(file: ClassFile, pool: Round) -> Throws:
-    """The throws of all groups that are not left out."""
+def pooled_throws(file: ClassFile, pool: Round, names: Mapping[int, str] | None = None) -> Throws:
+    """The throws of all groups that are not left out, under their nicknames or other names."""
     tallies: Tallies = {}
-    for nickname, *pips in file.ask(
-        f"SELECT nickname, pips, pips_b FROM throws {_COUNTED} WHERE round = ? AND model = ?"
-        " ORDER BY throws.id",
-        *pool,
+    for group, nickname, *pips in file.ask(
+        f"SELECT whole.id, whole.nickname, pips, pips_b FROM throws {_COUNTED}"
+        " WHERE round = ? AND model = ? ORDER BY throws.id",
+        pool.number,
+        pool.model,
     ):
-        tallies.setdefault(Tally(nickname, pool.model), []).append(_outcome(*pips))
+        name = nickname if names is None else names.get(group, "")
+        tallies.setdefault(Tally(name, pool.model), []).append(_outcome(*pips))
     return throws_of(tallies, pool.model)
 
 
-def throws_by_group(file: ClassFile, pool: Round) -> Counter[int]:
-    count = "SELECT group_id, count(*) FROM throws WHERE round = ? AND model = ? GROUP BY group_id"
-    return Counter(dict(file.ask(count, *pool)))
-
-
-def guess_options(model: Model) -> dict[str, str]:
-    """What a group may guess to come most often: each option as it is stored, and in words."""
-    return {x: x for x in map(outcome_label, model.chances)} | {ALIKE: _("All equally often")}
-
-
-def right_guesses(model: Model) -> list[str]:
-    top = max(model.chances.values())
-    best = [outcome_label(x) for x, chance in model.chances.items() if chance == top]
-    return [ALIKE] if len(best) == len(model.chances) else best
-
-
-def round_guesses(file: ClassFile, round_number: int) -> list[str]:
-    rows = file.ask(f"SELECT guess FROM guesses {_COUNTED} WHERE round = ?", round_number)
-    return [guess for (guess,) in rows]
-
-
-def first_answers(file: ClassFile, lesson: LessonId, question: str) -> list[str]:
+def pooled_counts(file: ClassFile, pool: Round) -> tuple[dict[Outcome, int], int]:
+    """How often each outcome came in the groups that are not left out, and in how many groups."""
     rows = file.ask(
-        f"SELECT value, min(answers.id) FROM answers {_COUNTED} WHERE lesson = ? AND question = ?"
-        " GROUP BY group_id",
-        lesson,
-        question,
+        f"SELECT whole.id, count(*), pips, pips_b FROM throws {_COUNTED}"
+        " WHERE round = ? AND model = ? GROUP BY whole.id, pips, pips_b",
+        pool.number,
+        pool.model,
     )
-    return [value for value, _first in rows]
+    counts: Counter[Outcome] = Counter()
+    for _group, n, *pips in rows:
+        counts[_outcome(*pips)] += n
+    return counts, len({row[0] for row in rows})
 
 
-def answered(file: ClassFile) -> list[tuple[int, str]]:
-    """The lessons' questions that have an answer. The one that was begun last comes first."""
-    return file.ask(
-        "SELECT lesson, question FROM answers GROUP BY lesson, question ORDER BY min(id) DESC"
-    )
+def throws_by_group(file: ClassFile, round_number: int) -> Counter[int]:
+    count = f"SELECT whole.id, count(*) FROM throws {_WHOLE} WHERE round = ? GROUP BY whole.id"
+    return Counter(dict(file.ask(count, round_number)))
 
 
-def papers(file: ClassFile, lesson: int) -> list[Paper]:
-    counted = (group for group in file.groups() if not group.left_out)
-    stores = ((group.nickname, GroupAnswers(file, group)) for group in counted)
-    every = (Paper(lesson, name, x.load(lesson), x.load_work(lesson)) for name, x in stores)
-    return [paper for paper in every if paper.answers or paper.work]
+def last_lesson(file: ClassFile, among: Iterable[LessonId]) -> LessonId | None:
+    """The one in which a group has worked last, if it is among these."""
+    last = file.ask("SELECT lesson FROM answers ORDER BY id DESC LIMIT 1")
+    return next((lesson for lesson in among if last == [(_stored(lesson),)]), None)
+
+
+def _stored(lesson: LessonId) -> LessonId:
+    """SQLite would take a teacher's lesson "4" for our lesson 4."""
+    return lesson if isinstance(lesson, int) else f"own:{lesson}"
+
+
+def _name(topic: Topic) -> str:
+    if isinstance(topic, Round):
+        return f"round {topic.number} {topic.model}"
+    return f"lesson {_stored(topic.lesson)} {topic.key}"
 
 
 def _outcome(pips: int, pips_b: int | None) -> Outcome:

@@ -2,114 +2,123 @@
 
 import asyncio
 import contextlib
+import gc
+import importlib
 import logging
+import pkgutil
 import signal
 import socket
 import sys
-import tempfile
 from collections.abc import Callable
-from typing import Any, NamedTuple
 
+import comm
 from tornado.httpserver import HTTPServer
 from tornado.log import app_log, gen_log
-from voila.static_file_handler import MultiStaticFileHandler
 
-from murmel.serve.room import kernel_routes, pages
-from murmel.serve.room.class_file import ClassFile
+import murmel
+from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
-from murmel.serve.room.kernels import Kernels
-from murmel.serve.room.menu import TEACHER, pupils_views
-from murmel.serve.room.seats import Seats
+from murmel.serve.room.menu import TEACHER
+from murmel.serve.room.room import Room
+from murmel.serve.room.screens import Comm, in_turn
+from murmel.text import MurmelError
 
-SWEEP = 2  # seconds between two looks for abandoned kernels
-LARGEST_FORM = 10_000  # bytes; uploads go through the kernel's socket
-
-
-class Caps(NamedTuple):
-    pages: int
-    heavy_pages: int
-    games: int
-
-
-class _Script(MultiStaticFileHandler):
-    """Voilà's own scripts. Tablets keep them for a lesson, which spares the room's network."""
-
-    def set_extra_headers(self, path: str) -> None:
-        self.set_header("Cache-Control", "private, max-age=3600")
-
-    def log_exception(self, *details: Any) -> None:
-        pass
+LOOK = 0.7  # seconds between two looks at what has changed
+LARGEST_FORM = 20_000  # bytes; uploads go through the page's socket
+_PAGE = "([0-9a-f-]{36})"
+ROUTES = [
+    (f"/(?:{TEACHER})?", pages.WidgetPage),
+    ("/group", pages.Nickname),
+    ("/taps", page_routes.Taps),
+    (f"/api/kernels/{_PAGE}", page_routes.Pulse),
+    (f"/api/kernels/{_PAGE}/channels", page_routes.Channels),
+    (f"/voila/api/shutdown/{_PAGE}", page_routes.Goodbye),
+    ("/voila/(.+)", scripts.Script),
+]
 
 
-def _routes(voila: Any) -> list[Any]:
-    """Voilà's other routes, for files, notebooks and logging in, are left out on purpose."""
-    kernel = "([0-9a-f-]{36})"
-    return [
-        (f"/(?:{TEACHER})?", pages.KernelPage),
-        ("/group", pages.Nickname),
-        (f"/api/kernels/{kernel}", kernel_routes.Pulse),
-        (f"/api/kernels/{kernel}/channels", kernel_routes.Channels),
-        (f"/voila/api/shutdown/{kernel}", kernel_routes.Goodbye),
-        ("/voila/static/(.+)", _Script, {"paths": voila.static_paths}),
-        ("/voila/labextensions/(.+)", _Script, {"paths": voila.labextensions_path}),
-    ]
+def warm_up(room: Room) -> None:
+    """Import and compile now, once: no pupil waits for it, and no two threads import at once."""
+    for part in ("chance", "draw", "tallies", "widgets", "course.views"):
+        package = importlib.import_module(f"murmel.{part}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            with contextlib.suppress(ImportError):  # the kernel's, where there is no numba
+                importlib.import_module(module.name)
+    for name in (
+        "pandas",
+        "scipy.special",
+        "scipy.sparse.linalg",
+        "scipy.sparse.csgraph",
+        "openpyxl",
+    ):
+        importlib.import_module(name)
+    for variant in ("classic", "magic_apple"):
+        murmel.simulate(1, variant=variant, progress=False)
+    murmel.race_chances(murmel.Game(seed=3).play(limit=70).state)
+    murmel.harvest_length()
+    murmel.StickCharts()
+    scripts.page_config()
+    for view in room.views.values():
+        if lesson := view.lesson:
+            for cell in lesson.cells:
+                if cell.kind == "text":
+                    lesson.with_pictures(cell.text, cell)
+            for card in lesson.cards.values():
+                _worked_out = card.own.ask, card.own.question
+    gc.collect()
+    gc.freeze()  # or each search for closed pages' remains would go through all of this
 
 
-def serve(
-    file: ClassFile, sockets: list[socket.socket], link: str, caps: Caps, ready: Callable[[], None]
-) -> None:
-    """Serve until Ctrl-C or a signal to end. `link` is the pupils', for the teacher's page."""
+def serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> None:
+    """Serve until Ctrl-C or a signal to end."""
     _allow_many_sockets()
     gen_log.setLevel(logging.ERROR)  # its warnings mean nothing to a teacher
-    # Kernels' sockets need a loop with `add_reader`, which Windows' default lacks.
-    with (
-        tempfile.TemporaryDirectory(prefix="murmel-", ignore_cleanup_errors=True) as scratch,
-        asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,
-    ):
-        runner.run(_serve(file, sockets, link, caps, ready, scratch))
+    sys.setswitchinterval(0.0005)  # a tap waits so long for a busy thread, dozens of times
+    comm.create_comm = Comm  # type: ignore[assignment]
+    # Tornado needs a loop with `add_reader`, which Windows' default lacks.
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(_serve(room, listener, ready))
 
 
-async def _serve(
-    file: ClassFile,
-    sockets: list[socket.socket],
-    link: str,
-    caps: Caps,
-    ready: Callable[[], None],
-    scratch: str,
-) -> None:
-    kernels = Kernels(file.path.parent, scratch, caps.games)
-    seats = Seats(kernels.end, caps.pages, caps.heavy_pages)
-    ours = {"class_file": file, "kernels": kernels, "seats": seats, "views": pupils_views()}
+async def _serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> None:
     door = Door(
-        _routes(kernels.voila),
-        Keys(*file.keys()),
+        ROUTES,
+        Keys(*room.file.keys()),
         pages.Stranger,
         default_handler_class=pages.Nowhere,
         template_path=pages.WEB,
-        link=link,
-        ws_ping_interval=10_000,  # milliseconds; after three without an answer, a tablet is gone
-        **ours,
-        **kernels.settings,
+        websocket_ping_interval=20,  # a tablet that does not answer is gone
+        room=room,
     )
-    server = HTTPServer(door, max_body_size=LARGEST_FORM)
-    server.add_sockets(sockets)
+    server = HTTPServer(
+        door, max_body_size=LARGEST_FORM, idle_connection_timeout=network.IDLE, body_timeout=20
+    )
     stop = _stop_signal()
+    tasks = [asyncio.create_task(x) for x in (network.admit(listener, server), _keep_house(room))]
     try:
         ready()
         while not stop.is_set():
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), SWEEP)
-            seats.cull()
-            for seat in list(seats.taken.values()):
-                if not seat.is_starting and not await kernels.is_alive(seat.kernel):
-                    seats.free(seat)
+                await asyncio.wait_for(stop.wait(), LOOK)
+            room.seats.cull()
+            for seat in room.seats.taken.values():
+                if seat.socket:
+                    seat.screen.look()
     finally:
-        server.stop()
-        for log in (kernels.voila.log, app_log, gen_log, logging.getLogger("asyncio")):
+        for task in tasks:
+            task.cancel()
+        for log in (app_log, gen_log, logging.getLogger("asyncio")):
             log.disabled = True  # pages that are still starting break off now, which is no fault
-        for seat in list(seats.taken.values()):
-            seats.free(seat)
-        await kernels.end_all()
+        # What the pupils have sent is still stored, unless a long job is in its way.
+        if closing := [seat.screen.close() for seat in room.seats.taken.values()]:
+            await asyncio.wait(closing, timeout=3)
+
+
+async def _keep_house(room: Room) -> None:
+    while True:
+        await asyncio.sleep(10)
+        with contextlib.suppress(MurmelError):  # the pages say what is wrong with the file
+            await in_turn("day", room.turn_the_day)
 
 
 def _stop_signal() -> asyncio.Event:
@@ -122,12 +131,12 @@ def _stop_signal() -> asyncio.Event:
 
 
 def _allow_many_sockets() -> None:
-    """macOS starts a program with room for 256 open files, which a dozen kernels would fill."""
+    """macOS starts a program with room for only 256 open files."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 10_000 if hard == resource.RLIM_INFINITY else min(hard, 10_000)
+        wanted = 1024 if hard == resource.RLIM_INFINITY else min(hard, 1024)
         if 0 <= soft < wanted:
             with contextlib.suppress(ValueError, OSError):
                 resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -1,7 +1,9 @@
-"""The teacher's live view: the class's throws, guesses and answers, and the way to join."""
+"""The teacher's page: its tabs, and the first screen, from which the class is led."""
 
 from functools import partial
 from html import escape
+from random import Random
+from typing import Any
 from urllib.parse import urlsplit
 
 import ipywidgets as widgets
@@ -10,79 +12,127 @@ import segno
 from murmel.draw.board.svg import tag
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.serve.room.class_file import ClassFile
-from murmel.serve.room.live import LivePanel
+from murmel.serve.room.live import Desk, LivePanel, Menu, once
 from murmel.serve.room.network import LOOPBACK
-from murmel.serve.room.pooling import throws_by_group
-from murmel.serve.room.teacher_answers import AnswersPart, GuessesPart
-from murmel.serve.room.teacher_throws import ThrowsPart
-from murmel.text import _, ngettext
-from murmel.widgets.panel import Text, folded, row, set_visible
-
-_STYLE = """<style>
-.murmel .murmel-teacher { flex-wrap: wrap; gap: 8px 16px; align-items: flex-start; }
-.murmel .murmel-teacher > :first-child { flex: 1 1 660px; min-width: 0; }
-.murmel .murmel-teacher > :last-child { flex: 0 0 264px; }
-.murmel-join { text-align: center; overflow-wrap: anywhere; }
-.murmel-join img { display: block; width: 256px; margin: auto; image-rendering: pixelated; }
-.murmel-join b { display: block; font: 700 22px ui-monospace, monospace; }
-.murmel-join .murmel-code { font-size: 36px; letter-spacing: 0.06em; }
-.murmel .murmel-teacher .widget-checkbox label { white-space: normal; }
-</style>"""
+from murmel.serve.room.room import Room
+from murmel.serve.room.teacher_answers import AnswersTab
+from murmel.serve.room.teacher_groups import GroupsTab
+from murmel.serve.room.teacher_reveal import RevealTab
+from murmel.text import MurmelError, _, ngettext
+from murmel.widgets.panel import Text, row, set_visible
 
 
 class TeacherView(LivePanel):
-    def __init__(self, file: ClassFile, link: str) -> None:
-        super().__init__(file)
-        self._throws = ThrowsPart(self._wiring, file, self._list_groups)
-        self._parts: dict[str, widgets.VBox] = {
-            _("Throws"): self._throws,
-            _("Guesses"): GuessesPart(self._wiring, file),
-            _("Answers"): AnswersPart(self._wiring, file),
+    def __init__(self, room: Room) -> None:
+        super().__init__(room)
+        self._hide = widgets.Checkbox(room.hides_names, description=_("Hide names"), indent=False)
+        self._pause = self._button(_("Pause all screens"), once(self._toggle_pause))
+        desk = Desk(room, self._wiring, self._names, self.look)
+        self._parts: dict[str, Any] = {
+            _("Start"): _StartTab(desk),
+            _("Guess and throw"): RevealTab(desk),
+            _("Answers"): AnswersTab(desk),
+            _("Groups"): GroupsTab(desk),
         }
-        self._tabs = {
-            name: self._button(name, partial(self._turn_to, name)) for name in self._parts
-        }
-        self._boxes: dict[int, widgets.Checkbox] = {}
-        self._count, self._groups = Text(), widgets.VBox()
-        about = Text(_("Untick a group to leave it out. Its work is kept."), small=True)
-        main = widgets.VBox([row(*self._tabs.values()), self._frame, *self._parts.values()])
-        side = [widgets.HTML(_STYLE + _invitation(link)), self._count]
-        side.append(folded(_("Groups"), about, self._groups))
-        side.append(Text(edition_note(DEFAULT_EDITION), small=True))
-        self.children = (widgets.HBox([main, widgets.VBox(side)]).add_class("murmel-teacher"),)
-        self._turn_to(_("Throws"))
-        self._keep_looking()
+        self._tabs = {x: self._button(x, partial(self._turn_to, x)) for x in self._parts}
+        code = _("Join code") + " " + urlsplit(room.link).query.partition("=")[2]
+        bar = row(*self._tabs.values(), Text(code).add_class("murmel-gap"), self._hide, self._pause)
+        note = Text(edition_note(DEFAULT_EDITION), small=True)
+        self.children = (bar.add_class("murmel-bar"), self._frame, *self._parts.values(), note)
+        self._watch([self._hide], self._hide_names)
+        self._turn_to(_("Start"))
 
     def _turn_to(self, wanted: str) -> None:
-        self._part = self._parts[wanted]
+        self._part, self._seen = self._parts[wanted], None
+        self.look()  # first, so that nothing old is seen
         for name, part in self._parts.items():
             set_visible(part, name == wanted)
             self._tabs[name].button_style = "primary" if name == wanted else ""
-        self._part.update()
+
+    def _version(self) -> object:
+        room = self._room
+        return self._file.version(), room.present(), room.order, room.is_paused, room.hides_names
 
     def _update(self) -> None:
+        is_paused = self._room.is_paused
+        self._pause.description = _("Let the class go on") if is_paused else _("Pause all screens")
+        self._pause.button_style = "primary" if is_paused else ""
+        with self._setting_controls():
+            self._hide.value = self._room.hides_names
         self._part.update()
-        self._list_groups()
 
-    def _list_groups(self) -> None:
-        groups, thrown = self._file.groups(), throws_by_group(self._file, self._throws.pool)
-        for group in groups:
-            if group.id not in self._boxes:
-                box = self._boxes[group.id] = widgets.Checkbox(not group.left_out, indent=False)
-                self._watch([box], partial(self._leave_out, group.id))
-            self._boxes[group.id].value = not group.left_out
-            throws = ngettext("{n} throw", "{n} throws", thrown[group.id])
-            self._boxes[group.id].description = f"{group.nickname} ({throws})"
-        self._groups.children = list(self._boxes.values())
-        count = [ngettext("{n} group has joined.", "{n} groups have joined.", len(groups))]
-        if out := sum(group.left_out for group in groups):
-            count.append(ngettext("{n} is left out.", "{n} are left out.", out))
-        self._count.show(" ".join(count))
+    def _names(self) -> dict[int, str]:
+        """Hidden names are numbers, and not in the order of joining, which the class has seen."""
+        groups = self._file.groups()
+        if not self._room.hides_names:
+            return {x.id: x.nickname for x in sorted(groups, key=lambda x: x.nickname.casefold())}
+        mixed = sorted(groups, key=lambda x: Random(f"{self._file.seal}{x.id}").random())
+        return {group.id: _("Group {n}", n=n) for n, group in enumerate(mixed, 1)}
 
-    def _leave_out(self, group: int) -> None:
-        self._file.leave_out(group, not self._boxes[group].value)
+    def _hide_names(self) -> None:
+        self._room.hides_names = self._hide.value
         self.look()
+
+    def _toggle_pause(self) -> None:
+        self._room.is_paused = not self._room.is_paused
+        self.look()
+
+
+class _StartTab(widgets.HBox):
+    def __init__(self, desk: Desk) -> None:
+        self._desk, room = desk, desk.room
+        self._view = Menu(desk.wiring, _("Today's lesson or page"), self._offer_parts)
+        self._part = Menu(desk.wiring, _("Part"), lambda: None)
+        views = sorted(room.views.items(), key=lambda entry: not entry[1].lesson)
+        labels = {"": _("Choose…")} | {name: view.label for name, view in views}
+        self._view.offer(labels, room.order and room.order.view)
+        self._offer_parts()
+        send = desk.wiring.button(_("Send everyone there"), self._send_everyone, primary=True)
+        self._sent, self._count, self._who = Text(), Text(), widgets.HTML()
+        lead = [
+            self._view,
+            row(self._part, send),
+            self._sent,
+            self._count.add_class("murmel-count"),
+        ]
+        super().__init__([widgets.HTML(_invitation(room.link)), widgets.VBox([*lead, self._who])])
+        self.add_class("murmel-start")
+
+    def _offer_parts(self) -> None:
+        view = self._desk.room.views.get(self._view.value)
+        parts = view.parts() if view else []
+        self._part.offer(dict(enumerate([_("From the top"), *parts])), 0)
+        set_visible(self._part, bool(parts))
+
+    def _send_everyone(self) -> None:
+        if not self._view.value:
+            raise MurmelError(_("Choose a lesson or a page first."))
+        self._desk.room.send(self._view.value, self._part.value)
+        self._desk.look()
+
+    def update(self) -> None:
+        room = self._desk.room
+        if order := room.order:
+            view = room.views[order.view]
+            place = view.label + (f" · {view.parts()[order.part - 1]}" if order.part else "")
+            self._sent.show(_("Everyone was sent to: {place}", place=place))
+        set_visible(self._sent, order is not None)
+        present, nameless = room.present()
+        said = [ngettext("{n} group is in.", "{n} groups are in.", len(present))]
+        if nameless:
+            said.append(
+                ngettext(
+                    "{n} device has no nickname yet.", "{n} devices have no nickname yet.", nameless
+                )
+            )
+        self._count.show(" ".join(said))
+        entries = []
+        for group, name in self._desk.names().items():
+            if group in present:
+                is_there = order is None or present[group] == order.view
+                where = "" if is_there else tag("small", escape(room.views[present[group]].label))
+                entries.append(tag("li", escape(name) + where))
+        self._who.value = tag("ul", "".join(entries), class_="murmel-who-is-in")
 
 
 def _invitation(link: str) -> str:

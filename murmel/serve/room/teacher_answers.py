@@ -1,145 +1,139 @@
-"""The parts of the teacher's view that show the class's guesses and its answers."""
+"""The teacher's tab with a lesson's grid of groups by questions, and what the groups wrote."""
 
-from collections import Counter
-from fractions import Fraction
-from typing import Any, NamedTuple
+from html import escape
+from typing import NamedTuple
 
 import ipywidgets as widgets
 
-from murmel.chance.fit.models import model_of
-from murmel.course.answers import Attempt
-from murmel.course.cards import Posed
-from murmel.course.marks import usable
-from murmel.course.source import lesson_paths, source_of
-from murmel.course.summary import Pile
+from murmel.course.answers import Paper
+from murmel.course.cards import Card
+from murmel.course.marks import Marked, marked, with_drafts
+from murmel.course.source import PICTURE, Source
+from murmel.course.summary import attempts_at, commonest, mistakes, other_work
 from murmel.course.views.questions import as_html
-from murmel.draw.charts.guesses import options_chart
+from murmel.draw.board.svg import tag
 from murmel.draw.tables import html_table
-from murmel.game.edition import DEFAULT_EDITION
-from murmel.serve.room import pooling
-from murmel.serve.room.class_file import ClassFile, Round
-from murmel.serve.room.live import Menu
-from murmel.text import _, listing, ngettext
-from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Text, Wiring, row
-
-MOST_BARS = 12  # of numbers; past that, neighbours share a bar
+from murmel.serve.room.live import Desk, Menu
+from murmel.serve.room.pooling import GroupAnswers
+from murmel.text import _
+from murmel.widgets.panel import Text, folded
 
 
-class Spread(NamedTuple):
-    question: str  # as Markdown
-    counts: dict[str, int]
-    right: list[str]  # empty until the reveal
+class _Line(NamedTuple):
+    paper: Paper
+    found: dict[str, Marked]  # by question
+    practice: list[bool]
 
 
-class Asked(NamedTuple):
-    lesson: int
-    name: str
-
-
-class GuessesPart(widgets.VBox):
-    """The spread comes first. The result waits for the teacher's press."""
-
-    def __init__(self, wiring: Wiring, file: ClassFile) -> None:
-        self._file = file
-        self._revealed: set[object] = set()
-        self._drawn: object = None
-        self._which = Menu(wiring, _("Guess"), self.update)
-        self._reveal = wiring.button(_("Reveal the result"), self._toggle)
-        self._question, self._chart = widgets.HTML(), Chart()
-        super().__init__([row(self._which, self._reveal), self._question, self._chart])
-
-    def _toggle(self) -> None:
-        self._revealed ^= {self._which.value}
-        self.update()
+class AnswersTab(widgets.VBox):
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._file = desk, desk.room.file
+        self._followed: object = None
+        self._lines: dict[int, tuple[object, _Line]] = {}
+        self._lesson = Menu(desk.wiring, _("Lesson"), self.update)
+        self._grid, self._questions, self._open, self._work = (widgets.HTML() for _n in range(4))
+        key = _(
+            "✓ right at once · ✓3 right at the third try · ✗2 wrong twice, and not right yet · "
+            "● guessed or written"
+        )
+        both = widgets.HBox([self._grid, self._questions]).add_class("murmel-answers")
+        parts = [both, self._open, folded(_("Other work"), self._work)]
+        super().__init__([self._lesson, Text(key, small=True), *parts])
 
     def update(self) -> None:
-        labels: dict[object, str] = {}
-        for lesson, name in _answered(self._file):
-            if (card := source_of(lesson).cards.get(name)) and card.is_guess:
-                labels[Asked(lesson, name)] = _("Lesson") + f" {lesson} · {card.label}"
-        rounds = {now: now.label for now in reversed(self._file.rounds())}
-        self._which.offer(labels | rounds)
-        which: Any = self._which.value
-        is_revealed = which in self._revealed
-        self._reveal.description = _("Hide the result") if is_revealed else _("Reveal the result")
-        spread = (_of_round if isinstance(which, Round) else _of_lesson)(
-            self._file, which, is_revealed
-        )
-        if spread != self._drawn:
-            self._draw(spread)
-            self._drawn = spread
+        views, today = self._desk.room.views.values(), self._desk.lesson()
+        lessons = {view.lesson: view.label for view in views if view.lesson}
+        self._lesson.offer(lessons, today if today is not self._followed else None)
+        self._followed, source = today, self._lesson.value
+        lines = {
+            group: self._line(source, group, name)
+            for group, name in self._desk.names().items()
+            if (found := self._file.group(group)) and not found.left_out
+        }
+        self._grid.value = _grid(source, lines, self._desk.room.present()[0])
+        self._questions.value = _questions(source, list(lines.values()))
+        self._open.value = "".join(_written(x, list(lines.values())) for x in source.cards.values())
+        work = [row for line in lines.values() for row in other_work(source, line.paper)]
+        self._work.value = html_table([_("Group"), _("Where"), _("Entered")], work, "", True)
 
-    def _draw(self, spread: Spread) -> None:
-        self._question.value = as_html(spread.question)
-        total = sum(spread.counts.values())
-        title = ngettext("{n} group has guessed", "{n} groups have guessed", total)
-        summary = f"{title}."
-        if spread.right:
-            summary = " ".join([summary, _("The result:"), listing(spread.right)])
-        table = html_table([_("Guess"), _("Groups")], [list(x) for x in spread.counts.items()])
-        self._chart.show(options_chart(title, spread.counts, spread.right), summary, table)
-
-
-def _of_round(file: ClassFile, now: Round, is_revealed: bool) -> Spread:
-    model, guesses = model_of(now.model, DEFAULT_EDITION), pooling.round_guesses(file, now.number)
-    options = pooling.guess_options(model)
-    return Spread(
-        _("What will the class throw most often?"),
-        {label: guesses.count(key) for key, label in options.items()},
-        [options[key] for key in pooling.right_guesses(model)] * is_revealed,
-    )
+    def _line(self, source: Source, number: int, name: str) -> _Line:
+        """Marked afresh only if that group has done something."""
+        group = self._file.group(number)
+        assert group
+        version = (source, name, self._file.version(group.members))
+        if number not in self._lines or self._lines[number][0] != version:
+            store = GroupAnswers(self._file, group)
+            paper = Paper(source.id, name, store.load(source.id), store.load_work(source.id))
+            sheet = list(marked(source, with_drafts(source, paper.answers, paper.work)))
+            found = {x: at for x, card in source.cards.items() if (at := attempts_at(card, sheet))}
+            practice = [any(one.rights) for one in sheet if one.is_practice]
+            self._lines[number] = version, _Line(paper, found, practice)
+        return self._lines[number][1]
 
 
-def _of_lesson(file: ClassFile, asked: Asked, is_revealed: bool) -> Spread:
-    posed = source_of(asked.lesson).cards[asked.name].own
-    question = posed.question
-    tries = (Attempt("", value) for value in pooling.first_answers(file, *asked))
-    guesses = Counter(attempt.value for attempt in usable(question, tries))
-    right = [posed.written(question.right)] if is_revealed else []
-    if question.kind == "choice":
-        return Spread(posed.ask, {x: guesses[key] for key, x in posed.options.items()}, right)
-    bars = _number_bars(posed, guesses)
-    if is_revealed:  # it gets a line of its own, in its place among the guesses
-        bars = sorted([*bars, (question.right, right[0], 0)], key=lambda bar: bar[0])
-    counts: dict[str, int] = {}
-    for _value, label, n in bars:
-        counts[label] = counts.get(label, 0) + n
-    return Spread(posed.ask, counts or {"…": 0}, right)
+def _short(card: Card) -> str:
+    """The letter or number that its label ends with."""
+    return card.label.split()[-1] + "*" * card.is_extra
 
 
-def _number_bars(posed: Posed, guesses: Counter[str]) -> list[tuple[Fraction, str, int]]:
-    """The guesses in order. The closest neighbours are joined until the bars are few enough."""
-    runs = [[value] for value in sorted(guesses, key=Fraction)]
-    while len(runs) > MOST_BARS:
-        at = min(
-            range(len(runs) - 1), key=lambda i: Fraction(runs[i + 1][-1]) - Fraction(runs[i][0])
-        )
-        runs[at : at + 2] = [runs[at] + runs[at + 1]]
-    bars = []
-    for run in runs:
-        ends = dict.fromkeys(posed.written(x) for x in (run[0], run[-1]))
-        bars.append((Fraction(run[0]), " – ".join(ends), sum(guesses[x] for x in run)))
-    return bars
+def _cell(card: Card, found: Marked | None) -> str:
+    """A guess is not shown here: that waits for its reveal."""
+    if found is None:
+        return "<td></td>"
+    if not card.own.question.is_exercise:
+        return tag("td", "●", class_="murmel-given")
+    if not any(found.rights):
+        return tag("td", f"✗{len(found.tries)}", class_="murmel-stuck")
+    tries = found.rights.index(True) + 1
+    return tag("td", "✓" if tries == 1 else f"✓{tries}", class_="murmel-done")
 
 
-class AnswersPart(widgets.VBox):
-    def __init__(self, wiring: Wiring, file: ClassFile) -> None:
-        self._file = file
-        self._lesson = Menu(wiring, _("Lesson"), self.update)
-        self._waiting, self._tables = Text(), widgets.HTML(layout={"overflow": "auto"})
-        super().__init__([self._lesson, self._waiting, self._tables])
+def _grid(source: Source, lines: dict[int, _Line], present: dict[int, str]) -> str:
+    if not lines:
+        return escape(_("No group has joined yet."))
+    cards, rows = source.cards.values(), []
+    head = [tag("th", escape(_("Group")), scope="col")]
+    head += [tag("th", escape(_short(card)), scope="col", title=card.label) for card in cards]
+    head += [tag("th", escape(_("Practice right")), scope="col")]
+    for group, line in lines.items():
+        cells = "".join(_cell(card, line.found.get(card.name)) for card in cards)
+        cells += tag("td", f"{sum(line.practice)}/{len(line.practice)}" if line.practice else "")
+        place = 0
+        if not (line.paper.answers or line.paper.work):
+            place = 1 if group in present else 2
+            why = _("has not started") if group in present else _("has not started, and is not in")
+            cells = tag("td", escape(why), colspan=len(cards) + 1, class_="murmel-not-started")
+        rows.append((place, tag("tr", tag("th", escape(line.paper.pupil), scope="row") + cells)))
+    body = "".join(row for _place, row in sorted(rows, key=lambda entry: entry[0]))
+    inside = tag("thead", tag("tr", "".join(head))) + tag("tbody", body)
+    return tag("table", inside, class_="murmel-grid")
 
-    def update(self) -> None:
-        self._lesson.offer({n: source_of(n).heading for n, _name in _answered(self._file)})
-        pile = Pile()
-        for paper in pooling.papers(self._file, self._lesson.value or 0):
-            pile.add(paper.pupil, paper.to_bytes())
-        self._waiting.show("" if pile.papers else _("No group has answered in a lesson yet."))
-        self._tables.value = pile.html()
+
+def _wording(card: Card) -> str:
+    return as_html(PICTURE.sub("", card.own.ask))
 
 
-def _answered(file: ClassFile) -> list[tuple[int, str]]:
-    """Without the lessons that another version of the kit had."""
-    lessons = lesson_paths()
-    return [(lesson, name) for lesson, name in pooling.answered(file) if lesson in lessons]
+def _questions(source: Source, lines: list[_Line]) -> str:
+    entries = []
+    for card in source.cards.values():
+        given = [line.found[card.name] for line in lines if card.name in line.found]
+        said = [(_("Answered"), f"{len(given)}/{len(lines)}")]
+        if card.own.question.is_exercise and given:
+            said.append((_("Right at once"), str(sum(found.rights[0] for found in given))))
+            said.append((_("Right in the end"), str(sum(any(found.rights) for found in given))))
+            said.append((_("Commonest mistakes"), commonest(x for y in given for x in mistakes(y))))
+        counts = " · ".join(_("{name}: {value}", name=x, value=value) for x, value in said if value)
+        counts += " · " + _("{question} (extra)", question=card.label) if card.is_extra else ""
+        entries.append(tag("dt", escape(_short(card))))
+        entries.append(tag("dd", _wording(card) + tag("small", escape(counts))))
+    return tag("dl", "".join(entries), class_="murmel-questions")
+
+
+def _written(card: Card, lines: list[_Line]) -> str:
+    rows = [
+        [line.paper.pupil, line.found[card.name].tries[-1].typed]
+        for line in lines
+        if card.own.question.kind == "open" and card.name in line.found
+    ]
+    table = html_table([_("Group"), _("Answer")], rows, "", True)
+    return tag("h2", escape(card.label)) + _wording(card) + table if rows else ""

@@ -77,7 +77,7 @@ def read_throws(
     )
     if whole.pooled().total() > 10**15:
         raise MurmelError(_("The counts are too high to be real. Check that it is the right file."))
-    return Throws(whole.tallies, whole.notes, whole.order)
+    return Throws(whole.tallies, whole.notes, whole.order, whole.thrown)
 
 
 def _listed(given: Any) -> list[Any] | None:

@@ -8,9 +8,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from murmel.chance.fit.models import LABELS
 from murmel.tallies.reading.column_kinds import check_not_only_shares, sort_columns
 from murmel.tallies.reading.header_words import Role, summary
 from murmel.tallies.reading.layout import find_layout
@@ -23,9 +24,10 @@ from murmel.tallies.reading.table_search import find_table, no_throws
 from murmel.tallies.reading.tallies import Tallies, read_tally
 from murmel.tallies.reading.totals import find_bare_total, pips_of
 from murmel.tallies.reading.values import groups_in
-from murmel.text import MurmelError, _
+from murmel.text import LANGUAGES, MurmelError, _, speaking
 
 _SUMMARIES = {"summary", "overview", "bilan", "synthèse", "résumé", "auswertung", "übersicht"}
+_THROWN = {"What was thrown", "Ce qui a été lancé", "Was geworfen wurde"}  # as our exports say it
 _ENDING = re.compile(r"\.(csv|tsv|tab|txt|dat|xls[xm]|ods)$", re.I)
 
 
@@ -44,6 +46,7 @@ class Part:
     tallies: Tallies
     order: Rows | None
     notes: list[str]
+    thrown: str | None = None  # a model's key
 
     def pooled(self, sums: bool = False) -> Counter[Any]:
         pooled: Counter[Any] = Counter()
@@ -67,6 +70,7 @@ def within(place: str) -> Iterator[None]:
 def read_part(sheet: Sheet, wishes: Wishes) -> Part:
     """The sheet's throws, which may be none."""
     chosen = wishes.columns is not None
+    sheet, thrown = _without_thrown(sheet)
     table = find_table(sheet, chosen)
     numbers, labels = sort_columns(table, wishes.columns)
     if not numbers:
@@ -94,7 +98,30 @@ def read_part(sheet: Sheet, wishes: Wishes) -> Part:
         table.notes.append(_("Columns set aside: {names}.", names=names(aside, 30)))
     if table.empty:
         table.notes.append(_("Empty columns: {names}.", names=some(list(map(quoted, table.empty)))))
-    return Part(sheet.name, tallies, order, table.notes)
+    return Part(sheet.name, tallies, order, table.notes, None if chosen else thrown)
+
+
+def _without_thrown(sheet: Sheet) -> tuple[Sheet, str | None]:
+    """An export has a column that says what was thrown."""
+    at = next((n for n, header in enumerate(sheet.rows[0]) if header in _THROWN), None)
+    if at is None:
+        return sheet, None
+    keys: dict[str, str] = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            keys |= {_(label): key for key, label in LABELS.items()}
+    said = {cell for row in sheet.rows for cell in row[at : at + 1]} - _THROWN - {""}
+    if not said or said - keys.keys():
+        return sheet, None
+    if len({keys[label] for label in said}) > 1:
+        raise MurmelError(
+            _(
+                "Different things were thrown here: {kinds}. Put each into a file of its own.",
+                kinds=some(list(map(quoted, sorted(said)))),
+            )
+        )
+    rows = [[*row[:at], *row[at + 1 :]] for row in sheet.rows]
+    return replace(sheet, rows=rows), keys[said.pop()]
 
 
 def without_summaries(parts: list[Part], notes: list[str]) -> list[Part]:
@@ -129,8 +156,7 @@ def without_summaries(parts: list[Part], notes: list[str]) -> list[Part]:
 def joined(parts: list[Part], name: str, notes: list[str]) -> Part:
     """All the parts as one. A part without groups becomes a group."""
     if len(parts) == 1:
-        notes = [*parts[0].notes, *notes]
-        return Part(name, parts[0].tallies, parts[0].order, notes)
+        return replace(parts[0], name=name, notes=[*parts[0].notes, *notes])
     tallies: Tallies = {}
     order: Rows | None = []
     alike: dict[frozenset[Any], list[str]] = {}
@@ -165,4 +191,5 @@ def joined(parts: list[Part], name: str, notes: list[str]) -> Part:
                     names=some(same),
                 )
             )
-    return Part(name, tallies, order, [*told, *notes])
+    thrown = parts[0].thrown if len({part.thrown for part in parts}) == 1 else None
+    return Part(name, tallies, order, [*told, *notes], thrown)

@@ -1,5 +1,7 @@
 """What the tally pad and the class-data widget show once there are throws."""
 
+from collections.abc import Callable
+
 import ipywidgets as widgets
 
 from murmel.chance.fit.goodness import RUNS, Fit, as_far_off, in_figures
@@ -38,10 +40,25 @@ VIEWS = {
 }
 
 
+def export_buttons(wiring: Wiring, what: Callable[[], tuple[str, Throws]]) -> list[widgets.Button]:
+    """`what` gives the file's name without its ending, and the throws."""
+
+    def export(ending: str, write: Callable[[Throws], bytes]) -> None:
+        name, throws = what()
+        wiring.download(f"{name}.{ending}", write(throws))
+
+    return [
+        wiring.button(_("Export CSV"), lambda: export("csv", to_csv)),
+        wiring.button(_("Export xlsx"), lambda: export("xlsx", to_xlsx)),
+    ]
+
+
 class Results(widgets.VBox):
     """Part of a panel, which shows its errors and hands over its downloads."""
 
-    def __init__(self, wiring: Wiring, edition: Edition, view: str | None = None) -> None:
+    def __init__(
+        self, wiring: Wiring, edition: Edition, view: str | None = None, exports: bool = True
+    ) -> None:
         super().__init__()
         self._first_view = None if view is None else pick(view, VIEWS, "view")
         self._edition = edition
@@ -65,12 +82,7 @@ class Results(widgets.VBox):
             self.note,
             row(
                 wiring.button(_("Play with these sticks"), self._turn_to_game),
-                wiring.button(
-                    _("Export CSV"), lambda: wiring.download("throws.csv", to_csv(self._throws))
-                ),
-                wiring.button(
-                    _("Export xlsx"), lambda: wiring.download("throws.xlsx", to_xlsx(self._throws))
-                ),
+                *(export_buttons(wiring, lambda: ("throws", self._throws)) if exports else []),
             ),
         ]
         wiring.watch([self._model, self._group, self._view], self._draw)

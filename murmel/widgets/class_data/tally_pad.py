@@ -172,6 +172,7 @@ class TallyPad(Panel):
             tabindex=0,
             role="group",
             aria_label=" ".join(hint),
+            data_model=model.key,
             data_width=self._width,
             data_digits=self._width * (1 + is_pair),  # that make one throw
         )

@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.phase_counts import PhaseCounts, play_on_engine
+from murmel.chance.simulation.phase_counts import PhaseCounts, play_a_few
 from murmel.draw.words import edition_note
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
@@ -56,7 +56,7 @@ class PhaseShares(Panel):
         run = PhaseCounts(self._setup, as_seed(seed))
         set_visible(self._throw, False)
         self._job.start(
-            play_on_engine(run, self._games, self._position), self._games, lambda: self._show(run)
+            play_a_few(run, self._games, self._position), self._games, lambda: self._show(run)
         )
 
     def _show(self, run: PhaseCounts) -> None:

@@ -34,15 +34,6 @@ def until(holds, patience=driving.PATIENCE):
     return found
 
 
-def have_ended(processes):
-    def has_ended(process):
-        with contextlib.suppress(psutil.NoSuchProcess):
-            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    return all(map(has_ended, processes))
-
-
 class Served:
     def __init__(self, process, folder, port, log):
         self.process, self.folder, self.port, self._log = process, folder, port, log
@@ -56,9 +47,8 @@ class Served:
     def output(self):
         return self._log.read_text(encoding="utf-8", errors="replace")
 
-    def kernels(self):
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if not have_ended([child])]
+    def sockets(self):
+        return len(psutil.Process(self.process.pid).net_connections())
 
     def stored(self, query):
         with contextlib.closing(sqlite3.connect(self.folder / "class.sqlite")) as base:
@@ -114,15 +104,24 @@ class Browser:
         form = {"Content-Type": "application/x-www-form-urlencoded"}
         return self.ask("POST", path, urlencode(fields), **form)
 
-    def connect(self, kernel, **options):
+    def connect(self, seat, **options):
         return websocket.create_connection(
-            f"ws://127.0.0.1:{self.port}/api/kernels/{kernel}/channels?session_id={uuid.uuid4()}",
+            f"ws://127.0.0.1:{self.port}/api/kernels/{seat}/channels?session_id={uuid.uuid4()}",
             cookie=self.cookie(),
             timeout=driving.PATIENCE,
             http_no_proxy=["127.0.0.1"],
             skip_utf8_validation=True,
             **{"subprotocols": [PROTOCOL]} | options,
         )
+
+    def send_taps(self, *taps):
+        return self.ask("POST", "/taps", json.dumps(taps))
+
+    def send_and_drop(self, *taps):
+        """The request arrives, and its answer never does."""
+        line = http.client.HTTPConnection("127.0.0.1", self.port)
+        with contextlib.closing(line), contextlib.suppress(OSError):
+            line.request("POST", "/taps", json.dumps(taps), {"Cookie": self.cookie()})
 
     def open(self, path="/"):
         reply = self.get(path)
@@ -136,14 +135,14 @@ def message(kind, content):
 
 
 class Page:
-    """An open page: its widgets' state, kept up to date from the kernel's messages."""
+    """An open page: its widgets' state, kept up to date from the server's messages."""
 
     def __init__(self, browser, html):
         self.browser, self.html = browser, html
-        self.kernel = re.search(r'"kernelId": "([\w-]+)"', html)[1]
-        self.socket = browser.connect(self.kernel)
+        self.seat = re.search(r'"kernelId": "([\w-]+)"', html)[1]
+        self.socket = browser.connect(self.seat)
         threading.Thread(target=self._stay, daemon=True).start()
-        self.widgets, self.heard, self.downloads = {}, [], {}
+        self.widgets, self.heard = {}, []
         self._control = uuid.uuid4().hex
         opening = {"comm_id": self._control, "target_name": "jupyter.widget.control", "data": {}}
         self.call("comm_open", opening, version="1.0.0")
@@ -166,7 +165,7 @@ class Page:
         return sent["header"]["msg_id"]
 
     def call(self, kind, content, **metadata):
-        """Send a message, and listen until the kernel has dealt with it."""
+        """Send a message, and listen until the server has dealt with it."""
         sent = self.send(kind, content, **metadata)
         while True:
             parent, content = self.listen()
@@ -182,8 +181,6 @@ class Page:
             self.widgets = {name: model["state"] for name, model in data["states"].items()}
         elif header["msg_type"] == "comm_open" or data.get("method") in ("update", "echo_update"):
             self.widgets.setdefault(content["comm_id"], {}).update(data["state"])
-        elif data.get("method") == "custom" and "download" in data["content"]:
-            self.downloads[data["content"]["download"]] = parts[4]
         return parent, content
 
     def tell(self, widget, **data):
@@ -197,6 +194,15 @@ class Page:
     def press(self, label):
         self.tell(self.find(label), method="custom", content={"event": "click"})
 
+    def tap(self, label, model="sum"):
+        """A tap on the pad, as the page's script keeps it until `send_taps` has succeeded."""
+        marks = (str(state.get("value")) for state in self.widgets.values())
+        ticket = next(found for x in marks if (found := re.search(r'data-ticket="(.*?)"', x)))[1]
+        return {"name": uuid.uuid4().hex, "ticket": ticket, "model": model, "label": label}
+
+    def news(self):
+        return json.loads(self.browser.get(f"/api/kernels/{self.seat}").text)
+
     def set(self, label, **state):
         self.tell(self.find(label), method="update", state=state, buffer_paths=[])
 
@@ -208,5 +214,5 @@ class Page:
         until(lambda: self.refresh() or words in self.text())
 
     def leave(self):
-        self.browser.post(f"/voila/api/shutdown/{self.kernel}")
+        self.browser.post(f"/voila/api/shutdown/{self.seat}")
         self.socket.close()

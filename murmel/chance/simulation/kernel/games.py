@@ -42,6 +42,11 @@ def kernel_player(plan: RunPlan) -> Callable[[range], Rows]:
     return play
 
 
+def is_ready(variant: str) -> bool:
+    """Whether its games would start with no compiling."""
+    return bool(getattr(_KERNELS[variant], "signatures", None))
+
+
 def _kernels(version: int) -> dict[str, Kernel]:
     """numba's cache sees changes to this file alone, and to the values that a function encloses."""
 

@@ -1,0 +1,179 @@
+"""The one chart of a guess: what the teacher has shown of it, on the projector and the tablets."""
+
+import threading
+import time
+from collections import Counter
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from murmel.chance.fit.deviations import thrown
+from murmel.chance.fit.models import Model, model_of, outcome_label
+from murmel.course.answers import Attempt
+from murmel.course.cards import Posed
+from murmel.course.marks import usable
+from murmel.course.views.experiment import Shown
+from murmel.draw.charts.bars import Bars
+from murmel.draw.charts.guesses import options_chart, round_chart
+from murmel.draw.palette import LIT, SEEN
+from murmel.draw.tables import html_table
+from murmel.draw.tables.chances import share_text
+from murmel.game.edition import DEFAULT_EDITION
+from murmel.serve.room import pooling
+from murmel.serve.room.class_file import Round
+from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Topic
+from murmel.serve.room.room import Room
+from murmel.text import _, listing, ngettext, number
+from murmel.widgets.browser import SCREEN
+from murmel.widgets.chart import Chart
+
+ALIKE = "alike"
+SIMULATED = 100_000  # throws
+MOST_BARS = 12  # of guessed numbers; past that, neighbours share a bar
+REST = 1.0  # seconds between two drawings for the tablets
+_ONE_DRAWS = threading.Lock()
+
+
+class _Facts(NamedTuple):
+    """Nothing that is hidden is in here, so none of it can reach a browser."""
+
+    shown: frozenset[str]
+    guesses: Counter[str]
+    counts: dict[Any, int]
+    groups: int
+
+
+class _Kept(NamedTuple):
+    facts: _Facts
+    version: int
+    time: float
+    drawn: Any
+
+
+class ClassChart(Chart):
+    def __init__(self, room: Room, is_projected: bool = False) -> None:
+        super().__init__()
+        self._room, self._is_projected = room, is_projected
+
+    def follow(self, topic: Topic, posed: Posed | None = None) -> bool:
+        """False if it is behind: one tablet draws for all, and the others do not wait for that."""
+        file, place = self._room.file, (topic, SCREEN.get().is_narrow)
+        version, shown = file.version(), pooling.reveal_of(file, topic).shown
+        if not shown:
+            self.clear()
+            return True
+        kept = self._room.charts.get(place)
+        kept = kept if kept and kept.facts.shown == shown else None
+        is_due = not kept or self._is_projected or time.monotonic() > kept.time + REST
+        if is_due and not (kept and kept.version == version):
+            if not _ONE_DRAWS.acquire(blocking=self._is_projected):
+                return False
+            try:
+                facts = self._facts(topic, shown)
+                if not kept or facts != kept.facts:
+                    self.show(*_of_lesson(posed, facts) if posed else _of_round(topic, facts))
+                drawn = kept.drawn if kept and facts == kept.facts else self.drawn
+                kept = self._room.charts[place] = _Kept(facts, version, time.monotonic(), drawn)
+            finally:
+                _ONE_DRAWS.release()
+        assert kept
+        self.copy(kept.drawn)
+        return kept.version == version
+
+    def _facts(self, topic: Topic, shown: frozenset[str]) -> _Facts:
+        file = self._room.file
+        guesses = Counter(pooling.guesses(file, topic).values() if GUESSES in shown else ())
+        if isinstance(topic, Round) and THROWS in shown:
+            return _Facts(shown, guesses, *pooling.pooled_counts(file, topic))
+        return _Facts(shown, guesses, {}, 0)
+
+
+def guess_options(model: Model) -> dict[str, str]:
+    """What a group may guess to come most often: each option as it is stored, and in words."""
+    return {x: x for x in map(outcome_label, model.chances)} | {ALIKE: _("All equally often")}
+
+
+def guessed(groups: int) -> str:
+    return ngettext("{n} group has guessed", "{n} groups have guessed", groups)
+
+
+def thrown_by(throws: int, groups: int) -> str:
+    where = [ngettext("in {n} group", "in {n} groups", groups)] * bool(groups)
+    return ", ".join([ngettext("{n} throw", "{n} throws", throws), *where])
+
+
+def _of_round(now: Any, facts: _Facts) -> Shown:
+    model, shown = model_of(now.model, DEFAULT_EDITION), facts.shown
+    options, chances = guess_options(model), list(model.chances.values())
+    labels, throws = list(options)[:-1], sum(facts.counts.values())
+    # A growing histogram is easiest to read in counts, but a simulation is far too large for that.
+    in_counts = THROWS in shown and SIMULATION not in shown and (throws > 0 or EXACT not in shown)
+    said, columns, seen, exact = [], {}, {}, {}
+    guesses = None
+    if GUESSES in shown:
+        names = [*(label.replace(" ", "") for label in labels), _("all\nalike")]
+        guesses = dict(zip(names, (facts.guesses[key] for key in options), strict=True))
+        columns[_("Guesses")] = list(map(number, guesses.values()))
+        said.append(guessed(facts.guesses.total()) + ".")
+    if THROWS in shown:
+        counts = [facts.counts.get(outcome, 0) for outcome in model.chances]
+        seen[_("Our throws")] = counts if in_counts else [n / max(throws, 1) for n in counts]
+        columns[_("Our throws")] = list(map(number, counts))
+        leaders = listing(x for x, n in zip(labels, counts, strict=True) if n == max(counts))
+        so_far = _(
+            "{throws}. Most often so far: {leaders}.",
+            throws=thrown_by(throws, facts.groups),
+            leaders=leaders,
+        )
+        said.append(so_far if throws else _("No throws yet."))
+    if SIMULATION in shown:
+        name = _("The computer's {n} throws", n=number(SIMULATED))
+        (counts,) = thrown(chances, SIMULATED, 1, seed=now.number)
+        seen[name], columns[name] = [n / SIMULATED for n in counts], list(map(number, counts))
+    if EXACT in shown:
+        name = _("Expected from the exact chances") if in_counts else _("Exact chance")
+        exact[name] = [float(chance) * (throws if in_counts else 1) for chance in chances]
+        columns[_("Exact chance")] = [f"{x} ({share_text(x)})" for x in chances]
+        best = [x for x, chance in zip(labels, chances, strict=True) if chance == max(chances)]
+        said += [_("The result:"), (options[ALIKE] if best == labels else listing(best)) + "."]
+    bars = Bars("", "", [x.replace(" ", "") for x in labels], seen, exact or None, 10 * in_counts)
+    bars = bars._replace(fill=SEEN if THROWS in shown else LIT)
+    rows = [
+        [label, *(cells[n] if n < len(cells) else "" for cells in columns.values())]
+        for n, label in enumerate(options.values() if guesses else labels)
+    ]
+    title = _("What will the class throw most often?")
+    chart = round_chart(title, guesses, bars if seen or exact else None, in_counts)
+    return chart, " ".join(said), html_table([_("Pips"), *columns], rows)
+
+
+def _of_lesson(posed: Posed, facts: _Facts) -> Shown:
+    question = posed.question
+    tries = usable(question, (Attempt("", value) for value in facts.guesses.elements()))
+    guesses = Counter(attempt.value for attempt in tries)
+    right = [posed.written(question.right)] if EXACT in facts.shown else []
+    counts: Counter[str] = Counter()
+    if question.kind == "choice":
+        counts.update({text: guesses[key] for key, text in posed.options.items()})
+    else:  # the answer gets a line of its own, in its place among the guesses
+        bars = [*_number_bars(posed, guesses), *((question.right, x, 0) for x in right)]
+        for _value, label, n in sorted(bars, key=lambda bar: bar[0]):
+            counts[label] += n
+    title = guessed(guesses.total()) if GUESSES in facts.shown else posed.card.label
+    summary = " ".join([f"{title}.", *[_("The result:")] * len(right), *right])
+    table = html_table([_("Guess"), _("Groups")], counts.items())
+    return options_chart(title, counts or {"…": 0}, right), summary, table
+
+
+def _number_bars(posed: Posed, guesses: Counter[str]) -> list[tuple[Fraction, str, int]]:
+    """The guesses in order. The closest neighbours are joined until the bars are few enough."""
+    runs = [[value] for value in sorted(guesses, key=Fraction)]
+    while len(runs) > MOST_BARS:
+        at = min(
+            range(len(runs) - 1), key=lambda i: Fraction(runs[i + 1][-1]) - Fraction(runs[i][0])
+        )
+        runs[at : at + 2] = [runs[at] + runs[at + 1]]
+    bars = []
+    for run in runs:
+        ends = dict.fromkeys(posed.written(x) for x in (run[0], run[-1]))
+        bars.append((Fraction(run[0]), " – ".join(ends), sum(guesses[x] for x in run)))
+    return bars

@@ -1,0 +1,201 @@
+"""Many pages in one process. Each has its own widgets, and does one thing at a time.
+
+The server's own thread only passes messages. A page's work runs in a thread, so that it holds up
+no other page. Python shares one core among its threads, and thirty busy ones would starve a tap.
+So work of one kind, such as one button's on thirty pages, queues for a few places.
+"""
+
+import asyncio
+import contextlib
+import threading
+import traceback
+import uuid
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from contextvars import Context
+from typing import Any
+from weakref import WeakValueDictionary
+
+import ipywidgets as widgets
+from tornado.log import app_log
+
+from murmel.text import MurmelError, _, fault_of, harmless
+from murmel.widgets.browser import SCREEN, Screen
+from murmel.widgets.chart import Chart
+from murmel.widgets.panel import Panel
+
+PLACES = 2  # so that one long job of a kind does not hold up the rest of that kind
+MOST_WIDGETS = 10_000  # on one page; the largest lesson begins with a tenth of that
+# What a person can change by using a control. Its limits, its options and the rest are ours.
+INPUTS = {"value", "index", "selected_index"}
+
+Message = dict[str, Any]
+_queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+
+
+async def in_turn(kind: Hashable, work: Callable[[], Any]) -> Any:
+    """The work's result, from a thread that does not keep the server from stopping."""
+    done: Future[Any] = Future()
+
+    def run() -> None:
+        if done.set_running_or_notify_cancel():
+            try:
+                done.set_result(Context().run(work))
+            except Exception as error:
+                done.set_exception(error)
+            except BaseException as error:  # such as a lesson's exit(), which would end the server
+                done.set_exception(RuntimeError(repr(error)))
+
+    async with _queues.setdefault(kind, asyncio.Semaphore(PLACES)):
+        threading.Thread(target=run, daemon=True).start()
+        return await asyncio.wrap_future(done)
+
+
+def note_fault(place: str, error: Exception) -> None:
+    """One line in the teacher's window, with enough for a report."""
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    app_log.error("%s: %s (%s, %s)", place, harmless(fault_of(error)), last.name, last.lineno)
+
+
+class Comm:
+    """A widget's line to the browser of the page on which it was made, and to no other."""
+
+    def __init__(self, comm_id: str = "", **opening: Any) -> None:
+        screen = SCREEN.get()
+        assert isinstance(screen, PageScreen)
+        if len(screen.comms) >= MOST_WIDGETS:
+            raise MurmelError(_("This page has grown too large. Open it again."))
+        self._screen, self.comm_id = screen, comm_id or uuid.uuid4().hex
+        screen.comms[self.comm_id] = self
+        screen.tell("comm_open", comm_id=self.comm_id, **opening)
+
+    def on_msg(self, receive: Any) -> None:
+        self._receive, self.widget = receive, receive.__self__
+
+    def send(self, data: Message, buffers: Any = None) -> None:
+        self._screen.tell("comm_msg", comm_id=self.comm_id, data=data, buffers=buffers)
+
+    def close(self) -> None:
+        self._screen.comms.pop(self.comm_id, None)
+        self._screen.tell("comm_close", comm_id=self.comm_id, data={})
+
+    def receive(self, data: Message, buffers: list[bytes]) -> None:
+        """ipywidgets would let a browser set any trait, and press a disabled button."""
+        is_disabled, refused = getattr(self.widget, "disabled", False), set()
+        if data["method"] == "update":
+            refused = data["state"].keys() - (set() if is_disabled else INPUTS)
+            data["state"] = {name: x for name, x in data["state"].items() if name not in refused}
+        if data["method"] == "request_state" or not is_disabled:
+            self._receive({"content": {"data": data}, "buffers": buffers})
+        if refused := refused & set(self.widget.keys):
+            self.widget.send_state(refused)
+
+
+class PageScreen(Screen):
+    """Only its own jobs touch its widgets."""
+
+    def __init__(self, view: str) -> None:
+        super().__init__()
+        self.view, self.comms = view, dict[str, Comm]()
+        self.cause: Message = {}  # the header of the browser's message that it is working on
+        self.send: Callable[..., None] | None = None  # while a browser listens
+        self.waiting = 0
+        self._look: Callable[[], object] | None = None
+        self._is_closed = self._will_look = False
+        self._loop, self._turn = asyncio.get_running_loop(), asyncio.Lock()
+        self._jobs: set[asyncio.Task[Any]] = set()
+
+    def tell(self, kind: str, metadata: Any = None, buffers: Any = None, **content: Any) -> None:
+        if send := self.send:
+            send(kind, content, self.cause, metadata or {}, buffers or [])
+
+    async def do(self, kind: Hashable, work: Callable[[], Any]) -> Any:
+        """After the page's earlier jobs. A closed page does nothing more, and gives None."""
+
+        def on_this_screen() -> Any:
+            SCREEN.set(self)
+            return None if self._is_closed else work()
+
+        async with self._turn:
+            return await in_turn((self.view, kind), on_this_screen)
+
+    def begin(self, kind: Hashable, work: Callable[[], object]) -> asyncio.Task[None]:
+        """As `do`, for a job that nobody waits for. Its fault ends nothing but itself."""
+
+        async def job() -> None:
+            try:
+                await self.do(kind, work)
+            except Exception as error:
+                note_fault(self.view, error)
+            finally:
+                self.waiting -= 1
+
+        self.waiting += 1
+        self._jobs.add(task := self._loop.create_task(job()))
+        task.add_done_callback(self._jobs.discard)
+        return task
+
+    def later(self, seconds: float, action: Callable[[], object]) -> bool:
+        with contextlib.suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(
+                self._loop.call_later, seconds, self.begin, "later", action
+            )
+        return True
+
+    async def show(self, make: Callable[[], widgets.Widget]) -> str | None:
+        """Build the page, and give the id of its widget."""
+
+        def build() -> str:
+            try:
+                page = make()
+            except MurmelError as error:
+                page = Panel(error=str(error))
+            self._look = getattr(page, "look", None)
+            return page.model_id
+
+        return await self.do("open", build)
+
+    def look(self) -> None:
+        """Have the page look at what others have changed."""
+
+        def look() -> None:
+            self._will_look = False
+            if self._look:
+                self._look()
+
+        if self._look and not self._will_look:
+            self._will_look = True
+            self.begin("look", look)
+
+    def fit(self, is_narrow: bool) -> None:
+        def redraw() -> None:
+            for comm in list(self.comms.values()):
+                if isinstance(comm.widget, Chart):
+                    comm.widget.fit()
+
+        if is_narrow != self.is_narrow:
+            self.is_narrow = is_narrow
+            self.begin("fit", redraw)
+
+    def states(self) -> Message:
+        return {
+            name: {
+                "model_name": (state := comm.widget.get_state())["_model_name"],
+                "model_module": state["_model_module"],
+                "model_module_version": state["_model_module_version"],
+                "state": state,
+            }
+            for name, comm in list(self.comms.items())
+        }
+
+    def close(self) -> asyncio.Task[None]:
+        """What the browser has sent so far is still done."""
+
+        def free() -> None:
+            self._is_closed, self._look = True, None
+            for comm in list(self.comms.values()):
+                widgets.Widget.close(comm.widget)  # also those that a notebook would keep open
+            self.assets.clear()
+
+        self.send = None
+        return self.begin("close", free)

@@ -1,0 +1,162 @@
+"""The teacher's tab on which the class guesses, throws and sees the answer, round by round."""
+
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from murmel.chance.fit.models import LABELS
+from murmel.course.cards import Posed
+from murmel.course.marks import key_of
+from murmel.course.views.questions import as_html, reply
+from murmel.game.edition import DEFAULT_EDITION
+from murmel.serve.room import pooling
+from murmel.serve.room.class_chart import ClassChart, guessed, thrown_by
+from murmel.serve.room.class_file import Round
+from murmel.serve.room.live import Desk, Menu, once
+from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Asked
+from murmel.tallies.throws import Throws
+from murmel.text import MurmelError, _, listing
+from murmel.widgets.class_data.results import Results, export_buttons
+from murmel.widgets.panel import Text, row, set_visible
+
+MODELS = ("sum", "both", "stick", "a", "b", "die", "dice-sum")
+
+
+class RevealTab(widgets.VBox):
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._file, wiring = desk, desk.room.file, desk.wiring
+        self._followed: object = None
+        self._posed: dict[Asked, Posed] = {}
+        self._topic = Menu(wiring, _("Show"), self.update)
+        labels = _("Guesses"), _("Our throws"), _("Simulation"), _("Exact answer")
+        self._layers = {
+            layer: widgets.Checkbox(description=label, indent=False)
+            for layer, label in zip((GUESSES, THROWS, SIMULATION, EXACT), labels, strict=True)
+        }
+        self._next = widgets.Dropdown(
+            description=_("In the next round we throw"),
+            options=[(_(LABELS[key]), key) for key in MODELS],
+            value=self._file.round().model,
+        )
+        self._question, self._state = widgets.HTML(), Text()
+        self._chart, self._test = ClassChart(desk.room, is_projected=True), _Test(desk)
+        self._of_throws = row(
+            wiring.button(_("Test the throws"), lambda: self._test.show(self._topic.value)),
+            *export_buttons(wiring, self._export),
+        )
+        start = wiring.button(_("Start a new round"), once(self._start_round))
+        layers = row(Text(_("Reveal, here and on the tablets:")), *self._layers.values())
+        super().__init__(
+            [
+                row(self._topic, self._next.add_class("murmel-gap"), start),
+                layers.add_class("murmel-layers"),
+                self._question,
+                self._state,
+                self._chart,
+                self._of_throws,
+                self._test,
+            ]
+        )
+        wiring.watch(self._layers.values(), self._reveal)
+
+    def update(self) -> None:
+        pools = pooling.pools(self._file)
+        self._offer(pools)
+        topic, said = self._topic.value, []
+        posed, reveal = self._posed.get(topic), pooling.reveal_of(self._file, topic)
+        with self._desk.wiring.setting_controls():
+            for layer, box in self._layers.items():
+                box.value = layer in reveal.shown
+                set_visible(box, not posed or layer in (GUESSES, EXACT))
+        set_visible(self._of_throws, not posed)
+        ask = as_html(posed.ask) if posed else escape(_("What will the class throw most often?"))
+        self._question.value = ask if posed or not reveal.shown else ""
+        if GUESSES not in reveal.shown:
+            said.append(guessed(len(pooling.guesses(self._file, topic))) + ".")
+        if not posed and THROWS not in reveal.shown:
+            counts, groups = pooling.pooled_counts(self._file, topic)
+            said.append(thrown_by(sum(counts.values()), groups) + ".")
+        if not reveal.takes_guesses:
+            said.append(_("New guesses do not count."))
+        if others := [x for x in pools if not posed and x.number == topic.number and x != topic]:
+            kinds = listing(_(LABELS[other.model]) for other in others)
+            said.append(_("Also in this round, under “Show”: {kinds}.", kinds=kinds))
+        self._state.show(" ".join(said))
+        self._chart.follow(topic, posed)
+        self._test.follow(topic)
+
+    def _offer(self, pools: list[Round]) -> None:
+        """The menu turns to a new round, and to what a lesson's pad throws in an unused one."""
+        now = pools[0]
+        is_used = pooling.pooled_counts(self._file, now)[1] or pooling.guesses(self._file, now)
+        same_round = [pool for pool in pools[1:] if pool.number == now.number]
+        live = now if is_used or not same_round else same_round[0]
+        labels: dict[Any, str] = {pool: pool.label for pool in (now, *same_round)}
+        self._posed = {}
+        if source := self._desk.lesson():
+            for card in source.cards.values():
+                if card.is_guess:
+                    self._posed[asked := Asked(source.id, key_of(source, card.own))] = card.own
+                    lesson = _("Lesson") + f" {source.id}" if source.is_ours else source.title[:30]
+                    labels[asked] = f"{lesson} · {card.label}"
+        labels |= {pool: pool.label for pool in pools}
+        self._topic.offer(labels, live if live != self._followed else None)
+        self._followed = live
+
+    def _reveal(self) -> None:
+        shown = (layer for layer, box in self._layers.items() if box.value)
+        pooling.reveal(self._file, self._topic.value, shown)
+        self._desk.look()
+
+    def _start_round(self) -> None:
+        self._file.start_round(self._next.value)
+        self._desk.look()
+        self._desk.wiring.say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
+
+    def _export(self) -> tuple[str, Throws]:
+        pool = self._topic.value
+        name = "-".join(filter(None, [f"round-{pool.number}", pool.day, pool.model]))
+        return name, _some(pooling.pooled_throws(self._file, pool))
+
+
+class _Test(widgets.VBox):
+    """A change of groups tests afresh. New throws only mark it, or it could never be read."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._file = desk, desk.room.file
+        self._pool: Round | None = None
+        self._results = Results(desk.wiring, DEFAULT_EDITION, exports=False)
+        set_visible(self._results.note, False)  # the whole page has one
+        self._stale = widgets.HTML().add_class("murmel-text")
+        super().__init__([self._stale, self._results], layout={"display": "none"})
+
+    def _groups(self) -> object:
+        return self._file.groups(), self._desk.names()
+
+    def show(self, pool: Round) -> None:
+        self.follow(None)
+        self._tested = self._groups()
+        throws = _some(pooling.pooled_throws(self._file, pool, self._desk.names()))
+        self._results.show(throws, pool.model)
+        self._pool, self._counts = pool, (throws.counts(), len(throws.groups))
+        self.follow(pool)
+
+    def follow(self, topic: object) -> None:
+        counts = self._pool and pooling.pooled_counts(self._file, self._pool)
+        if not (self._pool and counts and counts[1] and topic == self._pool):
+            self._pool = None
+        elif self._groups() != self._tested:
+            return self.show(self._pool)
+        else:
+            stale = _("The throws have changed since this test. Press “Test the throws” again.")
+            is_stale = counts != self._counts
+            self._stale.value = reply(escape(stale), "murmel-not-yet") if is_stale else ""
+            (self._results.add_class if is_stale else self._results.remove_class)("murmel-stale")
+        set_visible(self, self._pool is not None)
+
+
+def _some(throws: Throws) -> Throws:
+    if not throws:
+        raise MurmelError(_("No throws yet. Pupils tap them in on “Tally pad”."))
+    return throws
