@@ -110,9 +110,9 @@ def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throw
     return throws
 
 
-def _by_name(tally: Tally) -> list[str]:
+def _by_name(tally: Tally) -> str:
     """Table 2 comes before table 10."""
-    return [part.zfill(9) for part in re.split(r"(\d+)", tally.group.casefold())]
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), tally.group.casefold())
 
 
 def as_json(tallies: Tallies) -> bytes:

@@ -1,6 +1,7 @@
 """A lesson's questions. No answer reaches the browser before the pupil has earned it."""
 
 import re
+from functools import lru_cache
 from html import escape
 from random import Random
 from typing import Any
@@ -25,6 +26,7 @@ _markdown = mistune.create_markdown(
 )
 
 
+@lru_cache(500)  # a whole class opens the same lesson
 def as_html(markdown: str) -> str:
     return str(_markdown(markdown))
 

@@ -10,6 +10,7 @@ import math
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from matplotlib.artist import Artist
@@ -212,8 +213,9 @@ def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
 
 def _crowded(scale: Scale) -> Scale:
     """The axis under a narrow frame."""
-    longest = max((len(line) for _at, name in scale.names for line in name.split("\n")), default=0)
-    is_tight = longest > 2 and len(scale.names) * (longest + 1) > NARROW_LETTERS
+    widths = [max(map(len, name.split("\n"))) for _at, name in scale.names]
+    closest = max(map(sum, pairwise(widths)), default=0) / 2  # letters between two ticks
+    is_tight = closest > 2 and len(widths) * (closest + 1) > NARROW_LETTERS
     return scale._replace(
         label=_wrapped(scale.label),
         note=_wrapped(scale.note),

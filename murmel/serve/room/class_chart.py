@@ -20,6 +20,7 @@ from murmel.draw.tables.chances import share_text
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_file import Round
+from murmel.serve.room.live import bring_into_view
 from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Topic
 from murmel.serve.room.room import Room
 from murmel.text import _, listing, ngettext, number
@@ -53,12 +54,14 @@ class ClassChart(Chart):
     def __init__(self, room: Room, is_projected: bool = False) -> None:
         super().__init__()
         self._room, self._is_projected = room, is_projected
+        self._layers: frozenset[str] = frozenset()
 
     def follow(self, topic: Topic, posed: Posed | None = None) -> bool:
         """False if it is behind: one tablet draws for all, and the others do not wait for that."""
         file, place = self._room.file, (topic, SCREEN.get().is_narrow)
         version, shown = file.version(), pooling.reveal_of(file, topic).shown
         if not shown:
+            self._layers = shown
             self.clear()
             return True
         kept = self._room.charts.get(place)
@@ -77,6 +80,11 @@ class ClassChart(Chart):
                 _ONE_DRAWS.release()
         assert kept
         self.copy(kept.drawn)
+        # A pad must stay under the finger while the class is still throwing.
+        news = shown - self._layers - (set() if posed else {GUESSES, THROWS})
+        self._layers = shown
+        if news and not self._is_projected:
+            bring_into_view(self)
         return kept.version == version
 
     def _facts(self, topic: Topic, shown: frozenset[str]) -> _Facts:

@@ -83,3 +83,8 @@ def once(action: Callable[[], object]) -> Callable[[], None]:
             done = time.monotonic()
 
     return press
+
+
+def bring_into_view(widget: widgets.DOMWidget) -> None:
+    """The page's script scrolls to whatever gets this class."""
+    widget.remove_class("murmel-look").add_class("murmel-look")

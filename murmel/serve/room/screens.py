@@ -68,11 +68,16 @@ class Comm:
         self._screen, self.comm_id = screen, comm_id or uuid.uuid4().hex
         screen.comms[self.comm_id] = self
         screen.tell("comm_open", comm_id=self.comm_id, **opening)
+        # Most widgets never change, and most of their traits are unset, as they are in a browser.
+        self.first_state: Message | None = opening["data"]["state"]
+        if self.first_state["_model_name"] == "LayoutModel":
+            self.first_state = {name: x for name, x in self.first_state.items() if x is not None}
 
     def on_msg(self, receive: Any) -> None:
         self._receive, self.widget = receive, receive.__self__
 
     def send(self, data: Message, buffers: Any = None) -> None:
+        self.first_state = None
         self._screen.tell("comm_msg", comm_id=self.comm_id, data=data, buffers=buffers)
 
     def close(self) -> None:
@@ -81,6 +86,7 @@ class Comm:
 
     def receive(self, data: Message, buffers: list[bytes]) -> None:
         """ipywidgets would let a browser set any trait, and press a disabled button."""
+        self.first_state = None
         is_disabled, refused = getattr(self.widget, "disabled", False), set()
         if data["method"] == "update":
             refused = data["state"].keys() - (set() if is_disabled else INPUTS)
@@ -180,7 +186,7 @@ class PageScreen(Screen):
     def states(self) -> Message:
         return {
             name: {
-                "model_name": (state := comm.widget.get_state())["_model_name"],
+                "model_name": (state := comm.first_state or comm.widget.get_state())["_model_name"],
                 "model_module": state["_model_module"],
                 "model_module_version": state["_model_module_version"],
                 "state": state,

@@ -51,7 +51,7 @@ def page_config() -> dict[str, Any]:
     return {
         "appUrl": "voila/",
         "baseUrl": "/",
-        "disabledExtensions": [],
+        "disabledExtensions": ["@jupyterlab/mathjax2-extension"],
         "extensionConfig": {},
         "federated_extensions": extensions,
         "fullLabextensionsUrl": "/voila/labextensions",

@@ -34,7 +34,7 @@ class AnswersTab(widgets.VBox):
         self._grid, self._questions, self._open, self._work = (widgets.HTML() for _n in range(4))
         key = _(
             "✓ right at once · ✓3 right at the third try · ✗2 wrong twice, and not right yet · "
-            "● guessed or written"
+            "● guessed or written · * extra question"
         )
         both = widgets.HBox([self._grid, self._questions]).add_class("murmel-answers")
         parts = [both, self._open, folded(_("Other work"), self._work)]
@@ -123,7 +123,6 @@ def _questions(source: Source, lines: list[_Line]) -> str:
             said.append((_("Right in the end"), str(sum(any(found.rights) for found in given))))
             said.append((_("Commonest mistakes"), commonest(x for y in given for x in mistakes(y))))
         counts = " · ".join(_("{name}: {value}", name=x, value=value) for x, value in said if value)
-        counts += " · " + _("{question} (extra)", question=card.label) if card.is_extra else ""
         entries.append(tag("dt", escape(_short(card))))
         entries.append(tag("dd", _wording(card) + tag("small", escape(counts))))
     return tag("dl", "".join(entries), class_="murmel-questions")

@@ -13,7 +13,7 @@ from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_chart import ClassChart, guessed, thrown_by
 from murmel.serve.room.class_file import Round
-from murmel.serve.room.live import Desk, Menu, once
+from murmel.serve.room.live import Desk, Menu, bring_into_view, once
 from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Asked
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing
@@ -39,10 +39,11 @@ class RevealTab(widgets.VBox):
             options=[(_(LABELS[key]), key) for key in MODELS],
             value=self._file.round().model,
         )
-        self._question, self._state = widgets.HTML(), Text()
+        self._question, self._state = widgets.HTML(), Text().add_class("murmel-state")
+        self._question.add_class("murmel-question")
         self._chart, self._test = ClassChart(desk.room, is_projected=True), _Test(desk)
         self._of_throws = row(
-            wiring.button(_("Test the throws"), lambda: self._test.show(self._topic.value)),
+            wiring.button(_("Test the throws"), self._test_throws),
             *export_buttons(wiring, self._export),
         )
         start = wiring.button(_("Start a new round"), once(self._start_round))
@@ -72,6 +73,7 @@ class RevealTab(widgets.VBox):
         set_visible(self._of_throws, not posed)
         ask = as_html(posed.ask) if posed else escape(_("What will the class throw most often?"))
         self._question.value = ask if posed or not reveal.shown else ""
+        (self.remove_class if reveal.shown else self.add_class)("murmel-asking")
         if GUESSES not in reveal.shown:
             said.append(guessed(len(pooling.guesses(self._file, topic))) + ".")
         if not posed and THROWS not in reveal.shown:
@@ -113,6 +115,10 @@ class RevealTab(widgets.VBox):
         self._file.start_round(self._next.value)
         self._desk.look()
         self._desk.wiring.say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
+
+    def _test_throws(self) -> None:
+        self._test.show(self._topic.value)
+        bring_into_view(self._test)
 
     def _export(self) -> tuple[str, Throws]:
         pool = self._topic.value

@@ -136,6 +136,12 @@ const murmel = {
     obey(last?.order);
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ["lang"] });
 
+  new MutationObserver((changes) => {
+    const isNew = ({ target, oldValue }) => target.matches(".murmel-look") && !oldValue?.includes("murmel-look");
+    const found = waiting.hidden && changes.find(isNew)?.target;
+    if (found) setTimeout(() => found.scrollIntoView({ block: "nearest" }), 300); // once it is drawn
+  }).observe(document.body, { subtree: true, attributeFilter: ["class"], attributeOldValue: true });
+
   // Voilà says goodbye at "beforeunload", which tablets do not send.
   addEventListener("pagehide", () => navigator.sendBeacon(`/voila/api/shutdown/${murmel.seat}`));
   addEventListener("pageshow", (event) => event.persisted && reload());
