@@ -185,8 +185,8 @@ def through_a_crash(folder: Path, pupils: int) -> None:
                 stored[name].append(pips)
     print(
         f"Stored through a kill and dropped connections: {sum(map(len, stored.values())):,} throws"
-        f" (target: {pupils * THROWS:,}, once and in order) {'met' if stored == tapped else 'MISSED'}"
-        f"; {len(set(again))} pupils had to send again"
+        f" (target: {pupils * THROWS:,}, once and in order) "
+        f"{'met' if stored == tapped else 'MISSED'}; {len(set(again))} pupils had to send again"
     )
 
 

@@ -31,7 +31,6 @@ def _harvest() -> str:
 
 
 def _flat_stick() -> str:
-
     from murmel.draw.charts.deviations import two_sticks_picture
     from murmel.draw.charts.figures import settings, styled
     from murmel.printing.nets import FLATTENED

@@ -12,6 +12,8 @@ from murmel.draw.words import note_given
 from murmel.printing.game import game_pdf
 from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.group_pages import GroupPad
+from murmel.serve.room.menu import pupils_views
+from murmel.serve.room.room import Room
 from murmel.serve.room.teacher import TeacherView
 from tests.operating import control, parts, press
 
@@ -77,11 +79,10 @@ def test_every_state_of_a_widget(name, page, wanted):
 
 
 def test_the_served_pad_and_the_teachers_view(tmp_path):
-    file = ClassFile(tmp_path)
-    pad = GroupPad(file, file.join("Foxes")[0])
-    assert set(walk(pad, ["3"])) == {1}
-    teacher = TeacherView(file, "http://127.0.0.1:8000/?token=code")
-    assert set(walk(teacher, ["Test the throws", "Guesses", "Answers"])) == {1}
+    room = Room(ClassFile(tmp_path), pupils_views(), "http://127.0.0.1:8000/?token=code")
+    assert set(walk(GroupPad(room, room.file.join("Foxes")), ["3"])) == {1}
+    steps = ["Guess and throw", "Test the throws", "Answers", "Groups"]
+    assert set(walk(TeacherView(room), steps)) == {1}
 
 
 def test_a_widget_that_is_driven_by_code_stays_as_it_was_built():

@@ -1,19 +1,20 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import date
 
 import pytest
 
 from murmel import MurmelError
 from murmel.course.answers import Attempt
-from murmel.serve.room import class_file, pooling
+from murmel.serve.room import class_file, pooling, taps
 from murmel.serve.room.class_file import ClassFile, Round
-from murmel.serve.room.pooling import GroupAnswers, GroupTally
+from murmel.serve.room.pooling import EXACT, GUESSES, THROWS, Asked, GroupAnswers, GroupTally
 from murmel.tallies.storing import Tally
 from tests.places import DATA
 
-SAMPLE = DATA / "formats" / "class-1.sql"
 SUMS = Tally("whoever", "sum")
+OLD_ROUNDS = [(2, "both", ""), (1, "sum", "")]
 
 
 @pytest.fixture
@@ -23,7 +24,7 @@ def file(tmp_path):
 
 
 def tally(file, nickname):
-    return GroupTally(file, file.join(nickname)[0])
+    return GroupTally(file, file.join(nickname), file.round().number)
 
 
 def write(folder, script):
@@ -31,18 +32,61 @@ def write(folder, script):
         base.executescript(script)
 
 
-def test_format_1_opens(tmp_path):
-    write(tmp_path, SAMPLE.read_text(encoding="utf-8"))
+def write_sample(folder, version):
+    write(folder, (DATA / "formats" / f"class-{version}.sql").read_text(encoding="utf-8"))
+
+
+def tap(file, nickname, label, name):
+    ticket = taps.ticket(file, file.join(nickname).id, file.round().number)
+    return {"name": name, "ticket": ticket, "model": "sum", "label": label}
+
+
+def test_format_1_keeps_every_row_and_its_links(tmp_path):
+    write_sample(tmp_path, 1)
+    with closing(sqlite3.connect(tmp_path / "class.sqlite")) as base:
+        tables = [x for (x,) in base.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        before = {table: base.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
+    before["settings"][0] = ("format", 2)
+    ClassFile(tmp_path).close()
+    with closing(ClassFile(tmp_path)) as file:  # the second time, nothing is left to migrate
+        for table, rows in before.items():
+            after = file.ask(f"SELECT * FROM {table}")
+            assert [new[: len(old)] for old, new in zip(rows, after, strict=False)] == rows
+        assert file.keys() == ("sample23", "sample-key")
+        assert file.groups() == [(1, "Foxes", False, (1,)), (2, "Hérissons", True, (2,))]
+        assert pooling.pools(file) == [(3, "both", date.today().isoformat()), *OLD_ROUNDS]
+        assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
+        assert pooling.guesses(file, Round(1, "sum")) == {1: "3"}
+        assert GroupTally(file, file.join("foxes"), 2).read() == {("Foxes", "both"): [(0, 2)]}
+        assert GroupAnswers(file, file.join("Foxes")).load(2) == {"five": [("12.5%", "1/8")]}
+        tally(file, "Owls").add(Tally("", "both"), (1, 1))
+        assert pooling.pooled_throws(file, file.round()).counts() == {(1, 1): 1}
+
+
+def test_a_migration_that_breaks_off_leaves_format_1_as_it_was(tmp_path, monkeypatch):
+    write_sample(tmp_path, 1)
+    before = (tmp_path / "class.sqlite").read_bytes()
+    monkeypatch.setattr(class_file, "_TO_FORMAT_2", (*class_file._TO_FORMAT_2, "no statement"))
+    with pytest.raises(MurmelError):
+        ClassFile(tmp_path)
+    assert (tmp_path / "class.sqlite").read_bytes() == before
+
+
+def test_format_2_opens(tmp_path):
+    write_sample(tmp_path, 2)
     with closing(ClassFile(tmp_path)) as file:
         assert file.keys() == ("sample23", "sample-key")
-        assert file.groups() == [(1, "Foxes", False), (2, "Hérissons", True)]
-        assert pooling.pools(file) == [(2, "both"), (1, "sum")]
-        assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
-        assert tally(file, "foxes").read() == {("Foxes", "both"): [(0, 2)]}
-        assert pooling.round_guesses(file, 1) == ["3"]
-        assert pooling.papers(file, 2) == [(2, "Foxes", {"five": [("12.5%", "1/8")]}, {})]
-        tally(file, "Owls").add(Tally("", "both"), (1, 1))
-        assert len(pooling.pooled_throws(file, file.round())) == 2
+        assert file.groups() == [(1, "Foxes", False, (1, 3)), (2, "Hérissons", True, (2,))]
+        first, answers = file.rounds()[0], GroupAnswers(file, file.join("Foxs"))
+        assert first.label == "Round 1 · 2 Mar 2026 · Sum of the sticks"
+        assert pooling.pooled_throws(file, first).counts() == {3: 1, 5: 1}
+        assert pooling.guesses(file, first) == {1: "3"}
+        assert pooling.reveal_of(file, first).shown == {EXACT, THROWS}
+        assert answers.load(2) == {"five": [("12.5%", "1/8")]}
+        assert answers.load("coins") == {"heads": [("0,5", "1/2")]}
+        assert answers.load_work(4) == {"test": ("1, 2, 3, 4", "[0, 1, 2, 3, 4]")}
+        taps.take(file, [tap(file, "Foxes", "3", "tap-0")])  # it was stored before
+        assert file.ask("SELECT count(*) FROM throws") == [(3,)]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +94,7 @@ def test_format_1_opens(tmp_path):
     [
         ("CREATE TABLE marks (name)", "not a class's file"),
         ("CREATE TABLE settings (name, value)", "not a class's file"),
-        ("CREATE TABLE settings AS SELECT 'format' AS name, 2 AS value", "newer"),
+        ("CREATE TABLE settings AS SELECT 'format' AS name, 3 AS value", "newer"),
         (None, "damaged"),
     ],
 )
@@ -70,10 +114,9 @@ def test_a_folder_that_is_a_file_is_explained(tmp_path):
 
 
 def test_nicknames_are_the_same_in_any_case_spacing_or_composition(file):
-    group, is_new = file.join("  Les   Éclairs ")
-    assert (group.nickname, is_new) == ("Les Éclairs", True)
-    assert file.join("les e\u0301clairs") == (group, False)
-    assert file.join("'); DROP TABLE groups;--")[0].nickname == "'); DROP TABLE groups;--"
+    group = file.join("  Les   Éclairs ")
+    assert group.nickname == "Les Éclairs" and file.join("les e\u0301clairs") == group
+    assert file.join("'); DROP TABLE groups;--").nickname == "'); DROP TABLE groups;--"
 
 
 @pytest.mark.parametrize("nickname", ["", " ", "\u200d", "a" * 25, "a\0", "\ud83d", "\u202eabc"])
@@ -87,6 +130,7 @@ def test_a_group_reaches_only_its_own_throws_of_this_round(file):
     foxes.add(Tally("Owls", "sum"), 0)
     assert (owls.undo(SUMS), owls.read()) == (None, {})
     file.start_round("sum")
+    foxes = tally(file, "Foxes")
     assert (foxes.undo(SUMS), foxes.read()) == (None, {})
     for pips in (2, 0):
         foxes.add(SUMS, pips)
@@ -123,7 +167,7 @@ def test_the_limits(file, monkeypatch):
     monkeypatch.setattr(pooling, "MOST_THROWS", 1)
     monkeypatch.setattr(pooling, "MOST_ATTEMPTS", 3)
     monkeypatch.setattr(class_file, "MOST_GROUPS", 1)
-    foxes, answers = tally(file, "Foxes"), GroupAnswers(file, file.join("Foxes")[0])
+    foxes, answers = tally(file, "Foxes"), GroupAnswers(file, file.join("Foxes"))
     foxes.add(SUMS, 3)
     with pytest.raises(MurmelError, match="full"):
         foxes.add(SUMS, 3)
@@ -134,12 +178,71 @@ def test_the_limits(file, monkeypatch):
     assert [attempt.typed for attempt in answers.load(2)["wands"]] == ["1", "2", "5"]
 
 
-def test_only_a_groups_first_guess_is_pooled(file):
-    foxes, owls, mice = (GroupAnswers(file, file.join(x)[0]) for x in ("Foxes", "Owls", "Mice"))
+def test_only_a_groups_first_guess_is_pooled_and_only_once_the_teacher_shows_it(file):
+    foxes, owls, mice = (GroupAnswers(file, file.join(x)) for x in ("Foxes", "Owls", "Mice"))
     for store, value in ((foxes, "9"), (owls, "7"), (foxes, "1"), (mice, "5")):
         store.add(2, "lead", Attempt(value, value))
     file.leave_out(3)
+    assert owls.pooled(2, "lead") == []
+    pooling.reveal(file, Asked(2, "lead"), [GUESSES])
     assert sorted(owls.pooled(2, "lead")) == ["7", "9"]
     for guess in "34":
-        tally(file, "Foxes").lock_guess(1, guess)
-    assert pooling.round_guesses(file, 1) == ["3"]
+        tally(file, "Foxes").lock_guess(file.round(), guess)
+    assert pooling.guesses(file, file.round()) == {1: "3"}
+
+
+def test_a_teachers_lesson_named_4_is_not_our_lesson_4(file):
+    answers = GroupAnswers(file, file.join("Foxes"))
+    answers.add("4", "exit", Attempt("own", "own"))
+    assert (answers.load(4), answers.load("4")) == ({}, {"exit": [("own", "own")]})
+
+
+def test_a_new_day_starts_a_round_whether_or_not_the_class_was_stopped(tmp_path, monkeypatch):
+    def on(day):
+        monkeypatch.setattr(class_file, "today", lambda: day)
+        return closing(ClassFile(tmp_path))
+
+    with on("2026-03-02") as file:
+        tally(file, "Foxes").add(SUMS, 3)
+    with on("2026-03-02") as file:
+        assert tally(file, "Foxes").read() == {("Foxes", "sum"): [3]}
+    with on("2026-03-09") as file:
+        assert tally(file, "Foxes").read() == {}
+        monkeypatch.setattr(class_file, "today", lambda: "2026-03-10")
+        file.turn_the_day()
+        assert [x.day for x in file.rounds()] == ["2026-03-02", "2026-03-09", "2026-03-10"]
+        assert pooling.pooled_throws(file, file.rounds()[0]).counts() == {3: 1}
+
+
+def test_merged_groups_share_their_work_and_get_their_own_back(file):
+    for nickname, pips in (("Foxes", 1), ("Foxs", 2), ("Fox", 3), ("Owls", 4)):
+        tally(file, nickname).add(SUMS, pips)
+    file.merge(3, 2)
+    file.merge(2, 1)
+    assert tally(file, "Fox").read() == {("Foxes", "sum"): [1, 2, 3]}
+    assert pooling.pooled_throws(file, file.round()).groups == ("Foxes", "Owls")
+    with pytest.raises(MurmelError, match="two different"):
+        file.merge(1, 3)
+    with pytest.raises(MurmelError, match="is taken"):
+        file.rename(4, "FOXS")
+    file.separate(1)
+    assert tally(file, "Fox").read() == {("Fox", "sum"): [3]}
+
+
+def test_a_tap_counts_once_and_in_the_round_that_its_pad_showed(file):
+    late = [tap(file, "Foxes", label, f"tap-{n}") for n, label in enumerate(["3", "4", "undo"])]
+    file.start_round("sum")
+    for _time in range(2):
+        taps.take(file, [*late, tap(file, "Foxes", "6", "new")])
+    assert file.ask("SELECT round, pips FROM throws") == [(1, 3), (2, 6)]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"ticket": "2.1.0"}, {"ticket": "é"}, {"label": "7"}, {"model": []}, {"name": "\ud83d"}],
+)
+def test_a_tap_that_no_pad_made_is_not_counted_and_holds_up_no_other(file, change):
+    file.join("Owls")
+    sent = [tap(file, "Foxes", "3", "bad") | change, None, tap(file, "Foxes", "4", "good")]
+    assert "was not counted" in taps.take(file, sent)[1]
+    assert file.ask("SELECT pips FROM throws") == [(4,)]

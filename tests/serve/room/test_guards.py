@@ -29,31 +29,31 @@ def pad(room):
     return room.pupil("Foxes").open("/?view=tally")
 
 
-def kernel_routes(kernel):
+def page_routes(seat):
     return [
-        ("GET", f"/api/kernels/{kernel}"),
-        ("GET", f"/api/kernels/{kernel}/channels"),
-        ("POST", f"/voila/api/shutdown/{kernel}"),
+        ("GET", f"/api/kernels/{seat}"),
+        ("GET", f"/api/kernels/{seat}/channels"),
+        ("POST", f"/voila/api/shutdown/{seat}"),
     ]
 
 
 def test_without_the_code_no_route_gives_anything(room, pad):
-    before = room.kernels()
     paths = ["/", "/?view=sticks", "/teacher", "/group", "/login", "/voila/static/voila.js"]
     paths += [
         "/voila/labextensions/@jupyter-widgets/jupyterlab-manager/package.json",
         "/voila/files/marks.png",
     ]
     paths += ["/?token=", "/?token=wrong", "/?token=%ff", "/teacher?key=", f"/?key={room.code}"]
-    routes = [("GET", path) for path in paths] + [("POST", "/group"), ("POST", "/api/kernels")]
-    for method, path in routes + kernel_routes(pad.kernel):
+    routes = [("GET", path) for path in paths] + [
+        ("POST", x) for x in ("/group", "/taps", "/api/kernels")
+    ]
+    for method, path in routes + page_routes(pad.seat):
         stranger = Browser(room.port)
         reply = stranger.ask(method, path)
         assert (reply.status, stranger.cookies) == (403, {}), path
         assert room.code not in reply.text and "Stick charts" not in reply.text
     with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
-        Browser(room.port).connect(pad.kernel)
-    assert room.kernels() == before
+        Browser(room.port).connect(pad.seat)
 
 
 def test_the_code_can_be_typed_in_capitals_and_with_a_gap(room):
@@ -73,11 +73,11 @@ def test_a_pupil_cannot_make_a_teachers_cookie(room):
 
 
 def test_with_the_code_there_is_no_api_and_no_file(room, pad):
-    before, up = room.kernels(), "../" * 12 + room.folder.as_posix().lstrip("/")
+    up = "../" * 12 + room.folder.as_posix().lstrip("/")
     paths = ["/api/kernels", "/api/sessions", "/api/terminals", "/api/contents", "/api/kernelspecs"]
     paths += ["/terminals/websocket/1", "/lab", "/voila/tree", "/voila/api/contents/", "/metrics"]
     paths += ["/marks.png", "/class.sqlite", "/files/marks.txt", "/voila/files/marks.png"]
-    paths += ["/voila/render/marks.ipynb", f"/api/kernels/{pad.kernel}/restart"]
+    paths += ["/voila/render/marks.ipynb", f"/api/kernels/{pad.seat}/restart"]
     for static in ("static", "labextensions", "templates/lab/static", "api/themes"):
         for way in (up, up.replace("/", "%2F"), room.folder.as_posix()):
             paths.append(f"/voila/{static}/{way}/marks.txt")
@@ -85,7 +85,6 @@ def test_with_the_code_there_is_no_api_and_no_file(room, pad):
         for method in ("GET", "POST"):
             reply = pad.browser.ask(method, path)
             assert reply.status in (403, 404, 405) and SECRET not in reply.text, path
-    assert room.kernels() == before
     assert pad.browser.get("/voila/static/voila.js").status == 200
 
 
@@ -94,23 +93,42 @@ def test_a_view_comes_from_the_list_or_not_at_all(room, view):
     assert room.pupil("Foxes").get(f"/?view={view}").status == 404
 
 
-def test_nobody_reaches_a_kernel_that_is_not_theirs(room, pad):
+def test_nobody_reaches_a_page_that_is_not_theirs(room, pad):
     other, teacher = room.pupil("Foxes"), room.teacher()
     for page in (pad, teacher):
-        for method, path in kernel_routes(page.kernel):
+        for method, path in page_routes(page.seat):
             assert other.ask(method, path).status == 404
         with pytest.raises(websocket.WebSocketBadStatusException, match="404"):
-            other.connect(page.kernel)
+            other.connect(page.seat)
         page.refresh()  # it still lives
     assert room.code in teacher.text()
     assert room.key not in teacher.text() + teacher.html
+
+
+def test_a_page_can_neither_read_nor_drive_the_widgets_of_another(room, pad):
+    teacher, spy = room.teacher(), room.pupil().open("/?view=sticks")
+    for page, label in ((teacher, "Start a new round"), (teacher, "Hide names"), (pad, "3")):
+        heard = len(spy.heard)
+        spy.tell(page.find(label), method="request_state")
+        spy.tell(page.find(label), method="custom", content={"event": "click"})
+        spy.tell(page.find(label), method="update", state={"value": True}, buffer_paths=[])
+        spy.call("comm_close", {"comm_id": page.find(label), "data": {}})
+        assert set(spy.heard[heard:]) == {"status"}
+        page.refresh()
+        assert page.widgets[page.find(label)].get("value") is not True
+    spy.press("100 throws")
+    spy.refresh()
+    assert not spy.widgets.keys() & (teacher.widgets.keys() | pad.widgets.keys())
+    assert room.code not in spy.text() and "Foxes" not in spy.text()
+    assert room.stored("SELECT count(*) FROM rounds") == [(1,)]
+    assert room.stored("SELECT * FROM throws WHERE group_id != 1 OR pips = 3") == []
 
 
 def test_another_sites_page_cannot_use_a_pupils_cookie(room, pad):
     elsewhere = "http://127.0.0.1:1"  # only named in a header
     assert pad.browser.ask("POST", "/group", "nickname=x", Origin=elsewhere).status == 403
     with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
-        pad.browser.connect(pad.kernel, origin=elsewhere)
+        pad.browser.connect(pad.seat, origin=elsewhere)
 
 
 def test_a_pupil_cannot_run_code(room, pad):
@@ -123,13 +141,10 @@ def test_a_pupil_cannot_run_code(room, pad):
     pad.refresh()
     assert not [kind for kind in pad.heard if kind.endswith("_reply") and "info" not in kind]
 
-    plain = pad.browser.connect(pad.kernel, subprotocols=None)  # Jupyter's older protocol
-    last = message("comm_info_request", {})
-    for sent in (message("execute_request", code), last):
-        plain.send(json.dumps(sent | {"channel": "shell"}))
-    while json.loads(plain.recv())["msg_type"] != "comm_info_reply":
-        pass
-    plain.close()
+    other = room.pupil().open()
+    plain = other.browser.connect(other.seat, subprotocols=None)  # Jupyter's older protocol
+    plain.send(json.dumps(message("execute_request", code) | {"channel": "shell"}))
+    assert plain.recv() == ""  # it is closed
     assert not proof.exists()
 
 
@@ -142,7 +157,7 @@ def test_a_browser_cannot_make_widgets_or_set_what_no_control_sets(room, pad):
     pad.set("Group", disabled=False)
     pad.set("Group", value="Owls")
     pad.set("Undo", description="Mine")
-    pad.press("3")
+    pad.press("2")
     pad.refresh()
     assert len(pad.widgets) == before and "Mine" not in pad.text()
     assert "Test the throws" not in pad.text()
@@ -182,6 +197,34 @@ def test_a_nickname_stays_text_and_a_taken_one_is_asked_about(room):
     assert second.get("/?view=tally").headers["Location"] == "/group?view=tally"
     assert second.post("/group", nickname=" ").status == 400
     assert second.post("/group?view=//x", nickname="Mice").headers["Location"] == "/?view=game"
+
+
+def test_a_corrected_nickname_keeps_the_work_and_a_tablet_can_pass_to_another_group(room):
+    def answers(pupil):
+        return "Right!" in pupil.open("/?view=lesson-2").text()
+
+    pupil = room.pupil("Badgrs")
+    lesson = pupil.open("/?view=lesson-2")
+    lesson.set("Your answer", value="1/8")
+    lesson.press("Check")
+    assert "Is “Badger” the same group?" in pupil.post("/group", nickname="Badger").text
+    pupil.post("/group", nickname="Badger", rename="yes")
+    assert answers(pupil) and not room.stored("SELECT 1 FROM groups WHERE nickname = 'Badgrs'")
+    friend = room.pupil("Badgers")
+    assert "take our work along" in pupil.post("/group", nickname="Badgers").text
+    pupil.post("/group", nickname="Badgers", along="yes")
+    assert answers(friend)
+    pupil.post("/group", nickname="Stoats", new="yes")
+    assert not answers(pupil) and answers(friend)
+
+
+def test_one_browser_cannot_use_up_the_groups(room):
+    pupil = room.pupil()
+    replies = [pupil.post("/group", nickname=f"Joker {n}", new="yes") for n in range(7)]
+    assert [reply.status for reply in replies] == [303] * 5 + [400] * 2
+    assert "too many groups today" in replies[-1].text
+    assert pupil.post("/group", nickname="Joker 0", same="yes").status == 303
+    room.pupil("Somebody else")
 
 
 def test_the_teachers_window_shows_no_traceback(room):

@@ -4,14 +4,16 @@ import re
 import signal
 import socket
 import sys
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from murmel.cli import main
+from murmel.course.source import lesson_paths
 from murmel.serve.room import network
-from tests.serve.room.serving import Browser, have_ended, served, until
+from tests.serve.room.serving import Browser, served, until
 
 # Notes where the command would listen, and keeps it on loopback all the same.
 PRETEND_ROOM = """
@@ -26,25 +28,28 @@ sys.exit(main())
 """
 
 
-def test_a_crash_loses_no_throw_and_leaves_no_kernel_and_pupils_just_reload(tmp_path):
+def test_a_crash_loses_no_throw_and_doubles_none_and_pupils_just_reload(tmp_path, capsys):
     with served(tmp_path / "class") as room:
         assert re.findall(r"http://\S+", room.output()) == [room.link, room.teachers_link]
-        listening = psutil.Process(room.process.pid).net_connections()
-        assert {x.laddr.ip for x in listening if x.status == "LISTEN"} == {"127.0.0.1"}
+        process = psutil.Process(room.process.pid)
+        listening = {x.laddr.ip for x in process.net_connections() if x.status == "LISTEN"}
+        assert listening == {"127.0.0.1"}
         pupil = room.pupil("Foxes")
         pad = pupil.open("/?view=tally")
-        for pips in "31416":
-            pad.press(pips)
-        assert "5 throws counted" in pad.text()
-        with socket.create_connection(("127.0.0.1", room.port)) as late:  # its kernel is starting
-            late.sendall(f"GET /?token={room.code} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-            until(lambda: len(room.kernels()) == 2)
-            kernels = room.kernels()
-            room.process.kill()
-        until(lambda: have_ended(kernels))
+        taps = [pad.tap(pips) for pips in "31416"]
+        pupil.send_taps(*taps[:2])
+        pupil.send_and_drop(taps[2])
+        pad.wait_for("3 throws counted")
+        assert process.children() == []
+
+        assert main(["serve", str(room.folder), "--new-links", "--no-browser", "--port=0"]) == 1
+        assert "is being served already" in capsys.readouterr().err
+        assert room.stored("SELECT value FROM settings WHERE name = 'key'") == [(room.key,)]
+        room.process.kill()
 
     with served(tmp_path / "class", port=room.port) as again:
         assert (again.link, again.teachers_link) == (room.link, room.teachers_link)
+        assert pupil.send_taps(*taps[2:]).status == 200
         assert "5 throws counted. Last: 3, 1, 4, 1, 6" in pupil.open("/?view=tally").text()
 
     with served(tmp_path / "class", "--new-links", port=room.port) as renewed:
@@ -60,40 +65,40 @@ def test_stopping_leaves_nothing_behind(tmp_path, stop):
         room.pupil("Foxes").open("/?view=tally").press("2")
         with socket.create_connection(("127.0.0.1", room.port)) as late:
             late.sendall(f"GET /?token={room.code} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-            until(lambda: len(room.kernels()) == 2)
-            kernels = room.kernels()
+            late.recv(1)  # its widgets are being built
             room.process.send_signal(stop)
             assert room.process.wait(60) == 0
-        assert have_ended(kernels)
         assert room.output().splitlines()[-2:] == [
             "Press Ctrl-C to stop.",
             "The class has stopped. Its throws and answers are kept.",
         ]
-        assert [path.name for path in room.folder.iterdir()] == ["class.sqlite"]
+        assert {path.name for path in room.folder.iterdir()} == {
+            "class.sqlite",
+            ".class.sqlite.lock",
+        }
 
 
 def test_reloading_locks_nobody_out_and_the_caps_explain_themselves(tmp_path):
     with served(tmp_path / "class", "--pages=2", "--heavy-pages=1", "--games=1000") as room:
-        restless, heavy, late = room.pupil(), room.pupil(), room.pupil()
+        restless, other, late = room.pupil(), room.pupil(), room.pupil()
         first = restless.open()
         restless.open()  # a reload without a goodbye
-        assert restless.get(f"/api/kernels/{first.kernel}").status == 404
+        assert restless.get(f"/api/kernels/{first.seat}").status == 404
 
-        explorer = heavy.open("/?view=phases")
-        refused = late.get("/?view=phases")
-        assert refused.status == 503 and "needs a lot of memory" in refused.text
+        other.open("/?view=phases")
         refused = late.get("/")
         assert refused.status == 503 and "All places in this class are taken" in refused.text
-        page = restless.open("/?view=table")  # in place of its own earlier page
-        until(lambda: len(room.kernels()) == 2)
-        assert {k.environ()["MURMEL_MOST_GAMES"] for k in room.kernels()} == {"1000"}
-
+        page = restless.open("/?view=phases")  # in place of its own earlier page
+        assert page.widgets[page.find("Games")]["_options_labels"][-1] == "1,000"
         page.leave()
-        explorer.leave()
-        until(lambda: not room.kernels())
-        page = late.open()
-        room.kernels()[0].kill()  # a kernel that dies gives its place back
-        until(lambda: late.get(f"/api/kernels/{page.kernel}").status == 404)
+        late.open()
+
+        with ExitStack() as stack:  # connections that say nothing
+            address = ("127.0.0.1", room.port)
+            idle = [stack.enter_context(socket.create_connection(address)) for _n in range(520)]
+            assert until(lambda: (held := room.sockets()) >= 400 and held) < 410
+            assert late.get("/group").status == 200  # it waits, and is not refused
+            assert {line.recv(1) for line in idle} == {b""}
 
 
 def test_lan_listens_for_the_room_and_warns(tmp_path):
@@ -131,6 +136,7 @@ def test_the_qr_code_in_the_terminal_is_the_links(capsys):
     [
         (["--port=70000"], "--port"),
         (["--pages=0"], "--pages"),
+        ([f"--lesson={lesson_paths()[10]}"], "needs a notebook"),
         (["--address=192.0.2.7"], "goes with --lan"),
         (["--lan", "--address=a/b"], "goes with --lan"),
     ],
