@@ -170,18 +170,18 @@ def chart(title, *shares):
 
 
 def test_a_lasting_figure_keeps_nothing_of_the_charts_before():
-    charts = [chart("A", 0.1, 0.2, 0.3), chart("B", 0.4, 0.0, 0.2), chart("C", 0.3, 0.3, 0.1)]
+    charts = [("A", 0.1, 0.2, 0.3), ("B", 0.4, 0.0, 0.2), ("C", 0.3, 0.3, 0.1)]
     fresh = []
     for each in charts:
         drawing._sheet.cache_clear()
-        fresh.append(each.svg())
+        fresh.append(chart(*each).svg())
     assert len(set(fresh)) == 3 and all(ElementTree.fromstring(svg) is not None for svg in fresh)
     with pytest.raises(ZeroDivisionError):
         broken = chart("D", 0.1, 0.1, 0.1)
         broken.marks = lambda axes: (axes.plot([0, 1]), 1 / 0)
         broken.svg()
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(drawing.Drawing.svg, charts * 3)) == fresh * 3
+        assert list(pool.map(lambda each: chart(*each).svg(), charts * 3)) == fresh * 3
     assert drawing._sheet.cache_info().currsize == 1
 
 

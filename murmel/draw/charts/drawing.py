@@ -78,6 +78,7 @@ class Drawing:
 
     def __init__(self, marks: Callable[..., object], *frames: Frame, **layout: Any) -> None:
         self.marks, self.layout = marks, Layout(frames, **layout)
+        self._pictures: dict[str, str] = {}  # by language
 
     @property
     def title(self) -> str:
@@ -133,8 +134,10 @@ class Drawing:
         layout = self.layout
         frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
         blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
-        with settings(STYLE | _PLAIN_SVG):
-            return _sheet(blank, language()).picture(self)
+        if language() not in self._pictures:
+            with settings(STYLE | _PLAIN_SVG):
+                self._pictures[language()] = _sheet(blank, language()).picture(self)
+        return self._pictures[language()]
 
 
 class _Sheet:

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -11,13 +12,13 @@ from matplotlib.figure import Figure
 from murmel.chance import trees
 from murmel.chance.throw_events import EventLike, as_event, shared_edition
 from murmel.chance.trees import Branch, Tree, path_chance, paths
-from murmel.draw.charts.drawing import Drawing, Frame, Scale
+from murmel.draw.charts.drawing import KEPT, Drawing, Frame, Scale
 from murmel.draw.palette import EXACT, GREY, INK, LIT, PAPER
 from murmel.draw.tables.chances import fraction_text
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
 from murmel.game.switches import check_switch
-from murmel.text import MurmelError, _, ngettext, number, whole_number
+from murmel.text import MurmelError, _, language, ngettext, number, whole_number
 
 LETTER = 0.115  # inches, as is every length here
 LIMB = 1.0
@@ -74,21 +75,22 @@ def tree_chart(
             _("Give two events, or one event with tries=, or branches of your own alone.")
         )
     if isinstance(first, Mapping):
-        return _draw(trees.own_tree(first), title, "", out_of)
+        return _draw(trees.own_tree(first), title, "", out_of, language())
     edition = shared_edition(edition, first, second)
     one, note = as_event(first, edition), edition_note(edition) if with_note else ""
     if tries is None:
         tree = trees.events_tree(one, None if second is None else as_event(second, edition))
-        return _draw(tree, title or _("One throw"), note, out_of)
+        return _draw(tree, title or _("One throw"), note, out_of, language())
     tries = whole_number(tries, 1, trees.MOST_LEVELS, "tries")
     tree = trees.tries_tree(one, tries, check_switch(stop, "stop"))
     heading = ngettext("{n} throw", "{n} throws", tries)
     if stop:
         heading = _("At most {throws}, stopping at: {event}", throws=heading, event=one.name)
-    return _draw(tree, title or heading, note, out_of)
+    return _draw(tree, title or heading, note, out_of, language())
 
 
-def _draw(tree: Tree, title: str, note: str, out_of: int | None) -> Drawing:
+@lru_cache(KEPT)  # a tree is all marks, and a whole class begins with the same one
+def _draw(tree: Tree, title: str, note: str, out_of: int | None, _speaking: str) -> Drawing:
     ways = list(paths(tree))
     if len(ways) > trees.MOST_PATHS:
         raise trees.too_large()

@@ -16,8 +16,10 @@ from contextvars import Context
 from typing import Any
 from weakref import WeakValueDictionary
 
+import comm
 import ipywidgets as widgets
 from tornado.log import app_log
+from traitlets import HasTraits
 
 from murmel.text import MurmelError, _, fault_of, harmless
 from murmel.widgets.browser import SCREEN, Screen
@@ -33,7 +35,7 @@ Message = dict[str, Any]
 _queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
 
 
-async def in_turn(kind: Hashable, work: Callable[[], Any]) -> Any:
+async def in_turn(kind: Hashable, work: Callable[[], Any], places: int = PLACES) -> Any:
     """The work's result, from a thread that does not keep the server from stopping."""
     done: Future[Any] = Future()
 
@@ -46,7 +48,7 @@ async def in_turn(kind: Hashable, work: Callable[[], Any]) -> Any:
             except BaseException as error:  # such as a lesson's exit(), which would end the server
                 done.set_exception(RuntimeError(repr(error)))
 
-    async with _queues.setdefault(kind, asyncio.Semaphore(PLACES)):
+    async with _queues.setdefault(kind, asyncio.Semaphore(places)):
         threading.Thread(target=run, daemon=True).start()
         return await asyncio.wrap_future(done)
 
@@ -55,6 +57,28 @@ def note_fault(place: str, error: Exception) -> None:
     """One line in the teacher's window, with enough for a report."""
     last = traceback.extract_tb(error.__traceback__)[-1]
     app_log.error("%s: %s (%s, %s)", place, harmless(fault_of(error)), last.name, last.lineno)
+
+
+def take_over_widgets() -> None:
+    """From now on, each widget of this process belongs to a page, and is quicker to make."""
+    synced: dict[type, Any] = {}
+
+    def traits(widget: Any, **wanted: Any) -> Any:
+        """ipywidgets searches each new widget for the traits that all of its class share."""
+        if wanted != {"sync": True}:
+            return HasTraits.traits(widget, **wanted)
+        if type(widget) not in synced:
+            synced[type(widget)] = HasTraits.traits(widget, **wanted)
+        return synced[type(widget)].copy()
+
+    def get_state(layout: Any, key: Any = None, drop_defaults: bool = False) -> Any:
+        """Nearly all of a new layout is unset, as it is in a browser."""
+        if layout.comm is None and key is None:
+            key = [name for name in layout.keys if getattr(layout, name) is not None]
+        return widgets.Widget.get_state(layout, key, drop_defaults)
+
+    comm.create_comm = Comm  # type: ignore[assignment]
+    widgets.Widget.traits, widgets.Layout.get_state = traits, get_state
 
 
 class Comm:
@@ -68,10 +92,7 @@ class Comm:
         self._screen, self.comm_id = screen, comm_id or uuid.uuid4().hex
         screen.comms[self.comm_id] = self
         screen.tell("comm_open", comm_id=self.comm_id, **opening)
-        # Most widgets never change, and most of their traits are unset, as they are in a browser.
-        self.first_state: Message | None = opening["data"]["state"]
-        if self.first_state["_model_name"] == "LayoutModel":
-            self.first_state = {name: x for name, x in self.first_state.items() if x is not None}
+        self.first_state: Message | None = opening["data"]["state"]  # most widgets never change
 
     def on_msg(self, receive: Any) -> None:
         self._receive, self.widget = receive, receive.__self__
@@ -122,8 +143,9 @@ class PageScreen(Screen):
             SCREEN.set(self)
             return None if self._is_closed else work()
 
+        places = 1 if kind == "open" else PLACES  # all equally long, and two would only take turns
         async with self._turn:
-            return await in_turn((self.view, kind), on_this_screen)
+            return await in_turn((self.view, kind), on_this_screen, places)
 
     def begin(self, kind: Hashable, work: Callable[[], object]) -> asyncio.Task[None]:
         """As `do`, for a job that nobody waits for. Its fault ends nothing but itself."""
@@ -175,9 +197,9 @@ class PageScreen(Screen):
 
     def fit(self, is_narrow: bool) -> None:
         def redraw() -> None:
-            for comm in list(self.comms.values()):
-                if isinstance(comm.widget, Chart):
-                    comm.widget.fit()
+            for line in list(self.comms.values()):
+                if isinstance(line.widget, Chart):
+                    line.widget.fit()
 
         if is_narrow != self.is_narrow:
             self.is_narrow = is_narrow
@@ -186,12 +208,12 @@ class PageScreen(Screen):
     def states(self) -> Message:
         return {
             name: {
-                "model_name": (state := comm.first_state or comm.widget.get_state())["_model_name"],
+                "model_name": (state := line.first_state or line.widget.get_state())["_model_name"],
                 "model_module": state["_model_module"],
                 "model_module_version": state["_model_module_version"],
                 "state": state,
             }
-            for name, comm in list(self.comms.items())
+            for name, line in list(self.comms.items())
         }
 
     def close(self) -> asyncio.Task[None]:
@@ -199,8 +221,8 @@ class PageScreen(Screen):
 
         def free() -> None:
             self._is_closed, self._look = True, None
-            for comm in list(self.comms.values()):
-                widgets.Widget.close(comm.widget)  # also those that a notebook would keep open
+            for line in list(self.comms.values()):
+                widgets.Widget.close(line.widget)  # also those that a notebook would keep open
             self.assets.clear()
 
         self.send = None

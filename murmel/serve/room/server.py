@@ -11,7 +11,6 @@ import socket
 import sys
 from collections.abc import Callable
 
-import comm
 from tornado.httpserver import HTTPServer
 from tornado.log import app_log, gen_log
 
@@ -20,7 +19,7 @@ from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
 from murmel.serve.room.menu import TEACHER
 from murmel.serve.room.room import Room
-from murmel.serve.room.screens import Comm, in_turn
+from murmel.serve.room.screens import in_turn, take_over_widgets
 from murmel.text import MurmelError
 
 LOOK = 0.7  # seconds between two looks at what has changed
@@ -74,7 +73,7 @@ def serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> Non
     _allow_many_sockets()
     gen_log.setLevel(logging.ERROR)  # its warnings mean nothing to a teacher
     sys.setswitchinterval(0.0005)  # a tap waits so long for a busy thread, dozens of times
-    comm.create_comm = Comm  # type: ignore[assignment]
+    take_over_widgets()
     # Tornado needs a loop with `add_reader`, which Windows' default lacks.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
         runner.run(_serve(room, listener, ready))
