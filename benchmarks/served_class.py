@@ -29,10 +29,10 @@ SOONER, MOST_BYTES = 5, 1e9  # the targets, for 30 pupils
 # machine of docs/figures.md, with --heavy-pages 30 so that none was refused. Of several runs,
 # the quickest stands here.
 KERNELS = {
-    1: 67.1,
+    1: 44.9,
     2: 28.0,
-    3: 41.4,
-    4: 38.6,
+    3: 30.3,
+    4: 34.0,
     5: 33.0,
     6: 31.9,
     7: 34.7,

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import pytest
 from babel.messages import extract, pofile
 
 import murmel
-from murmel.text import guarded_percent, listing, ngettext, number, percent
+from murmel.text import guarded_percent, listing, ngettext, number, percent, speaking
 
 PACKAGE = Path(murmel.__file__).parent
 
@@ -107,3 +108,9 @@ def test_the_default_follows_the_system(system, word):
         encoding="utf-8",
     )
     assert said.startswith(word)
+
+
+def test_speaking_another_language_changes_no_other_page():
+    with speaking("de"), ThreadPoolExecutor(1) as other_page:
+        assert (number(1.5, 1), other_page.submit(number, 1.5, 1).result()) == ("1,5", "1.5")
+    assert number(1.5, 1) == "1.5"

@@ -40,6 +40,12 @@ def test_it_asks_when_the_throws_could_mean_several_things(fit, monkeypatch):
     assert "Model tested: an ordinary fair die" in fit(DIE)[1]
 
 
+def test_it_need_not_ask_about_an_export(fit):
+    rows = "".join(f"Owls,{pips},Ordinary die\n" for pips in "123456" * 5)
+    code, out = fit("Group,Pips,What was thrown\n" + rows)
+    assert code == 0 and "Model tested: an ordinary fair die" in out and "χ² = 0.00, 5" in out
+
+
 def test_one_stick_of_pairs_by_group(fit):
     rows = "Owls,0,1\n" * 20 + "".join(f"Foxes,{n % 4},2\n" for n in range(20))
     out = fit("group,stick A,stick B\n" + rows, "--model", "A", "--per-group")[1]

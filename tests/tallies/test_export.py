@@ -7,6 +7,8 @@ import pytest
 
 import murmel
 from murmel.tallies.exporting import to_csv, to_xlsx
+from murmel.tallies.opening import open_throws
+from murmel.tallies.storing import Tally, throws_of
 from murmel.tallies.throws import Throws
 
 FORMULAS = ["=1+1", "+49", "-x", "@home"]
@@ -34,6 +36,26 @@ def test_an_export_reads_back(kind, name, export, language):
     assert (back.groups, back.sequence()) == (throws.groups, throws.sequence())
     for group in (None, *throws.groups):
         assert back.counts(group) == throws.counts(group)
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de"])
+@pytest.mark.parametrize(("name", "export"), [("t.csv", to_csv), ("t.xlsx", to_xlsx)])
+@pytest.mark.parametrize("model", ["a", "b", "stick", "sum", "die", "both", "dice"])
+def test_an_export_says_what_was_thrown_to_a_reader_of_any_language(model, name, export, language):
+    tapped = [(1, 2), (3, 3)] if model in ("both", "dice") else [1, 3, 2]
+    murmel.set_language(language)
+    saved = export(throws_of({Tally("Owls", model): tapped}, model))
+    murmel.set_language("en")
+    back, thrown = open_throws({name: saved})
+    assert (thrown, back.groups, list(back.sequence("Owls"))) == (model, ("Owls",), tapped)
+
+
+def test_exports_of_different_things_are_not_taken_for_one():
+    head, stick, die = "Group,Pips,What was thrown\n", "Owls,1,Stick A\n", "Foxes,2,Ordinary die\n"
+    with pytest.raises(murmel.MurmelError, match="Different things.*Ordinary die.*Stick A"):
+        murmel.read_throws(head + stick + die)
+    files = {"a.csv": (head + stick).encode(), "b.csv": (head + die).encode()}
+    assert open_throws(files)[1] is None  # so the user is asked
 
 
 MISLEADING = [

@@ -10,6 +10,7 @@ from murmel.chance.simulation.phase_counts import (
     PhaseCounts,
     exact_harvest,
     has_exact_harvest,
+    play_a_few,
     play_into,
 )
 from murmel.chance.simulation.runs import NOBODY
@@ -90,3 +91,16 @@ def test_the_exact_harvest_is_for_random_marmots():
     assert has_exact_harvest(PhaseCounts(make_setup(), 0))
     chances, mean = exact_harvest(two)
     assert chances @ range(len(chances)) == pytest.approx(19.616287423587) == mean
+
+
+@pytest.mark.parametrize("variant", ["classic", "magic_apple"])
+def test_a_few_games_are_the_same_whether_or_not_the_kernel_is_loaded(variant, monkeypatch):
+    kernel = pytest.importorskip("murmel.chance.simulation.kernel.games")
+    found = []
+    for is_ready in (False, True):
+        monkeypatch.setattr(kernel, "is_ready", lambda _variant, is_ready=is_ready: is_ready)
+        run = PhaseCounts(make_setup(variant=variant), 7)
+        steps = list(play_a_few(run, 12))
+        assert (steps == list(range(1, 13))) != is_ready  # the kernel plays them in one go
+        found.append({phase: list(games) for phase, games in run.in_phase().items()})
+    assert found[0] == found[1]
