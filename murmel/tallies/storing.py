@@ -104,15 +104,15 @@ class TallyFile(MemoryStore):
 
 def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throws:
     """What all the groups tapped in for one model."""
-    chosen = sorted((tally for tally in tallies if tally.model == model), key=_by_name)
+    chosen = sorted((t for t in tallies if t.model == model), key=lambda t: by_name(t.group))
     throws = Throws.from_rows(((t.group, throw) for t in chosen for throw in tallies[t]), report)
     throws._thrown = model
     return throws
 
 
-def _by_name(tally: Tally) -> str:
+def by_name(group: str) -> str:
     """Table 2 comes before table 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), tally.group.casefold())
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), group.casefold())
 
 
 def as_json(tallies: Tallies) -> bytes:

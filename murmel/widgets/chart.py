@@ -47,7 +47,8 @@ class Chart(widgets.HTML):
         self._shown, self.summary, self._table = chart, summary, table
         source = f"data:image/{kind};base64,{b64encode(picture).decode('ascii')}"
         width = round(inches * PIXELS_PER_INCH)
-        image = f'<img src="{source}" width="{width}" alt="{escape(name)}">'
+        least = f' style="min-width: {width // 2}px"' * SCREEN.get().is_narrow  # then it scrolls
+        image = f'<img src="{source}" width="{width}"{least} alt="{escape(name)}">'
         self.value = captioned(image, summary, table)
 
     def copy(self, other: Drawn) -> None:

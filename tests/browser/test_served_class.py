@@ -138,7 +138,11 @@ def test_the_teacher_leads_a_phone_through_the_lesson(browser, tmp_path):
         projector.get_by_label("Foxes (0 throws)").uncheck()
         expect(phone.get_by_text("has left your group out")).to_be_visible()
 
-        for view, last in (("table", ".murmel-throws td"), ("sticks", ".murmel figure img")):
+        for view, last in (
+            ("table", ".murmel-throws td"),
+            ("lesson-4", ".murmel-prose td"),
+            ("sticks", ".murmel figure img"),
+        ):
             phone.goto(f"{room.origin}/?view={view}")  # the order is not obeyed a second time
             box = phone.locator(last).last.bounding_box()
             assert box["x"] + box["width"] <= 390 and fits(phone)

@@ -17,6 +17,7 @@ from murmel import Distribution, MurmelError, distribution
 from murmel.draw.charts import drawing
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.figures import to_png
+from murmel.draw.charts.tree import tree_chart
 
 DIE = Distribution(dict.fromkeys(range(1, 7), 1))
 
@@ -183,6 +184,26 @@ def test_a_lasting_figure_keeps_nothing_of_the_charts_before():
     with ThreadPoolExecutor(3) as pool:
         assert list(pool.map(lambda each: chart(*each).svg(), charts * 3)) == fresh * 3
     assert drawing._sheet.cache_info().currsize == 1
+
+
+def test_a_phone_gets_frames_stacked_and_a_tree_whole():
+    bars = Bars("A", "Across", "abc", [0.1, 0.2, 0.3])
+    left, right = bars_chart("Up", bars, bars).narrowed().figure().axes
+    assert left.get_position().y0 > right.get_position().y1
+    tree = tree_chart("claw", "doublet")
+    assert tree.narrowed().layout.size == tree.layout.size
+
+
+def test_a_phone_gets_fewer_numbers_but_every_word():
+    def under(labels):
+        bars = Bars("A", "Across", labels, [0.1] * len(labels), notes=["12 of 345"] * len(labels))
+        (axes,) = bars_chart("Up", bars).narrowed().figure().axes
+        return [tick.get_text() for tick in axes.get_xticklabels()], len(axes.texts)
+
+    assert under(["1", "2", "3"]) == (["1", "2", "3"], 3)
+    assert under([*map(str, range(1, 16)), "≥16"]) == ([*map(str, range(2, 16, 2)), "≥16"], 0)
+    words = ["Lightning", "Fiff", "Apple", "Claw", "Wand", "Doublet"]
+    assert under(words)[0] == words
 
 
 def test_each_language_has_its_own_frames():

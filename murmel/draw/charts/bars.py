@@ -15,7 +15,16 @@ from matplotlib.container import BarContainer
 from matplotlib.patches import Rectangle, StepPatch
 from matplotlib.transforms import offset_copy
 
-from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up, tick_text
+from murmel.draw.charts.drawing import (
+    NARROW,
+    NARROW_LETTERS,
+    Drawing,
+    Frame,
+    Scale,
+    named,
+    rounded_up,
+    tick_text,
+)
 from murmel.draw.palette import EXACT, GREY, INK, LIT, SEEN
 from murmel.text import _
 
@@ -136,7 +145,9 @@ def draw_bars(axes: Axes, bars: Bars) -> None:
         shown = np.flatnonzero(lit).tolist() or [0]  # the legend needs one
         look = {"fc": LIT, "hatch": "///", "ec": INK, "lw": 0.5}
         _add(axes, bars.lit[0], places[shown] - 0.4 * step, lit[shown], width, 0, **look)
-    if bars.notes:
+    longest = max((len(line) for note in bars.notes for line in note.split("\n")), default=0)
+    is_narrow = axes.figure.figure.get_figwidth() <= NARROW
+    if longest and not (is_narrow and longest * len(bars.notes) > NARROW_LETTERS):  # no room
         tops = map(max, zip(*samples.values(), *laws.values(), strict=True))
         above = offset_copy(axes.transData, axes.figure, y=6, units="points")  # type: ignore
         for x, y, note in zip(places, tops, bars.notes, strict=True):

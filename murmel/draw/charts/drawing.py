@@ -7,6 +7,7 @@ draws only its marks and titles, over that picture. Scales move in steps, so tha
 
 import io
 import math
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -28,6 +29,7 @@ POINTS_PER_INCH = 72
 _PLAIN_SVG = {"svg.fonttype": "path", "svg.hashsalt": "murmel"}  # or ids would differ each time
 _BOLD: Any = {"fontweight": "bold", "fontsize": 14}
 NARROW, NARROW_LETTERS = 5.0, 36  # a chart on a phone: its inches, and the letters of one line
+_NUMBER = re.compile(r"[≥≤]?[\d\s.,%]+\+?")
 
 
 class Scale(NamedTuple):
@@ -89,16 +91,11 @@ class Drawing:
         """For a phone: what stood side by side is stacked, and the letters keep their size."""
         layout, count = self.layout, len(self.layout.frames)
         (width, height), columns = layout.size, 2 if count > 3 and layout.is_shared else 1
-        if width <= NARROW:
-            return self
+        if width <= NARROW or all(frame.is_bare for frame in layout.frames):
+            return self  # a diagram is laid out in inches, and would be cut
         rows = math.ceil(count / columns)
         frames = [
-            frame._replace(
-                title=_wrapped(frame.title) or frame.title,
-                across=_crowded(frame.across),
-                up=_with_short_names(frame.up),
-                room=frame.room if rows == layout.rows else 1,
-            )
+            _narrow(frame)._replace(room=frame.room if rows == layout.rows else 1)
             for frame in layout.frames
         ]
         narrow = Drawing(self.marks)
@@ -214,17 +211,31 @@ def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
     return textwrap.fill(text, letters)
 
 
-def _crowded(scale: Scale) -> Scale:
-    """The axis under a narrow frame."""
-    widths = [max(map(len, name.split("\n"))) for _at, name in scale.names]
+def _narrow(frame: Frame) -> Frame:
+    up = _with_short_names(frame.up)
+    beside = max((_letters(name) for _at, name in up.names), default=0)
+    letters = NARROW_LETTERS - min(max(beside - 8, 0), 16)
+    title = _wrapped(frame.title, letters) or frame.title
+    return frame._replace(title=title, across=_crowded(frame.across, letters), up=up)
+
+
+def _letters(name: str) -> int:
+    return max(map(len, name.split("\n")))
+
+
+def _crowded(scale: Scale, letters: int) -> Scale:
+    """The axis under a narrow frame. Crowded numbers are thinned out, and words are turned."""
+    names, turn = scale.names, scale.turn
+    widths = [_letters(name) for _at, name in names]
     closest = max(map(sum, pairwise(widths)), default=0) / 2  # letters between two ticks
-    is_tight = closest > 2 and len(widths) * (closest + 1) > NARROW_LETTERS
-    return scale._replace(
-        label=_wrapped(scale.label),
-        note=_wrapped(scale.note),
-        most=min(scale.most, 4),
-        turn=(90 if len(scale.names) > 8 else 40) if is_tight else scale.turn,
-    )
+    every = math.ceil(len(names) * (closest + 1) / letters)
+    are_numbers = scale.kind != "log" and all(_NUMBER.fullmatch(name) for _at, name in names)
+    if every > 1 and are_numbers:
+        names = names[(len(names) - 1) % every :: every]  # the last may stand for all above it
+    elif every > 1 and closest > 2:
+        turn = 90 if len(names) > 8 else 40
+    label, note = _wrapped(scale.label, letters), _wrapped(scale.note, letters)
+    return scale._replace(label=label, note=note, most=min(scale.most, 4), names=names, turn=turn)
 
 
 def _with_short_names(scale: Scale) -> Scale:
@@ -247,6 +258,7 @@ def _framed(layout: Layout) -> Figure:
         _apply(frame, axes)
         if layout.is_shared:
             axes.label_outer()
+    figure.align_ylabels()  # or a long one runs into the ticks of the frame below
     if layout.heading:
         figure.suptitle(layout.heading, **_BOLD)
     if layout.note:

@@ -64,10 +64,11 @@ def groups_chart(names: Sequence[str], panels: Mapping[str, Sequence[tuple[Fit, 
     most = 2 if len(panels) / rows > 4 else 4
     across = Scale("", (0, min(rounded_up(widest), 1.05) * 0.99), "share", most=most, size=11)
     up = named("", [short(name, 24) for name in names], downward=True, size=11)
+    width = 9.6 + 0.13 * max(0, *(len(name) - 12 for _at, name in up.names))
     return Drawing(
         marks,
         *(Frame(title, across, up) for title in panels),
-        size=(9.6, 0.5 + rows * (0.8 + max(0.21 * len(names), 1.4))),
+        size=(width, 0.5 + rows * (0.8 + max(0.21 * len(names), 1.4))),
         keys=keys,
         rows=rows,
         is_shared=True,

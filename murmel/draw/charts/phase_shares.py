@@ -58,9 +58,10 @@ def _bands(axes: Axes, run: PhaseCounts, throws: Numbers) -> None:
             # Each band bears its name where it is thickest, so colour is never the only sign.
             thick = throws[share >= 0.8 * share.max()]
             x = int(thick[len(thick) // 2])
+            part = 0.5 if floor.any() else 0.25  # on a phone, the first two names would meet
             axes.text(
                 np.clip(x, 0.05 * last, 0.9 * last),
-                np.clip(floor[x] + share[x] / 2, 0.06, 0.94),
+                np.clip(floor[x] + share[x] * part, 0.06, 0.94),
                 word(phase),
                 ha="center",
                 va="center",

@@ -280,6 +280,12 @@ def test_the_teacher_renames_merges_and_separates_groups(room, teacher):
     assert control(teacher, "Foxes (2 throws)") and "1 throw counted" in seen(pad)
 
 
+def test_table_2_comes_before_table_10(room):
+    for name in ("Table 10", "table 2", "Ants"):
+        room.seats.take(name, "sticks", room.file.join(name).id)
+    assert re.findall("<li>(.*?)</li>", seen(TeacherView(room))) == ["Ants", "table 2", "Table 10"]
+
+
 def test_the_first_screen_shows_the_code_and_who_is_in_and_sends_them_on(room):
     teacher = TeacherView(room)
     room.file.join("Absent")
