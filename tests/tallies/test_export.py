@@ -50,6 +50,12 @@ def test_an_export_says_what_was_thrown_to_a_reader_of_any_language(model, name,
     assert (thrown, back.groups, list(back.sequence("Owls"))) == (model, ("Owls",), tapped)
 
 
+def test_an_export_still_says_it_under_a_title():
+    text = "Class 7b\n\nGROUP,PIPS,WHAT WAS THROWN\nOwls,1,Stick B\nOwls,3,Stick B\n"
+    throws, thrown = open_throws(text)
+    assert (throws.counts(), thrown) == ({1: 1, 3: 1}, "b")
+
+
 def test_exports_of_different_things_are_not_taken_for_one():
     head, stick, die = "Group,Pips,What was thrown\n", "Owls,1,Stick A\n", "Foxes,2,Ordinary die\n"
     with pytest.raises(murmel.MurmelError, match="Different things.*Ordinary die.*Stick A"):

@@ -27,7 +27,7 @@ from murmel.tallies.reading.values import groups_in
 from murmel.text import LANGUAGES, MurmelError, _, speaking
 
 _SUMMARIES = {"summary", "overview", "bilan", "synthèse", "résumé", "auswertung", "übersicht"}
-_THROWN = {"What was thrown", "Ce qui a été lancé", "Was geworfen wurde"}  # as our exports say it
+_THROWN = {"what was thrown", "ce qui a été lancé", "was geworfen wurde"}  # as our exports say it
 _ENDING = re.compile(r"\.(csv|tsv|tab|txt|dat|xls[xm]|ods)$", re.I)
 
 
@@ -102,15 +102,17 @@ def read_part(sheet: Sheet, wishes: Wishes) -> Part:
 
 
 def _without_thrown(sheet: Sheet) -> tuple[Sheet, str | None]:
-    """An export has a column that says what was thrown."""
-    at = next((n for n, header in enumerate(sheet.rows[0]) if header in _THROWN), None)
+    """An export has a column that says what was thrown. Someone may have put a title above it."""
+    top = (enumerate(row) for row in sheet.rows[:10])
+    at = next((n for cells in top for n, cell in cells if cell.lower() in _THROWN), None)
     if at is None:
         return sheet, None
     keys: dict[str, str] = {}
     for code in LANGUAGES:
         with speaking(code):
             keys |= {_(label): key for key, label in LABELS.items()}
-    said = {cell for row in sheet.rows for cell in row[at : at + 1]} - _THROWN - {""}
+    cells = {cell for row in sheet.rows for cell in row[at : at + 1]}
+    said = {cell for cell in cells if cell and cell.lower() not in _THROWN}
     if not said or said - keys.keys():
         return sheet, None
     if len({keys[label] for label in said}) > 1:
