@@ -16,6 +16,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def last_line(download):
+    return download.value.path().read_text(encoding="utf-8-sig").splitlines()[-1]
+
+
 @pytest.fixture
 def slowly(browser, lab):
     """Opens a notebook, and runs it slowly. No script may fail meanwhile."""
@@ -83,7 +87,7 @@ def test_a_notice_and_a_file_need_no_script_and_a_reload_saves_nothing(browser, 
     button(page, "Download CSV").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="throws.csv").click()
-    assert download.value.path().read_text(encoding="utf-8-sig").strip().endswith(",6")
+    assert last_line(download) == "Group 1,6,Sum of the sticks"
     expect(page.locator(".murmel[lang]")).to_have_count(0)
 
     command(page, "docmanager:save")
@@ -92,6 +96,6 @@ def test_a_notice_and_a_file_need_no_script_and_a_reload_saves_nothing(browser, 
     button(page, "5").click()
     with page.expect_download() as download:
         button(page, "Download CSV").click()
-    assert download.value.path().read_text(encoding="utf-8-sig").strip().endswith(",5")
+    assert last_line(download) == "Group 1,5,Sum of the sticks"
     assert len(saved) == 2
     page.context.close()
