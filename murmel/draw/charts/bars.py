@@ -21,6 +21,7 @@ from murmel.draw.charts.drawing import (
     Drawing,
     Frame,
     Scale,
+    longest_line,
     named,
     rounded_up,
     tick_text,
@@ -145,7 +146,7 @@ def draw_bars(axes: Axes, bars: Bars) -> None:
         shown = np.flatnonzero(lit).tolist() or [0]  # the legend needs one
         look = {"fc": LIT, "hatch": "///", "ec": INK, "lw": 0.5}
         _add(axes, bars.lit[0], places[shown] - 0.4 * step, lit[shown], width, 0, **look)
-    longest = max((len(line) for note in bars.notes for line in note.split("\n")), default=0)
+    longest = max(map(longest_line, bars.notes), default=0)
     is_narrow = axes.figure.figure.get_figwidth() <= NARROW
     if longest and not (is_narrow and longest * len(bars.notes) > NARROW_LETTERS):  # no room
         tops = map(max, zip(*samples.values(), *laws.values(), strict=True))

@@ -128,13 +128,13 @@ class Drawing:
 
     def svg(self) -> str:
         """The picture, from the lasting figure."""
-        layout = self.layout
-        frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
-        blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
-        if language() not in self._pictures:
+        layout, code = self.layout, language()
+        if code not in self._pictures:
+            frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
+            blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
             with settings(STYLE | _PLAIN_SVG):
-                self._pictures[language()] = _sheet(blank, language()).picture(self)
-        return self._pictures[language()]
+                self._pictures[code] = _sheet(blank, code).picture(self)
+        return self._pictures[code]
 
 
 class _Sheet:
@@ -213,20 +213,20 @@ def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
 
 def _narrow(frame: Frame) -> Frame:
     up = _with_short_names(frame.up)
-    beside = max((_letters(name) for _at, name in up.names), default=0)
+    beside = max((longest_line(name) for _at, name in up.names), default=0)
     letters = NARROW_LETTERS - min(max(beside - 8, 0), 16)
     title = _wrapped(frame.title, letters) or frame.title
     return frame._replace(title=title, across=_crowded(frame.across, letters), up=up)
 
 
-def _letters(name: str) -> int:
-    return max(map(len, name.split("\n")))
+def longest_line(text: str) -> int:
+    return max(map(len, text.split("\n")))
 
 
 def _crowded(scale: Scale, letters: int) -> Scale:
     """The axis under a narrow frame. Crowded numbers are thinned out, and words are turned."""
     names, turn = scale.names, scale.turn
-    widths = [_letters(name) for _at, name in names]
+    widths = [longest_line(name) for _at, name in names]
     closest = max(map(sum, pairwise(widths)), default=0) / 2  # letters between two ticks
     every = math.ceil(len(names) * (closest + 1) / letters)
     are_numbers = scale.kind != "log" and all(_NUMBER.fullmatch(name) for _at, name in names)

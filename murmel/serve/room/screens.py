@@ -136,14 +136,13 @@ class PageScreen(Screen):
         if send := self.send:
             send(kind, content, self.cause, metadata or {}, buffers or [])
 
-    async def do(self, kind: Hashable, work: Callable[[], Any]) -> Any:
+    async def do(self, kind: Hashable, work: Callable[[], Any], places: int = PLACES) -> Any:
         """After the page's earlier jobs. A closed page does nothing more, and gives None."""
 
         def on_this_screen() -> Any:
             SCREEN.set(self)
             return None if self._is_closed else work()
 
-        places = 1 if kind == "open" else PLACES  # all equally long, and two would only take turns
         async with self._turn:
             return await in_turn((self.view, kind), on_this_screen, places)
 
@@ -181,7 +180,8 @@ class PageScreen(Screen):
             self._look = getattr(page, "look", None)
             return page.model_id
 
-        return await self.do("open", build)
+        # All openings are equally long, so two at once would only take turns.
+        return await self.do("open", build, places=1)
 
     def look(self) -> None:
         """Have the page look at what others have changed."""
