@@ -150,6 +150,11 @@ def listing(items: Iterable[object], style: Literal["standard", "or"] = "standar
     return format_list([str(item) for item in items], style, locale=locale)
 
 
+def natural_order(name: str) -> str:
+    """A key for sorting, by which table 2 comes before table 10."""
+    return re.sub(r"\d+", lambda figures: figures[0].zfill(10), name.casefold())
+
+
 def in_columns(rows: Sequence[Sequence[str]], gap: int = 3, to_the_left: bool = False) -> str:
     """A table as plain text: names on the left, and the rest, as numbers, on the right."""
     first, *rest = (max(map(len, column)) for column in zip(*rows, strict=True))

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import NamedTuple, Protocol
 from murmel.chance.fit.models import LABELS, OF_PAIRS
 from murmel.files import PathLike, as_path, decode, locked, read_bytes, write_bytes
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, natural_order, number
 
 FORMAT = 1
 MOST_THROWS = 20_000  # in one file, which every tap writes anew
@@ -104,15 +103,10 @@ class TallyFile(MemoryStore):
 
 def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throws:
     """What all the groups tapped in for one model."""
-    chosen = sorted((t for t in tallies if t.model == model), key=lambda t: by_name(t.group))
+    chosen = sorted((t for t in tallies if t.model == model), key=lambda t: natural_order(t.group))
     throws = Throws.from_rows(((t.group, throw) for t in chosen for throw in tallies[t]), report)
     throws._thrown = model
     return throws
-
-
-def by_name(group: str) -> str:
-    """Table 2 comes before table 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), group.casefold())
 
 
 def as_json(tallies: Tallies) -> bytes:

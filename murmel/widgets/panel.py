@@ -189,3 +189,7 @@ def folded(title: str, *parts: widgets.Widget) -> widgets.VBox:
 
 def set_visible(widget: widgets.DOMWidget, visible: bool) -> None:
     widget.layout.display = None if visible else "none"
+
+
+def set_class(widget: widgets.DOMWidget, name: str, is_on: bool) -> None:
+    (widget.add_class if is_on else widget.remove_class)(name)

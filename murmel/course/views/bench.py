@@ -22,7 +22,7 @@ from murmel.text import MurmelError, _, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.designer import Designer
 from murmel.widgets.long_job import LongJob
-from murmel.widgets.panel import Panel, Text, folded, row, set_visible
+from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible
 from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
 READINGS = ("deposit", "clean_win", "shelter", "blank_doublet")
@@ -123,7 +123,7 @@ class Bench(Panel):
         except MurmelError:
             is_stale = True
         set_visible(self._stale, is_stale)
-        (self._table.add_class if is_stale else self._table.remove_class)("murmel-stale")
+        set_class(self._table, "murmel-stale", is_stale)
 
     def _setup(self) -> Setup:
         return new_game(edition=self._edition(), **read_switches(self._readings)).setup

@@ -18,8 +18,7 @@ from murmel.serve.room.room import Room
 from murmel.serve.room.teacher_answers import AnswersTab
 from murmel.serve.room.teacher_groups import GroupsTab
 from murmel.serve.room.teacher_reveal import RevealTab
-from murmel.tallies.storing import by_name
-from murmel.text import MurmelError, _, ngettext
+from murmel.text import MurmelError, _, natural_order, ngettext
 from murmel.widgets.panel import Text, row, set_visible
 
 
@@ -66,7 +65,8 @@ class TeacherView(LivePanel):
         """Hidden names are numbers, and not in the order of joining, which the class has seen."""
         groups = self._file.groups()
         if not self._room.hides_names:
-            return {x.id: x.nickname for x in sorted(groups, key=lambda x: by_name(x.nickname))}
+            in_order = sorted(groups, key=lambda x: natural_order(x.nickname))
+            return {x.id: x.nickname for x in in_order}
         mixed = sorted(groups, key=lambda x: Random(f"{self._file.seal}{x.id}").random())
         return {group.id: _("Group {n}", n=n) for n, group in enumerate(mixed, 1)}
 

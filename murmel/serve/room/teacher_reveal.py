@@ -18,7 +18,7 @@ from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Asked
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing
 from murmel.widgets.class_data.results import Results, export_buttons
-from murmel.widgets.panel import Text, row, set_visible
+from murmel.widgets.panel import Text, row, set_class, set_visible
 
 MODELS = ("sum", "both", "stick", "a", "b", "die", "dice-sum")
 
@@ -73,7 +73,7 @@ class RevealTab(widgets.VBox):
         set_visible(self._of_throws, not posed)
         ask = as_html(posed.ask) if posed else escape(_("What will the class throw most often?"))
         self._question.value = ask if posed or not reveal.shown else ""
-        (self.remove_class if reveal.shown else self.add_class)("murmel-asking")
+        set_class(self, "murmel-asking", not reveal.shown)
         if GUESSES not in reveal.shown:
             said.append(guessed(len(pooling.guesses(self._file, topic))) + ".")
         if not posed and THROWS not in reveal.shown:
@@ -158,7 +158,7 @@ class _Test(widgets.VBox):
             stale = _("The throws have changed since this test. Press “Test the throws” again.")
             is_stale = counts != self._counts
             self._stale.value = reply(escape(stale), "murmel-not-yet") if is_stale else ""
-            (self._results.add_class if is_stale else self._results.remove_class)("murmel-stale")
+            set_class(self._results, "murmel-stale", is_stale)
         set_visible(self, self._pool is not None)
 
 

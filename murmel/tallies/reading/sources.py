@@ -20,7 +20,7 @@ from murmel.tallies.reading.plain import read_text, split_again, text_of
 from murmel.tallies.reading.sheet import MOST_BYTES, MOST_FILES, Sheet, check_shape, quoted
 from murmel.tallies.reading.workbooks import DAMAGE, open_zip, unpack
 from murmel.tallies.reading.xlsx import read_xlsx
-from murmel.text import MurmelError, _, brief, number
+from murmel.text import MurmelError, _, brief, natural_order, number
 
 _ENDINGS = {".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".ods"}
 _OLD_ENDINGS = {".xls", ".xlsb", ".numbers"}  # refused aloud, as they may hold throws
@@ -134,7 +134,7 @@ def _on_disk(path: Path, notes: list[str]) -> Iterator[File]:
         yield File(path.name, read_bytes(path, MOST_BYTES))
         return
     try:
-        inside = sorted(path.iterdir(), key=_natural_order)
+        inside = sorted(path.iterdir(), key=lambda entry: natural_order(entry.name))
     except OSError:
         inside = []
     left = []
@@ -148,10 +148,6 @@ def _on_disk(path: Path, notes: list[str]) -> Iterator[File]:
     if left:
         names = ", ".join(left[:10]) + "…" * (len(left) > 10)
         notes.append(_("Set aside in the folder, as not tables: {names}.", names=names))
-
-
-def _natural_order(path: Path) -> str:
-    return re.sub(r"\d+", lambda figures: figures[0].zfill(10), path.name.casefold())
 
 
 def _uploaded(upload: Mapping[Any, Any]) -> Iterator[File]:
