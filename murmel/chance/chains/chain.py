@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any, Self
 
 import networkx as nx
 
-from murmel.chance.chains.flow import Flow
+from murmel.chance.chains.flow import FARTHEST, Flow
 from murmel.chance.chains.matrices import read_matrix
 from murmel.chance.chains.rows import Rows, Step, as_result, in_fractions, search, sparse_matrix
 from murmel.chance.chains.solving import Passage, closed_classes, passage, reachable, trapped
 from murmel.chance.distributions import Distribution
 from murmel.chance.exact import Number
-from murmel.chance.lengths import MOST_STEPS, Length
+from murmel.chance.lengths import Length
 from murmel.chance.lengths import Step as LengthStep
 from murmel.game.board import Graph
-from murmel.text import MurmelError, _, brief, ngettext, number, whole_number
+from murmel.text import MurmelError, _, brief, ngettext, number, whole_if_it_is, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -121,12 +121,13 @@ class Chain:
     def after(self, steps: int) -> Distribution:
         """The chance of each state after so many steps. A chain that has ended stays put.
 
-        The limit is a million steps. A large chain is refused sooner, after a fixed amount of work.
+        A chain of up to 1,000 states can take 10**18 steps. For a larger one the limit is a fixed
+        amount of work.
         """
+        steps = whole_number(whole_if_it_is(steps), 0, FARTHEST, "steps")
         flow = Flow(self._rows, self._exact, self._start)
-        for _step in range(whole_number(steps, 0, MOST_STEPS, "steps")):
-            flow.step()
-        name = _("After step {n}", n=number(flow.steps))
+        flow.advance(steps)
+        name = _("After step {n}", n=number(steps))
         return self._by_state(dict(enumerate(flow.chances())), name)
 
     def stationary(self) -> Distribution:
@@ -287,6 +288,11 @@ class ChainLength(Length):
         while True:
             yield LengthStep(flow.just_ended(), flow.going_on())
             flow.step()
+
+    def _after(self, steps: int) -> LengthStep:
+        flow = Flow(self._chain._rows, self._chain._exact, self._chain._start)
+        flow.advance(steps)
+        return LengthStep(flow.just_ended(), flow.going_on())
 
     def _longest(self) -> int | None:
         rows = self._chain._rows

@@ -1,4 +1,4 @@
-"""Probability flowing through a chain step by step."""
+"""Probability flowing through a chain step by step, or in leaps."""
 
 import math
 from collections import defaultdict
@@ -14,17 +14,20 @@ from murmel.text import MurmelError, _, number
 MOST_WORK = 3 * 10**9  # in arrows that SciPy follows
 PYTHON_COST = 100  # of following one arrow without it
 MOST_EXACT_WORK = 10**8
+PRODUCTS_PER_ARROW = 25  # NumPy multiplies full matrices so much faster
+FARTHEST = 10**18  # steps, in leaps
+TINY = 1e-290  # processors are very slow on smaller floats
 
 
 class Flow:
-    """Where the chain may be after `steps` steps. What reaches a final state is set aside.
+    """Where the chain may be as it goes on. What reaches a final state is set aside.
 
     It counts in whole numbers out of `whole` while these stay short, then in floats. It keeps
     only the states that hold something until those are many, and then a vector.
     """
 
     def __init__(self, rows: Rows, exact: bool, start: int) -> None:
-        self.steps = self._work = 0
+        self._steps = self._work = 0
         self.exact = exact
         self._given = self._rows = rows
         self._unit = self._whole = 1
@@ -35,6 +38,7 @@ class Flow:
                 for row in rows
             ]
         self._arrows = sum(map(len, rows))
+        self._matrix_cost = self._arrows + 3 * len(rows) + 10_000  # of one step with SciPy
         self._matrix: Any = None
         self._moving: Any = {start: 1} if rows[start] else {}
         self._ended: Any = {} if rows[start] else {start: 1}
@@ -42,19 +46,28 @@ class Flow:
         if not exact:
             self._go_on_in_floats()
 
+    def advance(self, steps: int) -> None:
+        """So many steps. Once the fractions have ended, a small chain leaps if that is quicker."""
+        size, step_cost = len(self._rows), min(PYTHON_COST * self._arrows, self._matrix_cost)
+        leap_cost = steps.bit_length() * (size**3 // PRODUCTS_PER_ARROW + 20_000)
+        can_leap = leap_cost < min(steps * step_cost, MOST_WORK)
+        if steps > MOST_STEPS and not can_leap:
+            raise _too_much_work(MOST_STEPS)
+        for left in range(steps, 0, -1):
+            if can_leap and (not self.exact or self._unit == 1):  # floats hold 0 and 1 exactly
+                self._leap(left - 1)
+                return self.step()  # by itself, for `just_ended`
+            if self._matrix is not None and left > (most := self._steps_in_reach()):
+                raise _too_much_work(self._steps + most)
+            self.step()
+
     def step(self) -> None:
         if self.exact and (
             (self._whole * self._unit).bit_length() > MOST_BITS or self._work > MOST_EXACT_WORK
         ):
             self._go_on_in_floats()
-        if self._work > MOST_WORK or self.steps >= MOST_STEPS:
-            raise MurmelError(
-                _(
-                    "Following this chain for more than {n} steps is too much work. "
-                    "Ask about fewer steps, or for the mean or the stationary distribution.",
-                    n=number(self.steps),
-                )
-            )
+        if self._work > MOST_WORK or self._steps >= MOST_STEPS:
+            raise _too_much_work(self._steps)
         many = 20 + len(self._rows) // 50
         if self._matrix is None and not self.exact and len(self._moving) > many:
             self._go_on_in_vectors()
@@ -62,7 +75,7 @@ class Flow:
             self._step_by_state()
         else:
             self._step_by_matrix()
-        self.steps += 1
+        self._steps += 1
 
     def just_ended(self) -> Number:
         """The chance that the last step was the one that ended the chain."""
@@ -82,6 +95,28 @@ class Flow:
 
     def _share(self, weight: Any) -> Number:
         return Exact(weight, self._whole) if self.exact else float(weight)
+
+    def _steps_in_reach(self) -> int:
+        return (MOST_WORK - self._work) // self._matrix_cost + 1
+
+    def _leap(self, steps: int) -> None:
+        """Squaring the matrix gives those of 2, 4, 8… steps, and any number is a sum of these."""
+        now, matrix = np.array(self.chances(), float), np.zeros((len(self._rows),) * 2)
+        for state, row in enumerate(self._rows):
+            for to, chance in (row or {state: 1}).items():
+                matrix[state, to] = chance
+        while steps:
+            if steps % 2:
+                now = now @ matrix
+            steps //= 2
+            matrix = matrix @ matrix
+            matrix /= matrix.sum(axis=1, keepdims=True)  # or rounding errors would double too
+            matrix[matrix < TINY] = 0
+        now /= now.sum()
+        held = dict(enumerate(now.astype(int if self.exact else float).tolist()))
+        self._matrix = None
+        self._moving = {state: p for state, p in held.items() if p and self._rows[state]}
+        self._ended = {state: p for state, p in held.items() if not self._rows[state]}
 
     def _step_by_state(self) -> None:
         arrived: dict[int, Any] = defaultdict(int)
@@ -106,8 +141,8 @@ class Flow:
         self._ended[self._finals] += arrived
         self._just_ended = arrived.sum()
         self._moving[self._finals] = 0
-        self._moving[self._moving < 1e-290] = 0  # processors are very slow on the tiniest floats
-        self._work += self._arrows + 3 * len(self._rows) + 10_000
+        self._moving[self._moving < TINY] = 0
+        self._work += self._matrix_cost
 
     def _go_on_in_floats(self) -> None:
         self._moving = {state: weight / self._whole for state, weight in self._moving.items()}
@@ -122,3 +157,13 @@ class Flow:
         self._matrix = sparse_matrix(self._rows).T.tocsr()
         self._finals = np.flatnonzero([not row for row in self._rows])
         self._moving, self._ended = vector(self._moving), vector(self._ended)
+
+
+def _too_much_work(steps: int) -> MurmelError:
+    return MurmelError(
+        _(
+            "Following this chain for more than {n} steps is too much work. "
+            "Ask about fewer steps, or for the mean or the stationary distribution.",
+            n=number(steps),
+        )
+    )

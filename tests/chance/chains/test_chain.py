@@ -10,7 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from murmel import Chain, MurmelError
+from murmel import Chain, MurmelError, meadow_walk
+from murmel.chance.chains.flow import Flow
 
 HALF = F(1, 2)
 JUMPS = {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100, 16: 6}
@@ -222,3 +223,49 @@ def test_questions_past_the_limits_are_refused(monkeypatch):
     monkeypatch.setattr("murmel.chance.chains.flow.MOST_WORK", 10**6)
     with pytest.raises(MurmelError, match="too much work"):
         large.length().median()
+
+
+def ring(squares, ways):
+    return Chain(0, lambda now: {(now + way) % squares: F(1, len(ways)) for way in ways})
+
+
+@pytest.mark.parametrize("steps", [10**6, 1e6, 10**18])
+def test_the_marmot_may_walk_for_very_long(steps):
+    evenly = {"burrow": 0} | dict.fromkeys(range(8), 1 / 8)
+    assert meadow_walk().after(steps) == pytest.approx(evenly, abs=1e-15)
+
+
+@pytest.mark.parametrize("steps", [10**3, 10**6 + 1, 10**12, 10**18])
+def test_a_slow_chain_is_not_taken_for_a_settled_one(steps):
+    rare = F(1, steps)
+    switch = Chain("a", {"a": {"a": 1 - rare, "b": rare}, "b": {"b": 1 - rare, "a": rare}})
+    known = (1 + math.exp(steps * math.log1p(-2 / steps))) / 2
+    assert switch.after(steps)["a"] == pytest.approx(known, rel=1e-12)
+
+
+def test_a_periodic_chain_keeps_its_beat():
+    assert ring(4, (1, -1)).after(10**18 - 1) == {0: 0, 1: 0.5, 2: 0, 3: 0.5}
+    certain = ring(7, (1,)).after(10**18)
+    assert certain[pow(10, 18, 7)] == 1 and all(isinstance(p, F) for p in certain.values())
+
+
+def test_fractions_are_kept_while_they_are_short():
+    ways = sum(math.comb(3000, right) for right in range(3001) if (2 * right - 3000) % 5 == 0)
+    assert ring(5, (1, -1)).after(3000)[0] == F(ways, 2**3000)
+
+
+def test_a_long_wait_has_its_chance_and_its_tail():
+    rare = F(1, 10**6)
+    wait = Chain("on", {"on": {"on": 1 - rare, "off": rare}, "off": {}}).length()
+    tail = math.exp(10**6 * math.log1p(-1e-6))
+    assert wait.more_than(10**6) == pytest.approx(tail, rel=1e-12)
+    assert wait.chance(10**6) == pytest.approx(tail / (10**6 - 1), rel=1e-12)
+
+
+@pytest.mark.parametrize("steps", [10**6, 10**9])
+def test_a_large_chain_is_refused_before_the_work_is_done(monkeypatch, steps):
+    taken, step = [], Flow.step
+    monkeypatch.setattr(Flow, "step", lambda flow: taken.append(step(flow)))
+    with pytest.raises(MurmelError, match="too much work"):
+        ring(5000, (1, -1)).after(steps)
+    assert len(taken) < 200
