@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 import murmel
+from murmel.files import refused
 from murmel.text import LANGUAGES, N_, MurmelError, _, set_language
 
 COMMANDS = {
@@ -29,7 +30,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot hold every letter
     try:
-        return _run(words)
+        status = _run(words)
+        print(end="", flush=True)  # a full disk must show here, and not as Python ends
+        return status
     except MurmelError as error:
         print(f"murmel: {error}", file=sys.stderr)
         return 1
@@ -37,8 +40,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(_("Stopped."), file=sys.stderr)
         return 130
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _end_output()
         return 0
+    except OSError as error:
+        _end_output()
+        print(f"murmel: {refused(error)}", file=sys.stderr)
+        return 1
+
+
+def _end_output() -> None:
+    """Drop what cannot be printed, or Python would try again as it ends."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(words: list[str]) -> int:

@@ -1,19 +1,26 @@
 """Reading and writing users' files, with errors that they can act on."""
 
 import codecs
+import errno
 import os
+import re
 import secrets
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from murmel.text import MurmelError, _, brief, number
+from murmel.text import N_, MurmelError, _, brief, number
 
 PathLike = str | os.PathLike[str]
 PATIENCE = 5  # seconds to wait for a lock
+PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries to replace a file
+HELD_OPEN = (5, 32)  # Windows' "access is denied" and "used by another process"
+DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
+STALE = 24 * 60 * 60  # seconds; so much, because a file server's clock may be hours off
 
 
 def as_path(given: PathLike) -> Path:
@@ -80,26 +87,71 @@ def writing(given: PathLike) -> Iterator[BinaryIO]:
     path = as_path(given)
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:
-        try:
-            with draft.open("xb") as file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        _sweep_up(path.parent.absolute())
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        move(draft, path)
     except OSError as error:
         raise unwritable(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@cache  # once for each folder, which may be large
+def _sweep_up(folder: Path) -> None:
+    """Remove the drafts that a crash left behind. A recent one may still be being written."""
+    with suppress(OSError):
+        for name in filter(DRAFT.fullmatch, os.listdir(folder)):
+            with suppress(OSError):
+                if time.time() - (folder / name).lstat().st_mtime > STALE:
+                    (folder / name).unlink()
+
+
+def move(old: Path, new: Path) -> Path:
+    """Rename or replace. On Windows, a virus scanner or OneDrive may hold a file for a moment."""
+    for pause in PAUSES:
+        try:
+            return old.replace(new)
+        except OSError as error:
+            if getattr(error, "winerror", None) not in HELD_OPEN:
+                raise
+        time.sleep(pause)
+    return old.replace(new)
+
+
+def make_folder(path: Path, parents: bool = True) -> None:
+    try:
+        path.mkdir(parents=parents, exist_ok=True)
+    except OSError as error:
+        raise _explained(N_("The folder {path} cannot be made ({reason})."), path, error) from None
 
 
 def unwritable(path: PathLike, error: Exception) -> MurmelError:
-    return MurmelError(
-        _(
-            "{path} cannot be written ({reason}). Choose another name or folder.",
-            path=path,
-            reason=getattr(error, "strerror", None) or error,
-        )
-    )
+    return _explained(N_("{path} cannot be written ({reason})."), path, error)
+
+
+def refused(error: OSError) -> MurmelError:
+    """For an error that nothing foresaw, on its way into a widget or the shell."""
+    if error.filename is None:
+        return _explained(N_("The system refused that ({reason})."), "", error)
+    return _explained(N_("{path} cannot be used ({reason})."), error.filename, error)
+
+
+def _explained(message: str, path: PathLike, error: Exception) -> MurmelError:
+    code = getattr(error, "errno", None)
+    if code in (errno.ENOSPC, errno.EDQUOT):
+        way_out = _("The disk is full. Free some space, and try again.")
+    elif getattr(error, "winerror", None) in HELD_OPEN:
+        way_out = _("Close any program that has it open, or work in a folder where you may save.")
+    elif code in (errno.EACCES, errno.EPERM, errno.EROFS):
+        way_out = _("You may not save there. Work in a folder of your own, such as Documents.")
+    else:
+        way_out = _("Choose another name or folder.") if path else ""
+    reason = getattr(error, "strerror", None) or error
+    return MurmelError(f"{_(message, path=path, reason=reason)} {way_out}".strip())
 
 
 def free_path(given: PathLike) -> Path:

@@ -1,61 +1,65 @@
-"""numba where there is one, plain Python where there is none.
-
-numba keeps what it compiles beside the package, or else in the user's cache folder.
-"""
+"""numba where it works, plain Python where it does not. Importing this does not load numba."""
 
 import sys
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib.util import find_spec
 
-from murmel.text import _
+from murmel.text import _, fault_of
 
-try:
-    import numba
-except ImportError:  # a browser-only Python, or a NumPy that is too new for numba
-    numba = None  # type: ignore[assignment]
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-HAS_NUMBA: bool = numba is not None and not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+HAS_NUMBA = find_spec("numba") is not None  # whether it works shows only when it is tried
+_has_failed = False
 _said: set[str] = set()
-_announced: set[Any] = set()
+_widget: ContextVar[Callable[[str], None] | None] = ContextVar("widget", default=None)
 
 
-def jit(function: Function) -> Function:
-    """Compile on first call, and keep the result on disk. Other threads run while it does."""
-    if not HAS_NUMBA:
-        return function
-    try:
-        return numba.njit(cache=True, nogil=True)(function)  # type: ignore[return-value]
-    except RuntimeError:  # no folder can be written: compile anew in each process
-        return numba.njit(nogil=True)(function)  # type: ignore[return-value]
+def may_work() -> bool:
+    """Whether numba is installed, and has not failed so far."""
+    return HAS_NUMBA and not _has_failed
 
 
-def announce_compiling(function: Any) -> None:
-    """Call this before a `jit` function, so that a long first call explains itself."""
-    if not HAS_NUMBA:
-        say_once(_("numba is missing here. Everything works, but more slowly."))
+def attempt(work: Callable[[], object]) -> bool:
+    """Do work that loads numba or compiles. If False, the caller must manage without numba."""
+    global _has_failed
+    if may_work():
+        try:
+            work()
+            return True
+        except Exception as error:  # a broken numba can raise anything
+            _has_failed = True
+            cause = _("numba does not work here ({fault}).", fault=fault_of(error).splitlines()[0])
+    elif HAS_NUMBA:
+        return False
     else:
-        _announced.add(function)
+        cause = _("numba is missing here.")
+    say_once(cause + " " + _("Everything works, but more slowly, and with fewer games by default."))
+    return False
+
+
+@contextmanager
+def saying_in(show: Callable[[str], None]) -> Iterator[None]:
+    """Nobody sees what a widget's callback prints, so in this block the widget shows it."""
+    before = _widget.set(show)
+    try:
+        yield
+    finally:
+        _widget.reset(before)
 
 
 def say_once(message: str) -> None:
     if message not in _said:
         _said.add(message)
-        print(message, file=sys.stderr, flush=True)
+        if show := _widget.get():
+            show(message)
+        else:
+            print(message, file=sys.stderr, flush=True)
 
 
-if HAS_NUMBA:
-    from numba.core import event
-
-    class _Announcer(event.Listener):
-        """numba calls this when it has found nothing on disk."""
-
-        def on_start(self, compiling: Any) -> None:
-            if compiling.data["dispatcher"] in _announced:
-                say_once(_("Compiling for this computer. Only the first time takes this long."))
-
-        def on_end(self, compiling: Any) -> None:
-            pass
-
-    event.register("numba:compile", _Announcer())
+def say_compiling(is_compiling: bool) -> None:
+    """A widget says so for as long as it lasts."""
+    message = _("Compiling for this computer. Only the first time takes this long.")
+    if show := _widget.get():
+        show(message if is_compiling else "")
+    else:
+        say_once(message)

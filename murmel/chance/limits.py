@@ -1,9 +1,9 @@
 """How many games may be asked for. Nothing large is imported here."""
 
 import os
-from importlib.util import find_spec
 from numbers import Integral
 
+from murmel.chance import compiled
 from murmel.text import MurmelError, _, brief, number, whole_if_it_is, whole_number
 
 MOST_GAMES = 20_000_000
@@ -41,8 +41,19 @@ def check_games(given: object, place: str = "games") -> int:
     return whole_number(given, 1, most, place)
 
 
-def default_games(games: int) -> int:
-    """A size for a run that nobody chose: `games`, or fewer without numba or under a cap."""
-    if find_spec("numba") is None:
-        games = min(games, max(games // SLOWER, FEWEST_BY_DEFAULT))
+def default_games(games: int, variant: str = "classic", fewest: int = FEWEST_BY_DEFAULT) -> int:
+    """A size for a run that nobody chose: `games`, or fewer without numba or under a cap.
+
+    It tries numba, which can take seconds, so ask only when the run is about to start.
+    """
+    from murmel.chance.simulation.batches import has_kernel
+
+    has_kernel(variant)
+    return likely_games(games, fewest)
+
+
+def likely_games(games: int, fewest: int = FEWEST_BY_DEFAULT) -> int:
+    """`default_games` by what is known so far, for a label."""
+    if not compiled.may_work():
+        games = min(games, max(games // SLOWER, fewest))
     return min(games, most_games())

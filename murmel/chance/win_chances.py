@@ -19,7 +19,7 @@ from murmel.text import _, number, percent
 Key = TypeVar("Key")
 
 PLAYOUTS = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
-THROWS_TO_SPEND = 2_500_000 if compiled.HAS_NUMBA else 20_000  # on one answer, by default
+THROWS_TO_SPEND, THROWS_WITHOUT_NUMBA = 2_500_000, 20_000  # on one answer, by default
 TRIAL_GAMES = 5
 
 
@@ -54,7 +54,7 @@ def win_chances(state: State, playouts: int | None = None, seed: int | None = 0)
     state: a `State`. An open choice is made at random too.
     playouts: the games to play where no exact answer is to be had: outside the race, or in one
         that is too large. The default is 20,000, for a 95% margin of at most 0.7 percentage
-        points, or fewer where games are long or numba is missing.
+        points, or fewer where games are long or there is no numba.
     seed: of those games.
 
     The result is a dict, with `exact`, `playouts`, and the number that stayed `unfinished`.
@@ -97,16 +97,15 @@ def _chances(states: list[State], playouts: int | None, seed: int | None) -> lis
 
 
 def _affordable(states: list[State], seed: int) -> int:
-    """Counted in throws and not in seconds, so that every computer gives the same answer."""
+    """Counted in throws and not in seconds, so that a slow computer gives the same answer."""
     ends = (end for state in states for end, _chance in _ends_of_throw(state))
     start = next((end for end in ends if not end.is_over), None)
     if start is None:
         return min(PLAYOUTS[0], most_games())
     trial = player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))
     cost = len(states) * trial["throws"].mean()
-    return min(
-        next((n for n in PLAYOUTS if n * cost <= THROWS_TO_SPEND), PLAYOUTS[-1]), most_games()
-    )
+    throws = THROWS_TO_SPEND if compiled.may_work() else THROWS_WITHOUT_NUMBA
+    return min(next((n for n in PLAYOUTS if n * cost <= throws), PLAYOUTS[-1]), most_games())
 
 
 def _played_out(state: State, playouts: int, seed: int) -> Chances[Colour]:

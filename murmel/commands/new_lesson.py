@@ -11,7 +11,7 @@ from murmel.course.cells import Cell
 from murmel.course.copies import as_bytes, notebook
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import PICTURE, Source, example, slug, source_of
-from murmel.files import as_path, unwritable, write_bytes
+from murmel.files import as_path, make_folder, write_bytes
 from murmel.text import MurmelError, _
 
 
@@ -58,8 +58,5 @@ def _write_pictures(source: Source, folder: Path) -> None:
     links = {link for cell in source.cells for _words, link in PICTURE.findall(cell.text)}
     for name in links & PICTURES.keys():
         if not os.path.lexists(path := folder / name):
-            try:
-                path.parent.mkdir(exist_ok=True)
-            except OSError as error:
-                raise unwritable(path, error) from None
+            make_folder(path.parent)
             write_bytes(path, drawn(name, source.language))

@@ -5,7 +5,7 @@ import os
 from functools import partial
 from pathlib import Path
 
-from murmel.files import as_path, free_path, unwritable, write_bytes
+from murmel.files import as_path, free_path, make_folder, write_bytes
 from murmel.game.edition import as_edition
 from murmel.printing.paper import PAPERS
 from murmel.text import MurmelError, _, pick, whole_number
@@ -98,7 +98,7 @@ def _target(arguments: argparse.Namespace, name: str, one_of_many: bool = False)
     if one_of_many and is_pdf:
         raise MurmelError(_("--lesson all writes a PDF for each lesson. Give --output a folder."))
     if one_of_many or is_folder:
-        _make_folder(path)
+        make_folder(path)
         return path / name if arguments.overwrite else free_path(path / name)
     if not is_pdf:  # also keeps a slip of the hand from replacing an edition or a notebook
         path = path.with_name(f"{path.name}.pdf")
@@ -107,13 +107,6 @@ def _target(arguments: argparse.Namespace, name: str, one_of_many: bool = False)
             _("{path} is already there. Choose another name, or add --overwrite.", path=path)
         )
     return path
-
-
-def _make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise unwritable(path, error) from None
 
 
 def _write(path: Path, pdf: bytes) -> None:

@@ -7,14 +7,14 @@ import re
 import sys
 import threading
 import webbrowser
-from contextlib import closing, suppress
+from contextlib import closing
 
 import segno
 
 from murmel.chance.limits import CAP, MOST_GAMES, most_games
 from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.copies import refuse_twins
-from murmel.files import as_path, locked
+from murmel.files import as_path, locked, make_folder
 from murmel.serve.room import network
 from murmel.serve.room.class_file import NAME, ClassFile
 from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
@@ -56,8 +56,7 @@ def run(arguments: argparse.Namespace) -> None:
     for source in own:
         refuse_code(source, source.path.name)
     folder = as_path(arguments.folder)
-    with suppress(OSError):  # then locking fails too, and says why
-        folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     twice = _(
         "The class in {folder} is being served already. Use its window, or stop it there with "
         "Ctrl-C first.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from murmel.chance.intervals import wilson
-from murmel.chance.limits import default_games
+from murmel.chance.limits import default_games, likely_games
 from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.tournament import span
 from murmel.draw.words import edition_note, word
@@ -27,7 +27,7 @@ USUAL_GAMES = 100_000
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    how_many = _("how many games; the default is {n}", n=number(default_games(USUAL_GAMES)))
+    how_many = _("how many games; the default is {n}", n=number(likely_games(USUAL_GAMES)))
     games = parser.add_mutually_exclusive_group()
     games.add_argument("count", nargs="?", type=int, metavar="N", help=how_many)
     games.add_argument("--games", "-n", type=int, metavar="N", help=_("the same as N"))
@@ -73,9 +73,9 @@ def run(arguments: argparse.Namespace) -> None:
     setup = make_setup(arguments.variant.replace("-", "_"), marmots, arguments.edition, **switches)
     strategies = _strategies(arguments.strategy)
     path = None if arguments.csv in (None, "-") else _target(arguments.csv, arguments.overwrite)
-    asked = (arguments.count, arguments.games, default_games(USUAL_GAMES))
+    games = arguments.games if arguments.count is None else arguments.count
     table = simulate(
-        next(games for games in asked if games is not None),
+        default_games(USUAL_GAMES, setup.variant) if games is None else games,
         arguments.seed,
         strategies,
         progress=sys.stderr.isatty(),

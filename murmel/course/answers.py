@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from murmel.files import check_size, decode, free_path, locked, read_bytes, write_bytes
+from murmel.files import check_size, decode, free_path, locked, make_folder, read_bytes, write_bytes
 from murmel.text import MurmelError, _
 
 FOLDER = "murmel-answers"
@@ -153,8 +153,7 @@ class AnswerFolder(AnswerStore):
             return _paper_in(path) if path else Paper(lesson, "", {}, {})
 
     def _turn(self, lesson: LessonId) -> contextlib.AbstractContextManager[None]:
-        with contextlib.suppress(OSError):  # then locking fails too, and says why
-            self.folder.mkdir(exist_ok=True)
+        make_folder(self.folder, parents=False)
         return locked(self.folder / f"{stem(lesson)}.json")
 
     @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """The folder that holds the copies. It is brought up to date, but never over anybody's work."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from murmel.course import copies
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import Source, text_language
-from murmel.files import PathLike, as_path, free_path, unwritable, write_bytes
+from murmel.files import PathLike, as_path, free_path, make_folder, move, unwritable, write_bytes
 from murmel.text import LANGUAGES, MurmelError, _, language
 
 
@@ -25,27 +26,19 @@ def default_folder(teacher: bool) -> Path:
 
 def write_copies(given: PathLike, teacher: bool, own: Sequence[Source] = ()) -> Filled:
     folder, pages = as_path(given), copies.pages(teacher, own)
-    try:
-        _refuse_to_mix(folder, teacher)
-        for inside in ("pictures", copies.EXPLORE):
-            (folder / inside).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise MurmelError(
-            _(
-                "The folder {path} cannot be made ({reason}). Choose another one.",
-                path=folder,
-                reason=error.strerror,
-            )
-        ) from None
+    make_folder(folder)
+    _refuse_to_mix(folder, teacher)
+    for inside in ("pictures", copies.EXPLORE):
+        make_folder(folder / inside)
     for name in PICTURES:
-        if not (folder / name).exists():
+        if not os.path.exists(folder / name):
             write_bytes(folder / name, drawn(name, text_language()))
     for source in copies.explorations():
         pages[f"{copies.EXPLORE}/{source.name}"] = json.loads(source.read_bytes())
     done, teachers = Filled([], [], []), {copies.copy_name(source, teacher) for source in own}
     for name, page in pages.items():
         path = folder / name
-        state = _state(path, page) if path.exists() else "outdated"
+        state = _state(path, page) if os.path.exists(path) else "outdated"
         if state == "worked in" and name in teachers:  # or the class would get the old lesson
             done.put_aside.append(_put_aside(path))
         elif state != "outdated":
@@ -74,7 +67,7 @@ def _state(path: Path, new: copies.Notebook) -> str:
 
 def _put_aside(path: Path) -> Path:
     try:
-        return path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+        return move(path, free_path(path.with_stem(f"{path.stem}-earlier")))
     except OSError as error:
         raise unwritable(path, error) from None
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from murmel.course.answers import AnswerFolder, Answers, AnswerStore, Attempt, LessonId, Work
+from murmel.course.answers import AnswerFolder, Answers, AnswerStore, Attempt, LessonId, Paper, Work
 from murmel.text import MurmelError, _, can
 
 NAME = "name"  # the entry of the work that says whose it is
@@ -24,9 +24,13 @@ class Sheet:
         self.work: Work = {}
         self.turn, self.trouble = 0, ""  # the turn counts the pupils
         self.is_turning = False  # meanwhile, code in the notebook is still the last pupil's
+        self.handed_in = b""  # the `state` that was last downloaded
         self._unsaved: list[tuple[str, Attempt]] = []
         self._unsaved_work: Work = {}
         self.is_claimed = not (isinstance(store, AnswerFolder) and store.earlier(lesson))
+
+    def state(self) -> bytes:
+        return Paper("", "", self.answers, self.work).to_bytes()
 
     def add(self, question: str, attempt: Attempt) -> None:
         self._unsaved.append((question, attempt))
@@ -59,6 +63,17 @@ class Sheet:
             self._work_store.keep_work(self.lesson, name, entry)
             del self._unsaved_work[name]
 
+    def _put_aside(self) -> None:
+        """Work that cannot be saved is dropped only once it has been handed in."""
+        try:
+            self._save()
+        except MurmelError as error:
+            if self.handed_in != self.state():
+                cause = _("The answers so far cannot be put aside, so they are still here.")
+                way_out = _("To go on here, press “Hand in” to download them, and try again.")
+                raise MurmelError(f"{cause} {error} {way_out}") from None
+            self._unsaved, self._unsaved_work = [], {}
+
     def turn_to(self, earlier: Path | None) -> None:
         """Go on with earlier work, or start afresh. The work so far stays in its file."""
         assert isinstance(self.store, AnswerFolder)
@@ -66,10 +81,10 @@ class Sheet:
             self.store.chosen.pop(self.lesson, None)
             self._unsaved = [(name, a) for name, tries in self.answers.items() for a in tries]
             self._unsaved_work = dict(self.work)
-            self._save()
+            self._put_aside()
         self.store.chosen = {self.lesson: earlier} if earlier else {}
         self.answers, self.work, self.listeners, self.is_claimed = {}, {}, [], True
-        self.turn += 1
+        self.turn, self.handed_in = self.turn + 1, b""
         self.refresh()
         self.is_turning = True
         try:

@@ -83,7 +83,7 @@ class TallyFile(MemoryStore):
         self.path = as_path(path).absolute()  # the notebook may change its folder later
 
     def read(self) -> Tallies:
-        if sys.platform == "win32" and self.path.exists():  # there, a reader blocks a writer
+        if sys.platform == "win32" and os.path.exists(self.path):  # there, a reader blocks a writer
             with locked(self.path):
                 return self._load()
         return self._load()

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
+from murmel.chance.compiled import saying_in
 from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
+from murmel.files import refused
 from murmel.text import MurmelError, _, language
 from murmel.widgets.browser import Markup, assets
 
@@ -21,12 +23,19 @@ class _Frame(widgets.Box):
 
     def __init__(self) -> None:
         self.text, self.link, self._shown = "", "", Markup()
+        self._notice = self._remark = ""  # as HTML
         super().__init__([assets("panel", language()), self._shown], _dom_classes=["murmel-frame"])
 
     def say(self, text: str, is_error: bool = False) -> None:
         self.text = text
         kind = "murmel-notice murmel-error" if is_error else "murmel-notice"
-        self._shown.value = (text and tag("div", html.escape(text), class_=kind)) + self.link
+        self._notice = text and tag("div", html.escape(text), class_=kind)
+        self._shown.value = self._remark + self._notice + self.link
+
+    def remark(self, text: str) -> None:
+        """A word on this computer, which outlasts the notices."""
+        self._remark = text and tag("div", html.escape(text), class_="murmel-notice")
+        self._shown.value = self._remark + self._notice + self.link
 
     def offer(self, name: str, content: bytes) -> None:
         """The script clicks on the link, once for each `data-file`."""
@@ -95,10 +104,12 @@ class Panel(widgets.VBox):
         """Run a callback. Jupyter would hide its error, so show it here."""
         self._frame.clear()
         try:
-            with self._as_built():
+            with self._as_built(), saying_in(self._frame.remark):
                 action()
         except MurmelError as error:
             self._say(str(error), is_error=True)
+        except OSError as error:
+            self._say(str(refused(error)), is_error=True)
         except KeyboardInterrupt:
             self._say(_("Stopped."))
         except ModuleNotFoundError as error:

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from murmel.chance import compiled
+from murmel.chance.chains.race_sweep import sweep
 from murmel.chance.one_throw import turn_chances
 from murmel.game.names import APPLES, RACE, Colour
 from murmel.game.position import Position
@@ -156,14 +158,8 @@ def _table(race: _Race, marmots: list[Colour]) -> _Table:
         return _tables[-1]
 
 
-def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
-    from murmel.chance import compiled
-    from murmel.chance.chains.race_sweep import sweep
-
-    edition = race.setup.edition
-    sizes = [edition.lap + 1 - run for run in race.runs]
-    positions = math.prod(sizes) * len(marmots)
-    most = MOST_POSITIONS if compiled.HAS_NUMBA else MOST_POSITIONS_WITHOUT_NUMBA
+def _check_size(positions: int) -> None:
+    most = MOST_POSITIONS if compiled.may_work() else MOST_POSITIONS_WITHOUT_NUMBA
     if positions > most:
         raise TooManyPositions(
             _(
@@ -173,6 +169,13 @@ def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
                 most=number(most),
             )
         )
+
+
+def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
+    edition = race.setup.edition
+    sizes = [edition.lap + 1 - run for run in race.runs]
+    positions = math.prod(sizes) * len(marmots)
+    _check_size(positions)
     throws = turn_chances(race.setup)
     moving = sum(again + passing for pips, again, passing in throws if pips)
     idle = sum(passing for pips, _again, passing in throws if not pips)
@@ -182,8 +185,7 @@ def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
             by_pips[:, pips] = again / moving, passing / moving
     strides = [math.prod(sizes[:n]) for n in range(len(sizes))]
     chances = np.zeros((math.prod(sizes), len(marmots), len(race.needs)))
-    compiled.announce_compiling(sweep)
-    sweep(
+    arguments = (
         chances,
         np.array(race.runs),
         np.array(strides),
@@ -193,4 +195,13 @@ def _work_out(race: _Race, marmots: list[Colour]) -> _Table:
         by_pips[1],
         float(idle / (idle + moving)),
     )
+
+    def sweep_quickly() -> None:
+        from murmel.chance.jit import jit
+
+        jit(sweep)(*arguments)
+
+    if not compiled.attempt(sweep_quickly):
+        _check_size(positions)  # numba may have failed just now
+        sweep(*arguments)
     return _Table(race, strides, chances)

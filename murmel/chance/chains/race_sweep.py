@@ -2,17 +2,14 @@
 
 Marmots are numbered in seat order, and the contenders are those that can still win.
 A position's number has the runs beyond `start` as its digits. Running raises it, so all that a
-position needs is known when its turn comes.
+position needs is known when its turn comes. numba compiles this, so it keeps to loops and arrays.
 """
 
 from typing import Any
 
 import numpy as np
 
-from murmel.chance.compiled import jit
 
-
-@jit
 def sweep(
     table: Any,  # to fill: [position, turn, contender]
     start: Any,  # by marmot: the lowest run

@@ -1,7 +1,5 @@
 """Plays a run in short batches, so that it can use every core, show progress and be stopped.
 
-Importing this loads numba, so other modules do that only when a run starts.
-
 Built-in strategies play on the kernel, in threads. A user's function, or any without numba, plays
 on the readable engine, in joblib's processes if the run is long. It stays in this process if it
 cannot be pickled, or if its values change during the first games, as when it keeps notes. That
@@ -23,6 +21,7 @@ import numpy as np
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
 from murmel.chance.simulation.runs import NOBODY, Report, Rows, RunPlan, is_built_in, reason
+from murmel.game.state import new_game
 from murmel.text import MurmelError, _, brief, language, set_language, whole_number
 
 Player = Callable[[range], Rows]
@@ -36,8 +35,6 @@ PROCESSES_PAY_SECONDS = 4  # starting them takes about a second
 
 def player_of(plan: RunPlan) -> Player:
     """The fastest way to play this plan's games, by their numbers."""
-    if not compiled.HAS_NUMBA:
-        compiled.announce_compiling(None)
     if not on_kernel(plan):
         return partial(engine_games.play_games, plan)
     from murmel.chance.simulation.kernel.games import kernel_player
@@ -46,7 +43,19 @@ def player_of(plan: RunPlan) -> Player:
 
 
 def on_kernel(plan: RunPlan) -> bool:
-    return compiled.HAS_NUMBA and not _own_functions(plan)
+    return not _own_functions(plan) and has_kernel(plan.start.setup.variant)
+
+
+def has_kernel(variant: str) -> bool:
+    """Whether its games can be compiled. The first call finds out by doing it."""
+
+    def load() -> None:
+        from murmel.chance.simulation.kernel import games
+
+        if not games.is_ready(variant):
+            games.kernel_player(RunPlan(new_game(variant=variant), 0, {}))
+
+    return compiled.attempt(load)
 
 
 def _own_functions(plan: RunPlan) -> list[object]:

@@ -154,7 +154,7 @@ def plan_of(run: PhaseCounts) -> RunPlan:
 
 def play_into(run: PhaseCounts, games: int) -> Iterator[int]:
     """Add the games that `simulate` would play, and tell after each batch how many there are."""
-    from murmel.chance.simulation.batches import batches  # loads numba
+    from murmel.chance.simulation.batches import batches
 
     with contextlib.closing(batches(plan_of(run), games, None)) as played:
         for _numbers, rows in played:

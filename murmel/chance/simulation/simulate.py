@@ -93,7 +93,7 @@ def simulate(
 
 
 def games_table(plan: RunPlan, games: int, report: Report, cores: int | None) -> "pd.DataFrame":
-    # Only now, so that a refusal is quick and a replay loads neither pandas nor numba.
+    # Only now, so that a refusal is quick and a replay does not load pandas.
     import pandas as pd
 
     from murmel.chance.simulation.batches import run

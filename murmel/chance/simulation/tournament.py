@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel.chance.intervals import wilson
-from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.limits import check_games, default_games, likely_games, most_games
 from murmel.chance.simulation.runs import (
     Progress,
     Report,
@@ -112,9 +112,10 @@ def tournament(
     setup = plan.start.setup
     sides = list(dict.fromkeys(setup.team(colour) for colour in setup.marmots))
     entrants = _entrants(strategies, len(sides))
-    if games is None:
-        built_in = all(map(is_built_in, entrants.values()))
-        games = default_games(USUAL_GAMES if built_in else USUAL_GAMES_ON_ENGINE)
+    if games is None and all(map(is_built_in, entrants.values())):
+        games = default_games(USUAL_GAMES, setup.variant)
+    elif games is None:
+        games = likely_games(USUAL_GAMES_ON_ENGINE)  # nothing is compiled for these games
     rounds = whole_number(check_games(games), len(sides), most_games(), "games") // len(sides)
 
     won = {name: np.zeros(rounds, np.uint8) for name in entrants}

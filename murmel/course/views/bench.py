@@ -27,6 +27,7 @@ from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
 READINGS = ("deposit", "clean_win", "shelter", "blank_doublet")
 MOST_LOGGED = 50
+ENOUGH = 1_000  # even without numba: with fewer games, the margins hide what a change does
 
 
 class Tested(NamedTuple):
@@ -135,7 +136,7 @@ class Bench(Panel):
         self._compare(self._shown[0], new_game().setup)
 
     def _compare(self, *pair: Tested | Setup) -> None:
-        games = default_games(self._games)
+        games = default_games(self._games, fewest=ENOUGH)
         runs = [x if isinstance(x, Tested) else Trial(x, games, as_seed(None)) for x in pair]
         waiting = [run for run in runs if isinstance(run, Trial)]
 

@@ -1,5 +1,6 @@
 """Handing in a lesson's answers, and the teacher's table of them."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import ipywidgets as widgets
@@ -41,9 +42,6 @@ class HandIn(Panel):
         if sheet.is_turning and not (sheet.answers or sheet.work):
             self._say(_("The lesson is ready for a fresh start."))
 
-    def _state(self) -> bytes:
-        return Paper("", "", self._sheet.answers, self._sheet.work).to_bytes()
-
     def _follow(self) -> None:
         source = self._source
         answers = with_drafts(source, self._sheet.answers, self._sheet.work)
@@ -54,7 +52,7 @@ class HandIn(Panel):
             self._progress.show(_("You have answered all the main questions."))
         else:
             self._progress.show(_("You have answered everything."))
-        if self._handed_in and self._handed_in != self._state():
+        if self._handed_in and self._handed_in != self._sheet.state():
             self._handed_in = None
             self._say(_("You have done more since you handed in. Hand in again."))
 
@@ -70,9 +68,10 @@ class HandIn(Panel):
         self._download(name, paper.to_bytes())
         done = _("Give the file {name} to your teacher. Look in your downloads.", name=name)
         if self._store and not sheet.trouble:
-            self._store.hand_in(name, paper)
-            done += " " + _("There is a copy in {folder}.", folder=self._store.folder)
-        self._handed_in = self._state()
+            with suppress(MurmelError):  # the download is what counts
+                self._store.hand_in(name, paper)
+                done += " " + _("There is a copy in {folder}.", folder=self._store.folder)
+        self._handed_in = sheet.handed_in = sheet.state()
         self._say(done)
 
 

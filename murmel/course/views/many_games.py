@@ -5,7 +5,7 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import default_games
+from murmel.chance.limits import default_games, likely_games
 from murmel.chance.simulation.phase_counts import PhaseCounts, play_a_few, play_into
 from murmel.course.views.experiment import Shown
 from murmel.game.setup import Setup
@@ -17,6 +17,7 @@ from murmel.widgets.panel import Panel, Text, row
 
 FEW = 200  # so few games are over before numba would have loaded
 LARGEST = 200_000
+ENOUGH = 10_000  # even without numba: fewer often miss an edge of three percentage points
 
 
 class ManyGames(Panel):
@@ -37,7 +38,16 @@ class ManyGames(Panel):
         self._games = 0  # as last asked for
         self._run: PhaseCounts | None = None
         self._job, self._chart = LongJob(self._wiring), Chart()
-        most, sizes = default_games(LARGEST), list(sizes)
+        self._sizes, self._menu, self._most = list(sizes), menu, 0
+        self._controls, self._note = row(), Text(small=True)
+        self._offer(likely_games(LARGEST, ENOUGH))
+        self._watch([menu], self._follow)
+        self._lay_out(self._controls, self._job.view, self._chart, self._note)
+
+    def _offer(self, most: int) -> None:
+        if most == self._most:
+            return
+        self._most, sizes = most, self._sizes
         buttons = [
             self._button(
                 ngettext("Play {n} new game", "Play {n} new games", n), partial(self._play, n)
@@ -46,11 +56,10 @@ class ManyGames(Panel):
         ]
         note = [_("The computer chooses at random.")]
         if most < max(sizes):
-            note.insert(0, _("On this computer, a run stops at {n} games.", n=number(most)))
-        self._watch([menu], self._follow)
-        self._lay_out(
-            row(menu, *buttons), self._job.view, self._chart, Text(" ".join(note), small=True)
-        )
+            limit = _("On this computer, a run stops at {n} games.", n=number(most))
+            note[:0] = limit, _("Use that where the lesson asks for more.")
+        self._controls.children = (self._menu, *buttons)
+        self._note.show(" ".join(note))
 
     def _follow(self) -> None:
         if self._run is not None and self._run.setup != self._setup():
@@ -59,6 +68,9 @@ class ManyGames(Panel):
             self._show()
 
     def _play(self, games: int) -> None:
+        if games > FEW:  # only now does it show whether numba works
+            self._offer(default_games(LARGEST, self._setup().variant, ENOUGH))
+            games = min(games, self._most)
         self._games, self._run = games, PhaseCounts(self._setup(), as_seed(None))
         self._chart.clear()
         play = play_into if games > FEW else play_a_few

@@ -5,7 +5,7 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import default_games
+from murmel.chance.limits import default_games, likely_games
 from murmel.chance.repeated_tries import fair_scores
 from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.chance.simulation.tournament import USUAL_GAMES, tournament
@@ -63,6 +63,7 @@ def winners(games: Sizes = (20, 1000, 100_000)) -> ManyGames:
 
 
 def _meet_greedy(games: int) -> Shown:
+    games = min(games, default_games(USUAL_GAMES))  # numba may fail after the label was written
     result = tournament("greedy", games, seed=None, progress=False)
     rates = [
         rate_in(result, name, _("Random {n}", n=place) if place else _("Greedy"), place == 0)
@@ -74,5 +75,5 @@ def _meet_greedy(games: int) -> Shown:
 
 
 def greedy(games: Sizes = (20, 400, USUAL_GAMES)) -> Experiment:
-    many = (min(n, default_games(USUAL_GAMES)) for n in sizes(games, "games", least=4))
+    many = (min(n, likely_games(USUAL_GAMES)) for n in sizes(games, "games", least=4))
     return Experiment({_("Play {n} games", n=number(n)): partial(_meet_greedy, n) for n in many})

@@ -23,6 +23,7 @@ from murmel.serve.room.screens import in_turn, take_over_widgets
 from murmel.text import MurmelError
 
 LOOK = 0.7  # seconds between two looks at what has changed
+NEED_NUMBA = ("murmel.chance.jit", "murmel.chance.simulation.kernel.")
 LARGEST_FORM = 20_000  # bytes; uploads go through the page's socket
 _PAGE = "([0-9a-f-]{36})"
 ROUTES = [
@@ -41,7 +42,7 @@ def warm_up(room: Room) -> None:
     for part in ("chance", "draw", "tallies", "widgets", "course.views"):
         package = importlib.import_module(f"murmel.{part}")
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            with contextlib.suppress(ImportError):  # the kernel's, where there is no numba
+            if not module.name.startswith(NEED_NUMBA):  # the games below load them, if they can
                 importlib.import_module(module.name)
     for name in (
         "pandas",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.limits import check_games, default_games, likely_games, most_games
 from murmel.chance.simulation.phase_counts import (
     WHOLE,
     ExactHarvest,
@@ -71,7 +71,8 @@ class PhaseExplorer(Panel):
         super().__init__()
         if new_game_arguments.get("position") is not None:
             raise MurmelError(_("position: the explorer plays whole games. Use simulate instead."))
-        games = default_games(USUAL_GAMES) if games is None else check_games(games)
+        is_usual = games is None
+        games = likely_games(USUAL_GAMES) if is_usual else check_games(games)
         plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, THROW_LIMIT)
         empty = PhaseCounts(plan.start.setup, plan.seed)
         part = WHOLE if phase is None else pick(phase, empty.phases, "phase")
@@ -125,6 +126,14 @@ class PhaseExplorer(Panel):
             row(self._close, self._story),
             self._stage,
         )
+        if is_usual:  # an empty job, so that the widget is on screen while numba is tried
+            self._job.start(iter(()), games, self._play_as_usual)
+        else:
+            self._play()
+
+    def _play_as_usual(self) -> None:
+        with self._setting_controls():
+            self._games.value = default_games(USUAL_GAMES, self._setup.variant.value)
         self._play()
 
     def _play_anew(self) -> None:

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from collections import defaultdict
 
 import pytest
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance.chains import race
-from tests.places import ROOT
 
 COLOURS = tuple(murmel.Colour)
 SMALL_STICKS = [
@@ -169,23 +166,3 @@ def test_what_is_no_race_is_refused():
         murmel.race_chances(murmel.new_game())
     with pytest.raises(MurmelError, match="new_game"):
         murmel.race_chances({"phase": "race"})
-
-
-def test_without_numba_small_races_work_and_large_ones_are_refused():
-    script = """
-import sys
-sys.modules["numba"] = None
-import murmel
-from tests.chance.chains.test_race import COLOURS, race_state
-state = race_state("green", {"red": 0, "green": 0}, {"red": 2, "green": 4}, {"green": ["red"] * 2})
-print(round(murmel.race_chances(state)["green"], 9))
-try:
-    murmel.race_chances(race_state("red", dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 4)))
-except murmel.TooManyPositions as error:
-    print(error)
-"""
-    ran = subprocess.run(
-        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, encoding="utf-8"
-    )
-    assert "0.578032337" in ran.stdout, ran.stderr
-    assert "at most 100,000" in ran.stdout

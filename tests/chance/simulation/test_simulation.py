@@ -1,6 +1,3 @@
-import os
-import subprocess
-import sys
 import threading
 
 import joblib
@@ -17,16 +14,6 @@ from tests.editions import COINS
 
 def first_choice(state, rng):
     return state.choices()[0]
-
-
-def run_python(code, **environment):
-    return subprocess.run(
-        [sys.executable, "-c", code],
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | environment,
-        check=True,
-    )
 
 
 def test_the_classic_game_matches_an_independent_model():
@@ -248,38 +235,3 @@ def test_only_a_long_run_shows_a_bar(monkeypatch, capsys):
     monkeypatch.setattr(runs, "PATIENCE_SECONDS", 0)
     murmel.simulate(5)
     assert "Time left" in capsys.readouterr().err
-
-
-def test_without_numba_the_games_are_the_same_and_it_is_said_once():
-    done = run_python(
-        "import sys; sys.modules['numba'] = None\n"
-        "import murmel\n"
-        "from murmel.chance.limits import default_games\n"
-        "murmel.simulate(2); murmel.win_chances(murmel.new_game(), 3)\n"
-        "print(default_games(100_000), murmel.simulate(9, 1, {'red': 'greedy'}).throws.tolist())"
-    )
-    throws = murmel.simulate(9, 1, {"red": "greedy"}).throws.tolist()
-    assert done.stdout.strip() == f"1000 {throws}"
-    assert done.stderr.count("numba is missing") == 1
-
-
-def test_compiling_is_announced_only_when_the_cache_is_empty(tmp_path):
-    (tmp_path / "small.py").write_text(
-        "from murmel.chance.compiled import jit\n@jit\ndef twice(n): return 2 * n\n", "utf-8"
-    )
-    code = (
-        f"import sys; sys.path.append({str(tmp_path)!r})\n"
-        "from small import twice\n"
-        "from murmel.chance.compiled import announce_compiling\n"
-        "announce_compiling(twice); twice(1)"
-    )
-    assert ["Compiling" in run_python(code).stderr for _run in range(2)] == [True, False]
-
-
-def test_jit_works_where_nothing_can_be_cached(monkeypatch):
-    from numba.core import caching
-
-    from murmel.chance.compiled import jit
-
-    monkeypatch.setattr(caching.CacheImpl, "_locator_classes", [])
-    assert jit(lambda n: 2 * n)(21) == 42

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from murmel.chance.compiled import announce_compiling, jit
+from murmel.chance.jit import jit
 from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
 from murmel.chance.simulation.kernel.packing import Game, packed
 from murmel.chance.simulation.kernel.play import open_streams, signed
@@ -31,7 +31,6 @@ def kernel_player(plan: RunPlan) -> Callable[[range], Rows]:
     greedy_seats = as_set(colour.seat for colour, s in plan.players.items() if s is greedy)
     rules, start = rules_of(setup, greedy_seats, plan.limit), packed(plan.start.position)
     kernel = _KERNELS[setup.variant]
-    announce_compiling(kernel)
 
     def play(numbers: range) -> Rows:
         rows = np.zeros(len(numbers), ROW)
