@@ -11,7 +11,7 @@ from contextlib import closing
 
 import segno
 
-from murmel.chance.limits import CAP, MOST_GAMES, most_games
+from murmel.chance.limits import CAP, MOST_GAMES, default_games, likely_games, most_games
 from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.copies import refuse_twins
 from murmel.files import as_path, locked, make_folder
@@ -21,7 +21,7 @@ from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
 from murmel.text import MurmelError, _, whole_number
 
 FOLDER = "murmel-class"
-GAMES = 20_000
+GAMES, FEWEST_GAMES = 20_000, 1_000  # without numba, the whole class waits for one slow engine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,11 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--port", type=int, help=_("the port; the default is the first free one from 8866"))
     add("--no-browser", action="store_true", help=_("do not open the teacher's page"))
     add("--new-links", action="store_true", help=_("replace the join code and the teacher's key"))
-    for option, default, about in (
-        ("--pages", USUAL_PAGES, _("the most pages that pupils can have open")),
-        ("--games", min(GAMES, most_games()), _("the most games in one simulation")),
-    ):
-        add(option, type=int, default=default, metavar="N", help=f"{about} ({default})")
+    pages = _("the most pages that pupils can have open") + f" ({USUAL_PAGES})"
+    add("--pages", type=int, default=USUAL_PAGES, metavar="N", help=pages)
+    games = _("the most games in one simulation") + f" ({likely_games(GAMES, FEWEST_GAMES)})"
+    add("--games", type=int, metavar="N", help=games)
     add("--heavy-pages", type=int, metavar="N", help=_("not needed; it changes nothing"))
     add_own(parser)
 
@@ -49,7 +48,8 @@ def run(arguments: argparse.Namespace) -> None:
     from murmel.serve.room.server import serve, warm_up
 
     pages = whole_number(arguments.pages, 1, MOST_PAGES, "--pages")
-    games = whole_number(arguments.games, min(1_000, most_games()), MOST_GAMES, "--games")
+    if arguments.games is not None:
+        whole_number(arguments.games, min(FEWEST_GAMES, most_games()), MOST_GAMES, "--games")
     port = None if arguments.port is None else whole_number(arguments.port, 0, 65_535, "--port")
     host, *others = _hosts(arguments)
     refuse_twins(own := own_lessons(arguments))
@@ -87,7 +87,7 @@ def run(arguments: argparse.Namespace) -> None:
                 threading.Thread(target=webbrowser.open, args=[teachers], daemon=True).start()
 
         print(_("Getting the class ready…"), flush=True)
-        os.environ[CAP] = str(games)
+        os.environ[CAP] = str(arguments.games or default_games(GAMES, fewest=FEWEST_GAMES))
         room = Room(file, pupils_views(own), link, pages)
         warm_up(room)
         serve(room, listener, ready)

@@ -126,13 +126,27 @@ def test_the_explorer_and_the_shell_shrink_their_default(run):
 
 
 @needs_numba
-def test_a_class_can_be_served(run):
+def test_a_class_is_made_ready_with_shorter_runs(run):
     script = """
-from types import SimpleNamespace
-from murmel.serve.room.server import warm_up
-warm_up(SimpleNamespace(views={}))
+from murmel.chance.limits import most_games
+from murmel.cli import main
+from murmel.serve.room import server
+server.serve = lambda *given: print("At most", most_games())
+main(["serve", "--port", "0"])
 """
-    assert run(NO_LIBRARY, script)[1].endswith(SLOWER)
+    out, said = run(NO_LIBRARY, script)
+    assert "At most 1000\n" in out and said.endswith(SLOWER)
+
+
+def test_without_numba_a_lesson_still_offers_enough_games(run):
+    script = """
+import murmel
+from tests.operating import control, text_of
+games = murmel.lesson(9, files=False).show("games")
+control(games, "Play 10,000 new games")
+print(text_of(games))
+"""
+    assert "stops at 10,000 games. Use that where the lesson asks" in run(MISSING, script)[0]
 
 
 def test_a_function_of_ones_own_does_not_load_numba(run):

@@ -163,7 +163,7 @@ def test_a_lesson_goes_on_when_its_answers_are_out_of_reach(monkeypatch):
         patch.setattr(Path, "open", lambda path, *mode: shut(path))
         sheet = Sheet(2, store)
         sheet.add("five", Attempt("1/8", "1/8"))
-    assert "cannot be read (Permission denied)" in sheet.trouble
+    assert "(Permission denied)" in sheet.trouble and "not saved" in sheet.trouble
     sheet.refresh()
     assert store.load(2)["five"] == [Attempt("1/8", "1/8")]
 
