@@ -98,6 +98,8 @@ def chains() -> None:
     report("A thin chain of 200,000 states", long, "s")
     report("The same, against a tenth of the states", long / short, "x", 30)
     report("Refusing an infinite chain", seconds(endless, runs=1), "s")
+    far = seconds(lambda: murmel.meadow_walk().after(10**6))
+    report("A million steps on the meadow", 1000 * far, "ms")
 
 
 def megabytes(job: Callable[[], object]) -> float:
