@@ -3,11 +3,13 @@
 import hashlib
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 
 from murmel import MurmelError
+from murmel.serve.site import pyodide
 from murmel.serve.site.pyodide import LOCK, RUNTIME, write_pyodide
 
 NEEDS = {
@@ -95,8 +97,27 @@ def test_the_newest_wheels_that_a_browser_can_run_fill_the_gaps(tmp_path):
 
 
 def test_what_the_kernel_lacks_is_named_in_a_command(tmp_path):
-    with pytest.raises(MurmelError, match=r"\npip download .*\" jedi==1 pure-eval==1$"):
+    with pytest.raises(MurmelError, match=r"\n.*pip download .*\" jedi==1 pure-eval==1$"):
         take(tmp_path, distribution(tmp_path, without=["pure-eval", "jedi", "numpy"]))
+
+
+@pytest.mark.parametrize(
+    ("system", "python", "has_pip", "start"),
+    [
+        ("linux", "/my kit/bin/python", True, "'/my kit/bin/python' -m pip"),
+        ("win32", r"C:\kit\python.exe", True, r"C:\kit\python.exe -m pip"),
+        ("win32", r"C:\my kit\python.exe", True, r'& "C:\my kit\python.exe" -m pip'),
+        ("win32", r"C:\kit\python.exe", False, "uvx pip"),
+    ],
+)
+def test_that_command_needs_no_active_environment(
+    tmp_path, monkeypatch, system, python, has_pip, start
+):
+    monkeypatch.setattr(pyodide, "sys", SimpleNamespace(platform=system, executable=python))
+    monkeypatch.setattr(pyodide, "find_spec", lambda name: has_pip or None)
+    with pytest.raises(MurmelError) as refusal:
+        take(tmp_path, distribution(tmp_path, without=["jedi"]))
+    assert str(refusal.value).splitlines()[-1].startswith(f"{start} download ")
 
 
 def test_a_pyodide_for_another_python_is_refused(tmp_path):
