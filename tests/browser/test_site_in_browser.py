@@ -1,8 +1,10 @@
 """The static site in Chromium, on loopback, with every other request refused."""
 
 import contextlib
+import doctest
 import hashlib
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -19,7 +21,7 @@ from playwright.sync_api import expect
 
 import murmel
 from murmel.course.answers import read_paper
-from murmel.course.source import source_of
+from murmel.course.source import lesson_paths, source_of
 from murmel.draw.narration import narrate
 from murmel.serve.site.wheels import COMPILED
 from murmel.text import _
@@ -29,10 +31,22 @@ from tests.places import ROOT
 
 expect.set_options(timeout=PATIENCE * 1000)
 
+#: The public names whose examples need none of matplotlib, pandas and SciPy.
+NUMPY_ALONE = [
+    *("new_game", "State", "Choice", "Game", "load_game", "replay", "board_graph", "phase_graph"),
+    *("Edition", "Face", "load_edition", "save_edition", "read_throws", "UnclearColumns"),
+    *("Distribution", "distribution", "event", "ThrowEvent", "two_way_table", "wand_wait"),
+    *("turn_length", "Chain", "lap_length", "race_chances", "TooManyPositions", "AnswerStore"),
+]
+
 
 def murmel_site(*words, folder):
     line = [sys.executable, "-m", "murmel", "site", *map(str, words)]
     return subprocess.run(line, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
+
+
+def pip_download(line):
+    return [sys.executable, "-m", "pip", "download", *shlex.split(line.split("pip download")[1])]
 
 
 @pytest.fixture(scope="module")
@@ -45,8 +59,7 @@ def host(browser, package, tmp_path_factory):
     """A folder with a self-contained site in "offline", built as the command itself advises."""
     folder = tmp_path_factory.mktemp("host")
     advice = murmel_site("offline", "--pyodide", package, folder=folder).stderr.splitlines()[-1]
-    assert advice.startswith("pip download")
-    fetch([sys.executable, "-m", *shlex.split(advice)], folder)
+    fetch(pip_download(advice), folder)
     built = murmel_site("offline", "--pyodide", package, "--wheels", "wheels", folder=folder)
     assert built.returncode == 0, built.stderr
     assert "lacks matplotlib, numpy, pandas and scipy" in built.stdout
@@ -176,6 +189,81 @@ def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
         expect(page.locator(".murmel-narration")).to_have_text(last)
         assert set(COMPILED) <= {name.partition("-")[0] for name in asked}
         assert [url for url in page.outside if not url.startswith(PYODIDE_CDN_URL)] == []
+
+
+@pytest.fixture(scope="module")
+def with_numpy(browser, host, package):
+    """A running notebook in a site that has NumPy, fetched as the manual says."""
+    manual = (ROOT / "docs/serving.md").read_text("utf-8")
+    shutil.copytree(host / "wheels", (folder := host / "numpy") / "wheels")
+    fetch(pip_download(re.search(r"pip download .* numpy", manual)[0]), folder)
+    built = murmel_site("site", "--pyodide", package, "--wheels", "wheels", folder=folder)
+    assert "lacks matplotlib, pandas and scipy" in built.stdout, built.stderr
+    with visiting(browser, folder) as page:
+        open_lesson_one(page, "site")
+        yield page
+        assert page.outside == []
+
+
+def output_of(page, code):
+    """Run a new cell. It may say that numba is missing, but must not warn of anything else."""
+    command(page, "notebook:insert-cell-below")
+    command(page, "notebook:replace-selection", text=code)
+    command(page, "notebook:run-cell")
+    outputs = page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.toJSON()")
+    said = {"stdout": "", "stderr": ""}
+    for output in outputs["outputs"]:
+        assert output["output_type"] != "error", "\n".join(output["traceback"])
+        if output["output_type"] == "stream":
+            said[output["name"]] += "".join(output["text"])
+    warnings = [line for line in said["stderr"].splitlines() if line.strip()]  # or a wiped bar
+    assert [line for line in warnings if "numba" not in line] == []
+    return said["stdout"]
+
+
+def examples_hold(page, text):
+    """The examples run in the browser, whose Python has 32 bits, no threads and no processes."""
+    code = (
+        "import doctest; print(*doctest.DocTestRunner(optionflags=doctest.ELLIPSIS"
+        " | doctest.NORMALIZE_WHITESPACE).run("
+        f"doctest.DocTestParser().get_doctest({text!r}, {{}}, 'examples', None, 0)))"
+    )
+    count = len(doctest.DocTestParser().get_examples(text))
+    assert count and output_of(page, code) == f"0 {count}\n"
+
+
+def test_the_docstrings_examples_hold_with_numpy_alone(with_numpy):
+    for name in NUMPY_ALONE:
+        examples_hold(with_numpy, getattr(murmel, name).__doc__)
+
+
+def test_known_chances_and_seeded_results_hold_with_numpy_alone(with_numpy):
+    examples_hold(with_numpy, Path(__file__).with_name("numpy_alone.txt").read_text("utf-8"))
+
+
+def test_a_lessons_cell_fails_only_for_a_library_that_the_site_lacks(with_numpy):
+    script = """
+import contextlib, io, json
+from murmel.course.copies import lesson_copy
+from murmel.course.source import lesson_paths, source_of
+lacking, shown = set(), {}
+for lesson in lesson_paths():
+    names, shown[lesson] = {}, []
+    for cell in lesson_copy(source_of(lesson), teacher=False)["cells"]:
+        if cell["cell_type"] == "code":
+            try:
+                with contextlib.redirect_stdout(io.StringIO()):
+                    exec(cell["source"], names)
+                shown[lesson].append(cell["source"])
+            except ModuleNotFoundError as error:
+                lacking.add(error.name)
+print(json.dumps([sorted(lacking), shown]))
+"""
+    lacking, shown = json.loads(output_of(with_numpy, f"exec({script!r}, {{}})"))
+    assert set(lacking) <= {"matplotlib", "pandas", "scipy"}
+    for lesson in lesson_paths():
+        cells = "\n".join(shown[str(lesson)])
+        assert [name for name in source_of(lesson).cards if f'show("{name}"' not in cells] == []
 
 
 @pytest.mark.xdist_group("browser")  # which has fetched the package
