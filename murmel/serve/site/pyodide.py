@@ -2,19 +2,16 @@
 
 import hashlib
 import json
-import re
-import shlex
 import shutil
-import sys
 import tarfile
 from collections.abc import Iterable
-from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION, PYODIDE_VERSION
 from packaging.utils import InvalidWheelFilename, canonicalize_name, parse_wheel_filename
 
+from murmel.serve.site import shell
 from murmel.serve.site.wheels import COMPILED
 from murmel.text import MurmelError, _
 
@@ -87,7 +84,7 @@ def write_pyodide(given: Path, wheels: Path | None, scratch: Path, target: Path)
                 "below, then add --wheels {folder}.",
                 folder=wheels or "wheels",
             )
-            + f'\n{_pip()} download {options} --dest "{wheels or "wheels"}" {pins}'
+            + f'\n{shell.pip()} download {options} --dest "{wheels or "wheels"}" {pins}'
         )
     libraries = [name for name in COMPILED if with_needs(packages, [name]).keys() <= files.keys()]
 
@@ -102,17 +99,6 @@ def write_pyodide(given: Path, wheels: Path | None, scratch: Path, target: Path)
         package.update(file_name=path.name, version=version, sha256=digest)
     (target / LOCK).write_text(json.dumps(lock), encoding="utf-8")
     return libraries
-
-
-def _pip() -> str:
-    """What to type for pip, in a terminal where no environment is active."""
-    if find_spec("pip") is None:  # uv puts none in its environments
-        return "uvx pip"
-    if sys.platform != "win32":
-        return f"{shlex.quote(sys.executable)} -m pip"
-    if re.fullmatch(r"[\w:\\.-]+", sys.executable):
-        return f"{sys.executable} -m pip"
-    return f'& "{sys.executable}" -m pip'  # PowerShell runs a path in quotes only after &
 
 
 def _wheels_in(folder: Path, abi: str) -> dict[str, tuple[Path, str]]:

@@ -9,7 +9,7 @@ import pytest
 from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 
 from murmel import MurmelError
-from murmel.serve.site import pyodide
+from murmel.serve.site import shell
 from murmel.serve.site.pyodide import LOCK, RUNTIME, write_pyodide
 
 NEEDS = {
@@ -113,8 +113,8 @@ def test_what_the_kernel_lacks_is_named_in_a_command(tmp_path):
 def test_that_command_needs_no_active_environment(
     tmp_path, monkeypatch, system, python, has_pip, start
 ):
-    monkeypatch.setattr(pyodide, "sys", SimpleNamespace(platform=system, executable=python))
-    monkeypatch.setattr(pyodide, "find_spec", lambda name: has_pip or None)
+    monkeypatch.setattr(shell, "sys", SimpleNamespace(platform=system, executable=python))
+    monkeypatch.setattr(shell, "find_spec", lambda name: has_pip or None)
     with pytest.raises(MurmelError) as refusal:
         take(tmp_path, distribution(tmp_path, without=["jedi"]))
     assert str(refusal.value).splitlines()[-1].startswith(f"{start} download ")
