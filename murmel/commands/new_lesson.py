@@ -12,6 +12,7 @@ from murmel.course.copies import as_bytes, notebook
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import PICTURE, Source, example, slug, source_of
 from murmel.files import as_path, make_folder, write_bytes
+from murmel.serve.site import shell
 from murmel.text import MurmelError, _
 
 
@@ -42,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     _write_pictures(source, path.parent)
     print(_("Written: {path}", path=path.absolute()))
     name = f'"{path}"' if " " in str(path) else path
-    print(_("To change it:"), f"jupyter lab {name}")
+    print(_("To change it:"), f"{shell.python()} -m jupyterlab {name}")
     print(_("To teach it:"), f"murmel lab --lesson {name}")
     print(_("To print it:"), f"murmel print --lesson {name}")
 

@@ -4,6 +4,7 @@ import argparse
 
 from murmel.course.source import text_language
 from murmel.files import as_path
+from murmel.serve.site import shell
 from murmel.serve.site.build import build_site
 from murmel.text import MurmelError, _, language, listing
 
@@ -52,4 +53,4 @@ def run(arguments: argparse.Namespace) -> None:
     if text_language() != language():
         print(_("The lessons' text is in English; the widgets speak your language."))
     print(_("To try it, run the line below and open {link}", link="http://127.0.0.1:8000"))
-    print(f'python -m http.server 8000 --bind 127.0.0.1 --directory "{folder}"')
+    print(f'{shell.python()} -m http.server 8000 --bind 127.0.0.1 --directory "{folder}"')

@@ -121,8 +121,9 @@ def _not_pyodide(given: Path) -> MurmelError:
     return MurmelError(
         _(
             "{path} is not Pyodide {version}. Give the folder or the archive of that release, "
-            "or the file that “npm pack pyodide@{version}” writes.",
+            "or the file that “{npm} pack pyodide@{version}” writes.",
             path=given,
+            npm=shell.npm(),
             version=PYODIDE_VERSION,
         )
     )

@@ -17,3 +17,7 @@ def python() -> str:
 
 def pip() -> str:
     return f"{python()} -m pip" if find_spec("pip") else "uvx pip"  # uv's environments have none
+
+
+def npm() -> str:
+    return "npm.cmd" if sys.platform == "win32" else "npm"  # PowerShell blocks npm.ps1

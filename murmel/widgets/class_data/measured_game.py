@@ -53,7 +53,7 @@ class MeasuredGame(widgets.VBox):
         self._table.value = ""
         self._notes.show(_("Playing…"))
         set_visible(self, True)
-        games = default_games(GAMES)
+        games = default_games(GAMES, self._variant.value)
         try:
             ours, fair = (
                 try_sticks(sticks, self._variant.value, games, self._progress)

@@ -121,7 +121,7 @@ def test_that_command_needs_no_active_environment(
 
 
 def test_a_pyodide_for_another_python_is_refused(tmp_path):
-    with pytest.raises(MurmelError, match="npm pack pyodide@"):
+    with pytest.raises(MurmelError, match=r"npm(\.cmd)? pack pyodide@"):
         take(tmp_path, distribution(tmp_path, python="3.12"))
 
 
