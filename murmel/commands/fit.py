@@ -1,17 +1,28 @@
 """`murmel fit FILE`: how the file was read, its counts, and the verdict."""
 
 import argparse
+import re
+import shlex
 import sys
 import textwrap
+from typing import Any
 
 from murmel.chance.fit.goodness import in_figures
-from murmel.chance.fit.models import LABELS, Model, meanings, model_for
+from murmel.chance.fit.models import MODELS, Model, as_named, model_for
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
-from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
+from murmel.tallies.findings import (
+    Findings,
+    Table,
+    counts_table,
+    group_label,
+    model_line,
+    thrown,
+    thrown_with,
+)
 from murmel.tallies.opening import open_throws
-from murmel.tallies.throws import Throws
+from murmel.tallies.throws import Throws, UnclearColumns
 from murmel.text import MurmelError, _, harmless, in_columns, listing
 
 _FLAGS = {
@@ -30,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         type=str.lower,
-        choices=LABELS,
+        choices=MODELS,
         help=_("what to test the throws as; the default is what they must mean"),
     )
     parser.add_argument(
@@ -42,13 +53,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=_("whether two columns are the two sticks, rather than two groups"),
     )
     parser.add_argument(
+        "--tally",
+        action=argparse.BooleanOptionalAction,
+        help=_("whether the table counts each outcome, rather than listing each throw"),
+    )
+    parser.add_argument(
         "--highest", type=int, metavar="N", help=_("the highest number that a throw can show")
     )
     parser.add_argument("--sheets", nargs="+", metavar="NAME", help=_("the sheets to read"))
     parser.add_argument("--edition", metavar="TOML", help=_("take the sticks from this edition"))
     parser.add_argument("--per-group", action="store_true", help=_("test each group too"))
     parser.add_argument(
-        "--sides", type=int, default=6, metavar="N", help=_("the sides of a die; the default is 6")
+        "--sides", type=int, metavar="N", help=_("the sides of a die, if its numbers do not tell")
     )
 
 
@@ -56,17 +72,14 @@ def run(arguments: argparse.Namespace) -> None:
     edition = as_edition(arguments.edition)
     paths = [as_path(name) for name in arguments.files]  # so that none is taken for pasted text
     source = paths if paths[1:] else paths[0]
-    options = {name: getattr(arguments, name) for name in ("columns", "pairs", "highest", "sheets")}
-    try:
-        throws, known = open_throws(source, arguments.model, **options)
-    except MurmelError as error:
-        raise MurmelError(_with_flags(str(error))) from None
+    names = ("columns", "pairs", "tally", "highest", "sheets")
+    options = {name: getattr(arguments, name) for name in names}
+    throws, known = _open(source, arguments.model, options)
     _say(*map(_with_flags, throws.report), "")
-    if key := arguments.model or known:
-        model = model_for(key, throws.counts(), edition, arguments.sides)
-    else:
-        model = _ask(throws, edition, arguments.sides)
-
+    model = _model(throws, edition, arguments.model or known, arguments.sides)
+    if (own := thrown_with(throws, model)) is not throws:
+        throws = own
+        _say(*own.report)
     found = Findings(throws, model)
     _say(model_line(model), *[edition_note(edition)] * model.is_of_sticks, "")
     _print_table(counts_table(found.pooled))
@@ -86,22 +99,65 @@ def run(arguments: argparse.Namespace) -> None:
         _say(_("Add --model a, --model b or --model sum to test one stick, or the sum."))
 
 
-def _ask(throws: Throws, edition: Edition, sides: int) -> Model:
-    """The model that the throws must mean, or the one that the user picks."""
-    models = {model.key: model for model in meanings(throws.counts(), edition, sides)}
+def _open(source: Any, model: str | None, options: dict[str, Any]) -> tuple[Throws, str | None]:
+    """The throws, read in the way that the user picks if there are several."""
+    try:
+        return open_throws(source, model, **options)
+    except UnclearColumns as doubt:
+        question, readings = _with_flags(doubt.question), list(doubt.readings.items())
+    except MurmelError as error:
+        raise MurmelError(_with_flags(str(error))) from None
+    if not readings:
+        raise MurmelError(question)
+    answer = _typed(question, {str(n): words for n, (words, _how) in enumerate(readings, 1)})
+    for n, (_words, how) in enumerate(readings, 1):
+        if answer == str(n):
+            return _open(source, model, options | how)
+    raise _unanswered(question, {_as_flags(how): words for words, how in readings})
+
+
+def _model(throws: Throws, edition: Edition, key: str | None, sides: int | None) -> Model:
+    """The model that was named, the one that the throws must mean, or the one that is picked."""
+    counts = throws.counts()
+    models = as_named(key, counts, edition, sides, throws.groups)
     if len(models) == 1:
-        return next(iter(models.values()))
+        return models[0]
     question = _("What was thrown? These numbers could mean:")
-    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        _say(question, *(f"  {key}: {model.name}" for key, model in models.items()))
-        try:
-            answer = input(_("Type {keys}:", keys=listing(models, "or")) + " ")
-        except EOFError:
-            answer = ""
-        if answer.strip():
-            return model_for(answer, throws.counts(), edition, sides)
-    choices = [f"  --model {key}: {model.name}" for key, model in models.items()]
-    raise MurmelError("\n".join([question, *choices, _("Run it again with one of these flags.")]))
+    are_dice = len({model.key for model in models}) == 1  # so six sides must be said too
+    choices = {f"{m.key} --sides {m.sides}" if are_dice else m.choice: m for m in models}
+    answer = _typed(question, {choice: model.name for choice, model in choices.items()})
+    if answer:
+        return choices.get(answer) or model_for(answer, counts, edition, sides or 6)
+    raise _unanswered(question, {f"--model {key}": model.name for key, model in choices.items()})
+
+
+def _typed(question: str, choices: dict[str, str]) -> str:
+    """The answer of someone at the keyboard. A script gives none."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return ""
+    _say(question, *(f"  {key}: {words}" for key, words in choices.items()))
+    try:
+        return input(_("Type {keys}:", keys=listing(choices, "or")) + " ").strip()
+    except EOFError:
+        return ""
+
+
+def _unanswered(question: str, choices: dict[str, str]) -> MurmelError:
+    lines = [f"  {flags}: {words}" for flags, words in choices.items()]
+    return MurmelError("\n".join([question, *lines, _("Run it again with one of these flags.")]))
+
+
+def _as_flags(how: dict[str, Any]) -> str:
+    flags = [("--" if how[key] else "--no-") + key for key in ("pairs", "tally") if key in how]
+    columns = [_for_the_shell(name) for name in how.get("columns", [])]
+    return " ".join(["--columns"] * bool(columns) + columns + flags)
+
+
+def _for_the_shell(name: str) -> str:
+    """Quotes keep a header as text, in PowerShell too."""
+    if re.fullmatch(r"\w[\w.]*", name):
+        return name
+    return shlex.quote(name) if re.search(r'["$`!\\]', name) else f'"{name}"'
 
 
 def _with_flags(advice: str) -> str:

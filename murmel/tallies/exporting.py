@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from murmel.chance.fit.models import LABELS
+from murmel.chance.fit.models import LABELS, outcome_label, outcomes_label
 from murmel.tallies.reading.apostrophes import FORMULA, guarded
 from murmel.tallies.throws import Throws
 from murmel.text import _, language
@@ -54,7 +54,7 @@ def to_xlsx(throws: Throws) -> bytes:
 def _rows(throws: Throws, guard: Callable[[str], str]) -> Iterator[list[str | int]]:
     """A row for each throw if their order is known, or else for each outcome of each group."""
     is_tally = throws._order is None
-    head = [_("Stick A"), _("Stick B")] if throws.has_pairs else [_("Pips")]
+    head = [_("Stick A"), _("Stick B")] if throws.has_pairs else [outcomes_label(throws.counts())]
     thrown = [_(LABELS[throws._thrown])] if throws._thrown else []
     head += [_("Count")] * is_tally + [_("What was thrown")] * len(thrown)
     yield [*[_("Group")] * bool(throws.groups), *head]
@@ -65,4 +65,5 @@ def _rows(throws: Throws, guard: Callable[[str], str]) -> Iterator[list[str | in
         lines = [(group, outcome, []) for group, outcome in throws._order]
     for group, outcome, count in lines:
         name = [guard(_UNWRITABLE.sub("\ufffd", group))] * bool(throws.groups)
-        yield [*name, *(outcome if isinstance(outcome, tuple) else [outcome]), *count, *thrown]
+        shown = outcome_label(outcome) if isinstance(outcome, str) else outcome
+        yield [*name, *(shown if isinstance(shown, tuple) else [shown]), *count, *thrown]

@@ -4,10 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from murmel.chance.fit.goodness import LEVEL, Fit, false_alarm_chance, goodness_of_fit, p_text
-from murmel.chance.fit.models import OF_ONE_STICK, Model, outcome_label
+from murmel.chance.fit.models import (
+    OF_ONE_STICK,
+    Model,
+    dice_among,
+    outcome_label,
+    outcomes_label,
+    sides_in,
+)
 from murmel.chance.intervals import wilson
 from murmel.tallies.throws import Throws
-from murmel.text import MurmelError, _, ngettext, number, percent
+from murmel.text import MurmelError, _, listing, ngettext, number, percent
 
 MOST_GROUPS = 200
 
@@ -75,6 +82,18 @@ class Findings:
         return ""
 
 
+def thrown_with(throws: Throws, model: Model) -> Throws:
+    """Of groups that are named after different dice, those that threw the model's."""
+    if not dice_among(throws.groups):
+        return throws
+    own = {name: throws.counts(name) for name in throws.groups if sides_in(name) == model.sides}
+    if not own or model.is_of_sticks:
+        reason = _("These are different dice, so they are tested one at a time: {dice}.")
+        raise MurmelError(reason.format(dice=listing(throws.groups[:8])))
+    said = _("Tested alone, as the other dice differ: {dice}.", dice=listing(list(own)[:8]))
+    return Throws(own, [said])
+
+
 def model_line(model: Model) -> str:
     return _("Model tested: {model}.", model=model.name)
 
@@ -94,8 +113,8 @@ def thrown(fit: Fit) -> str:
 
 
 def counts_table(fit: Fit) -> Table:
-    head = [_("Pips"), _("Count"), _("Expected"), _("Share"), _("95% interval"), _("Model")]
-    return head, [
+    head = [_("Count"), _("Expected"), _("Share"), _("95% interval"), _("Model")]
+    return [outcomes_label(fit.counts), *head], [
         [
             outcome_label(outcome),
             number(n),

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
+from murmel.chance.fit.models import COIN, WORDS, outcome_label, outcomes_label
 from murmel.text import MurmelError, _, brief, listing, ngettext, number
 
-# The pips of one throw, or the pips of stick A and of stick B.
-Outcome = int | tuple[int, int]
+# The pips of one throw, those of stick A and of stick B, a symbol's name, "heads" or "tails".
+Outcome = int | tuple[int, int] | str
 
 
 class UnclearColumns(MurmelError):
@@ -17,6 +18,7 @@ class UnclearColumns(MurmelError):
     message: what is in doubt.
     columns: the names to choose from for `read_throws(..., columns=[...])`.
 
+    Its `readings` has each way to read the table, in words, with the arguments that ask for it.
     These lines may be a tally, or seven numbered throws:
 
     >>> import murmel
@@ -24,8 +26,8 @@ class UnclearColumns(MurmelError):
     >>> try:
     ...     murmel.read_throws(text)
     ... except murmel.UnclearColumns as error:
-    ...     error.columns
-    ('1', '2')
+    ...     error.columns, list(error.readings.values())
+    (('1', '2'), [{'columns': ['1', '2'], 'tally': True}, {'columns': ['2']}])
     >>> len(murmel.read_throws(text, columns=[1, 2])), len(murmel.read_throws(text, columns=[2]))
     (16, 7)
     """
@@ -33,10 +35,24 @@ class UnclearColumns(MurmelError):
     def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
         super().__init__(message)
         self.columns = tuple(columns)
+        self.readings: dict[str, dict[str, Any]] = {}
+        self._answers: list[dict[str, Any]] = []  # to be tried out before they are offered
+        self._advice = ""
+
+    def _offer(self, words: str, arguments: dict[str, Any]) -> None:
+        self.readings[words] = arguments
+        written = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
+        self.args = (f"{self}\n  {written}: {words}",)
+
+    @property
+    def question(self) -> str:
+        """The message without the readings, for a screen that offers them in its own way."""
+        question = str(self).rsplit("\n", len(self.readings))[0]
+        return question.replace(self._advice, _("Which reading is right?"), bool(self.readings))
 
 
 class Throws:
-    """Throws of sticks or dice. Those that belong to no group are in the group named ""."""
+    """Throws of sticks, dice or coins. Those of no group are in the group named ""."""
 
     def __init__(
         self,
@@ -51,11 +67,14 @@ class Throws:
         }
         self._report = tuple(report)
         self._order, self._thrown = _order, _thrown
-        kinds = {type(outcome) for tally in self._counts.values() for outcome in tally}
-        if len(kinds) > 1:
+        seen = {outcome for tally in self._counts.values() for outcome in tally}
+        kinds = {type(outcome) for outcome in seen}
+        if kinds == {int, tuple}:
             raise MurmelError(
                 _("Some throws give both sticks and others one number. Keep the two kinds apart.")
             )
+        if len(kinds) > 1 or len({outcome in COIN for outcome in seen}) > 1:
+            raise MurmelError(_("Pips, symbols and coins are mixed here. Keep the kinds apart."))
         self._has_pairs = tuple in kinds
 
     @classmethod
@@ -140,7 +159,7 @@ class Throws:
             head = ["", *(f"B: {b}" for b in seconds)]
             rows = [[f"A: {a}", *(number(counts.get((a, b), 0)) for b in seconds)] for a in firsts]
         else:
-            head = [_("Pips"), *map(str, counts)]
+            head = [outcomes_label(counts), *map(outcome_label, counts)]
             rows = [[_("Throws"), *map(number, counts.values())]]
         notes = "".join(f"<li>{escape(sentence)}</li>" for sentence in self._report)
         return f"<p><b>{escape(self._headline())}</b></p><ul>{notes}</ul>{html_table(head, rows)}"
@@ -150,4 +169,4 @@ def _plain(outcome: Any) -> Outcome:
     if isinstance(outcome, tuple | list):
         first, second = outcome
         return int(first), int(second)
-    return int(outcome)
+    return str(outcome) if isinstance(outcome, str) and outcome in WORDS else int(outcome)

@@ -76,3 +76,53 @@ def test_a_pad_file_knows_its_model(capsys):
     assert "Model tested: both sticks" in out and "set aside: One stick" in out
     assert main(["fit", str(TALLY), "--model", "stick"]) == 0
     assert "3 throws" in capsys.readouterr().out
+
+
+def sample(name):
+    return (DATA / "more-class-data" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "figures"),
+    [
+        # (5 - 6)² / 6 + (7 - 6)² / 6
+        ("coins-flip-outcome.csv", "a fair coin", "χ² = 0.33, 1 degree"),
+        # 15 are due of three symbols, and 7.5 of two: 2 × 1.5² / 7.5
+        ("symbols-row-per-group.csv", "the symbol that two fair sticks", "χ² = 0.60, 4 degrees"),
+        # The squares of the counts add up to 2,163: 2163 × 20 / 201 - 201
+        ("d20-tally.csv", "an ordinary fair die with 20 sides", "χ² = 14.22, 19 degrees"),
+    ],
+)
+def test_coins_symbols_and_larger_dice_have_their_models(fit, name, model, figures):
+    code, out = fit(sample(name), "--per-group")
+    assert code == 0 and f"Model tested: {model}" in out and figures in out
+    assert "typing mistake" not in out
+
+
+def test_a_named_die_has_six_sides_unless_it_cannot(fit):
+    four = "pips,count\n1,50\n2,50\n3,50\n4,50\n"
+    assert "die with 4 sides" in fit(four)[1]
+    assert "die with 6 sides" in fit(four, "--model", "die")[1]
+    assert "die with 20 sides" in fit(sample("d20-tally.csv"), "--model", "die")[1]
+    assert "typing mistake" in fit(sample("d20-tally.csv"), "--model", "die", "--sides", "6")[1]
+    assert "typing mistake" in fit(DIE.replace(",5", ",50") + "7,1\n")[1]
+
+
+@pytest.mark.parametrize("flags", [[], ["--model", "sum"], ["--model", "die"]])
+def test_different_dice_are_never_pooled(fit, flags):
+    code, out = fit(sample("mixed-dice-two-columns.csv"), *flags)
+    assert code == 1 and "--model die --sides 6" in out and "--model die --sides 20" in out
+    code, out = fit(sample("mixed-dice-long.csv"), "--model", "die", "--sides", "4")
+    assert code == 0 and "d4" in out and "8 throws" in out and "χ² = 1.00, 3 degrees" in out
+
+
+def test_it_offers_the_readings_of_a_table_in_doubt(fit, monkeypatch):
+    text = "Stick A,$tick b,Shoe size\n0,1,35\n3,2,40\n1,1,38\n"
+    code, out = fit(text)
+    assert code == 1 and """--columns "Stick A" '$tick b' --pairs: 3 throws""" in out
+    assert "columns=" not in out
+    assert fit(text, "--columns", "Stick A", "$tick b", "--pairs")[0] == 0
+    for stream in (sys.stdin, sys.stdout):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    monkeypatch.setattr("builtins.input", lambda _question: "1")
+    assert "Model tested: both sticks" in fit(text)[1]

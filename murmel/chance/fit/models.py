@@ -1,15 +1,18 @@
 """What a class's throws can be tested against, and which of those the throws could mean."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from murmel.chance.one_throw import distribution
 from murmel.game.edition import Edition
 from murmel.game.sticks import MOST_FACES, Stick, face_chances
 from murmel.text import N_, MurmelError, _, listing, pick, whole_number
 
+# What a tally pad can count.
 LABELS = {
     "stick": N_("One stick"),
     "a": N_("Stick A"),
@@ -20,7 +23,22 @@ LABELS = {
     "dice": N_("Two dice"),
     "dice-sum": N_("Sum of two dice"),
 }
+# A file can hold these too.
+MODELS = LABELS | {"symbol": N_("Symbols"), "coin": N_("Coin")}
+WORDS = {
+    "lightning": N_("Lightning"),
+    "fiff": N_("Fiff"),
+    "apple": N_("Apple"),
+    "claw": N_("Claw"),
+    "wand": N_("Wand"),
+    "heads": N_("Heads"),
+    "tails": N_("Tails"),
+}
+COIN = ("heads", "tails")
+DICE = (4, 6, 8, 10, 12, 20)  # the sides of the usual ones
 _FAIR = {
+    "symbol": N_("the symbol that two fair sticks give together"),
+    "coin": N_("a fair coin"),
     "stick": N_("one fair stick, with every face equally likely"),
     "a": N_("stick A is fair, with every face equally likely"),
     "b": N_("stick B is fair, with every face equally likely"),
@@ -31,6 +49,7 @@ _FAIR = {
     "dice-sum": N_("the sum of two ordinary fair dice with {sides} sides"),
 }
 _WEIGHTED = {
+    "symbol": N_("the symbol that two sticks give together, weighted as in the edition"),
     "stick": N_("one stick, weighted as in the edition"),
     "a": N_("stick A, weighted as in the edition"),
     "b": N_("stick B, weighted as in the edition"),
@@ -38,6 +57,7 @@ _WEIGHTED = {
     "sum": N_("the sum of the pips of two sticks, weighted as in the edition"),
 }
 OF_PAIRS = ("both", "dice")
+OF_DICE = ("die", "dice", "dice-sum")
 OF_ONE_STICK = ("stick", "a", "b")
 UNTHINKABLE = 1e-6
 
@@ -49,10 +69,18 @@ class Model:
     key: str
     name: str  # the claim in words
     chances: Mapping[Any, Fraction]
+    sides: int = 6
 
     @property
     def label(self) -> str:
-        return _(LABELS[self.key])
+        if self.sides == 6:
+            return _(MODELS[self.key])
+        return _("{kind} with {sides} sides", kind=_(MODELS[self.key]), sides=self.sides)
+
+    @property
+    def choice(self) -> str:
+        """What tells it from the other models on offer. It can follow `--model`."""
+        return self.key if self.sides == 6 else f"{self.key} --sides {self.sides}"
 
     @property
     def is_of_sticks(self) -> bool:
@@ -71,13 +99,17 @@ class Model:
 
 
 def model_of(key: str, edition: Edition, sides: int = 6) -> Model:
-    key = pick(key, LABELS, "model")
+    key = pick(key, MODELS, "model")
     sides = whole_number(sides, 2, MOST_FACES, "sides")
     a, b = _pip_chances(edition.stick_a), _pip_chances(edition.stick_b)
     if key not in _WEIGHTED:
         a = b = {pips: Fraction(1, sides) for pips in range(1, sides + 1)}
     chances: dict[Any, Fraction] = {}
-    if key in (*OF_PAIRS, "sum", "dice-sum"):
+    if key == "coin":
+        chances = dict.fromkeys(COIN, Fraction(1, 2))
+    elif key == "symbol":
+        chances = _symbol_chances(edition)
+    elif key in (*OF_PAIRS, "sum", "dice-sum"):
         for x in a:
             for y in b:
                 outcome = (x, y) if key in OF_PAIRS else x + y
@@ -89,11 +121,13 @@ def model_of(key: str, edition: Edition, sides: int = 6) -> Model:
     )
     is_weighted = key in _WEIGHTED and any(len(set(face_chances(s))) > 1 for s in sticks)
     name = _((_WEIGHTED if is_weighted else _FAIR)[key], sides=sides)
-    return Model(key, name, dict(sorted(chances.items())))
+    return Model(key, name, dict(sorted(chances.items())), sides if key in OF_DICE else 6)
 
 
 def testable(counts: Mapping[Any, int], edition: Edition) -> list[str]:
     """The models that throws of this form can be tested against at all."""
+    if are_words(counts):
+        return ["coin" if next(iter(counts)) in COIN else "symbol"]
     if are_pairs(counts):
         return ["both", "a", "b", "sum", "dice", "die", "dice-sum"]
     alike = ["stick"] if _sticks_are_alike(edition) else []
@@ -114,7 +148,12 @@ def model_for(key: str, counts: Mapping[Any, int], edition: Edition, sides: int 
     return model
 
 
-def meanings(counts: Mapping[Any, int], edition: Edition, sides: int = 6) -> list[Model]:
+def meanings(
+    counts: Mapping[Any, int],
+    edition: Edition,
+    sides: int | None = None,
+    groups: Iterable[str] = (),
+) -> list[Model]:
     """What was thrown to get these counts. If there are several answers, the user must say.
 
     Only which numbers occur is looked at, never how well they fit: that would rig the test. The
@@ -122,27 +161,94 @@ def meanings(counts: Mapping[Any, int], edition: Edition, sides: int = 6) -> lis
     have left another's range. So 100 throws from 0 to 3 are one stick, but 30 throws from 1 to 6
     could be a die or sums.
     """
+    if are_words(counts):
+        return [model_of(key, edition) for key in testable(counts, edition)]
+    of_dice = "dice" if are_pairs(counts) else "die"
+    if dice := dice_among(groups):
+        return [model_of(of_dice, edition, n) for n in ([sides] if sides else dice)]
     sticks = ["stick"] if _sticks_are_alike(edition) else ["a", "b"]
     keys = OF_PAIRS if are_pairs(counts) else (*sticks, "sum", "die", "dice-sum")
-    models = [model_of(key, edition, sides) for key in keys]
+    models = [model_of(key, edition, 6 if sides is None else sides) for key in keys]
     strays = [sum(n for x, n in counts.items() if not m.chances.get(x)) for m in models]
     models = [model for model, n in zip(models, strays, strict=True) if n == min(strays)]
     throws = sum(counts.values()) - min(strays)
+    die = model_of(of_dice, edition, likely_sides(counts))
+    if sides is None and die.sides != 6 and counts.keys() <= die.chances.keys():
+        # Far fewer strays than this other die would give are typos, and one or two may be.
+        due = sum(counts.values()) * (1 - _shared(die, models[0]))
+        if min(strays) >= due / 4 > 0:
+            return [die, *models] if min(strays) < 3 else [die]
+        is_past = all(_shared(model, die) ** throws < UNTHINKABLE for model in models)
+        if not min(strays) and is_past and counts.keys() == die.chances.keys():
+            return [die]
+    kept = [m for m in models if all(_shared(m, o) ** throws >= UNTHINKABLE for o in models)]
+    return kept or models
 
-    def would_have_shown(model: Model, other: Model) -> bool:
-        """Would `model` surely have given a number that `other` cannot give?"""
-        shared = sum(chance for x, chance in model.chances.items() if other.chances.get(x))
-        return float(shared) ** throws < UNTHINKABLE
 
-    return [m for m in models if not any(would_have_shown(m, o) for o in models)] or models
+def as_named(
+    key: str | None,
+    counts: Mapping[Any, int],
+    edition: Edition,
+    sides: int | None,
+    groups: Iterable[str],
+) -> list[Model]:
+    """The model that was named, or else the meanings. A die has six sides unless it cannot."""
+    models = meanings(counts, edition, sides, groups)
+    is_larger = [(model.key, model.sides > 6) for model in models] == [(key, True)]
+    if key is None or is_larger or dice_among(groups):
+        return models
+    return [model_for(key, counts, edition, 6 if sides is None else sides)]
+
+
+def _shared(model: Model, other: Model) -> float:
+    """The chance that `model` gives a number that `other` can give too."""
+    return float(sum(chance for x, chance in model.chances.items() if other.chances.get(x)))
+
+
+def likely_sides(counts: Mapping[Any, int]) -> int:
+    """Those of the smallest usual die that can show these numbers."""
+    numbers = (max(x) if isinstance(x, tuple) else x for x in counts if not isinstance(x, str))
+    highest = max(numbers, default=6)
+    return next((sides for sides in DICE if sides >= highest), 6)
+
+
+def sides_in(name: str) -> int | None:
+    """20 for “d20”, “W20”, “20-sided die” or “dé à 20 faces”."""
+    found = re.search(r"(?i)\b[dw](\d\d?)\b|\b(\d\d?)[- ]?(?:side|face|seit)", name[:200])
+    sides = int(found[1] or found[2]) if found else None
+    return sides if sides in DICE else None
+
+
+def dice_among(groups: Iterable[str]) -> list[int]:
+    """The sides of the dice that all the groups are named after, if they differ."""
+    dice = {sides_in(group) or 0 for group in groups}
+    return sorted(dice) if len(dice) > 1 and 0 not in dice else []
 
 
 def outcome_label(outcome: Any) -> str:
-    return f"{outcome[0]} + {outcome[1]}" if isinstance(outcome, tuple) else str(outcome)
+    if isinstance(outcome, tuple):
+        return f"{outcome[0]} + {outcome[1]}"
+    return _(WORDS[outcome]) if outcome in WORDS else str(outcome)
+
+
+def outcomes_label(counts: Mapping[Any, int]) -> str:
+    return _("Outcome") if are_words(counts) else _("Pips")
+
+
+def are_words(counts: Mapping[Any, int]) -> bool:
+    return isinstance(next(iter(counts), None), str)
 
 
 def are_pairs(counts: Mapping[Any, int]) -> bool:
     return isinstance(next(iter(counts), None), tuple)
+
+
+def _symbol_chances(edition: Edition) -> dict[Any, Fraction]:
+    """Among the throws that give one symbol, since no others are written down."""
+    chances = {str(x): p for x, p in distribution("action", edition=edition).items() if x in WORDS}
+    if not (total := sum(chances.values())):
+        raise MurmelError(_("No throw of these sticks gives one symbol. Choose another edition."))
+    return {symbol: chance / total for symbol, chance in chances.items() if chance}
 
 
 def _sticks_are_alike(edition: Edition) -> bool:

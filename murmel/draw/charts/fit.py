@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from murmel.chance.fit.goodness import Fit, tie_floor
-from murmel.chance.fit.models import outcome_label
+from murmel.chance.fit.models import are_words, outcome_label, outcomes_label
 from murmel.chance.intervals import wilson
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
@@ -27,7 +27,7 @@ def counts_chart(fit: Fit, title: str) -> Drawing:
     every, are_pairs = math.ceil(len(outcomes) / MOST_TICKS), isinstance(outcomes[0], tuple)
     bars = Bars(
         short(title, 70),
-        _("Pips") + " (A + B)" * are_pairs,
+        outcomes_label(fit.counts) + " (A + B)" * are_pairs,
         ["" if n % every else outcome_label(x).replace(" ", "") for n, x in enumerate(outcomes)],
         [fit.counts[outcome] / fit.throws for outcome in outcomes],
         {_("Model"): [fit.chances[outcome] for outcome in outcomes]},
@@ -64,6 +64,9 @@ def groups_chart(names: Sequence[str], panels: Mapping[str, Sequence[tuple[Fit, 
     most = 2 if len(panels) / rows > 4 else 4
     across = Scale("", (0, min(rounded_up(widest), 1.05) * 0.99), "share", most=most, size=11)
     up = named("", [short(name, 24) for name in names], downward=True, size=11)
+    heading = _("How often each group got each number")
+    if are_words(next(iter(panels.values()))[0][0].counts):
+        heading = _("How often each group got each outcome")
     width = 9.6 + 0.13 * max(0, *(len(name) - 12 for _at, name in up.names))
     return Drawing(
         marks,
@@ -72,7 +75,7 @@ def groups_chart(names: Sequence[str], panels: Mapping[str, Sequence[tuple[Fit, 
         keys=keys,
         rows=rows,
         is_shared=True,
-        heading=_("How often each group got each number"),
+        heading=heading,
     )
 
 

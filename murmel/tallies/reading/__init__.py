@@ -1,20 +1,22 @@
 """Reading a class's throws, from whatever file they were written in.
 
-A file becomes sheets of text (sources), a sheet a table of columns (table_search), and the columns
-a list of throws or a tally (column_kinds, layout), which is read and checked (listed, tallies).
+A file becomes sheets of text (sources), and a sheet a table of columns (table_search). Each shape
+of table has a recogniser (shapes). The one reading that leaves no column unclear (choosing, doubts)
+is counted and checked (counting).
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from murmel.game.switches import is_wanted
-from murmel.tallies.reading.outliers import numbers_in
-from murmel.tallies.reading.parts import Part, Wishes, joined, read_part, within, without_summaries
+from murmel.tallies.reading.outcome_words import with_words
+from murmel.tallies.reading.parts import Parts, joined, read_part, without_summaries
 from murmel.tallies.reading.sheet import Sheet, check_shape, quoted
 from murmel.tallies.reading.sources import gather
-from murmel.tallies.reading.table import some
-from murmel.tallies.reading.table_search import no_throws, sections
-from murmel.tallies.reading.table_top import has_number, known
+from murmel.tallies.reading.table import Wishes, no_throws, some
+from murmel.tallies.reading.table_search import sections
+from murmel.tallies.reading.values import numbers_in
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, pick, whole_number
 
@@ -24,10 +26,11 @@ def read_throws(
     columns: Iterable[str | int] | str | int | None = None,
     *,
     pairs: bool | None = None,
+    tally: bool | None = None,
     highest: int | None = None,
     sheets: Iterable[str] | str | None = None,
 ) -> Throws:
-    r"""Read real throws of sticks or dice. It names a typo by its line, and never guesses in doubt.
+    r"""Read real throws of sticks, dice or coins. It names a typo by its line, and asks in doubt.
 
     path: a file (CSV, TSV, text, xlsx or ods), several, or a folder. Or the content itself: pasted
         text, bytes, {name: bytes}, an open file, a FileUpload, a DataFrame, a Series, or a list of
@@ -35,6 +38,7 @@ def read_throws(
     columns: those to read, by header or by number from 1; numbers are headers if all of them are.
         Name stick A before stick B, and a tally's outcomes before its counts.
     pairs: False reads two columns as two groups; True reads the columns two by two.
+    tally: True reads outcomes and their counts; False reads a throw in each cell.
     highest: the highest number that a throw can show. It replaces the search for outliers.
     sheets: the names of the sheets to read in a workbook; all visible ones, if left out.
 
@@ -52,42 +56,39 @@ def read_throws(
     """
     if highest is not None:
         highest = whole_number(highest, 0, 10**15, "highest")
-    wishes = Wishes(_listed(columns), None if pairs is None else is_wanted(pairs, "pairs"), highest)
+    pairs = None if pairs is None else is_wanted(pairs, "pairs")
+    tally = None if tally is None else is_wanted(tally, "tally")
+    wishes = Wishes(_listed(columns), pairs, tally, highest)
     notes: list[str] = []
-    files = gather(path, notes)
-    parts, empty, rows = [], [], 0
+    files, parts, rows = gather(path, notes), [], 0
     for place, file in enumerate(files, 1):
-        with within(file.name):
+        with _within(file.name):
             found = _chosen(file.sheets(), _listed(sheets))
             rows += sum(len(sheet.rows) - 1 for sheet in found)
             check_shape(rows - 1)
-            part = _read_file(file.name or str(place), found, wishes)
-            if part is None and len(files) == 1:
+            parts.append((file.name or str(place), _read_file(found, wishes)))
+            if place == len(files) and not any(throws for _name, throws in parts):
                 raise no_throws()
-        if part:
-            parts.append(part)
-        else:
-            empty.append(quoted(file.name or str(place)))
-    if not parts:
-        raise no_throws()
-    whole = joined(parts, "", notes + _empty(empty))
-    seen = [pips for outcome in whole.pooled() for pips in numbers_in(outcome)]
-    whole.notes.append(
-        _("The pips run from {lowest} to {highest}.", lowest=min(seen), highest=max(seen))
-    )
-    if whole.pooled().total() > 10**15:
-        raise MurmelError(_("The counts are too high to be real. Check that it is the right file."))
-    return Throws(whole.tallies, whole.notes, whole.order, whole.thrown)
+    whole = joined(parts, notes)
+    if seen := [pips for outcome in whole.counts() for pips in numbers_in(outcome)]:
+        span = _("The pips run from {lowest} to {highest}.", lowest=min(seen), highest=max(seen))
+        whole._report += (span,)
+    return whole
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    """Name the file or sheet in any error."""
+    try:
+        yield
+    except MurmelError as error:
+        error.args = (_("{place}: {message}", place=place, message=error),) if place else error.args
+        raise
 
 
 def _listed(given: Any) -> list[Any] | None:
-    if given is None:
-        return None
-    return (
-        (list(given) or None)
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else [given]
-    )
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return None if given is None else (list(given) or None) if is_several else [given]
 
 
 def _chosen(sheets: list[Sheet], wanted: list[Any] | None) -> list[Sheet]:
@@ -98,29 +99,15 @@ def _chosen(sheets: list[Sheet], wanted: list[Any] | None) -> list[Sheet]:
     return [Sheet(name, by_name[name].rows, by_name[name].lines) for name in names]
 
 
-def _read_file(name: str, sheets: list[Sheet], wishes: Wishes) -> Part | None:
+def _read_file(sheets: list[Sheet], wishes: Wishes) -> Throws:
     notes = []
     if hidden := [quoted(sheet.name) for sheet in sheets if sheet.hidden and sheet.rows]:
         notes.append(_("Hidden sheets set aside: {names}.", names=some(hidden)))
     sheets = [sheet for sheet in sheets if sheet.rows and not sheet.hidden]
-    parts, empty = [], []
+    parts: Parts = []
     for sheet in sheets:
-        with within(_("sheet {name}", name=quoted(sheet.name)) if len(sheets) > 1 else ""):
-            found = [read_part(each, wishes) for each in sections(sheet) if _may_hold_throws(each)]
-            found = [part for part in found if part.pooled()]
-            if found:
-                parts.append(joined(found, sheet.name, []))
-            else:
-                empty.append(quoted(sheet.name))
-    if not parts:
-        return None
-    return joined(without_summaries(parts, notes), name, notes + _empty(empty))
-
-
-def _may_hold_throws(sheet: Sheet) -> bool:
-    """Without figures, a table whose header speaks of throws is read to name its typos."""
-    return any(map(has_number, sheet.rows)) or (len(sheet.rows) > 1 and known(sheet.rows[0]) > 0)
-
-
-def _empty(names: list[str]) -> list[str]:
-    return [_("Set aside, as they hold no throws: {names}.", names=some(names))] if names else []
+        with _within(_("sheet {name}", name=quoted(sheet.name)) if len(sheets) > 1 else ""):
+            found = [(each.name, read_part(each, wishes)) for each in sections(with_words(sheet))]
+            parts.append((sheet.name, joined([each for each in found if each[1]], [])))
+    kept = without_summaries([part for part in parts if part[1]], notes)
+    return joined(kept + [part for part in parts if not part[1]], notes)

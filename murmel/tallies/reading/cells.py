@@ -1,4 +1,4 @@
-"""What one cell holds: a whole number, a pair, tally marks, a share or a date."""
+"""What one cell holds: a whole number, a pair, an outcome, tally marks, a share or a date."""
 
 import re
 import unicodedata
@@ -25,6 +25,29 @@ _FIVES = "卌𝍸正"
 _STRUCK = re.compile("[\u0335-\u0338]")
 _NOTHING = {"", "-", "–", "—"}
 _MISSING = _NOTHING | {"na", "n/a", "nan", "#n/a", "#nv", "null", "none"}
+
+LETTERS = ("ht", "fp", "kz", "wz")  # for a coin's two sides
+_OUTCOMES = {
+    spelling: outcome
+    for outcome, spellings in {
+        "heads": "heads,head,h,face,f,kopf,k,wappen,w",
+        "tails": "tails,tail,t,pile,p,zahl,z",
+        "lightning": "lightning,éclair,eclair,blitz",
+        "fiff": "fiff",
+        "apple": "apple,pomme,apfel",
+        "claw": "claw,griffe,kralle",
+        "wand": "wand,magic wand,baguette,baguette magique,zauberstab",
+    }.items()
+    for spelling in spellings.split(",")
+}
+
+
+class Word(str):
+    """A cell that stands for an outcome, and is no header or name."""
+
+
+def outcome(text: str) -> str | None:
+    return _OUTCOMES.get(text.lower().replace("e\u0301", "é")) if len(text) < 20 else None
 
 
 def whole(text: str) -> int | None:
@@ -75,6 +98,11 @@ def count(text: str) -> int | None:
 
 
 def is_number(text: str) -> bool:
+    """Whether the cell can be a throw or a count."""
+    return text.isdecimal() or isinstance(text, Word) or is_figure(text)
+
+
+def is_figure(text: str) -> bool:
     """Whether the cell holds figures or strokes of any kind, right or wrong."""
     return text.isdecimal() or bool(
         text

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 from murmel.tallies.reading.cells import folded
 
@@ -24,6 +25,7 @@ class Role(Enum):
 
 
 NUMBERING = (Role.THROW, Role.ROW_NUMBER)  # a column with such a header may number the rows
+OF_THROWS = (Role.STICK, Role.PIPS, Role.SUM, Role.THROW)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ _SUM = _set(
     "gesamtsumme gesamtergebnis zusammen together altogether all tous ensemble alle pooled σ ∑"
 )
 _THROW = _set(
-    "throw throws roll rolls toss number lancer lancers jet jets tirage wurf wurfe wuerfe"
+    "throw throws roll rolls toss tosses flip flips number lancer lancers jet jets tirage wurf "
+    "wurfe wuerfe"
 )
 _ROW_NUMBER = _set(
     "no nr num numero nummer # id index idx row line ligne zeile trial attempt try round turn "
@@ -60,11 +63,11 @@ _ROW_NUMBER = _set(
 )
 _COUNT = _set(
     "count counts frequency frequencies freq tally tallies marks times often observed "
-    "occurrences apparitions "
+    "seen occurrences apparitions observe observes gezahlt "
     "effectif effectifs frequence frequences fois comptage decompte pointage traits anzahl "
     "haufigkeit haufigkeiten haeufigkeit strichliste striche oft beobachtet"
 )
-_THROWS = _set("throws rolls lancers jets wurfe")
+_THROWS = _set("throws rolls tosses flips lancers jets wurfe")
 _HOW_MANY = _set("count number many nombre nb combien anzahl viele")
 _GROUP = _set(
     "group groups grp team teams table class groupe groupes equipe binome ilot classe gruppe "
@@ -82,7 +85,8 @@ _DERIVED = _set(
     "produit double prozent anteil wahrscheinlichkeit erwartet erwartete theoretisch kumuliert "
     "kumulierte mittelwert mittel durchschnitt ø abweichung standardabweichung differenz pasch "
     "prediction predictions predicted guess estimate estimated prevision previsions pronostic "
-    "estimation vorhersage vermutung schatzung geschatzt"
+    "estimation vorhersage vermutung schatzung geschatzt far bisher ways combinations "
+    "possibilities facons combinaisons possibilites moglichkeiten kombinationen"
 )
 _OTHER = _set(
     "timestamp time date datetime day year month email mail username comment comments note notes "
@@ -94,7 +98,7 @@ _FILLER = _set(
     "your our the of on in for per is are you number no nr n id name grand whole ton votre notre "
     "du de des la le les l d sur numero nom tu es general deine dein der auf von bist nummer"
 )
-_IN_SUMMARIES = _set("standard type").union(
+_IN_SUMMARIES = _set("standard type sample").union(
     _SUM, _DERIVED, _FILLER, _THROW, _COUNT, _PIPS, _HOW_MANY, _GROUP
 )
 _SIDES = {
@@ -117,48 +121,38 @@ def meaning(header: str) -> Meaning:
     said = words(header)
     if said[:1] == ["de"] and len(said) <= 2:
         said[0] = "dé"
-    if len(said) > 3 and "die" in said and set(said) & (_PIPS | _COUNT | _GROUP | _SUM):
-        said = [
-            w
-            for w, after in zip(said, [*said[1:], ""], strict=True)
-            if w != "die" or after in _SIDES
-        ]
-    has = set(said).intersection
-    side = _side(said)
-    if has(_DERIVED) or (has(_OTHER) and (len(said) <= 4 or not has(_STICK | _PIPS))):
-        return Meaning(Role.DERIVED if has(_DERIVED) else Role.OTHER)
-    if said in (["age"], ["alter"]):  # alone, for "alter Würfel" is an old die
-        return Meaning(Role.OTHER)
-    if said == ["a", "b"] and "+" in header:
-        return Meaning(Role.SUM)
-    if has(_SUM) and (len(said) <= 4 or has(_STICK | _PIPS) or not has(_GROUP | _THROW)):
-        return Meaning(Role.COUNT if has(_COUNT) and not has(_PIPS) else Role.SUM)
-    if has(_COUNT - _HOW_MANY) or (has(_COUNT) and not has(_PIPS | _STICK)):
-        is_one = side is not None or _names_one(said, _GROUP | _STICK)
-        return Meaning(Role.ONE_GROUP if is_one else Role.COUNT)
-    if side is not None:
-        return Meaning(Role.STICK, side, _owner(header))
-    if has(_STICK) or re.fullmatch(r"\d?[dw]\d+", "".join(said)):
-        return Meaning(Role.PIPS if has(_PIPS | _THROW) else Role.STICK)
-    if _names_one(said, _GROUP | _PERSON) or re.fullmatch(r"gr?\d+", "".join(said)):
-        return Meaning(Role.ONE_GROUP)
-    if has(_PIPS):
-        return Meaning(Role.PIPS)
-    if has(_GROUP) and not has(_THROW):
-        return Meaning(Role.GROUP)
-    if has(_PERSON):
-        return Meaning(Role.OTHER)
-    if said in (["n"], ["nombre"], ["nb"]):
-        return Meaning(Role.THROW)
-    if has(_HOW_MANY) and (has(_THROWS) or said in (["how", "many"], ["combien"])):
-        return Meaning(Role.COUNT)
-    if has(_HOW_MANY) and said[1:2] in (["of"], ["de"]) and not has(_THROW - {"number"}):
-        return Meaning(Role.COUNT)  # "number of sixes"
-    if has(_ROW_NUMBER | _THROW):
-        numbered = said[-1].isdecimal() or said[0].isdecimal()  # as in "trial 2"
-        is_row_number = has(_ROW_NUMBER) or (has({"number"}) and has(_THROW - {"number"}))
-        return Meaning(Role.ROW_NUMBER if is_row_number and not numbered else Role.THROW)
-    return Meaning(Role.UNKNOWN)
+    if len(said) > 3 and set(said) & (_PIPS | _COUNT | _GROUP | _SUM):  # “die” may be German
+        said = [w for w, after in pairwise([*said, ""]) if w != "die" or after in _SIDES]
+    has, side, is_short = set(said).intersection, _side(said), len(said) <= 4
+    is_stick = has(_STICK) or re.fullmatch(r"\d?[dw]\d+", "".join(said))
+    is_count = has(_COUNT - _HOW_MANY) or (has(_COUNT) and not has(_PIPS | _STICK))
+    is_sum = has(_SUM) and (is_short or has(_STICK | _PIPS) or not has(_GROUP | _THROW))
+    is_of = said[1:2] in (["of"], ["de"]) and not has(_THROW - {"number"})  # “number of sixes”
+    is_row = has(_ROW_NUMBER) or (has({"number"}) and has(_THROW - {"number"}))
+    rules = [  # the first that holds decides
+        (Role.DERIVED, has(_DERIVED)),
+        (Role.OTHER, has(_OTHER) and (is_short or not has(_STICK | _PIPS))),
+        (Role.OTHER, said in (["age"], ["alter"])),  # alone, for “alter Würfel” is an old die
+        (Role.COUNT, header == "f" or (is_sum and has(_COUNT) and not has(_PIPS))),
+        (Role.SUM, is_sum or (said == ["a", "b"] and "+" in header)),
+        (Role.ONE_GROUP, is_count and (side is not None or _names_one(said, _GROUP | _STICK))),
+        (Role.COUNT, is_count),
+        (Role.STICK, side is not None or (is_stick and not has(_PIPS | _THROW))),
+        (Role.PIPS, is_stick),
+        (Role.ONE_GROUP, _names_one(said, _GROUP | _PERSON)),
+        (Role.ONE_GROUP, re.fullmatch(r"gr?\d+", "".join(said))),
+        (Role.PIPS, has(_PIPS)),
+        (Role.GROUP, has(_GROUP) and not has(_THROW)),
+        (Role.OTHER, has(_PERSON)),
+        (Role.THROW, said in (["n"], ["nombre"], ["nb"])),
+        (Role.COUNT, has(_HOW_MANY) and (has(_THROWS) or is_of)),
+        (Role.COUNT, said in (["how", "many"], ["combien"])),
+        (Role.ROW_NUMBER, is_row and not (said[0].isdecimal() or said[-1].isdecimal())),
+        (Role.THROW, has(_ROW_NUMBER | _THROW)),
+    ]
+    found = next((role for role, holds in rules if holds), Role.UNKNOWN)
+    is_sided = found is Role.STICK and side is not None
+    return Meaning(found, side, _owner(header)) if is_sided else Meaning(found)
 
 
 def role(header: str) -> Role:
@@ -173,11 +167,8 @@ def summary(label: str) -> Role | None:
         return None
     if said & _DERIVED:
         return None if said <= {"double", "doublet", "pasch"} else Role.DERIVED
-    return (
-        Role.SUM
-        if said & _SUM or role(label) is Role.COUNT or (said and said <= _THROWS | {"n"})
-        else None
-    )
+    is_sum = said & _SUM or role(label) is Role.COUNT or (said and said <= _THROWS | {"n"})
+    return Role.SUM if is_sum else None
 
 
 def _names_one(said: list[str], kinds: frozenset[str]) -> bool:

@@ -5,7 +5,7 @@ from murmel.tallies.reading.sheet import MOST_CELLS, Sheet, check_shape
 from murmel.tallies.reading.workbooks import parse, plain_number
 
 _CELLS = ("table:table-cell", "table:covered-table-cell")
-_NOT_CONTENT = ("office:annotation", "draw:frame", "table:shapes")
+_NOT_CONTENT = ("office:annotation", "table:shapes", "draw:", "dr3d:")  # remarks and drawings
 
 
 def read_ods(xml: bytes) -> list[Sheet]:
@@ -25,7 +25,7 @@ class _Reader:
         self.line = self.column = self.repeats = self.skipping = self.size = 0
 
     def start(self, tag: str, about: dict[str, str]) -> None:
-        if self.skipping or tag in _NOT_CONTENT:
+        if self.skipping or tag.startswith(_NOT_CONTENT):
             self.skipping += 1
         elif tag in _CELLS:
             self.cell, self.pieces = about, []

@@ -6,99 +6,71 @@ sheet that adds up the others is set aside. Files with the same counts are all k
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from murmel.chance.fit.models import LABELS
-from murmel.tallies.reading.column_kinds import check_not_only_shares, sort_columns
+from murmel.tallies.reading import columns, doubts
+from murmel.tallies.reading.choosing import choose
+from murmel.tallies.reading.counting import Rows, Tallies, count
 from murmel.tallies.reading.header_words import Role, summary
-from murmel.tallies.reading.layout import find_layout
-from murmel.tallies.reading.listed import Rows, read_list
-from murmel.tallies.reading.lookalikes import check_lookalikes
-from murmel.tallies.reading.numbering import is_blank_form
 from murmel.tallies.reading.sheet import Sheet, quoted
-from murmel.tallies.reading.table import names, some
-from murmel.tallies.reading.table_search import find_table, no_throws
-from murmel.tallies.reading.tallies import Tallies, read_tally
+from murmel.tallies.reading.table import Wishes, names, no_throws, some, without
+from murmel.tallies.reading.table_search import find_table
 from murmel.tallies.reading.totals import find_bare_total, pips_of
-from murmel.tallies.reading.values import groups_in
-from murmel.text import LANGUAGES, MurmelError, _, speaking
+from murmel.tallies.throws import Throws, UnclearColumns
+from murmel.text import LANGUAGES, MurmelError, _, ngettext, speaking
 
+MOST_OFFERS = 5
+MOST_CELLS_TO_TRY = 300_000  # each offer is tried out first
 _SUMMARIES = {"summary", "overview", "bilan", "synthèse", "résumé", "auswertung", "übersicht"}
 _THROWN = {"what was thrown", "ce qui a été lancé", "was geworfen wurde"}  # as our exports say it
 _ENDING = re.compile(r"\.(csv|tsv|tab|txt|dat|xls[xm]|ods)$", re.I)
 
-
-@dataclass(frozen=True)
-class Wishes:
-    """What the caller said."""
-
-    columns: Sequence[object] | None
-    pairs: bool | None
-    highest: int | None
+Parts = list[tuple[str, Throws]]  # each with its name
 
 
-@dataclass(eq=False)
-class Part:
-    name: str
-    tallies: Tallies
-    order: Rows | None
-    notes: list[str]
-    thrown: str | None = None  # a model's key
-
-    def pooled(self, sums: bool = False) -> Counter[Any]:
-        pooled: Counter[Any] = Counter()
-        for tally in self.tallies.values():
-            for outcome, n in tally.items():
-                pooled[pips_of(outcome) if sums else outcome] += n
-        return +pooled
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Name the file or sheet in any error."""
+def read_part(sheet: Sheet, wishes: Wishes) -> Throws:
+    """The sheet's throws, which may be none. A doubt offers the readings that would work."""
     try:
-        yield
-    except MurmelError as error:
-        if place:
-            error.args = (_("{place}: {message}", place=place, message=error),)
+        return _read(sheet, wishes)
+    except UnclearColumns as doubt:
+        tried: list[object] = []
+        for answer in doubt._answers if sum(map(len, sheet.rows)) <= MOST_CELLS_TO_TRY else []:
+            with suppress(MurmelError):
+                throws = len(tried) < MOST_OFFERS and _read(sheet, replace(wishes, **answer))
+                if throws and throws._counts not in tried:
+                    tried.append(throws._counts)
+                    size = ngettext("{n} throw", "{n} throws", len(throws))
+                    doubt._offer(f"{size}. {throws.report[0]}", answer)
         raise
 
 
-def read_part(sheet: Sheet, wishes: Wishes) -> Part:
-    """The sheet's throws, which may be none."""
-    chosen = wishes.columns is not None
+def _read(sheet: Sheet, wishes: Wishes) -> Throws:
+    is_told = wishes.columns is not None
     sheet, thrown = _without_thrown(sheet)
-    table = find_table(sheet, chosen)
-    numbers, labels = sort_columns(table, wishes.columns)
+    table = find_table(sheet, wishes)
+    numbers = columns.of_numbers(table, wishes.columns)
+    if not table.columns:
+        return Throws({})
     if not numbers:
-        if not table.columns:
-            return Part(sheet.name, {}, None, [])
         raise table.doubt(str(no_throws()))
-    find_bare_total(table, numbers)
-    layout = find_layout(table, numbers, labels, chosen, wishes.pairs)
-    if not chosen and not layout.counts and is_blank_form(table, layout.throws):
-        return Part(sheet.name, {}, None, [])
-    if not chosen and not table.crossed:
-        check_lookalikes(table, layout)
-    groups = groups_in(table, labels)
-    order = None
-    if layout.counts:
-        tallies = read_tally(table, layout, groups, wishes.highest)
-    else:
-        if not chosen:
-            check_not_only_shares(table, layout.throws)
-        order, tallies = read_list(table, layout, groups, wishes.pairs, wishes.highest), {}
-        for (group, outcome), n in Counter(order).items():
-            tallies.setdefault(group, Counter())[outcome] = n
-    used = {*labels, *layout.throws, *layout.counts, *layout.sums, *layout.totals}
-    if aside := [column for column in table.columns if column not in used]:
-        table.notes.append(_("Columns set aside: {names}.", names=names(aside, 30)))
-    if table.empty:
-        table.notes.append(_("Empty columns: {names}.", names=some(list(map(quoted, table.empty)))))
-    return Part(sheet.name, tallies, order, table.notes, None if chosen else thrown)
+    if find_bare_total(table, numbers):
+        numbers = columns.of_numbers(table, wishes.columns)
+    reading = choose(table, numbers, wishes)
+    if not (is_told or table.crossed):
+        if doubts.is_blank_form(table, reading):
+            return Throws({})
+        doubts.check_lookalikes(table, reading)
+    tallies, order = count(table, reading, wishes.highest)
+    aside: dict[str, list[str]] = {}
+    for column in without(table.columns, reading.used + reading.groups):
+        reason = columns.why_aside(column, numbers, column in reading.spare)
+        aside.setdefault(reason, []).append(names([column]))
+    table.notes += [_(reason, names=some(each, 30)) for reason, each in aside.items()]
+    table.note(_("Empty columns: {names}."), names=list(map(quoted, table.empty)))
+    return Throws(tallies, table.notes, order, None if is_told else thrown)
 
 
 def _without_thrown(sheet: Sheet) -> tuple[Sheet, str | None]:
@@ -111,87 +83,67 @@ def _without_thrown(sheet: Sheet) -> tuple[Sheet, str | None]:
     for code in LANGUAGES:
         with speaking(code):
             keys |= {_(label): key for key, label in LABELS.items()}
-    cells = {cell for row in sheet.rows for cell in row[at : at + 1]}
-    said = {cell for cell in cells if cell and cell.lower() not in _THROWN}
+    said = {row[at] for row in sheet.rows if row[at:] and row[at].lower() not in {"", *_THROWN}}
     if not said or said - keys.keys():
         return sheet, None
     if len({keys[label] for label in said}) > 1:
-        raise MurmelError(
-            _(
-                "Different things were thrown here: {kinds}. Put each into a file of its own.",
-                kinds=some(list(map(quoted, sorted(said)))),
-            )
-        )
-    rows = [[*row[:at], *row[at + 1 :]] for row in sheet.rows]
-    return replace(sheet, rows=rows), keys[said.pop()]
+        reason = _("Different things were thrown here: {kinds}. Put each into a file of its own.")
+        raise MurmelError(reason.format(kinds=some(list(map(quoted, sorted(said))))))
+    return replace(sheet, rows=[row[:at] + row[at + 1 :] for row in sheet.rows]), keys[said.pop()]
 
 
-def without_summaries(parts: list[Part], notes: list[str]) -> list[Part]:
+def without_summaries(parts: Parts, notes: list[str]) -> Parts:
     """The sheets of a workbook, less any that only adds up the others."""
-    for part in parts[::-1] if len(parts) > 1 else []:
-        others = [other for other in parts if other is not part]
-        named = summary(part.name) is Role.SUM or part.name.casefold() in _SUMMARIES
-        counts_a_list = part.order is None and any(other.order for other in others)
-        if not (named or counts_a_list or part is parts[0] or part is parts[-1]):
+    for at, (name, part) in reversed(list(enumerate(parts))) if len(parts) > 1 else []:
+        others = parts[:at] + parts[at + 1 :]
+        is_named = summary(name) is Role.SUM or name.casefold() in _SUMMARIES
+        counts_a_list = part._order is None and any(other._order for _name, other in others)
+        if not (is_named or counts_a_list or at in (0, len(others))):
             continue
-        as_sums = not any(isinstance(outcome, tuple) for outcome in part.pooled())
-        repeats = part.pooled() == sum((other.pooled(as_sums) for other in others), Counter())
-        if repeats and (named or counts_a_list or len(others) > 1):
-            notes.append(
-                _(
-                    "{name} adds up the other sheets rightly, and is set aside.",
-                    name=quoted(part.name),
-                )
-            )
+        pooled: Counter[Any] = Counter()
+        for _name, other in others:
+            for outcome, n in other.counts().items():
+                pooled[pips_of(outcome) if other.has_pairs > part.has_pairs else outcome] += n
+        if pooled == part.counts() and (is_named or counts_a_list or len(others) > 1):
+            note = _("{name} adds up the other sheets rightly, and is set aside.")
+            notes.append(note.format(name=quoted(name)))
             return others
-        if named:
-            raise MurmelError(
-                _(
-                    "{name} seems to add up the other sheets, but its counts differ from theirs. "
-                    "Correct it, or choose with sheets=[...].",
-                    name=quoted(part.name),
-                )
+        if is_named:
+            reason = _(
+                "{name} seems to add up the other sheets, but its counts differ from theirs. "
+                "Correct it, or choose with sheets=[...]."
             )
+            raise MurmelError(reason.format(name=quoted(name)))
     return parts
 
 
-def joined(parts: list[Part], name: str, notes: list[str]) -> Part:
-    """All the parts as one. A part without groups becomes a group."""
-    if len(parts) == 1:
-        return replace(parts[0], name=name, notes=[*parts[0].notes, *notes])
-    tallies: Tallies = {}
-    order: Rows | None = []
-    alike: dict[frozenset[Any], list[str]] = {}
-    kinds: dict[bool, str] = {}
-    told = []
-    for part in parts:
-        alone = "" if any(part.tallies) else _ENDING.sub("", part.name)
-        for group, tally in part.tallies.items():
-            tallies.setdefault(group or alone, Counter()).update(tally)
-        if order is None or part.order is None:
-            order = None
-        else:
-            order += [(group or alone, throw) for group, throw in part.order]
-        told += [_("{place}: {message}", place=part.name, message=note) for note in part.notes]
-        pooled = part.pooled()
-        alike.setdefault(frozenset(pooled.items()), []).append(quoted(part.name))
-        kinds.setdefault(isinstance(next(iter(pooled)), tuple), quoted(part.name))
+def joined(parts: Parts, notes: list[str]) -> Throws:
+    """All the parts that hold throws as one. A part without groups becomes a group."""
+    if empty := [quoted(name) for name, part in parts if not part]:
+        notes = [*notes, _("Set aside, as they hold no throws: {names}.", names=some(empty))]
+    parts = [(name, part) for name, part in parts if part]
+    kinds = {part.has_pairs: quoted(name) for name, part in parts[::-1]}
     if len(kinds) > 1:
-        raise MurmelError(
-            _(
-                "{pairs} gives both sticks, and {singles} one number for each throw. "
-                "Read them one at a time.",
-                pairs=kinds[True],
-                singles=kinds[False],
-            )
+        reason = _(
+            "{pairs} gives both sticks, and {singles} one number for each throw. "
+            "Read them one at a time."
         )
-    for same in alike.values():
-        if len(same) > 1:
-            told.append(
-                _(
-                    "{names} have the very same counts. All are kept: check that none is a copy.",
-                    names=some(same),
-                )
-            )
-    thrown = parts[0].thrown if len({part.thrown for part in parts}) == 1 else None
-    return Part(name, tallies, order, [*told, *notes], thrown)
+        raise MurmelError(reason.format(pairs=kinds[True], singles=kinds[False]))
+    tallies: Tallies = {}
+    alike: dict[object, list[str]] = {}
+    order: Rows = []
+    told: list[str] = []
+    for name, part in parts:
+        alone = "" if part.groups or len(parts) == 1 else _ENDING.sub("", name)
+        for group, tally in part._counts.items():
+            tallies.setdefault(group or alone, Counter()).update(tally)
+        order += [(alone, x) for _group, x in part._order or []] if alone else part._order or []
+        placed = (_("{place}: {message}", place=name, message=note) for note in part.report)
+        told += placed if parts[1:] else part.report
+        alike.setdefault(tuple(part.counts().items()), []).append(quoted(name))
+    note = _("{names} have the very same counts. All are kept: check that none is a copy.")
+    told += [note.format(names=some(same)) for same in alike.values() if same[1:]]
+    is_ordered = all(part._order is not None for _name, part in parts)
+    thrown = {part._thrown for _name, part in parts}
+    known = thrown.pop() if len(thrown) == 1 else None
+    return Throws(tallies, told + notes, order if is_ordered else None, known)

@@ -18,6 +18,11 @@ _TOKEN = re.compile(_BRACKETED_PAIR + r'|\d+ ?\+ ?\d+(?!\S)|"[^"]*"|\S+')
 _BARS = re.compile(r"\w\s*\|\s*[^\W\d]|---\s*\|")
 _NAMED_LIST = re.compile(r"[^\W\d][^,;\t:]*:\s+\d+[,; ]+\d")  # as in "Owls: 3, 1, 4"
 _SPACED = re.compile(r"[^\t;,]*\d:?\s+[\d|][^\t;,]*")
+_RUN_TOGETHER = r"[0-6]{7,}|" + "|".join(f"[{two.upper()}]{{4,}}" for two in cells.LETTERS)
+_TITLE = re.compile(
+    r"\b(my|our|the|of|on|from|throws|rolls|data|results|mes|nos|les|de|du|des|lancers|données"
+    r"|résultats|meine|unsere|der|vom|von|am|würfe|daten|ergebnisse)\b"
+)
 _RULER = re.compile(r"(?=.*[-=]{3})[-\s|:+=]+")
 
 
@@ -49,9 +54,22 @@ def read_text(text: str) -> Sheet:
         text = text[1:-1]  # a list, as Python prints it
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.I):
         return _separated(text[declared.end() :], declared[1])
+    text = _taken_apart(text)
     sample = [line for line in islice(io.StringIO(text[:100_000]), 300) if line.strip()]
     separator = _separator([line for line in sample if not line.startswith("# ")])
     return _separated(text, separator) if separator else _spaced(text, sample)
+
+
+def _taken_apart(text: str) -> str:
+    """Lines such as 0312203 or HTTH are throws, if the lines below a title hold nothing else."""
+    found = re.search(rf"(?m)^(?:{_RUN_TOGETHER}) *$", text[:10_000])
+    if not found or re.search(r"(?m)^\d", text[: found.start()]):
+        return text
+    throws = text[found.start() :]
+    if not re.fullmatch(r"[0-6\s]+|[HTFPKWZ\s]+", throws):
+        return text
+    check_shape(len(throws) - throws.count("\n"))
+    return text[: found.start()] + "\n".join(map(" ".join, throws.split("\n")))
 
 
 def split_again(sheet: Sheet) -> Sheet:
@@ -129,9 +147,7 @@ def _swallows_rows(row: list[str], separator: str) -> bool:
 
 def _spaced(text: str, sample: list[str]) -> Sheet:
     sample = [line[:2000] for line in sample]
-    widths = Counter(
-        len(_tokens(line)) for line in sample if any(map(cells.is_number, line.split()))
-    )
+    widths = Counter(len(_tokens(line)) for line in sample if any(map(_is_throw, line.split())))
     width = widths.most_common(1)[0][0] if widths else 1
     written = [line.strip(' \n"') for line in sample]
     # Pairs written in several ways, such as 2+1 and 3 0, are one column.
@@ -147,15 +163,22 @@ def _spaced(text: str, sample: list[str]) -> Sheet:
             sheet.add(number, [line])
         elif line and not _RULER.fullmatch(line):
             tokens = _tokens(line)
-            figures = sum(map(cells.is_number, tokens))
+            in_words = all(map(cells.outcome, tokens[1:]))
+            figures = sum(map(_is_throw if in_words else cells.is_number, tokens))
             is_prose = len(tokens) - figures > max(figures, 2) or line.startswith("# ")
             sheet.add(number, tokens if figures and not is_prose else _heading(line, tokens, width))
     return sheet
 
 
+def _is_throw(token: str) -> bool:
+    return cells.is_number(token) or bool(cells.outcome(token))
+
+
 def _is_long_prose(line: str) -> bool:
     """A quick look, as taking a very long line apart word by word is slow."""
     figures = len(re.findall(r"\d+", line))
+    if all(map(cells.outcome, line[:1000].split()[1:-1])) and " " in line[:50]:
+        return False
     return not figures or (len(line) > 20_000 and len(line.split()) > 2 * figures + 2)
 
 
@@ -192,9 +215,7 @@ def _heading(line: str, tokens: list[str], width: int) -> list[str]:
     """A line of words: a header for each column if it divides so, and else a title."""
     if len(wide := re.split(r"\s{2,}", line)) == width:
         return wide
-    named = all(role(t) is not Role.UNKNOWN for t in tokens) or all(t[:1].isupper() for t in tokens)
-    return (
-        tokens
-        if len(tokens) == width and (named or len(line) < 2 * width + 2)
-        else [line.strip('"')]
-    )
+    is_named = all(role(t) is not Role.UNKNOWN for t in tokens) or len(line) < 2 * width + 2
+    is_plain = line.islower() and not _TITLE.search(line)
+    is_header = is_named or is_plain or all(token[:1].isupper() for token in tokens)
+    return tokens if len(tokens) == width and is_header else [line.strip('"')]

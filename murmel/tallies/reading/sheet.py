@@ -10,6 +10,8 @@ MOST_COLUMNS = 20_000
 MOST_CELLS = 10_000_000
 MOST_FILES = 1_000
 
+Row = list[str]
+
 
 @dataclass
 class Sheet:

@@ -5,16 +5,9 @@ from collections import Counter
 
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.header_words import Role, role, summary
-from murmel.tallies.reading.sheet import check_shape
+from murmel.tallies.reading.sheet import Row, check_shape
 from murmel.tallies.reading.table import Table, Total
-from murmel.tallies.reading.table_top import (
-    Row,
-    filled,
-    has_number,
-    is_units,
-    known,
-    looks_like_typo,
-)
+from murmel.tallies.reading.table_top import filled, has_number, is_units, known, looks_like_typo
 from murmel.text import MurmelError, _
 
 Aside = list[tuple[int, Row]]

@@ -1,14 +1,26 @@
 """A table of named columns, and the errors that point into it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from murmel.tallies.reading import cells
-from murmel.tallies.reading.header_words import Role
+from murmel.tallies.reading.header_words import Role, words
 from murmel.tallies.reading.sheet import quoted
 from murmel.tallies.throws import UnclearColumns
 from murmel.text import MurmelError, _, listing, number
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the caller said."""
+
+    columns: Sequence[object] | None = None
+    pairs: bool | None = None
+    tally: bool | None = None
+    highest: int | None = None
 
 
 @dataclass(eq=False)
@@ -38,10 +50,50 @@ class Column:
         values = {cell: cells.whole(cell) for cell in set(self.filled)}
         return [value for value in map(values.get, self.filled) if value is not None]
 
-    def drop_last(self) -> str:
-        for stale in ("filled", "sample", "wholes"):
-            vars(self).pop(stale, None)
-        return self.cells.pop()
+    @cached_property
+    def figures(self) -> float:
+        """The share of its cells that hold figures, marks or outcomes in words."""
+        share = sum(map(cells.is_number, self.sample)) / max(len(self.sample), 1)
+        return 1 if self.holds_marks else share
+
+    @cached_property
+    def holds_pairs(self) -> bool:
+        """Whether the cells are like 2+1. Among single numbers, 3,0 is a three."""
+        pairs = [cell for cell in self.sample if cells.pair(cell)]
+        sure = sum(cells.whole(cell) is None for cell in pairs)
+        singles = sum(cells.whole(cell) is not None for cell in self.sample)
+        if all(re.fullmatch(r"\d+,\d", cell) for cell in pairs) and 5 * sure < singles:
+            return False
+        return sure > 0 and len(pairs) > singles - (len(pairs) - sure)
+
+    @cached_property
+    def holds_marks(self) -> bool:
+        shown = [cell for cell in self.sample if cell != "0"]
+        if 2 * sum(bool(cells.marks(cell, letters=True)) for cell in shown) > len(shown):
+            return any(len(cell) > 1 or cells.marks(cell) for cell in shown)
+        is_named = not {"tally", "strichliste", "marks"}.isdisjoint(words(self.header))
+        return is_named and not "".join(shown).strip("1 ") and "111" in " ".join(shown)
+
+    @cached_property
+    def holds_words(self) -> bool:
+        named = sum(isinstance(cell, cells.Word) for cell in self.sample)
+        return named > sum(map(cells.is_figure, self.sample)) and 3 * named >= len(self.sample)
+
+    @property
+    def counts(self) -> bool:
+        return self.role is Role.COUNT or self.holds_marks
+
+    @property
+    def names_throws(self) -> bool:
+        """Whether its header or its cells leave no doubt that it holds what was thrown."""
+        return self.role in (Role.STICK, Role.PIPS) or self.holds_pairs or self.holds_words
+
+    @property
+    def changes(self) -> bool:
+        return len(self.sample) < 3 or len(set(self.sample)) > 1
+
+
+Columns = list[Column]
 
 
 @dataclass
@@ -55,7 +107,7 @@ class Total:
 
 @dataclass
 class Table:
-    columns: list[Column]
+    columns: Columns
     lines: list[int]
     totals: list[Total] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -64,8 +116,10 @@ class Table:
     b_down: bool = False  # and it is stick B that runs down the side
     turned: bool = False
 
-    def line(self, column: Column, row: int) -> int:
-        return column.line or self.lines[row]
+    def note(self, sentence: str, **lists: list[str]) -> None:
+        """Add to the report, unless there is nothing to list."""
+        if all(lists.values()):
+            self.notes.append(sentence.format(**{key: some(each) for key, each in lists.items()}))
 
     def where(self, column: Column, row: int) -> str:
         if self.turned:
@@ -74,37 +128,36 @@ class Table:
             return _("Line {line}", line=self.lines[row])
         return _("Line {line}, column {name}", line=self.lines[row], name=names([column]))
 
+    def fault(self, column: Column, row: int, message: str) -> MurmelError:
+        return MurmelError(_("{place}: {message}", place=self.where(column, row), message=message))
+
     def typo(self, column: Column, row: int, advice: str) -> MurmelError:
-        cell, where = column.cells[row], self.where(column, row)
+        cell = column.cells[row]
         if cell == cells.FORMULA:
-            return MurmelError(
-                _(
-                    "{where}: a formula has no result yet. Open the workbook and save it again.",
-                    where=where,
-                )
-            )
-        if cells.is_date(cell):
-            return date_for_pair(where, cell)
-        return MurmelError(
-            _(
-                "{where}: {cell} cannot be read. {advice}",
-                where=where,
-                cell=quoted(cell),
-                advice=advice,
-            )
-        )
+            said = _("a formula has no result yet. Open the workbook and save it again.")
+        elif cells.is_date(cell):
+            said = date_for_pair(cell)
+        else:
+            said = _("{cell} cannot be read. {advice}", cell=quoted(cell), advice=advice)
+        return self.fault(column, row, said)
 
-    def unclear(self, columns: list[Column]) -> UnclearColumns:
-        return self.doubt(
-            _("It is not clear what the numbers in {names} mean.", names=names(columns))
-        )
+    def unclear(self, columns: Columns, answers: Iterable[Any] = ()) -> UnclearColumns:
+        reason = _("It is not clear what to make of {names}.", names=names(columns))
+        return self.doubt(reason, answers)
 
-    def doubt(self, reason: str) -> UnclearColumns:
+    def doubt(self, reason: str, answers: Iterable[dict[str, Any]] = ()) -> UnclearColumns:
         question = _(
             "Its columns are {names}. Say which hold the throws, with columns=[...].",
             names=names(self.columns, 30),
         )
-        return UnclearColumns(f"{reason} {question}", [column.name for column in self.columns])
+        doubt = UnclearColumns(f"{reason} {question}", [column.name for column in self.columns])
+        doubt._answers, doubt._advice = list(answers), question
+        return doubt
+
+
+def without(columns: Columns, taken: Iterable[Column]) -> Columns:
+    gone = set(taken)
+    return [column for column in columns if column not in gone]
 
 
 def names(columns: Iterable[Column], most: int = 8) -> str:
@@ -118,12 +171,13 @@ def some(items: list[str], most: int = 8) -> str:
     return listing(items)
 
 
-def date_for_pair(where: str, cell: str) -> MurmelError:
-    return MurmelError(
-        _(
-            "{where}: {cell} is a date. Spreadsheets turn 2-1 into one: "
-            "type 2+1, or give each stick a column.",
-            where=where,
-            cell=quoted(cell),
-        )
+def no_throws() -> MurmelError:
+    said = _("There are no throws. Write one throw on each line, or each outcome with its count.")
+    return MurmelError(said)
+
+
+def date_for_pair(cell: str) -> str:
+    return _(
+        "{cell} is a date. Spreadsheets turn 2-1 into one: type 2+1, or give each stick a column.",
+        cell=quoted(cell),
     )

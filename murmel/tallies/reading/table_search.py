@@ -5,12 +5,13 @@ from itertools import pairwise, zip_longest
 
 from murmel.tallies.reading import cells, table_top
 from murmel.tallies.reading.apostrophes import unguarded
-from murmel.tallies.reading.header_words import NUMBERING, Role, meaning, role
-from murmel.tallies.reading.sheet import MOST_FILES, Sheet, check_shape, quoted
+from murmel.tallies.reading.figures import ascends
+from murmel.tallies.reading.header_words import NUMBERING, OF_THROWS, Role, meaning, role, summary
+from murmel.tallies.reading.outcome_words import words_on_top
+from murmel.tallies.reading.sheet import MOST_FILES, Row, Sheet, check_shape, quoted
 from murmel.tallies.reading.sifting import Aside, sift
-from murmel.tallies.reading.table import Column, Table, date_for_pair, some
-from murmel.tallies.reading.table_top import Row, filled, has_number
-from murmel.tallies.reading.turning import Lie, lie_of
+from murmel.tallies.reading.table import Column, Table, Wishes, date_for_pair, some
+from murmel.tallies.reading.table_top import Lie, filled, has_number, is_corner, looks_like_typo
 from murmel.text import MurmelError, _
 
 
@@ -32,57 +33,51 @@ def sections(sheet: Sheet) -> list[Sheet]:
         )
     ]
     if not 1 < len(starts) <= MOST_FILES or any(map(has_number, rows[: starts[0]])):
-        return [sheet]
+        return [sheet] * _may_hold_throws(rows)
     parts = []
     for start, end in pairwise([*starts, len(rows)]):
         kept = [*range(starts[0])[-40:], *range(start + 1, end)]
         lines = [sheet.lines[at] for at in kept]
         parts.append(Sheet(rows[start][-1].rstrip(" :"), [rows[at] for at in kept], lines))
-    return parts
+    return [part for part in parts if _may_hold_throws(part.rows)]
 
 
-def find_table(sheet: Sheet, chosen: bool) -> Table:
-    """The sheet's table. `chosen` says that the caller names its columns."""
+def _may_hold_throws(rows: list[Row]) -> bool:
+    """Without figures, a table whose header speaks of throws is read to name its typos."""
+    return any(map(has_number, rows)) or (len(rows) > 1 and table_top.known(rows[0]) > 0)
+
+
+def find_table(sheet: Sheet, wishes: Wishes) -> Table:
     rows, lines = _within_limits(sheet)
     top, first = table_top.find(rows, lines)
     check_shape(len(rows) - first)
     header = [] if top is None else rows[top]
     aside = list(zip(lines, rows[: first if top is None else top], strict=False))
     above = aside[-1][1] if aside and header else []
-    figures = table_top.as_figures(header)
-    lie = Lie.SIDEWAYS if figures else lie_of(header, above, rows[first:], chosen)
+    title = aside[-1][1][0].split() if aside and not header else []
+    if any(str(name) in title for name in wishes.columns or []) and len(title) == len(rows[first]):
+        header = aside.pop()[1][0].split()  # no title after all, as the caller names its words
+    outcomes = table_top.as_figures(header) or words_on_top(header, rows[first : first + 9])
+    lie = table_top.lie_of(outcomes or header, above, rows[first:], wishes)
+    is_numbered = lie is Lie.SIDEWAYS and role(header[0] if header else "") in NUMBERING
+    lie = Lie.ACROSS if outcomes and not is_numbered else lie
     table = Table([], [], crossed=lie in (Lie.A_DOWN, Lie.B_DOWN), b_down=lie is Lie.B_DOWN)
-    if lie is Lie.SIDEWAYS:
+    if lie in (Lie.SIDEWAYS, Lie.ACROSS):
         start = first if top is None else top
-        _turn(table, [figures or rows[start], *rows[start + 1 :]], lines[start:], aside)
+        rows = [outcomes or rows[start], *rows[start + 1 :]]
+        _turn(table, rows, lines[start:], aside, lie is Lie.ACROSS, bool(wishes.tally))
     else:
         body = sift(table, header, rows[first:], lines[first:], aside)
         table.columns = _columns(header, above, body, [])
         used = {column.place for column in table.columns}
         table.empty = [title for place, title in enumerate(header) if title and place not in used]
-    if aside:
-        table.notes.append(
-            _(
-                "Set aside as titles, notes or means (lines: {lines}): {texts}.",
-                lines=some([str(line) for line, row in aside]),
-                texts=some([quoted(" ".join(filled(row))) for line, row in aside]),
-            )
-        )
-    if not table.columns:
-        return table
-    if lie is Lie.UNCLEAR:
-        raise unclear_top(table)
-    if top is None and not chosen and not table.turned and len(table.lines) > 1:
-        corner = rows[first][0]
-        if table_top.is_corner(corner) and table.columns[0].cells.count(corner) == 1:
-            raise table.doubt(
-                _(
-                    "Line {line} starts like a header, but its figures are not in order.",
-                    line=lines[first],
-                )
-            )
-    if top is not None and not chosen and not table.turned and not has_number(header):
-        _check_header(table, lines[top])
+    table.note(
+        _("Set aside as titles, notes or means (lines: {lines}): {texts}."),
+        lines=[str(line) for line, row in aside],
+        texts=[quoted(" ".join(filled(row))) for line, row in aside],
+    )
+    if table.columns and wishes.columns is None and wishes.tally is None and not table.turned:
+        _check_top(table, header, lines[first if top is None else top], lie)
     return table
 
 
@@ -97,44 +92,43 @@ def _within_limits(sheet: Sheet) -> tuple[list[Row], list[int]]:
     return rows, lines
 
 
-def _turn(table: Table, rows: list[Row], lines: list[int], aside: Aside) -> None:
+def _turn(
+    table: Table, rows: list[Row], lines: list[int], aside: Aside, is_tally: bool, is_sure: bool
+) -> None:
     """Fill the table from rows that are its columns."""
-    notes = [
-        at for at, row in enumerate(rows) if at and not has_number(row) and len(filled(row)) == 1
-    ]
-    aside += [(lines[at], rows[at]) for at in notes]
-    kept = sorted(set(range(len(rows))) - set(notes))
+    kept = [at for at, row in enumerate(rows) if not at or has_number(row) or filled(row)[1:]]
+    aside += [(lines[at], rows[at]) for at in sorted({*range(len(rows))} - {*kept})]
     check_shape(1, len(kept))
     turned = [list(row) for row in zip_longest(*(rows[at] for at in kept), fillvalue="")]
     start = next((at for at, row in enumerate(turned) if cells.is_number(row[0])), 1)
-    labels = [row for row in turned[:start] if any(row[1:])]
-    header = next(
-        (row for row in labels if role(row[0]) is Role.GROUP), labels[-1] if labels else []
-    )
-    if others := [quoted(row[0] or row[1]) for row in labels if row is not header]:
-        table.notes.append(_("Columns set aside: {names}.", names=some(others)))
-    roles = list(map(role, header[1:]))
-    is_list = Role.STICK in roles or Role.PIPS in roles
-    is_list |= roles == [Role.SUM] and role(header[0]) in NUMBERING and "1" in rows[0]
-    if header and not (
-        is_list and (meaning(header[0]).side is not None or role(header[0]) in NUMBERING)
-    ):
-        header = [header[0] if role(header[0]) is Role.PIPS else _("Pips"), *header[1:]]
-    left = [(0, row) for row in turned[start:] if row[0] and not has_number(row)]
-    places = [
-        at
-        for at in range(start, len(turned))
-        if has_number(turned[at]) or any(turned[at]) and not turned[at][0]
-    ]
-    body = sift(table, header, [turned[at] for at in places], [at + 1 for at in places], left)
-    if left:
-        table.notes.append(
-            _("Columns set aside: {names}.", names=some([quoted(row[0]) for at, row in left]))
-        )
-    table.columns = _columns(header, [], body, [lines[at] for at in kept])
-    table.turned = True
-    if table.columns and not is_list:
-        table.columns[0].role = Role.PIPS
+    labels = [row for at, row in enumerate(turned) if at < start or role(row[0]) is Role.GROUP]
+    labels.sort(key=lambda row: (any(row[1:]), role(row[0]) is Role.GROUP, not has_number(row[1:])))
+    header = labels[-1] if labels and any(labels[-1][1:]) else []
+
+    def is_remark(row: Row) -> bool:
+        is_said = role(row[0]) in (Role.DERIVED, Role.OTHER, Role.GROUP)
+        is_unknown = row[0] and not cells.is_number(row[0]) and not summary(row[0])
+        return is_said or not has_number(row) or bool(is_sure and is_unknown)
+
+    left = [(at + 1, row) for at, row in enumerate(turned) if at < start or is_remark(row)]
+    places = sorted({*range(1, len(turned) + 1)} - {place for place, row in left})
+    corner = header[0] if header else ""
+    title = corner if role(corner) is Role.PIPS or not is_tally else _("Pips")
+    titles = [title, *header[1:]] if header else []
+    body = sift(table, titles, [turned[place - 1] for place in places], places, left)
+    others = [quoted(filled(row)[0]) for place, row in left if any(row) and row is not header]
+    table.note(_("Set aside, as they head no outcome: {names}."), names=others)
+    table.columns, table.turned = _columns(titles, [], body, [lines[at] for at in kept]), True
+    if unknown := [
+        quoted(row[0]) for row in body if row[0][:1].isalpha() and not has_number(row[:1])
+    ]:
+        reason = _("It is not clear what to make of {names}.", names=some(unknown))
+        raise table.doubt(reason, [{"tally": True}])
+    for column in table.columns if is_tally else []:
+        if not column.place:
+            column.role, column.side = Role.PIPS, None
+        elif is_corner(corner) and role(corner) not in OF_THROWS and not summary(column.header):
+            column.role, column.side = Role.ONE_GROUP, None
 
 
 def _columns(header: Row, above: Row, body: list[Row], across: list[int]) -> list[Column]:
@@ -166,36 +160,26 @@ def _columns(header: Row, above: Row, body: list[Row], across: list[int]) -> lis
     return columns
 
 
-def no_throws() -> MurmelError:
-    return MurmelError(
-        _("There are no throws. Write one throw on each line, or each outcome with its count.")
-    )
-
-
-def unclear_top(table: Table) -> MurmelError:
-    return table.doubt(
-        _(
-            "The figures along the top may be pips, or the numbers of throws or groups. "
-            "If they are pips, write “Pips” before them, and the groups' names below that."
+def _check_top(table: Table, header: Row, line: int, lie: Lie) -> None:
+    """Ask about a first line that may be a header, or throws."""
+    first, numbers = table.columns[0], [column for column in table.columns if column.figures]
+    tops = [column.wholes[0] for column in numbers if len(column.wholes) == len(column.cells) == 2]
+    if lie is Lie.UNCLEAR or (not header and len(numbers) == len(tops) > 3 and ascends(tops)):
+        reason = _("The figures along the top may be pips, or the numbers of throws or groups.")
+        raise table.doubt(reason, [{"tally": True}, {"tally": False}])
+    is_cornered = is_corner(first.cells[0]) and first.cells[0] not in first.cells[1:]
+    if not header and is_cornered and len(table.lines) > 1 and not first.holds_words:
+        reason = _("Line {line} starts like a header, but its figures are not in order.")
+        raise table.doubt(reason.format(line=line))
+    headed = [column.header for column in numbers if column.header and not has_number(header)]
+    if len(numbers) == 1 and headed and cells.is_date(headed[0]) and numbers[0].holds_pairs:
+        place = _("Line {line}", line=line)
+        raise MurmelError(_("{place}: {message}", place=place, message=date_for_pair(headed[0])))
+    name_recurs = any(c.header in c.sample for c in table.columns if not c.figures)
+    if headed and (name_recurs or all(looks_like_typo(h, len(numbers) == 1) for h in headed)):
+        reason = _(
+            "Line {line}: {cell} may be a header, or a throw with a typo. "
+            "If it is a throw, correct it."
         )
-    )
-
-
-def _check_header(table: Table, line: int) -> None:
-    """Refuse a first row that is only taken for the header because it has a typo."""
-    numbers = [column for column in table.columns if has_number(column.sample)]
-    headed = [column.header for column in numbers if column.header]
-    alone = len(numbers) == 1
-    name_recurs = any(c.header and c.header in c.sample for c in table.columns if c not in numbers)
-    for column in numbers:
-        if cells.is_date(column.header) and any(map(cells.pair, column.sample)) and alone:
-            raise date_for_pair(_("Line {line}", line=line), column.header)
-    if headed and (name_recurs or all(table_top.looks_like_typo(text, alone) for text in headed)):
-        raise table.doubt(
-            _(
-                "Line {line}: {cell} may be a header, or a throw with a typo. "
-                "If it is a throw, correct it.",
-                line=line,
-                cell=quoted(headed[0]),
-            )
-        )
+        answer = {"columns": [column.name for column in numbers]}
+        raise table.doubt(reason.format(line=line, cell=quoted(headed[0])), [answer])

@@ -1,30 +1,31 @@
 """The top of a table: its titles, its header, and which way round it lies."""
 
 import re
-from itertools import pairwise, takewhile
+from enum import Enum, auto
+from itertools import takewhile
 
 from murmel.tallies.reading import cells
-from murmel.tallies.reading.header_words import Role, meaning, role, summary, words
+from murmel.tallies.reading.figures import Use, ascends, figures_may_be, is_run
+from murmel.tallies.reading.header_words import (
+    NUMBERING,
+    OF_THROWS,
+    Role,
+    meaning,
+    role,
+    summary,
+    words,
+)
+from murmel.tallies.reading.sheet import Row
+from murmel.tallies.reading.table import Wishes
 
-Row = list[str]
-
-_OF_THROWS = (Role.STICK, Role.PIPS, Role.SUM, Role.THROW, Role.COUNT, Role.ONE_GROUP)
+_KNOWN = (*OF_THROWS, Role.COUNT, Role.ONE_GROUP)
 _FIRST_ROWS = 40
-_SPELT = {
-    word: pips
-    for pips, spellings in enumerate(
-        [
-            "zero zeros null nullen",
-            "one ones un eins einsen",
-            "two twos deux zwei zweien",
-            "three threes trois drei dreien",
-            "four fours quatre vier vieren",
-            "five fives cinq funf funfen",
-            "six sixes sechs sechsen",
-        ]
-    )
-    for word in spellings.split()
-}
+_SPELLINGS = (
+    "zero zeros null nullen,one ones un eins einsen,two twos deux zwei zweien,"
+    "three threes trois drei dreien,four fours quatre vier vieren,five fives cinq funf funfen,"
+    "six sixes sechs sechsen"
+)
+_SPELT = {word: pips for pips, each in enumerate(_SPELLINGS.split(",")) for word in each.split()}
 _COUNTING = {"s", "er", "many", "combien", "nombre", "nb", "viele", "face", "side", "seite", "of"}
 
 
@@ -44,24 +45,21 @@ def is_units(row: Row) -> bool:
 
 def known(row: Row) -> int:
     """How many cells are short headers that speak of throws."""
-    return sum(role(cell) in _OF_THROWS and len(words(cell)) <= 3 for cell in filled(row))
+    return sum(role(cell) in _KNOWN and len(words(cell)) <= 3 for cell in filled(row))
 
 
 def figures_on_top(row: Row) -> tuple[int, list[int]] | None:
     """If a row counts up like a header, 0 1 2 3: where the figures start, and the figures."""
     start = next((at for at, cell in enumerate(row) if cells.whole(cell) is not None), 0)
-    run = [
-        value
-        for value in takewhile(lambda v: v is not None, map(cells.whole, row[start:]))
-        if value is not None
-    ]
+    wholes = takewhile(lambda value: value is not None, map(cells.whole, row[start:]))
+    run = [value or 0 for value in wholes]
     rest = filled(row[start + len(run) :])
     if (len(run) < 2 and row != ["", "0"]) or has_number(rest):
         return None
-    if any(is_corner(cell) for cell in row[:start]) and len(run) > 2:
+    if any(is_corner(cell) or "\\" in cell for cell in row[:start]) and len(run) > 2:
         # An outcome that nobody threw may be left out.
         return (start, run) if ascends(run) or ascends(run[::-1]) else None
-    counts_up = run[0] <= 3 and run == list(range(run[0], run[0] + len(run)))
+    counts_up = run[0] <= 3 and is_run(run)
     return (start, run) if counts_up and Role.UNKNOWN not in map(role, rest) else None
 
 
@@ -103,12 +101,9 @@ def find(rows: list[Row], lines: list[int]) -> tuple[int | None, int]:
     last = fitting[-1]
     if len(fitting) > 1 and not known(rows[last]):
         upper, lower = rows[fitting[-2]], rows[last]
-        under_merged_cells = (
-            len(filled(lower)) > 1
-            and "" in lower
-            and "" in [*upper, ""][: len(lower)][lower.index(filled(lower)[0]) :]
-        )
-        if known(upper) >= min(width, 2) and not under_merged_cells:
+        over = [*upper, ""][lower.index(filled(lower)[0]) : len(lower)]
+        is_under_merged_cells = len(filled(lower)) > 1 and "" in lower and "" in over
+        if known(upper) >= min(width, 2) and not is_under_merged_cells:
             last = fitting[-2]  # what follows it is a row of typos
     return last, last + 1
 
@@ -156,9 +151,8 @@ def is_header_of_figures(rows: list[Row], at: int) -> bool:
     start, run = found
     corner = filled(rows[at][:start])
     last = corner[-1] if corner else ""
-    is_heading = any(
-        role(cell) not in (Role.UNKNOWN, Role.ONE_GROUP) for cell in corner
-    ) or re.search(r"[\\/]|^\+$", last)
+    is_worded = any(role(cell) not in (Role.UNKNOWN, Role.ONE_GROUP) for cell in corner)
+    is_heading = is_worded or re.search(r"[\\/]|^\+$", last)
     one_stick_a_row = meaning(last).side is not None and len(rows) - at == 2
     is_data = cells.is_date(last) or one_stick_a_row or rows[at + 1][:start] == rows[at][:start]
     under_words = at and len(filled(rows[at - 1])) >= max(len(filled(rows[at])) - 1, 2)
@@ -168,7 +162,8 @@ def is_header_of_figures(rows: list[Row], at: int) -> bool:
         return False
     if start and not corner:
         return bool(filled(rows[at + 1][:start])) or len(run) > 4
-    return len(run) > 4 or (len(run) == 4 and not corner and len(rows) - at == 2)
+    is_over_counts = any((cells.whole(cell) or 0) > 6 for cell in rows[at + 1]) and run[0] == 0
+    return len(run) > 4 - (is_over_counts or (not corner and len(rows) - at == 2))
 
 
 def looks_like_typo(header: str, alone: bool) -> bool:
@@ -180,18 +175,65 @@ def looks_like_typo(header: str, alone: bool) -> bool:
     return alone and (len(header) < 3 or bool(re.fullmatch(r"\d(.{0,4}|\S*)", header)))
 
 
-def may_be_dice_sums(label: str, series: list[list[int]]) -> bool:
-    """Whether numbers beside "throw 1, 2, 3…" may be what two dice showed, and not counts."""
-    if len(series) > 2 and len(set(map(sum, series))) == 1:
-        return False  # every group threw equally often
-    is_throw = role(label) is Role.THROW and words(label) not in (["number"], ["nombre"])
-    return is_throw and all(2 <= value <= 12 for values in series for value in values)
+class Lie(Enum):
+    UPRIGHT = auto()
+    SIDEWAYS = auto()  # the headers run down the side
+    ACROSS = auto()  # a tally, with its outcomes along the top
+    A_DOWN = auto()
+    B_DOWN = auto()
+    UNCLEAR = auto()
 
 
-def labels_down(rows: list[Row], at: int) -> Row:
-    """What a column holds in these rows, leaving out totals and means."""
-    return [row[at] for row in rows if len(row) > at and row[at] and not summary(row[at])]
+def lie_of(header: Row, above: Row, body: list[Row], wishes: Wishes) -> Lie:
+    found = figures_on_top(header)
+    if not found:
+        return _headers_down_the_side([header, *body[:4]]) if len(body) < 5 else Lie.UPRIGHT
+    start, top = found
+    corner, title = "".join(filled(header[:start])[-1:]), " ".join(filled(above))
+    rows = [row for row in body[:200] if start <= len(row)]
+    labels = [row[start - 1] for row in rows if start and row[start - 1]]
+    side = [cells.whole(label) for label in labels if not summary(label)]
+    unclear = Lie.UNCLEAR if wishes.columns is None and wishes.tally is None else Lie.UPRIGHT
+    if side and None not in side:
+        names_sticks = role(re.split(r"[\\/]", corner)[0]) is Role.STICK and len(side) <= 21
+        if names_sticks or (side == top and role(corner) is not Role.GROUP):
+            is_sure = names_sticks or not top[0] or not corner or re.search(r"[\\/]", corner)
+            return _crossed(corner, title, rows, start) if is_sure or wishes.tally else unclear
+        if role(corner) not in (Role.GROUP, Role.OTHER):
+            return Lie.UPRIGHT  # numbered groups, or the numbers that pandas gives to columns
+    roles = list(map(role, labels))
+    is_list = Role.STICK in roles or Role.PIPS in roles or roles == [Role.SUM]
+    if is_list and (role(corner) in NUMBERING or meaning(corner).side is not None):
+        return Lie.SIDEWAYS
+    if wishes.tally is not None:
+        return Lie.ACROSS if wishes.tally else Lie.UPRIGHT
+    is_said = role(corner) in (Role.PIPS, Role.SUM, Role.STICK) or Role.COUNT in roles or is_list
+    is_titled = role(title) in (Role.PIPS, Role.SUM) and len(words(title)) <= 3
+    if is_said or is_titled or top != list(range(1, len(top) + 1)):
+        return Lie.ACROSS
+    rows = [row for row in rows if not start or not summary(row[start - 1])]
+    series = [[cells.count(cell) or 0 for cell in row[start : start + len(top)]] for row in rows]
+    use = figures_may_be(corner, top, series, [])
+    if use is Use.OUTCOMES:
+        return Lie.ACROSS
+    return Lie.UPRIGHT if start and (use is Use.NUMBERING or len(top) == 10) else unclear
 
 
-def ascends(values: list[int]) -> bool:
-    return all(before < after for before, after in pairwise(values))
+def _crossed(corner: str, title: str, rows: list[Row], start: int) -> Lie:
+    beside = [cell for row in rows for cell in filled(row[: start - 1])]
+    for label in (re.split(r"[\\/]", corner)[0], *beside[:1]):
+        if meaning(label).side is not None:
+            return Lie.B_DOWN if meaning(label).side else Lie.A_DOWN
+    return Lie.B_DOWN if meaning(title).side == 0 and len(words(title)) <= 2 else Lie.A_DOWN
+
+
+def _headers_down_the_side(rows: list[Row]) -> Lie:
+    """As in a row for stick A above one for stick B, or a row of pips above one of counts."""
+    rows = [filled(row) for row in rows if row]
+    if len(rows) < 2 or not all(map(cells.is_number, rows[0][1:2])):
+        return Lie.UPRIGHT
+    said = [meaning(row[0]) for row in rows if len(row) > 2]
+    roles = [each.role for each in said]
+    if sorted(each.side for each in said if each.side is not None) == [0, 1] and rows[0][2:]:
+        return Lie.SIDEWAYS
+    return Lie.ACROSS if Role.COUNT in roles[1:] and roles[0] in OF_THROWS else Lie.UPRIGHT

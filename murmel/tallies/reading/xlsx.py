@@ -64,7 +64,15 @@ def _strings(xml: bytes) -> list[str]:
             strings[-1].append(piece)
 
     parse(xml, start, text, lambda tag: inside.pop())
-    return ["".join(pieces).strip() for pieces in strings]
+    return [_unescaped("".join(pieces)).strip() for pieces in strings]
+
+
+def _unescaped(text: str) -> str:
+    """Excel writes a control character as _x000D_, and a real “_x” as _x005F_x."""
+    if "_x" not in text:
+        return text
+    text = re.sub("_x([0-9A-Fa-f]{4})_", lambda code: chr(int(code[1], 16)), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _styles(archive: ZipFile, name: str) -> dict[str, str]:
@@ -126,6 +134,8 @@ def _fill(sheet: Sheet, xml: bytes, strings: list[str], styles: dict[str, str], 
                     return
             elif kind == "s":
                 value = strings[int(value)]
+            elif kind == "str":
+                value = _unescaped(value)
             elif kind == "b":
                 value = "TRUE" if value == "1" else "FALSE"
             elif kind == "n":
@@ -137,7 +147,7 @@ def _fill(sheet: Sheet, xml: bytes, strings: list[str], styles: dict[str, str], 
             sheet.add(line, [text.strip() for text in row])
             return
         elif tag == "t":
-            value = "".join(row[column : column + 1] + pieces)
+            value = "".join(row[column : column + 1]) + _unescaped("".join(pieces))
         elif tag == "f":
             value = FORMULA  # until its value follows
         else:

@@ -5,12 +5,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.fit.models import model_of
+from murmel.chance.fit.models import LABELS, model_of
 from murmel.files import PathLike, as_path
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.tallies.opening import open_throws
 from murmel.tallies.storing import Store
-from murmel.tallies.throws import Throws, UnclearColumns
+from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _
 from murmel.widgets.class_data.reading_options import ReadingOptions
 from murmel.widgets.class_data.results import Results
@@ -26,7 +26,8 @@ class ClassData(Panel):
     throws: what `read_throws` takes or gives, or a pad's file. With None, those in `tally` show.
     columns: as for `read_throws`.
     model: "stick" (if A and B are alike), "a", "b", "both", "sum", or for ordinary dice "die",
-        "dice" or "dice-sum". With None it goes by the numbers that occur, and asks in doubt.
+        "dice" or "dice-sum"; for words, "symbol" or "coin". With None it goes by the outcomes that
+        occur, and asks in doubt.
     edition: an `Edition`, the path of its file, or None. Its weights, if any, are the model.
     view: what shows first: "counts", "misfit", "groups" (up to 30, with 24 outcomes), "verdicts"
         (of up to 200 groups) or "game".
@@ -63,12 +64,12 @@ class ClassData(Panel):
         self._source: Any = None
         self._is_from_pad = False
         self._report, self._results = Text(small=True), Results(self._wiring, self._edition, view)
-        self._options = ReadingOptions(self._wiring, self._read_again)
+        self._options = ReadingOptions(self._wiring, self._read_with)
         self._ways: dict[widgets.ToggleButton, widgets.Box] = {}
         self._pad = TallyPad(
             tally,
             group=group,
-            model=self._model,
+            model=self._model if self._model in LABELS else None,
             edition=self._edition,
             store=store,
             files=files,
@@ -96,6 +97,7 @@ class ClassData(Panel):
             self._hint,
             row(self._report, self._options),
             self._frame,
+            self._options.offers,
             self._results,
         )
         for part in (self._options, self._results):
@@ -153,16 +155,13 @@ class ClassData(Panel):
         set_visible(self._options, not isinstance(source, Throws))
         self._read_with(columns=columns)
 
-    def _read_again(self) -> None:
-        self._read_with(**self._options.chosen())
-
     def _read_with(self, **options: Any) -> None:
         try:
             throws, known = open_throws(self._source, self._model, **options)
         except MurmelError as error:
-            if isinstance(error, UnclearColumns):
-                self._options.ask(error.columns)
-            raise self._options.explain(error) from None
+            if self._throws:
+                self._report.show(_("The results below are still those of the throws before."))
+            raise self._options.explain(error, options) from None
         self._options.close_fold()
         self._show(throws, self._model or known)
 
@@ -185,6 +184,7 @@ class ClassData(Panel):
 
     def _show_pad(self, *tested: Any) -> None:
         self._say("")
+        self._options.reset()
         self._show(*tested)
         self._report.show(_("These throws come from the pad."))
         set_visible(self._options, False)

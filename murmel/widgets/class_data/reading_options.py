@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
 
+from murmel.tallies.throws import UnclearColumns
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Text, Wiring, folded, row, set_visible
 
@@ -13,8 +15,10 @@ MOST_COLUMNS = 60  # to tick
 
 
 class ReadingOptions(widgets.VBox):
-    def __init__(self, wiring: Wiring, read_again: Callable[[], object]) -> None:
+    def __init__(self, wiring: Wiring, read: Callable[..., object]) -> None:
         super().__init__()
+        self._wiring, self._read = wiring, read
+        self.offers = widgets.VBox()  # for the panel to put below its question
         self._ticks = row()
         self._asking = widgets.VBox(
             [Text(_("Tick the columns that hold the throws.")), self._ticks]
@@ -26,12 +30,20 @@ class ReadingOptions(widgets.VBox):
             description=_("Two columns are"),
             options=[(_("as their headers say"), ""), (_("two sticks"), 1), (_("two groups"), 0)],
         )
+        self._tally = widgets.Dropdown(
+            description=_("The table"),
+            options=[
+                (_("is as its headers say"), ""),
+                (_("is a tally"), 1),
+                (_("lists throws"), 0),
+            ],
+        )
         fold = folded(
             _("Change how it is read"),
             self._asking,
-            row(self._columns, self._pairs),
+            row(self._columns, self._pairs, self._tally),
             row(self._sheets, self._highest),
-            wiring.button(_("Read again"), read_again, primary=True),
+            wiring.button(_("Read again"), lambda: read(**self.chosen()), primary=True),
         )
         self._toggle = fold.children[0]
         self.children = [fold]
@@ -39,13 +51,14 @@ class ReadingOptions(widgets.VBox):
 
     def reset(self) -> None:
         """What was said of one file does not hold for the next."""
-        for control in (self._columns, self._sheets, self._highest, self._pairs):
+        for control in (self._columns, self._sheets, self._highest, self._pairs, self._tally):
             control.value = ""
         self.ask([])
         self.close_fold()
 
     def close_fold(self) -> None:
         self._toggle.value = False
+        self.offers.children = []
 
     def ask(self, columns: Sequence[str]) -> None:
         self._ticks.children = [
@@ -63,11 +76,25 @@ class ReadingOptions(widgets.VBox):
             "columns": ticked or _names(self._columns.value),
             "sheets": _names(self._sheets.value),
             "pairs": None if self._pairs.value == "" else bool(self._pairs.value),
+            "tally": None if self._tally.value == "" else bool(self._tally.value),
             "highest": int(highest) if re.fullmatch("[0-9]{1,15}", highest) else highest or None,
         }
 
-    def explain(self, error: MurmelError) -> MurmelError:
-        """The reader's advice names arguments. Name the controls instead, and show them."""
+    def explain(self, error: MurmelError, options: dict[str, Any]) -> MurmelError:
+        """The reader's advice names arguments. Offer its readings, or else name the controls."""
+        message, self.offers.children = str(error), []
+        if isinstance(error, UnclearColumns):
+            self.ask(error.columns)
+            self.offers.children = [
+                row(
+                    self._wiring.button(_("Read it so"), partial(self._read, **options | how)),
+                    Text(words),
+                )
+                for words, how in error.readings.items()
+            ]
+            message = error.question
+        if self.offers.children:
+            return MurmelError(message)
         controls = {
             "columns=[...]": self._columns.description,
             "sheets=[...]": self._sheets.description,
@@ -77,11 +104,11 @@ class ReadingOptions(widgets.VBox):
         }
         if self._ticks.children:
             controls["columns=[...]"] = _("Read again")
-        message = str(error)
+        said = message
         for argument, label in controls.items():
             quoted = _("“{label}”", label=label) + " = " * argument.endswith("=")
             message = message.replace(argument, quoted)
-        if message != str(error):
+        if message != said:
             self._toggle.value = True
         return MurmelError(message)
 

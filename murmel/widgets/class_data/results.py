@@ -7,11 +7,12 @@ import ipywidgets as widgets
 from murmel.chance.fit.goodness import RUNS, Fit, as_far_off, in_figures
 from murmel.chance.fit.measured import measured_edition
 from murmel.chance.fit.models import (
-    LABELS,
     OF_PAIRS,
     Model,
+    are_words,
+    as_named,
+    dice_among,
     meanings,
-    model_for,
     model_of,
     outcome_label,
     testable,
@@ -72,6 +73,7 @@ class Results(widgets.VBox):
         self._table = widgets.HTML()
         self.note = Text(small=True)  # for a panel to hide while it gives the note itself
         self.game = MeasuredGame(wiring)
+        self._play_button = wiring.button(_("Play with these sticks"), self._turn_to_game)
         self.children = [
             row(self._model, self._group, self._view),
             self._verdict,
@@ -81,7 +83,7 @@ class Results(widgets.VBox):
             self._notes,
             self.note,
             row(
-                wiring.button(_("Play with these sticks"), self._turn_to_game),
+                self._play_button,
                 *(export_buttons(wiring, lambda: ("throws", self._throws)) if exports else []),
             ),
         ]
@@ -97,25 +99,32 @@ class Results(widgets.VBox):
         """Show new throws. Without a model, take the one they must mean, or ask."""
         self._throws, self._other_stick = throws, other_stick
         counts = throws.counts()
-        self._meanings = meanings(counts, self._edition)
-        keys = testable(counts, self._edition)
-        if model not in keys:
-            model = self._meanings[0].key if len(self._meanings) == 1 else None
+        keys = [] if dice_among(throws.groups) else testable(counts, self._edition)
+        key = model if model in keys else None
+        self._meanings = as_named(key, counts, self._edition, None, throws.groups)
+        others = meanings(counts, self._edition, None, throws.groups)
+        models = [*(model_of(key, self._edition) for key in keys), *others]
+        self._models = {each.choice: each for each in models}
+        model = None if self._meanings[1:] else self._meanings[0].choice
         groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
-        views = [view for view in VIEWS if groups[1:] or view not in ("groups", "verdicts")]
+        can_play = not (are_words(counts) or dice_among(groups))
+        can_compare = len(groups) > max(1, len(dice_among(groups)))
+        hidden = ["groups", "verdicts"] * (not can_compare) + ["game"] * (not can_play)
+        views = [view for view in VIEWS if view not in hidden]
         few_groups = group is None and len(groups) <= MOST_LINES
         view = next(v for v in (self._first_view, "groups" * few_groups, "counts") if v in views)
 
         with self._setting_controls():
             asking = [] if model else [(_("Choose…"), "")]
-            self._model.options = asking + [(_(LABELS[key]), key) for key in keys]
+            self._model.options = asking + [(m.label, key) for key, m in self._models.items()]
             self._model.value = model or ""
             self._groups = [None, *groups]
             self._group.options = [(group_label(name), i) for i, name in enumerate(self._groups)]
             self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
             self._view.options = [(_(VIEWS[key]), key) for key in views]
             self._view.value = view
-        set_visible(self._group, len(groups) > 1)
+        set_visible(self._group, len(groups) > 1 and not dice_among(groups))
+        set_visible(self._play_button, can_play)
         self._draw()
 
     def _turn_to_game(self) -> None:
@@ -124,8 +133,8 @@ class Results(widgets.VBox):
         self._view.value = "game"
 
     def _findings(self) -> Findings:
-        model = model_for(self._model.value, self._throws.counts(), self._edition)
-        return Findings(self._throws, model)
+        model = self._models[self._model.value]
+        return Findings(words.thrown_with(self._throws, model), model)
 
     def _question(self) -> str:
         return _(
@@ -143,12 +152,15 @@ class Results(widgets.VBox):
             return self._verdict.show(self._question())
         found, group = self._findings(), self._groups[self._group.value]
         fit = found.of(group)
-        whose = f"{group_label(group)}, " if len(self._groups) > 2 else ""
+        whose = (
+            f"{group_label(group)}, " if len(found.throws.groups) > 1 and self._groups[2:] else ""
+        )
         heading = f"{whose}{words.thrown(fit)}"
         self._verdict.show(f"{words.model_line(found.model)}\n{heading}. {fit.verdict}")
         if found.model.is_of_sticks:
             self.note.show(edition_note(self._edition))
-        self._notes.show(" ".join(filter(None, [f"{in_figures(fit)}.", found.caution()])))
+        alone = () if found.throws is self._throws else found.throws.report
+        self._notes.show(" ".join(filter(None, [*alone, f"{in_figures(fit)}.", found.caution()])))
         title = f"{found.model.label} – {heading}"
         try:
             match self._view.value:
@@ -203,9 +215,8 @@ class Results(widgets.VBox):
         parts = {"": found}
         if found.model.key in OF_PAIRS:  # a panel for each pair would be too many to read
             keys = {"A: ": "a", "B: ": "b"} if found.model.key == "both" else {"": "die"}
-            counts = self._throws.counts()
             parts = {
-                prefix: Findings(self._throws, model_for(key, counts, self._edition))
+                prefix: Findings(found.throws, model_of(key, self._edition, found.model.sides))
                 for prefix, key in keys.items()
             }
         panels = {}

@@ -18,7 +18,7 @@ from murmel.tallies import storing
 from murmel.tallies.exporting import to_csv
 from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, brief, can, listing, ngettext, number
+from murmel.text import MurmelError, _, brief, can, listing, ngettext, number, pick
 from murmel.widgets.browser import Mailbox, Markup, assets
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
@@ -84,7 +84,7 @@ class TallyPad(Panel):
         offered += ["a", "b", "both", "sum", "die"]
         fixed = Tally(
             "" if group is None else _group_name(group),
-            "" if model is None else model_of(model, self._edition).key,
+            "" if model is None else pick(model, LABELS, "model"),
         )
         first = self._last_used(fixed, offered)
 

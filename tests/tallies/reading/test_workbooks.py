@@ -140,3 +140,32 @@ def test_old_cut_and_long_workbooks_are_refused(xlsx, zipped):
         read_throws(xlsx({"S": ROWS})[:-200])
     with pytest.raises(MurmelError, match="1,000,000 rows"):
         read_throws(zipped({SHEET: "<row></row>" * 1_000_002}, xlsx({"S": []})))
+
+
+@pytest.mark.parametrize("shape", ["draw:custom-shape", "draw:rect", "draw:g", "draw:frame"])
+@pytest.mark.parametrize("value", ["", "x"])
+def test_text_in_a_drawing_is_no_throw(zipped, shape, value):
+    drawing = f"<{shape}><text:p>2</text:p></{shape}>"
+    rows = row(cell("Pips") + cell("Note")) + row(cell(3) + cell(value))
+    rows += row(cell("", inside=drawing)) + row(cell(1, inside=drawing))
+    assert read_throws(zipped(ods(rows))).sequence() == [3, 1]
+
+
+@pytest.mark.parametrize("kind", ["s", "inlineStr", "str"])
+def test_excels_escapes_are_decoded(xlsx, zipped, kind):
+    names = ["Group", "Owls", "Owls_x000D_", "a_x005F_x000D_", "_xD83E__xDD89_", "_xD83E_"]
+    ways = {"s": "<v>{at}</v>", "inlineStr": "<is><t>{name}</t></is>", "str": "<v>{name}</v>"}
+    cells = [f'<c t="{kind}">{ways[kind].format(at=at, name=n)}</c>' for at, n in enumerate(names)]
+    pips = ['<c t="str"><v>Pips</v></c>'] + ["<c><v>2</v></c>"] * 5
+    rows = "".join(f"<row>{name}{throw}</row>" for name, throw in zip(cells, pips, strict=True))
+    strings = "".join(f"<si><t>{name}</t></si>" for name in names)
+    members = {
+        SHEET: f"<worksheet>{rows}</worksheet>",
+        "xl/sharedStrings.xml": f"<sst>{strings}</sst>",
+    }
+    links = [("rId1", "worksheet", "/" + SHEET), ("rId2", "sharedStrings", "sharedStrings.xml")]
+    listed = "".join(f'<Relationship Id="{a}" Type="/{b}" Target="{c}"/>' for a, b, c in links)
+    members["xl/_rels/workbook.xml.rels"] = f"<Relationships>{listed}</Relationships>"
+    throws = read_throws(zipped(members, xlsx({"S": []})))
+    assert throws.groups == ("Owls", "a_x000D_", "\N{OWL}", "\ufffd")
+    assert throws.counts("Owls") == {2: 2}

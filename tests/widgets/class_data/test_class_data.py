@@ -4,7 +4,9 @@ import pytest
 
 import murmel
 from murmel import ClassData
+from murmel.tallies.exporting import to_csv, to_xlsx
 from tests.operating import chart, control, downloads, parts, press, text_of, upload
+from tests.places import DATA
 
 FLAT, EVEN = {0: 35, 1: 15, 2: 35, 3: 15}, {0: 27, 1: 25, 2: 28, 3: 20}
 UNCLEAR = "left,right,zork\n0,1,135\n3,2,140\n1,1,151\n"
@@ -149,3 +151,35 @@ def test_sums_make_no_edition_and_an_impossible_throw_is_named():
         assert "that 9 can never come up" in text_of(widget) and not widget.notice
     press(widget, "Play with these sticks")
     assert "Sums and dice" in widget.notice
+
+
+def test_a_reading_on_offer_is_taken_with_one_press():
+    widget = ClassData(counted({"": EVEN}))
+    upload(widget, "Upload files", {"t.csv": b"0,1\n1,2\n2,3\n3,4\n4,3\n5,2\n6,1\n"})
+    said = text_of(widget)
+    assert "16 throws. Read as a tally" in said and "7 throws. Read as one throw" in said
+    assert "columns=" not in said and "those of the throws before" in said
+    press(widget, "Read it so")
+    assert widget.throws.counts() == {0: 1, 1: 2, 2: 3, 3: 4, 4: 3, 5: 2, 6: 1}
+    assert "7 throws" not in text_of(widget) and "throws before" not in text_of(widget)
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de"])
+@pytest.mark.parametrize("name", ["coins-no-header.csv", "symbols-row-per-group.csv"])
+def test_outcomes_in_words_are_tested_drawn_and_exported(name, language):
+    murmel.set_language(language)
+    widget = ClassData(DATA / "more-class-data" / name, view="counts")
+    ticks = [label.get_text() for label in chart(widget).figure.axes[0].get_xticklabels()]
+    words = {"en": ["Heads", "Claw"], "fr": ["Face", "Griffe"], "de": ["Kopf", "Kralle"]}
+    assert len({*words[language]} & {*ticks}) == 1 and "χ² = 0" in text_of(widget)
+    for export in (to_csv, to_xlsx):
+        back = murmel.read_throws(export(widget.throws))
+        assert (back.groups, back.counts()) == (widget.throws.groups, widget.throws.counts())
+
+
+def test_each_kind_of_die_is_tested_by_itself():
+    widget = ClassData(DATA / "more-class-data" / "mixed-dice-two-columns.csv")
+    assert "What was thrown?" in text_of(widget)
+    control(widget, "Test as").label = "Ordinary die with 20 sides"
+    assert "12 throws" in text_of(widget) and "19 degrees" in text_of(widget)
+    assert "19 degrees" in text_of(ClassData(DATA / "more-class-data" / "d20-tally.csv"))
