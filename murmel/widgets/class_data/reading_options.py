@@ -85,13 +85,10 @@ class ReadingOptions(widgets.VBox):
         message, self.offers.children = str(error), []
         if isinstance(error, UnclearColumns):
             self.ask(error.columns)
-            self.offers.children = [
-                row(
-                    self._wiring.button(_("Read it so"), partial(self._read, **options | how)),
-                    Text(words),
-                )
-                for words, how in error.readings.items()
-            ]
+            for n, (words, how) in enumerate(error.readings.items(), 1):
+                read = partial(self._read, **options | how)
+                button = self._wiring.button(_("Take reading {n}", n=n), read)
+                self.offers.children += (row(button, Text(words)),)
             message = error.question
         if self.offers.children:
             return MurmelError(message)

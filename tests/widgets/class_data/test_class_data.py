@@ -159,7 +159,7 @@ def test_a_reading_on_offer_is_taken_with_one_press():
     said = text_of(widget)
     assert "16 throws. Read as a tally" in said and "7 throws. Read as one throw" in said
     assert "columns=" not in said and "those of the throws before" in said
-    press(widget, "Read it so")
+    press(widget, "Take reading 1")
     assert widget.throws.counts() == {0: 1, 1: 2, 2: 3, 3: 4, 4: 3, 5: 2, 6: 1}
     assert "7 throws" not in text_of(widget) and "throws before" not in text_of(widget)
 
