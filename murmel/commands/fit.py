@@ -8,7 +8,7 @@ import textwrap
 from typing import Any
 
 from murmel.chance.fit.goodness import in_figures
-from murmel.chance.fit.models import MODELS, Model, as_named, model_for
+from murmel.chance.fit.models import MODELS, Model, model_for
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
@@ -18,6 +18,7 @@ from murmel.tallies.findings import (
     counts_table,
     group_label,
     model_line,
+    models_of,
     thrown,
     thrown_with,
 )
@@ -119,7 +120,7 @@ def _open(source: Any, model: str | None, options: dict[str, Any]) -> tuple[Thro
 def _model(throws: Throws, edition: Edition, key: str | None, sides: int | None) -> Model:
     """The model that was named, the one that the throws must mean, or the one that is picked."""
     counts = throws.counts()
-    models = as_named(key, counts, edition, sides, throws.groups)
+    models = models_of(throws, edition, key, sides)
     if len(models) == 1:
         return models[0]
     question = _("What was thrown? These numbers could mean:")

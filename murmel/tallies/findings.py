@@ -7,12 +7,17 @@ from murmel.chance.fit.goodness import LEVEL, Fit, false_alarm_chance, goodness_
 from murmel.chance.fit.models import (
     OF_ONE_STICK,
     Model,
+    are_words,
     dice_among,
+    die_for,
+    meanings,
+    model_for,
     outcome_label,
     outcomes_label,
     sides_in,
 )
 from murmel.chance.intervals import wilson
+from murmel.game.edition import Edition
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing, ngettext, number, percent
 
@@ -80,6 +85,22 @@ class Findings:
                 "Look at each group."
             )
         return ""
+
+
+def models_of(
+    throws: Throws, edition: Edition, key: str | None = None, sides: int | None = None
+) -> list[Model]:
+    """The model that was named, or else those that the throws could mean."""
+    counts, dice = throws.counts(), dice_among(throws.groups)
+    if throws._sides and key in (None, "die", "dice") and not are_words(counts):
+        dice = [throws._sides]
+    if dice:
+        return [die_for(counts, edition, n) for n in ([sides] if sides else dice)]
+    models = meanings(counts, edition, sides)
+    # A die has six sides, unless it cannot.
+    if key is None or [(model.key, model.sides > 6) for model in models] == [(key, True)]:
+        return models
+    return [model_for(key, counts, edition, 6 if sides is None else sides)]
 
 
 def thrown_with(throws: Throws, model: Model) -> Throws:

@@ -60,13 +60,14 @@ class Throws:
         report: Iterable[str] = (),
         _order: Sequence[tuple[str, Outcome]] | None = None,
         _thrown: str | None = None,  # a model's key, if a pad or its export has said what it was
+        _sides: int | None = None,  # of the die that the table names
     ) -> None:
         self._counts = {
             group: {_plain(outcome): int(n) for outcome, n in tally.items() if n}
             for group, tally in counts.items()
         }
         self._report = tuple(report)
-        self._order, self._thrown = _order, _thrown
+        self._order, self._thrown, self._sides = _order, _thrown, _sides
         seen = {outcome for tally in self._counts.values() for outcome in tally}
         kinds = {type(outcome) for outcome in seen}
         if kinds == {int, tuple}:

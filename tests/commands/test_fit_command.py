@@ -126,3 +126,18 @@ def test_it_offers_the_readings_of_a_table_in_doubt(fit, monkeypatch):
         monkeypatch.setattr(stream, "isatty", lambda: True)
     monkeypatch.setattr("builtins.input", lambda _question: "1")
     assert "Model tested: both sticks" in fit(text)[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "sides"),
+    [
+        ("d12 5 9 3 10 7 6", 12),
+        ("W8 1 6 3 2 5", 8),
+        ("d10 0 9 3 1 7 0", 10),
+        ("die,roll d12,5 d12,9 d12,3", 12),
+        ("pips,count 1,2 2,1 3,1 4,0 5,1 6,1 7,1 8,2 9,0 10,0", 10),
+    ],
+)
+def test_the_die_that_the_table_names_is_the_one_tested(fit, text, sides):
+    code, out = fit(text.replace(" ", "\n"))
+    assert code == 0 and f"die with {sides} sides" in out and f"{sides - 1} degrees" in out

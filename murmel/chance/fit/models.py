@@ -88,6 +88,8 @@ class Model:
 
     def count(self, counts: Mapping[Any, int]) -> dict[Any, int]:
         """The counts of what this model speaks of: from pairs, one stick's pips or the sums."""
+        if self.key == "die" and self.sides == 10 and 0 in counts and 10 not in counts:
+            return {pips or 10: n for pips, n in counts.items()}  # such dice are marked 0 to 9
         if self.key in OF_PAIRS or not are_pairs(counts):
             return dict(counts)
         seen: Counter[int] = Counter()
@@ -148,12 +150,7 @@ def model_for(key: str, counts: Mapping[Any, int], edition: Edition, sides: int 
     return model
 
 
-def meanings(
-    counts: Mapping[Any, int],
-    edition: Edition,
-    sides: int | None = None,
-    groups: Iterable[str] = (),
-) -> list[Model]:
+def meanings(counts: Mapping[Any, int], edition: Edition, sides: int | None = None) -> list[Model]:
     """What was thrown to get these counts. If there are several answers, the user must say.
 
     Only which numbers occur is looked at, never how well they fit: that would rig the test. The
@@ -163,53 +160,42 @@ def meanings(
     """
     if are_words(counts):
         return [model_of(key, edition) for key in testable(counts, edition)]
-    of_dice = "dice" if are_pairs(counts) else "die"
-    if dice := dice_among(groups):
-        return [model_of(of_dice, edition, n) for n in ([sides] if sides else dice)]
     sticks = ["stick"] if _sticks_are_alike(edition) else ["a", "b"]
     keys = OF_PAIRS if are_pairs(counts) else (*sticks, "sum", "die", "dice-sum")
     models = [model_of(key, edition, 6 if sides is None else sides) for key in keys]
     strays = [sum(n for x, n in counts.items() if not m.chances.get(x)) for m in models]
     models = [model for model, n in zip(models, strays, strict=True) if n == min(strays)]
     throws = sum(counts.values()) - min(strays)
-    die = model_of(of_dice, edition, likely_sides(counts))
-    if sides is None and die.sides != 6 and counts.keys() <= die.chances.keys():
-        # Far fewer strays than this other die would give are typos, and one or two may be.
-        due = sum(counts.values()) * (1 - _shared(die, models[0]))
-        if min(strays) >= due / 4 > 0:
-            return [die, *models] if min(strays) < 3 else [die]
-        is_past = all(_shared(model, die) ** throws < UNTHINKABLE for model in models)
-        if not min(strays) and is_past and counts.keys() == die.chances.keys():
-            return [die]
     kept = [m for m in models if all(_shared(m, o) ** throws >= UNTHINKABLE for o in models)]
-    return kept or models
+    kept = kept or models
+    return _or_another_die(kept, counts, edition, min(strays)) if sides is None else kept
 
 
-def as_named(
-    key: str | None,
-    counts: Mapping[Any, int],
-    edition: Edition,
-    sides: int | None,
-    groups: Iterable[str],
+def _or_another_die(
+    usual: list[Model], counts: Mapping[Any, int], edition: Edition, strays: int
 ) -> list[Model]:
-    """The model that was named, or else the meanings. A die has six sides unless it cannot."""
-    models = meanings(counts, edition, sides, groups)
-    is_larger = [(model.key, model.sides > 6) for model in models] == [(key, True)]
-    if key is None or is_larger or dice_among(groups):
-        return models
-    return [model_for(key, counts, edition, 6 if sides is None else sides)]
+    """The smallest die that can show all these numbers may explain them better."""
+    highest = max((max(x) if isinstance(x, tuple) else x for x in counts), default=6)
+    die = die_for(counts, edition, next((sides for sides in DICE if sides >= highest), 6))
+    seen, throws = die.count(counts).keys(), sum(counts.values())
+    if die.sides == 6 or not seen <= die.chances.keys():
+        return usual
+    if not strays:
+        is_past = all(_shared(model, die) ** throws < UNTHINKABLE for model in usual)
+        return [die] if is_past and len(seen) == len(die.chances) else usual
+    # Far fewer strays than this die would give are typos, and one or two may be.
+    if strays < throws * (1 - _shared(die, usual[0])) / 4:
+        return usual
+    return [die, *usual] if strays < 3 else [die]
+
+
+def die_for(counts: Mapping[Any, int], edition: Edition, sides: int) -> Model:
+    return model_of("dice" if are_pairs(counts) else "die", edition, sides)
 
 
 def _shared(model: Model, other: Model) -> float:
     """The chance that `model` gives a number that `other` can give too."""
     return float(sum(chance for x, chance in model.chances.items() if other.chances.get(x)))
-
-
-def likely_sides(counts: Mapping[Any, int]) -> int:
-    """Those of the smallest usual die that can show these numbers."""
-    numbers = (max(x) if isinstance(x, tuple) else x for x in counts if not isinstance(x, str))
-    highest = max(numbers, default=6)
-    return next((sides for sides in DICE if sides >= highest), 6)
 
 
 def sides_in(name: str) -> int | None:

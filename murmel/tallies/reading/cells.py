@@ -10,6 +10,7 @@ FORMULA = "\N{OBJECT REPLACEMENT CHARACTER}"
 _WHOLE = re.compile(r"['+]?(\d{1,15})(?:[.,]0*)?(?:\s*(?:pips?|points?|pts?|augen?))?", re.I)
 _PAIR = re.compile(r"[(\[]?\s*(\d\d?)\s*(?:[-–+,;/|&\s]|and|et|und)\s*([1-9]?\d)\s*[)\]]?", re.I)
 _WORKED = re.compile(r"(\d\d?) ?\+ ?(\d\d?) ?= ?(\d\d?)")
+_TIMES = re.compile(r"\d{1,9} ?[x×]|×\d{1,9}")
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+0\d")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3}){0,3}")
 _DECIMAL = re.compile(r"[-−+]?(?:\d{1,20}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?\s*%?", re.I)
@@ -30,8 +31,8 @@ LETTERS = ("ht", "fp", "kz", "wz")  # for a coin's two sides
 _OUTCOMES = {
     spelling: outcome
     for outcome, spellings in {
-        "heads": "heads,head,h,face,f,kopf,k,wappen,w",
-        "tails": "tails,tail,t,pile,p,zahl,z",
+        "heads": "head,h,face,f,kopf,k,wappen,w",
+        "tails": "tail,t,pile,p,zahl,z",
         "lightning": "lightning,éclair,eclair,blitz",
         "fiff": "fiff",
         "apple": "apple,pomme,apfel",
@@ -47,7 +48,8 @@ class Word(str):
 
 
 def outcome(text: str) -> str | None:
-    return _OUTCOMES.get(text.lower().replace("e\u0301", "é")) if len(text) < 20 else None
+    said = text[:20].lower().replace("e\u0301", "é")
+    return _OUTCOMES.get(said.removesuffix("s") if len(said) > 4 else said)
 
 
 def whole(text: str) -> int | None:
@@ -92,7 +94,7 @@ def count(text: str) -> int | None:
     """How often something was seen, in figures: 53222, 53 222, 53,222, or nothing for 0."""
     if text in _NOTHING:
         return 0
-    if _THOUSANDS.fullmatch(text):
+    if _THOUSANDS.fullmatch(text) or _TIMES.fullmatch(text):
         return int(re.sub(r"\D", "", text))
     return whole(text)
 
@@ -112,6 +114,7 @@ def is_figure(text: str) -> bool:
             or _WORKED.fullmatch(text)
             or _DECIMAL.fullmatch(text)
             or _THOUSANDS.fullmatch(text)
+            or _TIMES.fullmatch(text)
             or marks(text)
             or _LIST.search(text[-60:])
             or text == FORMULA

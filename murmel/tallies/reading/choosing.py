@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
-from typing import Any
 
-from murmel.tallies.reading import columns, shapes
-from murmel.tallies.reading.doubts import check_numbers, strangers
+from murmel.tallies.reading import columns, doubts, shapes
 from murmel.tallies.reading.figures import Use, ascends, counts_up, may_be
 from murmel.tallies.reading.shapes import Reading
 from murmel.tallies.reading.table import Columns, Table, Wishes, names, without
 from murmel.text import MurmelError, _
-
-Found = tuple[Reading, Columns]  # with the columns that it leaves unclear
 
 
 def choose(table: Table, numbers: Columns, wishes: Wishes) -> Reading:
@@ -23,29 +19,19 @@ def choose(table: Table, numbers: Columns, wishes: Wishes) -> Reading:
         return replace(reading, groups=columns.of_groups(table, numbers, wishes.columns))
     if wishes.columns is not None:
         return _as_told(table, numbers, wishes)
-    check_numbers(table, numbers)
+    doubts.check_strays(table, numbers)
+    doubts.check_running_totals(table, numbers)
     found = list(_readings(table, numbers, wishes.pairs))
-    whole = [reading for reading, left in found if not left]
+    whole = _by_default([reading for reading in found if not reading.unclear])
     if wishes.tally is not None:
-        whole = [each for each in whole if bool(each.counts) == wishes.tally]
-        whole = whole or [_as_told(table, numbers, wishes)]
-    # The defaults: two columns are the two sticks, and a few throws may all be alike.
-    sticks = [set(each.throws) for each in whole if each.paired]
-    whole = [each for each in whole if each.paired or set(each.throws) not in sticks]
-    whole = [each for each in whole if all(c.changes for c in each.spare)] or whole
-    is_open = wishes.tally is None and may_be(numbers[0], numbers, []) is Use.EITHER
-    if len(whole) == 1 and not is_open:
-        return whole[0]
-    if not whole:
-        raise _unexplained(table, numbers, found, wishes.pairs)
-    reason = _("Column {name} may list the outcomes of a tally, or hold throws.")
-    if is_open:
-        reason = _("Column {name} may number the rows, or list the outcomes of a tally.")
-    others = [reading for reading, left in found if set(left) <= set(reading.used[-1:])]
-    raise table.doubt(reason.format(name=names(numbers[:1])), map(_answer, whole + others))
+        wanted = (reading for reading in whole if bool(reading.counts) == wishes.tally)
+        return next(wanted, None) or _as_told(table, numbers, wishes)
+    if len(whole) != 1 or may_be(numbers[0], numbers, []) is Use.EITHER:
+        raise _question(table, numbers, found)
+    return whole[0]
 
 
-def _readings(table: Table, numbers: Columns, pairs: bool | None) -> Iterator[Found]:
+def _readings(table: Table, numbers: Columns, pairs: bool | None) -> Iterator[Reading]:
     """Each shape's reading, with and without the columns that can be spared."""
     spare = columns.spare(numbers)
     for size in range(min(len(spare), len(numbers) - 1) + 1):
@@ -53,66 +39,64 @@ def _readings(table: Table, numbers: Columns, pairs: bool | None) -> Iterator[Fo
             kept = without(numbers, spared)
             groups = columns.of_groups(table, kept)
             found = [shape(kept, groups) for shape in shapes.TALLIES]
-            found += [shape(kept, pairs) for shape in shapes.LISTS]
-            for reading in filter(None, found):
-                reading = replace(reading, groups=groups, spare=list(spared))
-                yield reading, strangers(reading, kept)
+            for reading in filter(None, found + [shape(kept, pairs) for shape in shapes.LISTS]):
+                reading.groups, reading.spare = groups, list(spared)
+                yield replace(reading, unclear=doubts.unclear(reading, kept))
+
+
+def _by_default(whole: list[Reading]) -> list[Reading]:
+    """Two columns are the two sticks, and a few throws may all be alike."""
+    sticks = [set(reading.throws) for reading in whole if reading.paired]
+    whole = [each for each in whole if each.paired or set(each.throws) not in sticks]
+    return [each for each in whole if all(column.changes for column in each.spare)] or whole
+
+
+def _question(table: Table, numbers: Columns, found: list[Reading]) -> MurmelError:
+    """Offer the readings that come nearest, and what is left without one column or another."""
+    if all(column.counts for column in numbers):
+        return table.no_outcomes()
+    found.sort(key=lambda reading: (len(reading.unclear), not reading.counts))
+    best, most = found[0], len(found[:2][-1].unclear)
+    near = [each for each in found if len(each.unclear) <= most and not each.throws[0].counts]
+    answers = [reading.answer() for reading in near]
+    key = names(best.throws[:1])
+    if best.counts and best.unclear in ([], best.throws):
+        reason = _("Column {name} may list the outcomes of a tally, or hold throws.", name=key)
+        if any(best.throws[0] in reading.spare for reading in found):
+            reason = _(
+                "Column {name} may number the rows, or list the outcomes of a tally.", name=key
+            )
+        return table.doubt(reason, answers)
+    kept = without(numbers, best.spare)
+    fewer = [without(numbers, reading.spare + reading.unclear) for reading in near[:4]]
+    fewer += [without(kept, [column]) for column in kept[:5][::-1]]
+    fewer = [some for some in fewer if some[1:] or (some and not counts_up(some[0].wholes))]
+    others = [each for some in fewer for each in _readings(table, some, None) if not each.unclear]
+    return table.unclear(best.unclear or numbers[:1], [r.answer() for r in others] + answers)
 
 
 def _as_told(table: Table, numbers: Columns, wishes: Wishes) -> Reading:
     """The caller has said what to read, so no column is doubted."""
     groups = columns.of_groups(table, numbers, wishes.columns)
-    first, counts = numbers[0], [column for column in numbers if column.counts]
     found = filter(None, (shape(numbers, groups) for shape in shapes.TALLIES))
     reading = next((each for each in found if len(each.used) == len(numbers)), None)
-    rises = len(first.wholes) > 3 and ascends(first.wholes) and not first.names_throws
-    may_list = reading or rises or Use.OUTCOMES in may_be(first, numbers, groups)
-    are_sticks = wishes.pairs and len(numbers) == 2 and not first.holds_pairs
-    is_tally = bool(counts or (may_list and numbers[1:] and not are_sticks))
+    counts = [column for column in numbers if column.counts]
+    is_tally = bool(counts or table.across or _may_be_tally(numbers, reading, wishes.pairs))
     if not (is_tally if wishes.tally is None else wishes.tally):
         reading = shapes.both_sticks(numbers, wishes.pairs) or shapes.listed(numbers, False)
     elif not reading or (wishes.tally and not counts):
         keys = without(numbers, counts) if counts else numbers[: 1 + bool(wishes.pairs)]
         if not 0 < len(keys) < min(3, len(numbers)):
-            raise _unexplained(table, counts, [], None) if not keys else table.unclear(keys)
+            raise table.unclear(keys) if keys else table.no_outcomes()
         reading = shapes.tally(keys, without(numbers, keys))
     if wishes.columns and len(reading.throws) == 2:
         reading.throws.sort(key=numbers.index)
     return replace(reading, groups=groups)
 
 
-def _unexplained(
-    table: Table, numbers: Columns, found: list[Found], pairs: bool | None
-) -> MurmelError:
-    """Offer what is left without one column or another, and what comes nearest with all."""
-    if all(column.counts for column in numbers):
-        return table.doubt(_("There are counts, but no column of pips that says what was counted."))
-    found.sort(key=lambda each: (len(each[1]), not each[0].counts))
-    nearest, left = found[0]
-    close = [(each, unclear) for each, unclear in found if len(unclear) <= max(len(left), 1)]
-    kept = without(numbers, nearest.spare)
-    fewer = [without(numbers, each.spare + unclear) for each, unclear in close[:4]]
-    fewer += [without(kept, [column]) for column in kept[:5][::-1]]
-    offers = [
-        reading
-        for some in filter(None, fewer)
-        for reading, unclear in _readings(table, some, pairs)
-        if not unclear and (reading.used[1:] or not counts_up(reading.used[0].wholes))
-    ]
-    whole = [each for each, _unclear in close if not any(c.counts for c in each.throws)]
-    if nearest.counts and left == nearest.throws:
-        reason = _(
-            "Column {name} may list the outcomes of a tally, or hold throws.", name=names(left)
-        )
-        return table.doubt(reason, map(_answer, whole))
-    return table.unclear(left, map(_answer, offers + whole))
-
-
-def _answer(reading: Reading) -> dict[str, Any]:
-    """The arguments of `read_throws` that give this reading."""
-    answer: dict[str, Any] = {"columns": [c.name for c in [*reading.throws, *reading.counts]]}
-    if len(reading.throws) == 2 or reading.paired:
-        answer["pairs"] = reading.paired
-    if reading.counts or (len(reading.throws) > 1 and not reading.paired):
-        answer["tally"] = bool(reading.counts)
-    return answer
+def _may_be_tally(numbers: Columns, tally: Reading | None, pairs: bool | None) -> bool:
+    first = numbers[0]
+    rises = len(first.wholes) > 3 and ascends(first.wholes) and not first.names_throws
+    are_sticks = pairs and len(numbers) == 2 and not first.holds_pairs
+    is_listing = tally or rises or Use.OUTCOMES in may_be(first, numbers, [])
+    return bool(is_listing and numbers[1:] and not are_sticks)

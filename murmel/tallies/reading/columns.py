@@ -20,13 +20,7 @@ Wanted = Sequence[object] | None
 def of_numbers(table: Table, wanted: Wanted) -> Columns:
     """The columns that a reading has to account for."""
     if wanted is not None:
-        chosen = _all_named(table, wanted)
-        has_pips = any(
-            column.role in (Role.STICK, Role.PIPS) and column.wholes for column in chosen
-        )
-        may_hold = [c for c in chosen if c.role is not Role.GROUP and not _names_dice(c)]
-        may_hold = [c for c in may_hold if not (has_pips and c.holds_words)]
-        return [c for c in may_hold if c.role in OF_THROWS or c.figures] or chosen
+        return _chosen(table, _all_named(table, wanted))
     numbers = [column for column in table.columns if _holds_numbers(column, table)]
     if table.crossed:
         return [column for column in numbers if column.role is not Role.ROW_NUMBER]
@@ -37,6 +31,17 @@ def of_numbers(table: Table, wanted: Wanted) -> Columns:
             numbers.append(column)
     # With no numbers at all, the typos in a column of throws are still to be named.
     return numbers or [column for column in table.columns if column.role in OF_THROWS][:1]
+
+
+def _chosen(table: Table, chosen: Columns) -> Columns:
+    """Those of the caller's columns that name no groups."""
+    if table.across:  # its outcomes go without saying
+        return list(dict.fromkeys([table.columns[0], *chosen]))
+    has_pips = any(column.names_throws and column.wholes for column in chosen)
+    texts = [
+        c for c in chosen if c.role is Role.GROUP or _names_dice(c) or (has_pips and c.holds_words)
+    ]
+    return [c for c in without(chosen, texts) if c.role in OF_THROWS or c.figures] or chosen
 
 
 def spare(numbers: Columns) -> Columns:
@@ -63,7 +68,6 @@ def of_groups(table: Table, numbers: Columns, wanted: Wanted = None) -> Columns:
         if column.role in (Role.UNKNOWN, Role.ONE_GROUP, Role.STICK)
         and column.place < numbers[-1].place
         and not any(cells.is_figure(cell) or cells.is_date(cell) for cell in column.sample)
-        and not (column.holds_words and column.figures == 1)
     ]
     if len(texts) != 1 or table.crossed:
         return []
@@ -147,7 +151,7 @@ def _is_worked_out(column: Column, first: Columns) -> bool:
             return True
         products = [pips * n for pips, n in zip(outcomes, counts, strict=False)]
         is_tally = counts is not outcomes and len(counts) > 3 and ascends(outcomes)
-        may_follow = is_tally and column.header and column.role is not Role.SUM and sum(counts) > 9
+        may_follow = is_tally and column.role is not Role.SUM and sum(counts) > 9
         if may_follow and values in (list(accumulate(counts)), products):
             return True
     return False

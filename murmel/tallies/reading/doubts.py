@@ -3,8 +3,10 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from statistics import median_low
+from typing import Any
 
 from murmel.tallies.reading import cells, figures
 from murmel.tallies.reading.figures import Use, ascends, counts_up, is_run
@@ -17,7 +19,7 @@ from murmel.text import N_, _
 _KINDS = [Role.COUNT, *OF_THROWS, Role.ONE_GROUP, "figure", Role.UNKNOWN, Role.ROW_NUMBER, ""]
 
 
-def strangers(reading: Reading, numbers: Columns) -> Columns:
+def unclear(reading: Reading, numbers: Columns) -> Columns:
     """The columns that the reading does not account for."""
     pooled = reading.counts or reading.throws
     left = without(numbers, reading.used) + _of_another_kind(pooled, bool(reading.counts))
@@ -36,15 +38,13 @@ def strangers(reading: Reading, numbers: Columns) -> Columns:
 def _of_another_kind(pooled: Columns, are_counts: bool) -> Columns:
     """Groups are headed alike, and written alike. “Group 1, Group 2, Age” are not three."""
     are_figures = sum(column.header.isdecimal() for column in pooled) > 2
+    are_names = are_counts and all(column.side is None for column in pooled)  # as in “Die Eulen”
 
     def kind(column: Column) -> tuple[bool, bool, int]:
-        is_name = are_counts and column.role is Role.STICK and column.side is None  # “Die Eulen”
-        is_figure = are_figures and column.header.isdecimal()
-        said = column.header and (
-            "figure" if is_figure else Role.UNKNOWN if is_name else column.role
-        )
-        rank = _KINDS.index(said) if said in _KINDS else len(_KINDS)
-        return not column.holds_words, are_counts or not column.holds_pairs, rank
+        said = Role.UNKNOWN if are_names and column.role is Role.STICK else column.role
+        header = "figure" if are_figures and column.header.isdecimal() else column.header and said
+        rank = _KINDS.index(header) if header in _KINDS else len(_KINDS)
+        return not column.holds_words, not column.holds_pairs, rank
 
     usual = min(map(kind, pooled))
     return [column for column in pooled if kind(column) != usual]
@@ -57,19 +57,16 @@ def _no_counts(counts: Columns) -> Columns:
         return counts[1:]  # two ways to count the same throws, or two groups?
     usual = median_low([sum(column.wholes) for column in counts if any(column.wholes)] or [0])
 
-    def is_odd(values: list[int]) -> bool:
-        steps = [after - before for before, after in pairwise(values)]
-        is_even = len(set(map(abs, steps))) == 1 and steps in (sorted(steps), sorted(steps)[::-1])
-        is_again = (
-            sum(values) > 9
-            and values is not counts[0].wholes
-            and values[4:]
-            and values == counts[0].wholes
-        )
-        return bool((is_even and values[4:] and any(values)) or sum(values) > 8 * usual or is_again)
+    unknown = [column for column in counts if column.role is Role.UNKNOWN and counts[1:]]
+    odd = [c for c in unknown if _is_even(c.wholes) or sum(c.wholes) > 8 * usual]
+    odd += [c for c in unknown[1:] if c.wholes == counts[0].wholes and c.wholes[4:] and usual > 9]
+    return odd + [column for column in counts if column.holds_words]
 
-    unknown = [c for c in counts if c.role is Role.UNKNOWN and counts[1:] and is_odd(c.wholes)]
-    return unknown + [column for column in counts if column.holds_words]
+
+def _is_even(values: list[int]) -> bool:
+    steps = [after - before for before, after in pairwise(values)]
+    turns_once = steps in (sorted(steps), sorted(steps)[::-1])
+    return len(values) > 4 and any(values) and len({*map(abs, steps)}) == 1 and turns_once
 
 
 def _out_of_range(throws: Columns) -> Columns:
@@ -102,28 +99,32 @@ def _is_no_sum(column: Column, reading: Reading) -> bool:
 def _can_be_spared(column: Column, reading: Reading) -> bool:
     first = reading.throws[0]
     if column.holds_words:  # symbols may stand beside pips, but not as the result
-        is_remark = reading.paired and not figures.once_each([column], reading.groups, 2)
-        is_pips = first.role in OF_THROWS
+        is_listing = figures.once_each([column], [], 2)
+        is_remark = reading.paired and not is_listing
+        is_pips = first.role in (Role.STICK, Role.PIPS, Role.THROW) and not (
+            is_listing and reading.counts
+        )
         is_result = column.role in (Role.PIPS, Role.THROW, Role.ONE_GROUP)
         return (is_pips or is_remark) and not (first.holds_words or is_result or _is_index(first))
     is_named = all(c.role is not Role.UNKNOWN or c.holds_words for c in reading.used)
     return column.changes or is_named or column.role is Role.ROW_NUMBER
 
 
-def check_numbers(table: Table, numbers: Columns) -> None:
-    """Refuse one number too many in a line, and numbers that only ever climb."""
-    first, last = numbers[0], numbers[-1]
+def check_strays(table: Table, numbers: Columns) -> None:
+    """One number too many in a line must not turn pairs into single throws."""
+    first = numbers[0]
     usual = [c for c in numbers if 2 * len(c.filled) > len(c.cells)]
     strays = [column for column in without(numbers, usual) if not column.header]
     is_narrow = len(usual) <= 2 + is_run(first.wholes) and len(table.lines) > 2
     if usual and strays and (is_narrow or first.header):
         advice = _("That line has more cells than the others.")
         raise table.typo(strays[-1], strays[-1].cells.index(strays[-1].filled[0]), advice)
-    values = last.wholes
-    if (
-        any(c.wholes != sorted(c.wholes) or c.holds_pairs or c.holds_words for c in numbers)
-        or len({*values}) < 3
-    ):
+
+
+def check_running_totals(table: Table, numbers: Columns) -> None:
+    """Numbers that only ever climb are no throws, and hardly counts."""
+    first, last, values = numbers[0], numbers[-1], numbers[-1].wholes
+    if len({*values}) < 3 or any(not c.wholes or c.wholes != sorted(c.wholes) for c in numbers):
         return
     is_stepped = first is not last and first.wholes[3:][-1:] > [20] and not is_run(first.wholes)
     is_steep = len(values) > 5 and values[-1] > max(3 * values[0], 20 if first is last else 12)
@@ -152,7 +153,12 @@ def check_lookalikes(table: Table, reading: Reading) -> None:
     """Tables from a lesson on chance may pass for throws or a tally, and be something else."""
     for find, reason in _LOOKALIKES.items():
         if found := find(reading, without(table.columns, reading.used)):
-            raise table.doubt(_(reason, names=names(found)))
+            raise table.doubt(_(reason, names=names(found)), _offers(reading, find, found))
+
+
+def _offers(reading: Reading, find: object, found: Columns) -> list[dict[str, Any]]:
+    counts = {_stages: found[-1:], _running_count: [], _uncounted: found, _events: reading.counts}
+    return [replace(reading, counts=each).answer() for key, each in counts.items() if key is find]
 
 
 def _shares(reading: Reading, rest: Columns) -> Columns:
@@ -160,6 +166,28 @@ def _shares(reading: Reading, rest: Columns) -> Columns:
     if others or len(first.wholes) < 2 or not ascends(first.wholes):
         return []
     return [c for c in rest if c.role in (Role.DERIVED, Role.COUNT) or cells.are_shares(c.sample)]
+
+
+def _uncounted(reading: Reading, rest: Columns) -> Columns:
+    """Each outcome is there once, so its count is in a column that was set aside."""
+    first, *others = reading.used
+    is_listing = (len(first.wholes) > 3 and ascends(first.wholes)) or (
+        first.holds_words and len(first.cells) > 1 and figures.once_each([first], [], 2)
+    )
+    return [c for c in rest if c.wholes and c not in reading.spare and is_listing and not others]
+
+
+def _running_count(reading: Reading, rest: Columns) -> Columns:
+    """Beside a list, a count may go up by one with each throw of an outcome."""
+    outcomes, seen = reading.throws[0].cells, Counter[str]()
+    if len(reading.counts) != 1 or figures.once_each(reading.throws, reading.groups, 1):
+        return []
+    values, so_far = reading.counts[0].wholes, []
+    for outcome in outcomes:
+        seen[outcome] += 1
+        so_far.append(seen[outcome])
+    creeps = {after - before for before, after in pairwise(values)} == {0, 1} and len(values) > 5
+    return reading.counts if values == so_far or creeps else []
 
 
 def _row_numbers(reading: Reading, rest: Columns) -> Columns:
@@ -199,9 +227,10 @@ def _ranges(reading: Reading, rest: Columns) -> Columns:
 
 def _stages(reading: Reading, rest: Columns) -> Columns:
     """As "after 10" and "after 50 throws": no count falls from one column to the next."""
-    counts = reading.counts
+    counts = reading.counts + reading.totals
+    is_said = all(str(sum(column.wholes)) in words(column.header) for column in counts)
+    counts = counts if is_said else reading.counts
     totals = [sum(column.wholes) for column in counts]
-    is_said = all(str(n) in words(c.header) for c, n in zip(counts, totals, strict=True))
     rows = zip(*([cells.count(cell) or 0 for cell in c.cells] for c in counts), strict=True)
     may_be = len(counts) > (1 if is_said else 3) and ascends(totals)
     return counts if may_be and all(list(row) == sorted(row) for row in rows) else []
@@ -221,6 +250,8 @@ _LOOKALIKES = {
     _shares: N_(
         "{names} holds shares, which do not say how many throws there were. Add the counts."
     ),
+    _uncounted: N_("It is not clear what to make of {names}."),
+    _running_count: N_("The numbers in {names} look like a running count. Leave that column out."),
     _row_numbers: N_(
         "{names} only numbers the rows. Write pips, heads, tails or symbols beside it."
     ),

@@ -13,6 +13,7 @@ from murmel.tallies.reading.table import Column, Columns
 # The lowest and highest outcome of one stick, both sticks, and the usual dice.
 _SPANS = {(0, 3), (0, 4), (0, 5), (0, 6), (1, 4), (1, 6), (1, 8), (2, 12), (3, 18)}
 _LONG_SPANS = {(0, 9), (1, 10), (1, 12), (1, 20)}  # more often so many throws than such a die
+_NUMBER = (["number"], ["nombre"])  # that of a throw, or the one that was thrown
 
 
 class Use(Flag):
@@ -66,22 +67,31 @@ def _as_it_rises(column: Column, others: Columns) -> Use:
     if column.role is Role.COUNT:
         is_index = len(values) > 7 and is_run(values)
     elif any(other.counts for other in others):
-        is_named = len(others) > 1 and others[0].role is not Role.UNKNOWN
-        is_index = not (column.header or others[0].counts) or (
-            is_named and (values[0], values[-1]) not in _SPANS
-        )
+        is_index = _precedes_outcomes(column, others)
     elif any(other.names_throws for other in others) and not _are_high(series):
         is_index = is_throw or len(values) > 3 or not column.header or others[0].holds_words
     elif is_listing and len(values) > 3:
         return figures_may_be(column.header, values, series, [c.header.lower() for c in others])
-    elif is_listing and values[:2] in ([0, 1], [1, 2]) and is_run(values) and not others[0].header:
-        # Up to three bare rows are throws, as long as sticks can show what is beside them.
-        highest = max(value for other in others for value in [0, *other.wholes])
-        is_odd = highest > 6 or (len(values) == 3 and (highest > 3 or len(others) > 1))
-        return Use.EITHER if is_odd else Use.NOTHING
+    elif is_listing and _is_too_short_to_tell(values, others):
+        return Use.EITHER
     else:
         is_index = is_throw or len(set(values)) > 20 or (len(values) > 4 and is_run(values))
     return Use.NUMBERING if is_index and counts_up(values) else Use.NOTHING
+
+
+def _precedes_outcomes(column: Column, others: Columns) -> bool:
+    """In a tally, row numbers have no header, or stand before a column that has a known one."""
+    is_named = len(others) > 1 and others[0].role is not Role.UNKNOWN
+    are_faces = (column.wholes[0], column.wholes[-1]) in _SPANS
+    return not (column.header or others[0].counts) or (is_named and not are_faces)
+
+
+def _is_too_short_to_tell(values: list[int], others: Columns) -> bool:
+    """Up to three bare rows are throws, as long as sticks can show what is beside them."""
+    if values not in ([0, 1], [1, 2], [0, 1, 2], [1, 2, 3]) or others[0].header:
+        return False
+    highest = max(value for other in others for value in [0, *other.wholes])
+    return highest > 6 or (len(values) == 3 and (highest > 3 or len(others) > 1))
 
 
 def _as_it_falls(values: list[int], others: Columns) -> Use:
@@ -104,29 +114,24 @@ def figures_may_be(
     label: str, figures: list[int], series: list[list[int]], heads: list[str]
 ) -> Use:
     """Whether 1, 2, 3… list outcomes or number throws. Along the top, the series have no heads."""
-    values = [value for each in series for value in each]
-    highest, span = max(values, default=0), (figures[0], figures[-1])
-    is_throw = role(label) is Role.THROW and figures[0] == 1
-    is_bare = not label and len(series) == 1
-    is_die = span in _SPANS or (span in _LONG_SPANS and (highest > 6 or is_bare or not heads))
-    # Groups often throw equally often, whereas their pips hardly add up alike.
-    is_even = len(series) > 2 and len(set(map(sum, series))) == 1
-    if (
-        _are_high(series)
-        or span == (2, 12)
-        or (is_die and is_even and not (is_throw and highest < 7))
-    ):
-        return Use.OUTCOMES
-    if is_die and (figures[-1] <= 6 < highest or (not heads and highest > max(12, figures[-1]))):
-        may_be_sums = is_throw and min(values) >= 2 and highest <= 12
-        is_number = words(label) in (["number"], ["nombre"])
-        return Use.EITHER if may_be_sums and not is_number else Use.OUTCOMES
-    if (span, heads) == ((1, 6), ["total"]) or (heads == ["n"] and not is_throw):
-        return Use.EITHER
-    if is_throw and highest <= 6 and all(role(head) in (Role.SUM, Role.THROW) for head in heads):
-        return Use.NUMBERING
-    is_odd = is_die or (is_bare and len(figures) < 8) or figures[0] > 1 or not is_run(figures)
-    return Use.EITHER if is_odd else Use.NUMBERING
+    values = [value for each in series for value in each] or [0]
+    low, high, first, last = min(values), max(values), figures[0], figures[-1]
+    is_throw, is_bare = role(label) is Role.THROW and first == 1, not label and len(series) == 1
+    is_long_die = (first, last) in _LONG_SPANS and (high > 6 or is_bare or not heads)
+    is_die = (first, last) in _SPANS or is_long_die
+    are_counts = is_die and (last <= 6 < high or (not heads and high > max(12, last)))
+    are_throws = is_throw and high <= 6
+    may_be_sums = is_throw and 2 <= low <= high <= 12 and words(label) not in _NUMBER
+    rules = [  # the first that holds decides
+        (Use.OUTCOMES, _are_high(series) or (first, last) == (2, 12)),
+        # Groups often throw equally often, whereas their pips hardly add up alike.
+        (Use.OUTCOMES, is_die and series[2:] and len({*map(sum, series)}) == 1 and not are_throws),
+        (Use.EITHER if may_be_sums else Use.OUTCOMES, are_counts),
+        (Use.EITHER, (heads == ["n"] and not is_throw) or (last, heads) == (6, ["total"])),
+        (Use.NUMBERING, are_throws and {*map(role, heads)} <= {Role.SUM, Role.THROW}),
+        (Use.EITHER, is_die or (is_bare and not figures[7:]) or first > 1 or not is_run(figures)),
+    ]
+    return next((use for use, holds in rules if holds), Use.NUMBERING)
 
 
 def _are_high(series: list[list[int]]) -> bool:

@@ -94,6 +94,7 @@ _OTHER = _set(
     "remarque remarques symbole symboles zeitstempel zeit uhrzeit startzeit fertigstellungszeit "
     "datum tag jahr monat kommentar bemerkung bemerkungen notiz hinweis source quelle"
 )
+_SCHOOL = _set("day jour tag year annee jahr")  # “Day 2” and “Year 7” are groups
 _FILLER = _set(
     "your our the of on in for per is are you number no nr n id name grand whole ton votre notre "
     "du de des la le les l d sur numero nom tu es general deine dein der auf von bist nummer"
@@ -131,12 +132,14 @@ def meaning(header: str) -> Meaning:
     is_row = has(_ROW_NUMBER) or (has({"number"}) and has(_THROW - {"number"}))
     rules = [  # the first that holds decides
         (Role.DERIVED, has(_DERIVED)),
+        (Role.ONE_GROUP, len(said) == 2 and said[0] in _SCHOOL and said[1].isdecimal()),
         (Role.OTHER, has(_OTHER) and (is_short or not has(_STICK | _PIPS))),
         (Role.OTHER, said in (["age"], ["alter"])),  # alone, for “alter Würfel” is an old die
         (Role.COUNT, header == "f" or (is_sum and has(_COUNT) and not has(_PIPS))),
         (Role.SUM, is_sum or (said == ["a", "b"] and "+" in header)),
         (Role.ONE_GROUP, is_count and (side is not None or _names_one(said, _GROUP | _STICK))),
         (Role.COUNT, is_count),
+        (Role.UNKNOWN, is_of and said[2:] in (["dice"], ["sticks"], ["dés"])),
         (Role.STICK, side is not None or (is_stick and not has(_PIPS | _THROW))),
         (Role.PIPS, is_stick),
         (Role.ONE_GROUP, _names_one(said, _GROUP | _PERSON)),

@@ -60,6 +60,9 @@ def words_on_top(header: Row, below: list[Row]) -> Row | None:
         if len(said) == 1 and role(cell) is not Role.DERIVED and not is_stick:
             bare[at] = cells.Word(cell if cells.outcome(cell) else said[0])
     named = [cells.outcome(cell) for cell in bare if isinstance(cell, cells.Word)]
+    letters = [cell for cell in header if len(cell) == 1 and cell.isalpha()]
+    if any(map(cells.outcome, letters)) and not all(map(cells.outcome, letters)) and letters[2:]:
+        return None  # initials
     is_one_kind = len({outcome in COIN for outcome in named}) == 1
     # Beside a column of pips, they are the names of groups.
     has_pips = bare[:1] == header[:1] != [] and role(header[0]) in (Role.PIPS, Role.SUM, Role.STICK)

@@ -10,11 +10,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from murmel.chance.fit.models import LABELS
+from murmel.chance.fit.models import DICE, LABELS, sides_in
 from murmel.tallies.reading import columns, doubts
 from murmel.tallies.reading.choosing import choose
 from murmel.tallies.reading.counting import Rows, Tallies, count
 from murmel.tallies.reading.header_words import Role, summary
+from murmel.tallies.reading.shapes import Reading
 from murmel.tallies.reading.sheet import Sheet, quoted
 from murmel.tallies.reading.table import Wishes, names, no_throws, some, without
 from murmel.tallies.reading.table_search import find_table
@@ -70,7 +71,19 @@ def _read(sheet: Sheet, wishes: Wishes) -> Throws:
         aside.setdefault(reason, []).append(names([column]))
     table.notes += [_(reason, names=some(each, 30)) for reason, each in aside.items()]
     table.note(_("Empty columns: {names}."), names=list(map(quoted, table.empty)))
-    return Throws(tallies, table.notes, order, None if is_told else thrown)
+    return Throws(
+        tallies, table.notes, order, None if is_told else thrown, _sides(reading, tallies)
+    )
+
+
+def _sides(reading: Reading, tallies: Tallies) -> int | None:
+    """Those of the one die that the headers or groups name, or whose faces a tally lists."""
+    named = {sides_in(column.header) for column in reading.throws} - {None}
+    named = named or set(map(sides_in, tallies))
+    faces = reading.throws[0].wholes if reading.counts and not reading.paired else []
+    if named == {None} and len(faces) in DICE[2:] and faces == list(range(1, len(faces) + 1)):
+        return len(faces)
+    return named.pop() if len(named) == 1 else None
 
 
 def _without_thrown(sheet: Sheet) -> tuple[Sheet, str | None]:
@@ -144,6 +157,6 @@ def joined(parts: Parts, notes: list[str]) -> Throws:
     note = _("{names} have the very same counts. All are kept: check that none is a copy.")
     told += [note.format(names=some(same)) for same in alike.values() if same[1:]]
     is_ordered = all(part._order is not None for _name, part in parts)
-    thrown = {part._thrown for _name, part in parts}
-    known = thrown.pop() if len(thrown) == 1 else None
-    return Throws(tallies, told + notes, order if is_ordered else None, known)
+    said = {(part._thrown, part._sides) for _name, part in parts}
+    known = said.pop() if len(said) == 1 else (None, None)
+    return Throws(tallies, told + notes, order if is_ordered else None, *known)

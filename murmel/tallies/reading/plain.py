@@ -18,6 +18,7 @@ _TOKEN = re.compile(_BRACKETED_PAIR + r'|\d+ ?\+ ?\d+(?!\S)|"[^"]*"|\S+')
 _BARS = re.compile(r"\w\s*\|\s*[^\W\d]|---\s*\|")
 _NAMED_LIST = re.compile(r"[^\W\d][^,;\t:]*:\s+\d+[,; ]+\d")  # as in "Owls: 3, 1, 4"
 _SPACED = re.compile(r"[^\t;,]*\d:?\s+[\d|][^\t;,]*")
+_NAME = r"[^\W\d][^\n:]{0,40}: *"
 _RUN_TOGETHER = r"[0-6]{7,}|" + "|".join(f"[{two.upper()}]{{4,}}" for two in cells.LETTERS)
 _TITLE = re.compile(
     r"\b(my|our|the|of|on|from|throws|rolls|data|results|mes|nos|les|de|du|des|lancers|données"
@@ -61,15 +62,16 @@ def read_text(text: str) -> Sheet:
 
 
 def _taken_apart(text: str) -> str:
-    """Lines such as 0312203 or HTTH are throws, if the lines below a title hold nothing else."""
-    found = re.search(rf"(?m)^(?:{_RUN_TOGETHER}) *$", text[:10_000])
+    """Lines such as 0312203 or “Owls: HTTH” are throws, if all lines below a title are such."""
+    found = re.search(rf"(?m)^(?:{_NAME})?(?:{_RUN_TOGETHER}) *$", text[:10_000])
     if not found or re.search(r"(?m)^\d", text[: found.start()]):
         return text
-    throws = text[found.start() :]
+    lines = [line.rpartition(":") for line in text[found.start() :].split("\n")]
+    throws = "".join(line[2] for line in lines)
     if not re.fullmatch(r"[0-6\s]+|[HTFPKWZ\s]+", throws):
         return text
-    check_shape(len(throws) - throws.count("\n"))
-    return text[: found.start()] + "\n".join(map(" ".join, throws.split("\n")))
+    check_shape(len(throws))
+    return text[: found.start()] + "\n".join(" ".join([a + b, *rest]) for a, b, rest in lines)
 
 
 def split_again(sheet: Sheet) -> Sheet:
@@ -165,7 +167,8 @@ def _spaced(text: str, sample: list[str]) -> Sheet:
             tokens = _tokens(line)
             in_words = all(map(cells.outcome, tokens[1:]))
             figures = sum(map(_is_throw if in_words else cells.is_number, tokens))
-            is_prose = len(tokens) - figures > max(figures, 2) or line.startswith("# ")
+            most = 1 if width == 1 and not sheet.rows else 2  # “My 12 rolls” heads a column
+            is_prose = len(tokens) - figures > max(figures, most) or line.startswith("# ")
             sheet.add(number, tokens if figures and not is_prose else _heading(line, tokens, width))
     return sheet
 

@@ -1,6 +1,7 @@
 """A recogniser for each shape of table. It takes the columns of numbers that it can explain."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from murmel.chance.fit.models import sides_in
 from murmel.tallies.reading import cells
@@ -19,10 +20,20 @@ class Reading:
     totals: Columns = field(default_factory=list)  # of the counts in each row
     groups: Columns = field(default_factory=list)
     spare: Columns = field(default_factory=list)  # row numbers and the like, which are set aside
+    unclear: Columns = field(default_factory=list)  # what it does not account for
 
     @property
     def used(self) -> Columns:
         return [*self.throws, *self.sums, *self.counts, *self.marks, *self.totals]
+
+    def answer(self) -> dict[str, Any]:
+        """The arguments of `read_throws` that ask for this reading."""
+        answer: dict[str, Any] = {"columns": [c.name for c in [*self.throws, *self.counts]]}
+        if len(self.throws) == 2 or self.paired:
+            answer["pairs"] = self.paired
+        if self.counts or (self.throws[1:] and not self.paired):
+            answer["tally"] = bool(self.counts)
+        return answer
 
 
 def long_tally(numbers: Columns, groups: Columns) -> Reading | None:
@@ -34,19 +45,19 @@ def long_tally(numbers: Columns, groups: Columns) -> Reading | None:
     after = [column for column in keys[1:] if column.place > counts[0].place]
     totals = [c for c in after if c.role is Role.SUM or (counts[0].holds_marks and not c.header)]
     keys = without(keys, totals)
-    roles = {key.role if key.header else None for key in keys[:2]}
-    # In a tally of pairs, the pips of both sticks recur, and reach about as high.
-    highs = [max(key.wholes, default=-9) for key in keys[:2]]
-    are_alike = min(highs) >= max(max(highs) - 2, 0) and roles in (
-        {None},
-        {Role.UNKNOWN},
-        {Role.THROW},
-    )
-    recur = len(keys[0].cells) < 3 or not any(ascends(key.wholes) for key in keys[:2])
-    if keys[1:] and (roles == {Role.STICK} or (are_alike and recur)):
+    if keys[1:] and _are_two_sticks(*keys[:2]):
         sums = [column for column in keys[2:] if column.role in (Role.SUM, Role.PIPS)]
         return tally(a_then_b(keys[:2]), counts + totals, sums)
     return tally([key for key in keys if key.names_throws][:1] or keys[:1], counts + totals)
+
+
+def _are_two_sticks(a: Column, b: Column) -> bool:
+    """In a tally of pairs, the pips of both sticks recur, and reach about as high."""
+    if a.role is not b.role or bool(a.header) != bool(b.header) or not (a.wholes and b.wholes):
+        return a.role is b.role is Role.STICK
+    recur = len(a.cells) < 3 or not (ascends(a.wholes) or ascends(b.wholes))
+    are_alike = a.role in (Role.UNKNOWN, Role.THROW) and abs(max(a.wholes) - max(b.wholes)) <= 2
+    return a.role is Role.STICK or (recur and are_alike)
 
 
 def wide_tally(numbers: Columns, groups: Columns) -> Reading | None:
@@ -110,13 +121,18 @@ def tally(outcomes: Columns, others: Columns, sums: Columns | None = None) -> Re
     if not (is_twice and len(marks) == len(figures)):
         marks, figures = [], others
     counts = [column for column in figures if column.role is not Role.SUM] or figures[:1]
-    is_again = len({c.header for c in counts if c.role is Role.COUNT}) == len(counts) == 2
-    if (is_again or (counts[2:] and counts[-1].wholes[3:])) and adds_up(
-        counts[:-1], counts[-1]
-    ) == 1:
-        counts.pop()  # a total, whatever its header says
+    if _ends_with_total(counts):
+        counts.pop()
     totals = without(figures, counts)
     return Reading(outcomes, len(outcomes) == 2, sums or [], counts, marks, totals)
+
+
+def _ends_with_total(counts: Columns) -> bool:
+    """Whether the last column adds up the others, whatever its header says."""
+    *parts, last = counts
+    is_again = len({c.header for c in counts if c.role is Role.COUNT}) == len(counts) == 2
+    is_no_luck = len(parts) > 1 and (len(last.wholes) > 3 or sum(last.wholes) > 19)
+    return (is_again or is_no_luck) and adds_up(parts, last) == 1
 
 
 def listed(numbers: Columns, pairs: bool) -> Reading:

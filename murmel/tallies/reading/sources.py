@@ -123,8 +123,9 @@ def _is_pasted(text: str) -> bool:
         r"\.[a-zA-Z]\w{1,6}$", line
     ):
         return False
-    tokens = re.split(r"[\s,;()\[\]]+", line)
-    return 2 * sum(map(cells.is_number, tokens)) > sum(map(bool, tokens))
+    tokens = re.findall(r"[^\s,;:()\[\]]+", line)
+    throws = sum(bool(cells.is_number(token) or cells.outcome(token)) for token in tokens)
+    return 2 * throws > len(tokens) or bool(re.fullmatch("[HT]{4,}|[PF]{4,}|[KZ]{4,}", line))
 
 
 def _on_disk(path: Path, notes: list[str]) -> Iterator[File]:

@@ -115,6 +115,7 @@ class Table:
     crossed: bool = False  # one stick down the side, the other along the top
     b_down: bool = False  # and it is stick B that runs down the side
     turned: bool = False
+    across: bool = False  # and it had its outcomes along the top
 
     def note(self, sentence: str, **lists: list[str]) -> None:
         """Add to the report, unless there is nothing to list."""
@@ -144,6 +145,9 @@ class Table:
     def unclear(self, columns: Columns, answers: Iterable[Any] = ()) -> UnclearColumns:
         reason = _("It is not clear what to make of {names}.", names=names(columns))
         return self.doubt(reason, answers)
+
+    def no_outcomes(self) -> UnclearColumns:
+        return self.doubt(_("There are counts, but no column of pips that says what was counted."))
 
     def doubt(self, reason: str, answers: Iterable[dict[str, Any]] = ()) -> UnclearColumns:
         question = _(

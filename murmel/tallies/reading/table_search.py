@@ -6,13 +6,15 @@ from itertools import pairwise, zip_longest
 from murmel.tallies.reading import cells, table_top
 from murmel.tallies.reading.apostrophes import unguarded
 from murmel.tallies.reading.figures import ascends
-from murmel.tallies.reading.header_words import NUMBERING, OF_THROWS, Role, meaning, role, summary
+from murmel.tallies.reading.header_words import NUMBERING, Role, meaning, role, summary
 from murmel.tallies.reading.outcome_words import words_on_top
 from murmel.tallies.reading.sheet import MOST_FILES, Row, Sheet, check_shape, quoted
 from murmel.tallies.reading.sifting import Aside, sift
 from murmel.tallies.reading.table import Column, Table, Wishes, date_for_pair, some
 from murmel.tallies.reading.table_top import Lie, filled, has_number, is_corner, looks_like_typo
 from murmel.text import MurmelError, _
+
+_TICKS = dict.fromkeys("xX✓✔✗×", "1")  # on a sheet with a column for each outcome
 
 
 def sections(sheet: Sheet) -> list[Sheet]:
@@ -63,9 +65,9 @@ def find_table(sheet: Sheet, wishes: Wishes) -> Table:
     lie = Lie.ACROSS if outcomes and not is_numbered else lie
     table = Table([], [], crossed=lie in (Lie.A_DOWN, Lie.B_DOWN), b_down=lie is Lie.B_DOWN)
     if lie in (Lie.SIDEWAYS, Lie.ACROSS):
-        start = first if top is None else top
+        start, table.across = first if top is None else top, lie is Lie.ACROSS
         rows = [outcomes or rows[start], *rows[start + 1 :]]
-        _turn(table, rows, lines[start:], aside, lie is Lie.ACROSS, bool(wishes.tally))
+        _turn(table, rows, lines[start:], aside, bool(wishes.tally))
     else:
         body = sift(table, header, rows[first:], lines[first:], aside)
         table.columns = _columns(header, above, body, [])
@@ -92,43 +94,51 @@ def _within_limits(sheet: Sheet) -> tuple[list[Row], list[int]]:
     return rows, lines
 
 
-def _turn(
-    table: Table, rows: list[Row], lines: list[int], aside: Aside, is_tally: bool, is_sure: bool
-) -> None:
+def _turn(table: Table, rows: list[Row], lines: list[int], aside: Aside, is_sure: bool) -> None:
     """Fill the table from rows that are its columns."""
+    if sum(sum(cell in _TICKS for cell in row) == 1 for row in rows) > len(rows) / 2:
+        rows = [[_TICKS.get(cell, cell) for cell in row] for row in rows]
     kept = [at for at, row in enumerate(rows) if not at or has_number(row) or filled(row)[1:]]
     aside += [(lines[at], rows[at]) for at in sorted({*range(len(rows))} - {*kept})]
     check_shape(1, len(kept))
     turned = [list(row) for row in zip_longest(*(rows[at] for at in kept), fillvalue="")]
-    start = next((at for at, row in enumerate(turned) if cells.is_number(row[0])), 1)
-    labels = [row for at, row in enumerate(turned) if at < start or role(row[0]) is Role.GROUP]
-    labels.sort(key=lambda row: (any(row[1:]), role(row[0]) is Role.GROUP, not has_number(row[1:])))
-    header = labels[-1] if labels and any(labels[-1][1:]) else []
-
-    def is_remark(row: Row) -> bool:
-        is_said = role(row[0]) in (Role.DERIVED, Role.OTHER, Role.GROUP)
-        is_unknown = row[0] and not cells.is_number(row[0]) and not summary(row[0])
-        return is_said or not has_number(row) or bool(is_sure and is_unknown)
-
-    left = [(at + 1, row) for at, row in enumerate(turned) if at < start or is_remark(row)]
+    header, left = _labels_and_remarks(turned, is_sure)
     places = sorted({*range(1, len(turned) + 1)} - {place for place, row in left})
-    corner = header[0] if header else ""
-    title = corner if role(corner) is Role.PIPS or not is_tally else _("Pips")
-    titles = [title, *header[1:]] if header else []
+    corner, *titles = header or [""]
+    if header:
+        titles.insert(0, _("Outcome") if table.across and role(corner) is not Role.PIPS else corner)
     body = sift(table, titles, [turned[place - 1] for place in places], places, left)
     others = [quoted(filled(row)[0]) for place, row in left if any(row) and row is not header]
     table.note(_("Set aside, as they head no outcome: {names}."), names=others)
     table.columns, table.turned = _columns(titles, [], body, [lines[at] for at in kept]), True
-    if unknown := [
-        quoted(row[0]) for row in body if row[0][:1].isalpha() and not has_number(row[:1])
-    ]:
+    if unknown := [quoted(row[0]) for row in body if _is_unknown(row[0])]:
         reason = _("It is not clear what to make of {names}.", names=some(unknown))
         raise table.doubt(reason, [{"tally": True}])
-    for column in table.columns if is_tally else []:
+    for column in table.columns if table.across else []:
         if not column.place:
             column.role, column.side = Role.PIPS, None
-        elif is_corner(corner) and role(corner) not in OF_THROWS and not summary(column.header):
+        elif role(corner) in (Role.GROUP, Role.OTHER) and not summary(column.header):
             column.role, column.side = Role.ONE_GROUP, None
+
+
+def _labels_and_remarks(turned: list[Row], is_sure: bool) -> tuple[Row, Aside]:
+    """The former column that names the rows, and all those that hold no throws."""
+    start = next((at for at, row in enumerate(turned) if cells.is_number(row[0])), 1)
+    labels = [row for at, row in enumerate(turned) if at < start or role(row[0]) is Role.GROUP]
+    labels = [row for row in labels if any(row[1:])]
+    labels.sort(key=lambda row: (role(row[0]) is Role.GROUP, not has_number(row[1:])))
+
+    def is_remark(row: Row) -> bool:
+        is_said = role(row[0]) in (Role.DERIVED, Role.OTHER, Role.GROUP)
+        is_unknown = _is_unknown(row[0]) and not summary(row[0])
+        return is_said or not has_number(row) or (is_sure and is_unknown)
+
+    left = [(at + 1, row) for at, row in enumerate(turned) if at < start or is_remark(row)]
+    return labels[-1] if labels else [], left
+
+
+def _is_unknown(label: str) -> bool:
+    return label[:1].isalpha() and not cells.is_number(label)
 
 
 def _columns(header: Row, above: Row, body: list[Row], across: list[int]) -> list[Column]:

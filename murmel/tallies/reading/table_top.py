@@ -191,32 +191,45 @@ def lie_of(header: Row, above: Row, body: list[Row], wishes: Wishes) -> Lie:
     start, top = found
     corner, title = "".join(filled(header[:start])[-1:]), " ".join(filled(above))
     rows = [row for row in body[:200] if start <= len(row)]
-    labels = [row[start - 1] for row in rows if start and row[start - 1]]
+    labels = filled([row[start - 1] for row in rows if start])
     side = [cells.whole(label) for label in labels if not summary(label)]
-    unclear = Lie.UNCLEAR if wishes.columns is None and wishes.tally is None else Lie.UPRIGHT
-    if side and None not in side:
-        names_sticks = role(re.split(r"[\\/]", corner)[0]) is Role.STICK and len(side) <= 21
-        if names_sticks or (side == top and role(corner) is not Role.GROUP):
-            is_sure = names_sticks or not top[0] or not corner or re.search(r"[\\/]", corner)
-            return _crossed(corner, title, rows, start) if is_sure or wishes.tally else unclear
-        if role(corner) not in (Role.GROUP, Role.OTHER):
-            return Lie.UPRIGHT  # numbered groups, or the numbers that pandas gives to columns
-    roles = list(map(role, labels))
+    lie = _with_numbers_down(corner, top, side) if side and None not in side else None
+    if lie is Lie.A_DOWN or (lie is Lie.UNCLEAR and wishes.tally):
+        return _crossed(corner, title, rows, start)
+    lie = lie or _as_labels_say(corner, title, [*map(role, labels)], wishes.tally)
+    lie = lie or _as_figures_say(corner, top, rows, start)
+    is_told = wishes.columns is not None or wishes.tally is not None
+    return Lie.UPRIGHT if lie is Lie.UNCLEAR and is_told else lie
+
+
+def _with_numbers_down(corner: str, top: list[int], side: list[int | None]) -> Lie | None:
+    """They are the other stick's pips, or those of a tally of numbered groups, or row numbers."""
+    first, *others = re.split(r"[\\/]", corner)
+    if role(first) is Role.STICK and len(side) <= 21:
+        return Lie.A_DOWN
+    if side == top and role(corner) is not Role.GROUP:
+        return Lie.UNCLEAR if top[0] and corner and not others else Lie.A_DOWN
+    return None if role(corner) in (Role.GROUP, Role.OTHER) else Lie.UPRIGHT
+
+
+def _as_labels_say(corner: str, title: str, roles: list[Role], tally: bool | None) -> Lie | None:
     is_list = Role.STICK in roles or Role.PIPS in roles or roles == [Role.SUM]
     if is_list and (role(corner) in NUMBERING or meaning(corner).side is not None):
         return Lie.SIDEWAYS
-    if wishes.tally is not None:
-        return Lie.ACROSS if wishes.tally else Lie.UPRIGHT
-    is_said = role(corner) in (Role.PIPS, Role.SUM, Role.STICK) or Role.COUNT in roles or is_list
+    if tally is not None:
+        return Lie.ACROSS if tally else Lie.UPRIGHT
     is_titled = role(title) in (Role.PIPS, Role.SUM) and len(words(title)) <= 3
-    if is_said or is_titled or top != list(range(1, len(top) + 1)):
-        return Lie.ACROSS
+    is_said = role(corner) in (Role.PIPS, Role.SUM, Role.STICK) or Role.COUNT in roles
+    return Lie.ACROSS if is_list or is_titled or is_said else None
+
+
+def _as_figures_say(corner: str, top: list[int], rows: list[Row], start: int) -> Lie:
     rows = [row for row in rows if not start or not summary(row[start - 1])]
     series = [[cells.count(cell) or 0 for cell in row[start : start + len(top)]] for row in rows]
     use = figures_may_be(corner, top, series, [])
-    if use is Use.OUTCOMES:
+    if use is Use.OUTCOMES or top != list(range(1, len(top) + 1)):
         return Lie.ACROSS
-    return Lie.UPRIGHT if start and (use is Use.NUMBERING or len(top) == 10) else unclear
+    return Lie.UPRIGHT if start and (use is Use.NUMBERING or len(top) == 10) else Lie.UNCLEAR
 
 
 def _crossed(corner: str, title: str, rows: list[Row], start: int) -> Lie:

@@ -10,9 +10,7 @@ from murmel.chance.fit.models import (
     OF_PAIRS,
     Model,
     are_words,
-    as_named,
     dice_among,
-    meanings,
     model_of,
     outcome_label,
     testable,
@@ -98,14 +96,7 @@ class Results(widgets.VBox):
     ) -> None:
         """Show new throws. Without a model, take the one they must mean, or ask."""
         self._throws, self._other_stick = throws, other_stick
-        counts = throws.counts()
-        keys = [] if dice_among(throws.groups) else testable(counts, self._edition)
-        key = model if model in keys else None
-        self._meanings = as_named(key, counts, self._edition, None, throws.groups)
-        others = meanings(counts, self._edition, None, throws.groups)
-        models = [*(model_of(key, self._edition) for key in keys), *others]
-        self._models = {each.choice: each for each in models}
-        model = None if self._meanings[1:] else self._meanings[0].choice
+        counts, model = throws.counts(), self._offer_models(model)
         groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
         can_play = not (are_words(counts) or dice_among(groups))
         can_compare = len(groups) > max(1, len(dice_among(groups)))
@@ -126,6 +117,15 @@ class Results(widgets.VBox):
         set_visible(self._group, len(groups) > 1 and not dice_among(groups))
         set_visible(self._play_button, can_play)
         self._draw()
+
+    def _offer_models(self, wanted: str | None) -> str | None:
+        """The choice that was named, or that the throws must mean, if there is one."""
+        throws, edition = self._throws, self._edition
+        keys = [] if dice_among(throws.groups) else testable(throws.counts(), edition)
+        self._meanings = words.models_of(throws, edition, wanted if wanted in keys else None)
+        models = [*(model_of(key, edition) for key in keys), *words.models_of(throws, edition)]
+        self._models = {model.choice: model for model in models}
+        return None if self._meanings[1:] else self._meanings[0].choice
 
     def _turn_to_game(self) -> None:
         if self._view.value == "game":

@@ -46,6 +46,7 @@ def test_samples(name):
         "Guess,Result/T,H/T,T/H,T/H,H/T,T",
         "Toss,Coin,Heads so far/1,H,1/2,T,1/3,T,1/4,H,2/5,T,2",
         "Owls: H T T/Foxes: H T",
+        "Owls: HTTH/Foxes: T",
     ],
 )
 def test_a_coin(text):
@@ -59,6 +60,10 @@ def test_a_coin(text):
         "Face;Effectif/Pile;8/Face;12",
         "Kopf;Zahl/12;8",
         "Heads: 12/Tails: 8",
+        "12x Kopf/8× Zahl",
+        "Nom;Nombre de piles;Nombre de faces/Léa;3;7/Tom;5;5",
+        "Name,Heads,Tails/Ada,7,3/Max,5,5/Class,12,8",
+        "Toss,Heads,Tails/" + "/".join(f"{n},x," if n < 13 else f"{n},,✓" for n in range(1, 21)),
         "Outcome,Heads,Tails,Total/Count,12,8,20",
         "Name,Number of heads,Number of tails/Ada,7,3/Max,5,5",
         "Group,Tosses,H,T/Owls,10,7,3/Foxes,10,5,5",
@@ -79,11 +84,33 @@ def test_the_tally_of_a_coin(text):
         ("Sex,Roll/F,3/M,2/F,3", {2: 1, 3: 2}),
         ("Sex,Roll/F,3/F,2/F,3", {2: 1, 3: 2}),
         ("2,1,claw/3,0,wand/0,0,claw", {(2, 1): 1, (3, 0): 1, (0, 0): 1}),
+        ("P,F,M/1,6,2/6,4,4", {1: 1, 2: 1, 4: 2, 6: 2}),
         ("Heads,Count/0,3/1,8/2,4", {0: 3, 1: 8, 2: 4}),
     ],
 )
 def test_such_words_may_also_be_headers_names_or_remarks(text, counts):
     assert read(text).counts() == counts
+
+
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("Pips,Day 1,Day 2/0,6,13/1,4,4/2,9,5", {0: 19, 1: 8, 2: 14}),
+        ("Pips,D1,D2,D3/0,7,4,11/1,4,4,8/2,11,8,4/3,10,10,4", {0: 22, 1: 16, 2: 23, 3: 24}),
+        ("1 7 7/2 11 18/3 9 27/4 6 33", {1: 7, 2: 11, 3: 9, 4: 6}),
+        ("Result,Number of dice/2,1/4,1/6,1/2,1", {2: 2, 4: 1, 6: 1}),
+        ("Dé à 6 faces/2/4/2", {2: 2, 4: 1}),
+        ("My 12 rolls/2/4/2", {2: 2, 4: 1}),
+        ("Ada: 0312203/Max: 113", {0: 2, 1: 3, 2: 2, 3: 3}),
+    ],
+)
+def test_read_rightly(text, counts):
+    assert read(text).counts() == counts
+
+
+@pytest.mark.parametrize("line", ["H T T H T", "HTTHT", "h, t, t, h, t"])
+def test_one_pasted_line_is_no_path(line):
+    assert read_throws(line).sequence() == COINS
 
 
 @pytest.mark.parametrize(
@@ -106,12 +133,19 @@ def test_such_words_may_also_be_headers_names_or_remarks(text, counts):
         ("Pips,Owls,Height/0,4,160/1,3,168/2,2,149/3,4,133", "“Height”"),
         ("white,big/3,10/3,15/2,9/6,13/4,20/5,7/6,11/1,19/3,1/5,12/2,8/4,15", "“big”"),
         ("Sides,Result/4,3/4,1/20,17/20,2/6,6", "“Sides”"),
+        (",x,Total/1,H,1/2,H,2/3,T,2/4,H,3/5,T,3", "not clear"),
+        ("Symbol,Points,Count/claw,0,4/fiff,1,8/apple,2,12", "not clear"),
+        ("Pips,Time/0,6/1,4/2,9/3,5", "“Time”"),
         ("3 1 0 2 5120 3", "spaces between"),
     ],
 )
 def test_refused_with_the_reason(text, message):
     with pytest.raises(MurmelError, match=message):
         read(text)
+
+
+def test_groups_may_be_named_like_outcomes():
+    assert read("Sexe,Points/F,1/H,2/F,0").groups == ("F", "H")
 
 
 def test_running_totals_are_called_so():
@@ -127,6 +161,9 @@ def test_running_totals_are_called_so():
         ("Group,0,1,2,3,Shoe/Owls,1,2,3,4,35", [10]),
         ("Pips,Owls count,Foxes count/0,1,2/1,3,4", [4, 6, 10]),
         ("3,9/2,4/1,8/0,2", [23, 4, 8]),
+        ("Tosses,Heads,Tails/10,6,4/20,11,9/30,17,13", [30]),
+        ("Toss,Result,Count/1,H,1/2,T,1/3,T,2/4,H,2/5,H,3", [5]),
+        ("Apple/3/1/2", [3]),
     ],
 )
 def test_each_reading_on_offer_can_be_asked_for(text, sizes):
