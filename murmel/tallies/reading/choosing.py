@@ -57,7 +57,8 @@ def _question(table: Table, numbers: Columns, found: list[Reading]) -> MurmelErr
         return table.no_outcomes()
     found.sort(key=lambda reading: (len(reading.unclear), not reading.counts))
     best, most = found[0], len(found[:2][-1].unclear)
-    near = [each for each in found if len(each.unclear) <= most and not each.throws[0].counts]
+    near = [each for each in found if len(each.unclear) <= most]
+    near = [each for each in near if not any(column.counts for column in each.throws)]
     answers = [reading.answer() for reading in near]
     key = names(best.throws[:1])
     if best.counts and best.unclear in ([], best.throws):

@@ -143,15 +143,19 @@ def _is_worked_out(column: Column, first: Columns) -> bool:
         is_small = all(cell[0] == "0" or cell == "1,00" for cell in column.sample)
         return column.role is Role.COUNT or not column.holds_pairs or is_small
     values, outcomes = column.wholes, first[0].wholes
-    for counts in (c.wholes for c in first if c.place < column.place and any(c.wholes[:1000])):
-        if len(counts) != len(values) or counts == values or len(counts) > 1000:
-            continue
-        errors = [abs(100 * n / sum(counts) - x) for n, x in zip(counts, values, strict=True)]
-        if column.role is Role.COUNT and max(errors) < 1:
-            return True
-        products = [pips * n for pips, n in zip(outcomes, counts, strict=False)]
-        is_tally = counts is not outcomes and len(counts) > 3 and ascends(outcomes)
-        may_follow = is_tally and column.role is not Role.SUM and sum(counts) > 9
-        if may_follow and values in (list(accumulate(counts)), products):
-            return True
-    return False
+    before = [c.wholes for c in first if c.place < column.place and c.wholes != values]
+    if column.role is Role.COUNT and any(_in_percent(counts, values) for counts in before):
+        return True
+    is_tally = column.role is not Role.SUM and len(values) > 3 and ascends(outcomes)
+    return is_tally and any(_follows(outcomes, counts, values) for counts in before[1:])
+
+
+def _in_percent(counts: list[int], shares: list[int]) -> bool:
+    total = sum(counts) if len(counts) == len(shares) else 0
+    pairs = zip(counts, shares, strict=True)
+    return total > 0 and all(abs(100 * n / total - share) < 1 for n, share in pairs)
+
+
+def _follows(outcomes: list[int], counts: list[int], values: list[int]) -> bool:
+    products = [pips * n for pips, n in zip(outcomes, counts, strict=False)]
+    return sum(counts) > 9 and values in (list(accumulate(counts)), products)

@@ -78,7 +78,7 @@ def _listed(table: Table, sets: list[Columns], groups: list[str], throws: list[l
         empty = [str(line) for line, *row in lines if row.count(None) == len(row)]
         table.note(_("Set aside, as they hold no throw (lines: {lines})."), lines=empty)
     return [
-        (f"{group}, {owner}" if group and owner else group or owner, throw)
+        (_joined(group, owner), throw)
         for group, *line in zip(groups, *throws, strict=True)
         for owner, throw in zip(owners, line, strict=True)
         if throw is not None
@@ -115,29 +115,41 @@ def _tallied(
     for column, counts in read.items():
         is_named = len(read) > 1 or (table.turned and column.role is Role.UNKNOWN)
         owner = column.name if column.role is Role.ONE_GROUP or (column.header and is_named) else ""
-        top = cells.whole(column.header)
         for row, (group, outcome, n) in enumerate(zip(groups, outcomes, counts, strict=True)):
             if outcome is None and n:
                 advice = _("a count has no pips beside it. Say what was counted.")
                 raise table.fault(column, row, advice)
-            if outcome is not None and not table.crossed:
-                seen[", ".join(filter(None, (group, owner))), outcome] += n
+            if outcome is not None and table.crossed:
+                seen[group, _crossing(table, column, outcome)] += n
             elif outcome is not None:
-                if top is None or not isinstance(outcome, int):
-                    raise table.unclear([column])
-                seen[group, (top, outcome) if table.b_down else (outcome, top)] += n
+                seen[_joined(group, owner), outcome] += n
     if table.crossed and len(seen) > 8 and all(n == sum(x) for (_group, x), n in seen.items()):
         raise MurmelError(_("This is the table of the sums of two sticks. It holds no throws."))
-    if table.crossed:
-        how = _("Read as a tally of both sticks: {down} down the side, {top} along the top.")
-    elif table.turned:
-        how = _("Read as a tally: the outcomes along the top, and their counts in the lines below.")
-    else:
-        how = _("Read as a tally: the outcomes in {outcomes}, and their counts in {counts}.")
-    down, across = "BA" if table.b_down else "AB"
-    where = {"outcomes": names(reading.throws), "counts": names(reading.counts)}
-    table.notes.insert(0, how.format(down=down, top=across, **where))
+    table.notes.insert(0, _how_tallied(table, reading))
     rows = Counter(zip(groups, outcomes, strict=True))
     twice = dict.fromkeys(str(x) for (_group, x), n in rows.items() if n > 1 and x is not None)
     table.note(_("Listed more than once, and added up: {outcomes}."), outcomes=list(twice))
     return seen
+
+
+def _joined(group: str, owner: str) -> str:
+    return f"{group}, {owner}" if group and owner else group or owner
+
+
+def _crossing(table: Table, column: Column, down: Any) -> tuple[int, int]:
+    top = cells.whole(column.header)
+    if top is None or not isinstance(down, int):
+        raise table.unclear([column])
+    return (top, down) if table.b_down else (down, top)
+
+
+def _how_tallied(table: Table, reading: Reading) -> str:
+    if table.crossed:
+        how = _("Read as a tally of both sticks: {down} down the side, {top} along the top.")
+        return how.format(down="AB"[table.b_down], top="BA"[table.b_down])
+    if table.turned:
+        return _(
+            "Read as a tally: the outcomes along the top, and their counts in the lines below."
+        )
+    how = _("Read as a tally: the outcomes in {outcomes}, and their counts in {counts}.")
+    return how.format(outcomes=names(reading.throws), counts=names(reading.counts))

@@ -12,27 +12,26 @@ from murmel.tallies.reading.sheet import Row, Sheet
 def with_words(sheet: Sheet) -> Sheet:
     """The sheet with its outcomes marked as a `Word`. Above figures, such a word is a header."""
     top = sheet.rows[:200]
-    found = [
-        (at, place)
-        for at, row in enumerate(top)
-        for place, cell in enumerate(row[:2000])
-        if cells.outcome(cell)
-    ]
-    if len(found) < 2 or not _is_meant([top[at][place] for at, place in found], top):
+    said = {cell for cell in {cell for row in top for cell in row} if cells.outcome(cell)}
+    found = [(at, p) for at, row in enumerate(top) for p, cell in enumerate(row) if cell in said]
+    if len(found) < 2 or not _is_meant(said, top):
         return sheet
     first = found[0][0]
     start = first + _is_header(top[first], top[first + 1 : first + 2])
     named = Counter(place for at, place in found if at >= start)
-    figures = Counter(p for row in top[start:] for p, c in enumerate(row) if cells.is_number(c))
-    headed = {place for place, n in figures.items() if n >= named[place] and place < 2000}
+    figures = Counter(
+        p for row in top[start:] for p, c in enumerate(row[:2000]) if cells.is_figure(c)
+    )
+    headed = {place for place, n in figures.items() if n >= named[place]}
+    marked = {c: cells.Word(c) for c in {c for row in sheet.rows for c in row} if cells.outcome(c)}
     rows = [
-        [cells.Word(c) if p not in headed and cells.outcome(c) else c for p, c in enumerate(row)]
+        [cell if place in headed else marked.get(cell, cell) for place, cell in enumerate(row)]
         for row in sheet.rows[start:]
     ]
     return replace(sheet, rows=sheet.rows[:start] + rows)
 
 
-def _is_meant(said: list[str], rows: list[Row]) -> bool:
+def _is_meant(said: set[str], rows: list[Row]) -> bool:
     """An F among other letters is no side of a coin, unless there is a P too."""
     letters = {
         cell.lower() for row in rows[1:] for cell in row if len(cell) == 1 and cell.isalpha()
@@ -48,7 +47,7 @@ def _is_header(row: Row, below: list[Row]) -> bool:
         return False
     others = [cell for cell in row if cell not in said and len(words(cell)) == 1]
     has_figures = any(cells.is_number(cell) for row in below for cell in row)
-    return has_figures or any(role(cell) is not Role.UNKNOWN for cell in others)
+    return any(role(cell) is not Role.UNKNOWN for cell in others + said * has_figures)
 
 
 def words_on_top(header: Row, below: list[Row]) -> Row | None:

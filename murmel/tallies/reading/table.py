@@ -155,7 +155,8 @@ class Table:
             names=names(self.columns, 30),
         )
         doubt = UnclearColumns(f"{reason} {question}", [column.name for column in self.columns])
-        doubt._answers, doubt._advice = list(answers), question
+        doubt._advice = question
+        doubt._answers = list(answers) if len(self.columns) <= 100 else []
         return doubt
 
 

@@ -86,7 +86,9 @@ def find_table(sheet: Sheet, wishes: Wishes) -> Table:
 def _within_limits(sheet: Sheet) -> tuple[list[Row], list[int]]:
     rows, lines = sheet.rows, sheet.lines
     width = max(map(len, rows))
-    if width > 1000 and all(cell.isdecimal() for cell in rows[0][:2]):  # throws in long lines
+    if width > 1000 and all(
+        c.isdecimal() or isinstance(c, cells.Word) for c in rows[0][:2]
+    ):  # throws in long lines
         check_shape(sum(map(len, rows)))
         lines = [line for line, row in zip(lines, rows, strict=True) for cell in row if cell]
         return [[cell] for row in rows for cell in row if cell], lines
@@ -99,6 +101,7 @@ def _turn(table: Table, rows: list[Row], lines: list[int], aside: Aside, is_sure
     if sum(sum(cell in _TICKS for cell in row) == 1 for row in rows) > len(rows) / 2:
         rows = [[_TICKS.get(cell, cell) for cell in row] for row in rows]
     kept = [at for at, row in enumerate(rows) if not at or has_number(row) or filled(row)[1:]]
+    kept = [at for at in kept if not table_top.is_units(rows[at])]
     aside += [(lines[at], rows[at]) for at in sorted({*range(len(rows))} - {*kept})]
     check_shape(1, len(kept))
     turned = [list(row) for row in zip_longest(*(rows[at] for at in kept), fillvalue="")]
@@ -181,7 +184,7 @@ def _check_top(table: Table, header: Row, line: int, lie: Lie) -> None:
     if not header and is_cornered and len(table.lines) > 1 and not first.holds_words:
         reason = _("Line {line} starts like a header, but its figures are not in order.")
         raise table.doubt(reason.format(line=line))
-    headed = [column.header for column in numbers if column.header and not has_number(header)]
+    headed = [] if has_number(header) else [column.header for column in numbers if column.header]
     if len(numbers) == 1 and headed and cells.is_date(headed[0]) and numbers[0].holds_pairs:
         place = _("Line {line}", line=line)
         raise MurmelError(_("{place}: {message}", place=place, message=date_for_pair(headed[0])))

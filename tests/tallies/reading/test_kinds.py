@@ -47,6 +47,8 @@ def test_samples(name):
         "Toss,Coin,Heads so far/1,H,1/2,T,1/3,T,1/4,H,2/5,T,2",
         "Owls: H T T/Foxes: H T",
         "Owls: HTTH/Foxes: T",
+        "Flip,Outcome/,H/2,T/3,T/4,H/5,T",
+        "No.,Outcome/NA,H/2,T/3,T/4,H/5,T",
     ],
 )
 def test_a_coin(text):
@@ -142,6 +144,10 @@ def test_one_pasted_line_is_no_path(line):
 def test_refused_with_the_reason(text, message):
     with pytest.raises(MurmelError, match=message):
         read(text)
+
+
+def test_a_very_long_line_of_a_coin():
+    assert read("HTT" * 10_000).counts() == {"heads": 10_000, "tails": 20_000}
 
 
 def test_groups_may_be_named_like_outcomes():
