@@ -19,10 +19,11 @@ def choose(table: Table, numbers: Columns, wishes: Wishes) -> Reading:
         return replace(reading, groups=columns.of_groups(table, numbers, wishes.columns))
     if wishes.columns is not None:
         return _as_told(table, numbers, wishes)
-    doubts.check_strays(table, numbers)
     doubts.check_running_totals(table, numbers)
     found = list(_readings(table, numbers, wishes.pairs))
     whole = _by_default([reading for reading in found if not reading.unclear])
+    if not any(reading.counts for reading in whole):
+        doubts.check_strays(table, numbers)
     if wishes.tally is not None:
         wanted = (reading for reading in whole if bool(reading.counts) == wishes.tally)
         return next(wanted, None) or _as_told(table, numbers, wishes)

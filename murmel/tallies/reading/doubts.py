@@ -80,7 +80,7 @@ def _out_of_range(throws: Columns) -> Columns:
             top = max(low)
             above = sum(value > top for value in high)
             chance = math.comb(len(high), above) / math.comb(len(own + rest), above)
-            odd += [column] * (max(high) > top + 1 and chance < 0.002 / len(unknown))
+            odd += [column] * (max(high) > top + 1 and chance < 0.001 / len(unknown))
     return odd
 
 

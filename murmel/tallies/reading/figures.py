@@ -82,8 +82,9 @@ def _as_it_rises(column: Column, others: Columns) -> Use:
 def _precedes_outcomes(column: Column, others: Columns) -> bool:
     """In a tally, row numbers have no header, or stand before a column that has a known one."""
     is_named = len(others) > 1 and others[0].role is not Role.UNKNOWN
-    are_faces = (column.wholes[0], column.wholes[-1]) in _SPANS
-    return not (column.header or others[0].counts) or (is_named and not are_faces)
+    are_faces = column.header and (column.wholes[0], column.wholes[-1]) in _SPANS
+    is_bare = not (column.header or others[0].counts) and ascends(column.wholes)
+    return is_bare or (is_named and not are_faces)
 
 
 def _is_too_short_to_tell(values: list[int], others: Columns) -> bool:

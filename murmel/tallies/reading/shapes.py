@@ -78,6 +78,8 @@ def tally_of_pairs(numbers: Columns, groups: Columns) -> Reading | None:
     if len(numbers) != 3 or numbers[2].role not in (Role.UNKNOWN, Role.THROW, Role.SUM):
         return None
     a, b, count = numbers
+    if count.counts:
+        return None
     rows = list(zip(a.wholes[:1000], b.wholes, strict=False))
     orders = sorted(set(rows)), sorted(set(rows), key=lambda row: row[::-1])
     is_tally = len(rows) > 8 and rows in orders and not ascends(a.wholes) and not ascends(b.wholes)

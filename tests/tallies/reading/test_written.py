@@ -5,7 +5,7 @@ import pytest
 from murmel import UnclearColumns, read_throws
 from tests.tallies.reading.written import written
 
-SEEDS = range(1500)
+SEEDS = range(2500)
 
 
 def is_a_default(table):
@@ -14,7 +14,7 @@ def is_a_default(table):
         return False
     # Among unnamed columns, further small numbers look like one more group or stick.
     is_like_them = table.unrelated is not None
-    two_groups = table.shape == "column_per_group" and table.groups == 2
+    two_groups = "column" in table.shape and "tally" not in table.shape and table.groups == 2
     # Unnamed, 1 to 20 beside small numbers are row numbers.
     return is_like_them or two_groups or (table.kind == "d20" and "tally" in table.shape)
 
@@ -34,7 +34,7 @@ def results():
 def test_the_counts_are_right_or_there_is_a_question(results):
     read = [(table, counts) for table, counts in results if isinstance(counts, dict)]
     assert [table.text for table, counts in read if counts != table.counts] == []
-    assert len({(table.shape, table.kind) for table, _counts in read}) == 6 * 9
+    assert len({(table.shape, table.kind) for table, _counts in read}) == 11 * 9
 
 
 def test_clear_headers_need_no_question(results):

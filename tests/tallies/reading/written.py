@@ -140,10 +140,22 @@ class Writer:
         seen = Counter(x for own in self.throws.values() for x in own)
         return ["A\\B", *faces], [[a, *(seen[a, b] for b in faces)] for a in faces]
 
+    def tally_marks(self):
+        header, rows = self.long_tally()
+        marks = [" ".join(["|||||"] * (n // 5) + ["|" * (n % 5)]).strip() for *_rest, n in rows]
+        return header, [[*row[:-1], mark] for row, mark in zip(rows, marks, strict=True)]
+
+    def two_columns_per_group(self):
+        if not self.is_paired:
+            return self.column_per_group()
+        header = [f"{group} {side}" for group in self.throws for side in "AB"]
+        rows = zip(*self.throws.values(), strict=True)
+        return header, [[pips for throw in row for pips in throw] for row in rows]
+
     def beside(self, header, rows, shape):
         """Add row numbers, names, notes, times and one column of unrelated numbers."""
         rng, unrelated = self.rng, None
-        is_list = shape in ("list", "column_per_group")
+        is_list = shape in ("list", "column_per_group", "two_columns_per_group")
         extras = []
         if rng.random() < 0.4:
             unrelated = rng.choice(list(UNRELATED))
@@ -168,18 +180,28 @@ class Writer:
 
 SHAPES = ["list", "list", "column_per_group", "row_per_group"]
 SHAPES += ["long_tally", "tally_column_per_group", "tally_row_per_group"]
+SHAPES += ["tally_marks", "two_columns_per_group", "typed_lines", "table_per_group", "in_rows"]
 
 
 def written(seed, sizes=(13, 30, 60)):
     writer = Writer(seed, sizes)
     rng = writer.rng
     shape = rng.choice(SHAPES)
-    header, rows = getattr(writer, shape)()
+    is_list = shape in ("typed_lines", "table_per_group", "in_rows")
+    header, rows = writer.list() if is_list else getattr(writer, shape)()
     if shape == "tally_row_per_group" and writer.headers == "none":
         writer.headers = "own"  # its top line holds the outcomes
-    unrelated = writer.beside(header, rows, shape)
+    unrelated = None if is_list else writer.beside(header, rows, shape)
     lines = rows if writer.headers == "none" else [header, *rows]
-    separator = rng.choice(",;\t")
+    if shape == "typed_lines":
+        lines = [[f"{group}:", *map(writer.cell, own)] for group, own in writer.throws.items()]
+    elif shape == "table_per_group" and len(writer.throws) > 1 and writer.headers == "clear":
+        own = {group: [row[1:] for row in rows if row[0] == group] for group in writer.throws}
+        lines = [line for group in own for line in [[group], header[1:], *own[group], []]]
+    elif shape == "in_rows" and writer.headers == "clear":
+        numbered = [[writer.head("row"), *header], *([n, *row] for n, row in enumerate(rows, 1))]
+        lines = list(zip(*numbered, strict=True)) if len(writer.throws) == 1 else lines
+    separator = " " if shape == "typed_lines" else rng.choice(",;\t")
     text = "".join(separator.join(map(str, line)) + "\n" for line in lines)
     counts = Counter(throw for own in writer.throws.values() for throw in own)
     title = "Our throws on Monday\n\n" * (rng.random() < 0.15)
