@@ -77,6 +77,8 @@ def _listed(table: Table, sets: list[Columns], groups: list[str], throws: list[l
         lines = zip(table.lines, *throws, strict=True)
         empty = [str(line) for line, *row in lines if row.count(None) == len(row)]
         table.note(_("Set aside, as they hold no throw (lines: {lines})."), lines=empty)
+    if len(sets) == 1:  # the usual case, and much quicker
+        return [row for row in zip(groups, throws[0], strict=True) if row[1] is not None]
     return [
         (_joined(group, owner), throw)
         for group, *line in zip(groups, *throws, strict=True)

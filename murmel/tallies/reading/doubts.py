@@ -171,10 +171,10 @@ def _shares(reading: Reading, rest: Columns) -> Columns:
 def _uncounted(reading: Reading, rest: Columns) -> Columns:
     """Each outcome is there once, so its count is in a column that was set aside."""
     first, *others = reading.used
-    is_listing = (len(first.wholes) > 3 and ascends(first.wholes)) or (
-        first.holds_words and len(first.cells) > 1 and figures.once_each([first], [], 2)
-    )
-    return [c for c in rest if c.wholes and c not in reading.spare and is_listing and not others]
+    is_listing = len(first.wholes) > 3 and ascends(first.wholes)
+    if others or not (is_listing or (first.holds_words and figures.once_each([first], [], 2))):
+        return []
+    return [column for column in without(rest, reading.spare) if column.wholes]
 
 
 def _running_count(reading: Reading, rest: Columns) -> Columns:
@@ -192,7 +192,7 @@ def _running_count(reading: Reading, rest: Columns) -> Columns:
 
 def _row_numbers(reading: Reading, rest: Columns) -> Columns:
     first, *others = reading.used
-    has_text = any(column.role is not Role.OTHER and not column.wholes for column in rest)
+    has_text = any(column.role is not Role.OTHER and not column.figures for column in rest)
     return [first] if has_text and not others and _is_index(first) else []
 
 

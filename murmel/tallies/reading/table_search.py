@@ -176,7 +176,7 @@ def _columns(header: Row, above: Row, body: list[Row], across: list[int]) -> lis
 def _check_top(table: Table, header: Row, line: int, lie: Lie) -> None:
     """Ask about a first line that may be a header, or throws."""
     first, numbers = table.columns[0], [column for column in table.columns if column.figures]
-    tops = [column.wholes[0] for column in numbers if len(column.wholes) == len(column.cells) == 2]
+    tops = [column.wholes[0] for column in numbers if 2 == len(column.cells) == len(column.wholes)]
     if lie is Lie.UNCLEAR or (not header and len(numbers) == len(tops) > 3 and ascends(tops)):
         reason = _("The figures along the top may be pips, or the numbers of throws or groups.")
         raise table.doubt(reason, [{"tally": True}, {"tally": False}])
