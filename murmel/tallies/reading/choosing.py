@@ -60,7 +60,6 @@ def _question(table: Table, numbers: Columns, found: list[Reading]) -> MurmelErr
     best, most = found[0], len(found[:2][-1].unclear)
     near = [each for each in found if len(each.unclear) <= most]
     near = [each for each in near if not any(column.counts for column in each.throws)]
-    answers = [reading.answer() for reading in near]
     key = names(best.throws[:1])
     if best.counts and best.unclear in ([], best.throws):
         reason = _("Column {name} may list the outcomes of a tally, or hold throws.", name=key)
@@ -68,13 +67,14 @@ def _question(table: Table, numbers: Columns, found: list[Reading]) -> MurmelErr
             reason = _(
                 "Column {name} may number the rows, or list the outcomes of a tally.", name=key
             )
-        return table.doubt(reason, answers)
+        return table.doubt(reason, [reading.answer() for reading in near])
     kept = without(numbers, best.spare)
     fewer = [without(numbers, reading.spare + reading.unclear) for reading in near[:4]]
     fewer += [without(kept, [column]) for column in kept[:5][::-1]]
     fewer = [some for some in fewer if some[1:] or (some and not counts_up(some[0].wholes))]
     others = [each for some in fewer for each in _readings(table, some, None) if not each.unclear]
-    return table.unclear(best.unclear or numbers[:1], [r.answer() for r in others] + answers)
+    offers = [*others[:2], *near, *others[2:]]  # only the first few are shown
+    return table.unclear(best.unclear or numbers[:1], [reading.answer() for reading in offers])
 
 
 def _as_told(table: Table, numbers: Columns, wishes: Wishes) -> Reading:

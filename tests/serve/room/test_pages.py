@@ -3,7 +3,7 @@
 import ipywidgets
 import pytest
 
-from murmel.commands.serve import GAMES
+from murmel.commands.serve import FEWEST_GAMES, GAMES
 from murmel.serve.room import class_file, door, network, pooling, seats
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.menu import pupils_views
@@ -36,7 +36,8 @@ def test_the_manual_states_the_codes_limits(pytestconfig):
     ]
     for stated in (
         "| Lessons 1 to 9, and 12, without their Python",
-        f"| {seats.USUAL_PAGES}, and at most {seats.MOST_PAGES}; {GAMES:,} |",
+        f"| {seats.USUAL_PAGES}, and at most {seats.MOST_PAGES}; {GAMES:,},",
+        f"or {FEWEST_GAMES:,} without numba |",
         f"| {GROUPS_PER_BROWSER} from one browser, {GROUPS_PER_ADDRESS} from one address |",
         f"| {door.FREE_TRIES} from one address, then one try in {door.BETWEEN_TRIES} seconds |",
         f"| {network.MOST_SOCKETS}; one that is unused closes after {network.IDLE} seconds |",

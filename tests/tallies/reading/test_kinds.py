@@ -152,6 +152,12 @@ def test_a_very_long_line_of_a_coin():
     assert read("HTT" * 10_000).counts() == {"heads": 10_000, "tails": 20_000}
 
 
+def test_a_group_with_even_counts_is_still_on_offer():
+    with pytest.raises(UnclearColumns) as raised:
+        read("Face,Anna,Ben/1,5,4/2,5,7/3,5,3/4,5,6/5,5,5/6,5,5")
+    assert {"columns": ["Face", "Anna", "Ben"], "tally": True} in raised.value.readings.values()
+
+
 def test_groups_may_be_named_like_outcomes():
     assert read("Sexe,Points/F,1/H,2/F,0").groups == ("F", "H")
 
@@ -167,7 +173,7 @@ def test_running_totals_are_called_so():
         ("0,1/1,2/2,3/3,4/4,3/5,2/6,1", [16, 7]),
         ("Name,1,2,3,4/Ada,3,1,4,1/Max,2,2,4,3", [20, 8]),
         ("Group,0,1,2,3,Shoe/Owls,1,2,3,4,35", [10]),
-        ("Pips,Owls count,Foxes count/0,1,2/1,3,4", [4, 6, 10]),
+        ("Pips,Owls count,Foxes count/0,1,2/1,3,4", [4, 10, 6]),
         ("3,9/2,4/1,8/0,2", [23, 4, 8]),
         ("Tosses,Heads,Tails/10,6,4/20,11,9/30,17,13", [30]),
         ("Toss,Result,Count/1,H,1/2,T,1/3,T,2/4,H,2/5,H,3", [5]),
