@@ -47,8 +47,10 @@ class UnclearColumns(MurmelError):
     @property
     def question(self) -> str:
         """The message without the readings, for a screen that offers them in its own way."""
+        if not self.readings:
+            return str(self)
         question = str(self).rsplit("\n", len(self.readings))[0]
-        return question.replace(self._advice, _("Which reading is right?"), bool(self.readings))
+        return question.replace(self._advice, _("Which reading is right?"), 1)
 
 
 class Throws:

@@ -87,8 +87,9 @@ def _within(place: str) -> Iterator[None]:
 
 
 def _listed(given: Any) -> list[Any] | None:
-    is_several = isinstance(given, Iterable) and not isinstance(given, str)
-    return None if given is None else (list(given) or None) if is_several else [given]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return list(given) or None
+    return None if given is None else [given]
 
 
 def _chosen(sheets: list[Sheet], wanted: list[Any] | None) -> list[Sheet]:

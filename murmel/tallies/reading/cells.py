@@ -104,6 +104,11 @@ def is_number(text: str) -> bool:
     return text.isdecimal() or isinstance(text, Word) or is_figure(text)
 
 
+def may_be_throw(text: str) -> bool:
+    """As `is_number`, for text whose words have not been marked yet."""
+    return is_number(text) or bool(outcome(text))
+
+
 def is_figure(text: str) -> bool:
     """Whether the cell holds figures or strokes of any kind, right or wrong."""
     return text.isdecimal() or bool(

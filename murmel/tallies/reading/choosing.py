@@ -42,7 +42,8 @@ def _readings(table: Table, numbers: Columns, pairs: bool | None) -> Iterator[Re
             found = [shape(kept, groups) for shape in shapes.TALLIES]
             for reading in filter(None, found + [shape(kept, pairs) for shape in shapes.LISTS]):
                 reading.groups, reading.spare = groups, list(spared)
-                yield replace(reading, unclear=doubts.unclear(reading, kept))
+                reading.unclear = doubts.unclear(reading, kept)
+                yield reading
 
 
 def _by_default(whole: list[Reading]) -> list[Reading]:

@@ -25,10 +25,11 @@ def of_numbers(table: Table, wanted: Wanted) -> Columns:
     if table.crossed:
         return [column for column in numbers if column.role is not Role.ROW_NUMBER]
     numbers[1:] = [column for column in numbers[1:] if not _is_worked_out(column, numbers[:4])]
-    for column in table.columns[len(numbers) :][:1] if len(numbers) > 2 else []:
-        if column.role is Role.GROUP and adds_up(numbers[1:], column) == 1:
-            column.role = Role.SUM  # the whole class
-            numbers.append(column)
+    if 2 < len(numbers) < len(table.columns):
+        after = table.columns[len(numbers)]
+        if after.role is Role.GROUP and adds_up(numbers[1:], after) == 1:
+            after.role = Role.SUM  # the whole class
+            numbers.append(after)
     # With no numbers at all, the typos in a column of throws are still to be named.
     return numbers or [column for column in table.columns if column.role in OF_THROWS][:1]
 

@@ -6,10 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from statistics import median_low
-from typing import Any
 
 from murmel.tallies.reading import cells, figures
-from murmel.tallies.reading.figures import Use, ascends, counts_up, is_run
+from murmel.tallies.reading.figures import Use, ascends, counts_up, is_run, steps_of
 from murmel.tallies.reading.header_words import NUMBERING, OF_THROWS, Role, role, words
 from murmel.tallies.reading.shapes import Reading
 from murmel.tallies.reading.table import Column, Columns, Table, names, without
@@ -23,16 +22,26 @@ def unclear(reading: Reading, numbers: Columns) -> Columns:
     """The columns that the reading does not account for."""
     pooled = reading.counts or reading.throws
     left = without(numbers, reading.used) + _of_another_kind(pooled, bool(reading.counts))
-    uses = {c: figures.may_be(c, numbers, reading.groups) for c in reading.throws[:30]}
-    if not reading.counts:
-        left += [c for c in pooled if c.holds_words and c.side is not None and pooled[1:]]
-        left += [c for c in pooled if c.counts or uses.get(c, Use.THROWS) is not Use.THROWS]
-    elif not pooled[0].counts:
-        left += [c for c, use in uses.items() if use == Use.THROWS | Use.OUTCOMES]
-    left += _no_counts(pooled) if reading.counts else _out_of_range(pooled[:30])
+    left += _no_tally(reading, numbers) if reading.counts else _no_list(reading, numbers)
     left += [c for c in reading.sums + reading.totals if _is_no_sum(c, reading)]
     left += [column for column in reading.spare if not _can_be_spared(column, reading)]
     return list(dict.fromkeys(left))
+
+
+def _no_list(reading: Reading, numbers: Columns) -> Columns:
+    throws = reading.throws
+    uses = {c: figures.may_be(c, numbers, reading.groups) for c in throws[:30]}
+    left = [c for c in throws if c.holds_words and c.side is not None and throws[1:]]
+    left += [c for c in throws if c.counts or uses.get(c, Use.THROWS) is not Use.THROWS]
+    return left + _out_of_range(throws[:30])
+
+
+def _no_tally(reading: Reading, numbers: Columns) -> Columns:
+    """Unless a header says “count”, its outcomes must not pass for throws as well."""
+    keys = [] if reading.counts[0].counts else reading.throws
+    either = Use.THROWS | Use.OUTCOMES
+    left = [key for key in keys if figures.may_be(key, numbers, reading.groups) == either]
+    return left + _no_counts(reading.counts)
 
 
 def _of_another_kind(pooled: Columns, are_counts: bool) -> Columns:
@@ -64,16 +73,18 @@ def _no_counts(counts: Columns) -> Columns:
 
 
 def _is_even(values: list[int]) -> bool:
-    steps = [after - before for before, after in pairwise(values)]
+    steps = steps_of(values)
     turns_once = steps in (sorted(steps), sorted(steps)[::-1])
     return len(values) > 4 and any(values) and len({*map(abs, steps)}) == 1 and turns_once
 
 
 def _out_of_range(throws: Columns) -> Columns:
     """Unnamed columns that reach so much higher or lower than the rest that luck will not do."""
-    odd = []
     unknown = [column for column in throws if column.role is Role.UNKNOWN and column.wholes]
-    for column in unknown if len(unknown) > 1 else []:
+    if len(unknown) < 2:
+        return []
+    odd = []
+    for column in unknown:
         own = column.wholes[:300]
         rest = [value for other in without(unknown, [column]) for value in other.wholes[:300]]
         for high, low in [(own, rest), (rest, own)][: 1 + (len(unknown) > 2)]:
@@ -151,14 +162,18 @@ def is_blank_form(table: Table, reading: Reading) -> bool:
 
 def check_lookalikes(table: Table, reading: Reading) -> None:
     """Tables from a lesson on chance may pass for throws or a tally, and be something else."""
+    rest = without(table.columns, reading.used)
     for find, reason in _LOOKALIKES.items():
-        if found := find(reading, without(table.columns, reading.used)):
-            raise table.doubt(_(reason, names=names(found)), _offers(reading, find, found))
-
-
-def _offers(reading: Reading, find: object, found: Columns) -> list[dict[str, Any]]:
-    counts = {_stages: found[-1:], _running_count: [], _uncounted: found, _events: reading.counts}
-    return [replace(reading, counts=each).answer() for key, each in counts.items() if key is find]
+        if found := find(reading, rest):
+            # For some, the way out is the same outcomes with other counts.
+            counts = {
+                _stages: found[-1:],
+                _running_count: [],
+                _uncounted: found,
+                _events: reading.counts,
+            }
+            answers = [replace(reading, counts=counts[find]).answer()] if find in counts else []
+            raise table.doubt(_(reason, names=names(found)), answers)
 
 
 def _shares(reading: Reading, rest: Columns) -> Columns:
@@ -186,7 +201,7 @@ def _running_count(reading: Reading, rest: Columns) -> Columns:
     for outcome in outcomes:
         seen[outcome] += 1
         so_far.append(seen[outcome])
-    creeps = {after - before for before, after in pairwise(values)} == {0, 1} and len(values) > 5
+    creeps = set(steps_of(values)) == {0, 1} and len(values) > 5
     return reading.counts if values == so_far or creeps else []
 
 

@@ -108,7 +108,7 @@ def _as_it_falls(values: list[int], others: Columns) -> Use:
         and (is_high or ascends(values) or ascends(values[::-1]))
     ):
         return Use.THROWS | Use.OUTCOMES
-    return Use.NOTHING if len({*_steps(values)}) == 1 else Use.THROWS
+    return Use.NOTHING if len({*steps_of(values[:5000])}) == 1 else Use.THROWS
 
 
 def figures_may_be(
@@ -139,8 +139,8 @@ def _are_high(series: list[list[int]]) -> bool:
     return bool(series) and all(3 * sum(n > 20 for n in each) > len(each) for each in series)
 
 
-def _steps(values: list[int]) -> list[int]:
-    return [after - before for before, after in pairwise(values[:5000])]
+def steps_of(values: list[int]) -> list[int]:
+    return [after - before for before, after in pairwise(values)]
 
 
 def ascends(values: list[int]) -> bool:
@@ -153,7 +153,7 @@ def is_run(values: list[int]) -> bool:
 
 def counts_up(values: list[int]) -> bool:
     """Whether numbers mostly go up by one, though they may skip, repeat or start again."""
-    steps = _steps(values)
+    steps = steps_of(values[:5000])
     moves = [step for step in steps if step]
     if len(steps) < 5 or not moves:
         return is_run(values)

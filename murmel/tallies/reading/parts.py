@@ -24,7 +24,7 @@ from murmel.tallies.throws import Throws, UnclearColumns
 from murmel.text import LANGUAGES, MurmelError, _, ngettext, speaking
 
 MOST_OFFERS = 5
-MOST_CELLS_TO_TRY = 300_000  # each offer is tried out first
+MOST_CELLS_TO_TRY, MOST_COLUMNS_TO_TRY = 300_000, 100  # each offer is tried out first
 _SUMMARIES = {"summary", "overview", "bilan", "synthèse", "résumé", "auswertung", "übersicht"}
 _THROWN = {"what was thrown", "ce qui a été lancé", "was geworfen wurde"}  # as our exports say it
 _ENDING = re.compile(r"\.(csv|tsv|tab|txt|dat|xls[xm]|ods)$", re.I)
@@ -37,15 +37,26 @@ def read_part(sheet: Sheet, wishes: Wishes) -> Throws:
     try:
         return _read(sheet, wishes)
     except UnclearColumns as doubt:
-        tried: list[object] = []
-        for answer in doubt._answers if sum(map(len, sheet.rows)) <= MOST_CELLS_TO_TRY else []:
-            with suppress(MurmelError):
-                throws = len(tried) < MOST_OFFERS and _read(sheet, replace(wishes, **answer))
-                if throws and throws._counts not in tried:
-                    tried.append(throws._counts)
-                    size = ngettext("{n} throw", "{n} throws", len(throws))
-                    doubt._offer(f"{size}. {throws.report[0]}", answer)
+        size = sum(map(len, sheet.rows))
+        if size <= MOST_CELLS_TO_TRY and len(doubt.columns) <= MOST_COLUMNS_TO_TRY:
+            _offer_readings(doubt, sheet, wishes)
         raise
+
+
+def _offer_readings(doubt: UnclearColumns, sheet: Sheet, wishes: Wishes) -> None:
+    """Offer the answers that work, and of those that give the same counts only the first."""
+    offered: list[object] = []
+    for at, answer in enumerate(doubt._answers):
+        if len(offered) == MOST_OFFERS:
+            break
+        if answer in doubt._answers[:at]:
+            continue
+        with suppress(MurmelError):
+            throws = _read(sheet, replace(wishes, **answer))
+            if throws and throws._counts not in offered:
+                offered.append(throws._counts)
+                size = ngettext("{n} throw", "{n} throws", len(throws))
+                doubt._offer(f"{size}. {throws.report[0]}", answer)
 
 
 def _read(sheet: Sheet, wishes: Wishes) -> Throws:
@@ -135,6 +146,9 @@ def joined(parts: Parts, notes: list[str]) -> Throws:
     if empty := [quoted(name) for name, part in parts if not part]:
         notes = [*notes, _("Set aside, as they hold no throws: {names}.", names=some(empty))]
     parts = [(name, part) for name, part in parts if part]
+    if len(parts) == 1:
+        ((_name, part),) = parts
+        return Throws(part._counts, [*part.report, *notes], part._order, part._thrown, part._sides)
     kinds = {part.has_pairs: quoted(name) for name, part in parts[::-1]}
     if len(kinds) > 1:
         reason = _(
@@ -147,12 +161,11 @@ def joined(parts: Parts, notes: list[str]) -> Throws:
     order: Rows = []
     told: list[str] = []
     for name, part in parts:
-        alone = "" if part.groups or len(parts) == 1 else _ENDING.sub("", name)
+        alone = "" if part.groups else _ENDING.sub("", name)
         for group, tally in part._counts.items():
             tallies.setdefault(group or alone, Counter()).update(tally)
         order += [(alone, x) for _group, x in part._order or []] if alone else part._order or []
-        placed = (_("{place}: {message}", place=name, message=note) for note in part.report)
-        told += placed if parts[1:] else part.report
+        told += [_("{place}: {message}", place=name, message=note) for note in part.report]
         alike.setdefault(tuple(part.counts().items()), []).append(quoted(name))
     note = _("{names} have the very same counts. All are kept: check that none is a copy.")
     told += [note.format(names=some(same)) for same in alike.values() if same[1:]]

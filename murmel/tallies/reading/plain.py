@@ -149,7 +149,9 @@ def _swallows_rows(row: list[str], separator: str) -> bool:
 
 def _spaced(text: str, sample: list[str]) -> Sheet:
     sample = [line[:2000] for line in sample]
-    widths = Counter(len(_tokens(line)) for line in sample if any(map(_is_throw, line.split())))
+    widths = Counter(
+        len(_tokens(line)) for line in sample if any(map(cells.may_be_throw, line.split()))
+    )
     width = widths.most_common(1)[0][0] if widths else 1
     written = [line.strip(' \n"') for line in sample]
     # Pairs written in several ways, such as 2+1 and 3 0, are one column.
@@ -166,15 +168,11 @@ def _spaced(text: str, sample: list[str]) -> Sheet:
         elif line and not _RULER.fullmatch(line):
             tokens = _tokens(line)
             in_words = all(map(cells.outcome, tokens[1:]))
-            figures = sum(map(_is_throw if in_words else cells.is_number, tokens))
+            figures = sum(map(cells.may_be_throw if in_words else cells.is_number, tokens))
             most = 1 if width == 1 and not sheet.rows else 2  # “My 12 rolls” heads a column
             is_prose = len(tokens) - figures > max(figures, most) or line.startswith("# ")
             sheet.add(number, tokens if figures and not is_prose else _heading(line, tokens, width))
     return sheet
-
-
-def _is_throw(token: str) -> bool:
-    return cells.is_number(token) or bool(cells.outcome(token))
 
 
 def _is_long_prose(line: str) -> bool:

@@ -124,7 +124,7 @@ def _is_pasted(text: str) -> bool:
     ):
         return False
     tokens = re.findall(r"[^\s,;:()\[\]]+", line)
-    throws = sum(bool(cells.is_number(token) or cells.outcome(token)) for token in tokens)
+    throws = sum(map(cells.may_be_throw, tokens))
     return 2 * throws > len(tokens) or bool(re.fullmatch("[HT]{4,}|[PF]{4,}|[KZ]{4,}", line))
 
 

@@ -155,8 +155,7 @@ class Table:
             names=names(self.columns, 30),
         )
         doubt = UnclearColumns(f"{reason} {question}", [column.name for column in self.columns])
-        doubt._advice = question
-        doubt._answers = list(answers) if len(self.columns) <= 100 else []
+        doubt._advice, doubt._answers = question, list(answers)
         return doubt
 
 

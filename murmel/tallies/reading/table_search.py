@@ -53,19 +53,20 @@ def find_table(sheet: Sheet, wishes: Wishes) -> Table:
     rows, lines = _within_limits(sheet)
     top, first = table_top.find(rows, lines)
     check_shape(len(rows) - first)
-    header = [] if top is None else rows[top]
-    aside = list(zip(lines, rows[: first if top is None else top], strict=False))
+    header, start = ([], first) if top is None else (rows[top], top)
+    aside = list(zip(lines, rows[:start], strict=False))
     above = aside[-1][1] if aside and header else []
     title = aside[-1][1][0].split() if aside and not header else []
     if any(str(name) in title for name in wishes.columns or []) and len(title) == len(rows[first]):
-        header = aside.pop()[1][0].split()  # no title after all, as the caller names its words
+        header = title  # no title after all, as the caller names its words
+        aside.pop()
     outcomes = table_top.as_figures(header) or words_on_top(header, rows[first : first + 9])
     lie = table_top.lie_of(outcomes or header, above, rows[first:], wishes)
     is_numbered = lie is Lie.SIDEWAYS and role(header[0] if header else "") in NUMBERING
     lie = Lie.ACROSS if outcomes and not is_numbered else lie
     table = Table([], [], crossed=lie in (Lie.A_DOWN, Lie.B_DOWN), b_down=lie is Lie.B_DOWN)
     if lie in (Lie.SIDEWAYS, Lie.ACROSS):
-        start, table.across = first if top is None else top, lie is Lie.ACROSS
+        table.across = lie is Lie.ACROSS
         rows = [outcomes or rows[start], *rows[start + 1 :]]
         _turn(table, rows, lines[start:], aside, bool(wishes.tally))
     else:
@@ -79,16 +80,15 @@ def find_table(sheet: Sheet, wishes: Wishes) -> Table:
         texts=[quoted(" ".join(filled(row))) for line, row in aside],
     )
     if table.columns and wishes.columns is None and wishes.tally is None and not table.turned:
-        _check_top(table, header, lines[first if top is None else top], lie)
+        _check_top(table, header, lines[start], lie)
     return table
 
 
 def _within_limits(sheet: Sheet) -> tuple[list[Row], list[int]]:
     rows, lines = sheet.rows, sheet.lines
     width = max(map(len, rows))
-    if width > 1000 and all(
-        c.isdecimal() or isinstance(c, cells.Word) for c in rows[0][:2]
-    ):  # throws in long lines
+    are_throws = all(cell.isdecimal() or isinstance(cell, cells.Word) for cell in rows[0][:2])
+    if width > 1000 and are_throws:  # in long lines
         check_shape(sum(map(len, rows)))
         lines = [line for line, row in zip(lines, rows, strict=True) for cell in row if cell]
         return [[cell] for row in rows for cell in row if cell], lines

@@ -96,7 +96,9 @@ def check_range(
         )
         raise MurmelError(said.format(value=top))
     limit = _likely_highest(seen) if highest is None else highest
-    for row, line in enumerate(zip(*read.values(), strict=True)) if top > limit else []:
+    if top <= limit:
+        return
+    for row, line in enumerate(zip(*read.values(), strict=True)):
         for column, throw in zip(read, line, strict=True):
             if (value := max(numbers_in(throw), default=0)) <= limit:
                 continue

@@ -98,8 +98,9 @@ class Results(widgets.VBox):
         self._throws, self._other_stick = throws, other_stick
         counts, model = throws.counts(), self._offer_models(model)
         groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
-        can_play = not (are_words(counts) or dice_among(groups))
-        can_compare = len(groups) > max(1, len(dice_among(groups)))
+        dice = dice_among(groups)
+        can_play = not (are_words(counts) or dice)
+        can_compare = len(groups) > max(1, len(dice))
         hidden = ["groups", "verdicts"] * (not can_compare) + ["game"] * (not can_play)
         views = [view for view in VIEWS if view not in hidden]
         few_groups = group is None and len(groups) <= MOST_LINES
@@ -114,7 +115,7 @@ class Results(widgets.VBox):
             self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
             self._view.options = [(_(VIEWS[key]), key) for key in views]
             self._view.value = view
-        set_visible(self._group, len(groups) > 1 and not dice_among(groups))
+        set_visible(self._group, len(groups) > 1 and not dice)
         set_visible(self._play_button, can_play)
         self._draw()
 
