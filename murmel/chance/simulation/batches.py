@@ -20,7 +20,7 @@ import numpy as np
 
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
-from murmel.chance.simulation.runs import NOBODY, Report, Rows, RunPlan, is_built_in, reason
+from murmel.chance.simulation.runs import NOBODY, Report, Rows, RunPlan, is_compiled, reason
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, brief, language, set_language, whole_number
 
@@ -59,7 +59,7 @@ def has_kernel(variant: str) -> bool:
 
 
 def _own_functions(plan: RunPlan) -> list[object]:
-    own = [strategy for strategy in plan.players.values() if not is_built_in(strategy)]
+    own = [strategy for strategy in plan.players.values() if not is_compiled(strategy)]
     return [*own, plan.measure] if plan.measure else [*own]
 
 

@@ -91,8 +91,9 @@ def as_strategy(given: str | Strategy) -> Strategy:
     return given
 
 
-def is_built_in(strategy: Strategy) -> bool:
-    return any(strategy is known for known in BUILT_IN.values())
+def is_compiled(strategy: Strategy) -> bool:
+    """Whether the kernel knows it."""
+    return strategy is BUILT_IN["random"] or strategy is BUILT_IN["greedy"]
 
 
 Report = Callable[[int, int], object]  # (games done, games in all)

@@ -89,7 +89,15 @@ _SCORE: dict[str, Any] = {
     "again": lambda state, again: again,
 }
 
-BUILT_IN: dict[str, Strategy] = {"random": random_choice, "greedy": greedy}
+
+def expert(state: State, rng: Stream) -> Choice:
+    """Try each choice in thousands of games, and take the one that wins most."""
+    from murmel.chance.best_play.expert import best_choice  # NumPy loads only if it plays
+
+    return best_choice(state, rng)
+
+
+BUILT_IN: dict[str, Strategy] = {"random": random_choice, "greedy": greedy, "expert": expert}
 
 
 def name_of(strategy: object) -> str:

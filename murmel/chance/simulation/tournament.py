@@ -14,7 +14,7 @@ from murmel.chance.simulation.runs import (
     Report,
     RunPlan,
     as_strategy,
-    is_built_in,
+    is_compiled,
     make_plan,
     reporting,
     unfinished_note,
@@ -112,7 +112,7 @@ def tournament(
     setup = plan.start.setup
     sides = list(dict.fromkeys(setup.team(colour) for colour in setup.marmots))
     entrants = _entrants(strategies, len(sides))
-    if games is None and all(map(is_built_in, entrants.values())):
+    if games is None and all(map(is_compiled, entrants.values())):
         games = default_games(USUAL_GAMES, setup.variant)
     elif games is None:
         games = likely_games(USUAL_GAMES_ON_ENGINE)  # nothing is compiled for these games
