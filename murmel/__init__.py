@@ -45,6 +45,8 @@ _LATER = {
     "sweep": "chance.simulation.sweep",
     "tournament": "chance.simulation.tournament",
     "win_chances": "chance.win_chances",
+    "solve": "chance.best_play.solution",
+    "review": "chance.best_play.review",
     "goodness_of_fit": "chance.fit.goodness",
     "read_throws": "tallies.reading",
     "UnclearColumns": "tallies.throws",

@@ -50,10 +50,14 @@ def saying_in(show: Callable[[str], None]) -> Iterator[None]:
 def say_once(message: str) -> None:
     if message not in _said:
         _said.add(message)
-        if show := _widget.get():
-            show(message)
-        else:
-            print(message, file=sys.stderr, flush=True)
+        say(message)
+
+
+def say(message: str) -> None:
+    if show := _widget.get():
+        show(message)
+    else:
+        print(message, file=sys.stderr, flush=True)
 
 
 def say_compiling(is_compiling: bool) -> None:

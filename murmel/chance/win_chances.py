@@ -1,34 +1,42 @@
-"""Who wins from here, and what is each choice worth? Everybody plays at random from now on."""
+"""Who wins from here, and what is each choice worth? By default, all play on at random."""
 
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import TypeVar
 
-from murmel.chance import compiled
+import numpy as np
+from numpy.typing import NDArray
+
 from murmel.chance.chains.race import TooManyPositions, check_state, race_chances
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.batches import batches, player_of
-from murmel.chance.simulation.runs import RunPlan
+from murmel.chance.simulation.batches import batches, on_kernel, player_of
+from murmel.chance.simulation.engine_games import watched
+from murmel.chance.simulation.runs import NOBODY, RunPlan, Strategies, has_expert, make_plan
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
+from murmel.game.record import THROW_LIMIT, random_choice
 from murmel.game.state import State
-from murmel.game.streams import as_seed
+from murmel.game.streams import SAMPLES, Stream, as_seed, stream_key
 from murmel.text import _, number, percent
 
 Key = TypeVar("Key")
 
 PLAYOUTS = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
-THROWS_TO_SPEND, THROWS_WITHOUT_NUMBA = 2_500_000, 20_000  # on one answer, by default
+THROWS_TO_SPEND, THROWS_ON_ENGINE = 2_500_000, 20_000  # on one answer, by default
 TRIAL_GAMES = 5
+WITH_EXPERT = 50  # playouts, in each of which it plays out its own choices
+MOST_ASKED = 1_000  # how often a strategy is asked to finish the open throw
 
 
 class Chances(dict[Key, float]):
     """Chances to win, by marmot or by choice. `playouts` is 0 where they are exact."""
 
-    def __init__(self, chances: dict[Key, float], playouts: int, unfinished: int = 0) -> None:
+    def __init__(
+        self, chances: dict[Key, float], playouts: int, unfinished: int = 0, at_random: bool = True
+    ) -> None:
         super().__init__(chances)
-        self.playouts = playouts
+        self.playouts, self._at_random = playouts, at_random
         #: playouts that reached the throw limit, and that nobody won
         self.unfinished = unfinished
 
@@ -41,21 +49,27 @@ class Chances(dict[Key, float]):
         lines = [f"{key!r}: {percent(chance, 1)}" for key, chance in self.items()]
         if self.exact:
             lines.append(_("Worked out exactly."))
-        else:
+        elif self._at_random:
             lines.append(_("Estimated from {n} random playouts.", n=number(self.playouts)))
+        else:
+            lines.append(_("Estimated from {n} games with these players.", n=number(self.playouts)))
         if self.unfinished:
             lines.append(_("Unfinished games: {n}", n=number(self.unfinished)))
         return "\n".join(lines)
 
 
-def win_chances(state: State, playouts: int | None = None, seed: int | None = 0) -> Chances[Colour]:
-    """Each playing marmot's chance to win, if all choose at random from here on.
+def win_chances(
+    state: State, playouts: int | None = None, seed: int | None = 0, strategies: Strategies = None
+) -> Chances[Colour]:
+    """Each playing marmot's chance to win from here on.
 
-    state: a `State`. An open choice is made at random too.
+    state: a `State`, perhaps with an open choice.
     playouts: the games to play where no exact answer is to be had: outside the race, or in one
         that is too large. The default is 20,000, for a 95% margin of at most 0.7 percentage
-        points, or fewer where games are long or there is no numba.
+        points. It is fewer for long games, without numba or with a function of your own, and 50
+        with the expert, for a margin of 14 points.
     seed: of those games.
+    strategies: as for `simulate`. A colour that is left out chooses at random.
 
     The result is a dict, with `exact`, `playouts`, and the number that stayed `unfinished`.
 
@@ -64,7 +78,7 @@ def win_chances(state: State, playouts: int | None = None, seed: int | None = 0)
     >>> round(chances["red"], 2), chances.exact
     (0.36, False)
     """
-    return _chances([check_state(state)], playouts, seed)[0]
+    return _chances([check_state(state)], playouts, seed, strategies)[0]
 
 
 def choice_worths(
@@ -83,49 +97,78 @@ def choice_worths(
     return Chances(dict(zip(choices, worths, strict=True)), after[0].playouts, unfinished)
 
 
-def _chances(states: list[State], playouts: int | None, seed: int | None) -> list[Chances[Colour]]:
+def _chances(
+    states: list[State], playouts: int | None, seed: int | None, strategies: Strategies = None
+) -> list[Chances[Colour]]:
     """All by the same method, so that they can be compared."""
     seed = as_seed(seed)
+    plans = [make_plan(state, seed, strategies, THROW_LIMIT) for state in states]
     playouts = None if playouts is None else check_games(playouts, "playouts")
-    if all(state.is_over or state.phase is RACE for state in states):
+    at_random = all(player is random_choice for player in plans[0].players.values())
+    no_thought = at_random or not states[0].setup.optional_rethrow  # the race's only choice
+    if all(state.is_over or (state.phase is RACE and no_thought) for state in states):
         try:
             return [Chances(race_chances(state), 0) for state in states]
         except TooManyPositions:
             pass
-    playouts = playouts or _affordable(states, seed)
-    return [_played_out(state, playouts, seed) for state in states]
+    playouts = playouts or _affordable(plans)
+    playing = [colour for colour in COLOURS if colour in states[0].setup.marmots]
+    return [
+        Chances(
+            {c: int(np.sum(won == c.seat)) / playouts for c in playing},
+            playouts,
+            int(np.sum(won == NOBODY)),
+            at_random,
+        )
+        for won in (winners(plan, playouts) for plan in plans)
+    ]
 
 
-def _affordable(states: list[State], seed: int) -> int:
+def _affordable(plans: list[RunPlan]) -> int:
     """Counted in throws and not in seconds, so that a slow computer gives the same answer."""
-    ends = (end for state in states for end, _chance in _ends_of_throw(state))
+    cost = len(plans) * throws_left(*(plan.start for plan in plans), seed=plans[0].seed)
+    throws = THROWS_TO_SPEND if on_kernel(plans[0]) else THROWS_ON_ENGINE
+    most = min(most_games(), WITH_EXPERT if has_expert(plans[0].players.values()) else PLAYOUTS[0])
+    return min(next((n for n in PLAYOUTS if n * cost <= throws), PLAYOUTS[-1]), most)
+
+
+def throws_left(*states: State, seed: int = 0) -> float:
+    """Roughly how long random players take from the first of these that leaves a game to play."""
+    ends = (end for state in states for end, _chance in ends_of_throw(state))
     start = next((end for end in ends if not end.is_over), None)
     if start is None:
-        return min(PLAYOUTS[0], most_games())
-    trial = player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))
-    cost = len(states) * trial["throws"].mean()
-    throws = THROWS_TO_SPEND if compiled.may_work() else THROWS_WITHOUT_NUMBA
-    return min(next((n for n in PLAYOUTS if n * cost <= throws), PLAYOUTS[-1]), most_games())
+        return 0
+    return float(player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))["throws"].mean())
 
 
-def _played_out(state: State, playouts: int, seed: int) -> Chances[Colour]:
-    """Each way to finish the open throw gets its share of the playouts."""
-    wins: Counter[int] = Counter()
-    first, so_far = 0, Fraction(0)
-    for end, chance in _ends_of_throw(state):
+def winners(plan: RunPlan, playouts: int) -> NDArray[np.int8]:
+    """Each playout's winner, by seat. Each way to finish an open throw gets its share of them."""
+    won, first, so_far = np.empty(playouts, np.int8), 0, Fraction(0)
+    for end, chance in _ends_by(plan, min(playouts, MOST_ASKED)):
         so_far += chance
         numbers = range(first, round(so_far * playouts))
-        for _part, rows in batches(RunPlan(end, seed, {}), len(numbers), cores=1, first=first):
-            wins.update(rows["winner"].tolist())
+        for part, rows in batches(plan._replace(start=end), len(numbers), cores=1, first=first):
+            won[part.start : part.stop] = rows["winner"]
         first = numbers.stop
-    chances = {c: wins.pop(c.seat, 0) / playouts for c in COLOURS if c in state.setup.marmots}
-    return Chances(chances, playouts, unfinished=wins.total())
+    return won
 
 
-def _ends_of_throw(
-    state: State, chance: Fraction = Fraction(1)
-) -> Iterator[tuple[State, Fraction]]:
+def _ends_by(plan: RunPlan, times: int) -> Iterator[tuple[State, Fraction]]:
+    strategy = plan.players.get(plan.start.turn, random_choice)
+    if strategy is random_choice or not plan.start.choices():
+        return ends_of_throw(plan.start)
+    ends: Counter[State] = Counter()
+    for n in range(times):
+        state, rng = plan.start, Stream(stream_key(plan.seed, n, SAMPLES))
+        while state.choices():
+            state = state.choose(watched(strategy)(state, rng))
+        ends[state] += 1
+    return ((end, Fraction(count, times)) for end, count in ends.items())
+
+
+def ends_of_throw(state: State, chance: Fraction = Fraction(1)) -> Iterator[tuple[State, Fraction]]:
+    """Each way to finish the open throw, and its chance with a random player."""
     if not state.choices():
         yield state, chance
     for choice in state.choices():
-        yield from _ends_of_throw(state.choose(choice), chance / len(state.choices()))
+        yield from ends_of_throw(state.choose(choice), chance / len(state.choices()))

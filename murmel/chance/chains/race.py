@@ -29,10 +29,10 @@ MOST_BYTES = 110_000_000  # for all tables, though the newest one always stays
 
 
 class TooManyPositions(MurmelError):
-    """A `MurmelError`: the race is too large to work out. `win_chances` can still estimate it.
+    """A `MurmelError`: too large for `race_chances` or `solve`. `win_chances` can estimate it.
 
-    The limit is 10 million positions from the given one on: four marmots from the start of a lap
-    of 36. Without numba it is 100,000: three marmots on the usual lap.
+    A race may have 10 million positions from the given one on: four marmots from the start of a lap
+    of 36. Without numba it may have 100,000: three marmots on the usual lap.
 
     >>> import murmel
     >>> four = dict.fromkeys(murmel.Colour, 4)

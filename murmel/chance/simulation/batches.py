@@ -1,7 +1,7 @@
 """Plays a run in short batches, so that it can use every core, show progress and be stopped.
 
-Built-in strategies play on the kernel, in threads. A user's function, or any without numba, plays
-on the readable engine, in joblib's processes if the run is long. It stays in this process if it
+Random and greedy play on the kernel, in threads. Other strategies, or any without numba, play on
+the readable engine, in joblib's processes if the run is long. One stays in this process if it
 cannot be pickled, or if its values change during the first games, as when it keeps notes. That
 check cannot see into an imported module, or notice a later change.
 """
@@ -81,18 +81,22 @@ def batches(plan: RunPlan, games: int, cores: int | None, first: int = 0) -> Bat
         return (range(start, min(start + size, end)) for start in range(done, end, size))
 
     seconds_left = (end - done) * pace
-    if on_kernel(plan) and seconds_left > BATCH_SECONDS and _cores(cores) > 1:
-        yield from _in_threads(play, list(rest(BATCH_SECONDS)), _cores(cores))
+    if on_kernel(plan) and seconds_left > BATCH_SECONDS and usable_cores(cores) > 1:
+        yield from _in_threads(play, list(rest(BATCH_SECONDS)), usable_cores(cores))
         return
-    if seconds_left > PROCESSES_PAY_SECONDS and _cores(cores) > 1 and _forgetful(plan, memory):
-        for numbers, rows in _in_processes(plan, rest(PROCESS_BATCH_SECONDS), _cores(cores)):
+    if (
+        seconds_left > PROCESSES_PAY_SECONDS
+        and usable_cores(cores) > 1
+        and _forgetful(plan, memory)
+    ):
+        for numbers, rows in _in_processes(plan, rest(PROCESS_BATCH_SECONDS), usable_cores(cores)):
             yield numbers, rows
             done = numbers.stop
     for numbers in rest(BATCH_SECONDS):
         yield numbers, play(numbers)
 
 
-def _cores(most: int | None) -> int:
+def usable_cores(most: int | None) -> int:
     if most == 1:
         return 1
     import joblib  # it knows a container's share of the cores

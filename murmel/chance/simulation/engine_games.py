@@ -20,7 +20,7 @@ from murmel.text import MurmelError, _, brief, fault_of
 def play_game(plan: RunPlan, number: int) -> Game:
     start = plan.start
     game = Game(plan.seed, number=number, position=start.to_dict(), **start.setup.arguments)
-    players = {str(colour): _watched(player, game) for colour, player in plan.players.items()}
+    players = {str(colour): watched(player, game) for colour, player in plan.players.items()}
     return game.play(players, plan.limit)
 
 
@@ -71,24 +71,24 @@ def _measured(measure: Measure, game: Game) -> dict[str, Any]:
     return dict(values)
 
 
-def _watched(strategy: Strategy, game: Game) -> Strategy:
+def watched(strategy: Strategy, game: Game | None = None) -> Strategy:
     """The strategy, with errors that tell its author what went wrong, and where."""
 
-    def watched(state: State, rng: Stream) -> Choice:
+    def choose(state: State, rng: Stream) -> Choice:
         try:
             choice = strategy(state, rng)
             if isinstance(choice, tuple) and choice in state.choices():
                 return choice
         except Exception as error:
-            raise _with_position(_failure(strategy, error, "state, rng"), game) from error
+            raise _with_position(_failure(strategy, error, "state, rng"), state, game) from error
         wrong = _(
             "The strategy {name} returned {given}. It must return one of state.choices().",
             name=name_of(strategy),
             given=repr(choice) if isinstance(choice, Choice) else brief(choice),
         )
-        raise _with_position(wrong, game)
+        raise _with_position(wrong, state, game)
 
-    return watched
+    return choose
 
 
 def _failure(function: object, error: Exception, arguments: str) -> str:
@@ -116,12 +116,14 @@ def _with_game(fault: str, game: Game) -> MurmelError:
     return MurmelError(f"{fault}\n{where}")
 
 
-def _with_position(fault: str, game: Game) -> MurmelError:
-    where = _(
-        "That was in game {game} of seed {seed}, at throw {throw}, in this position:",
-        game=game.number,
-        seed=game.seed,
-        throw=game.throws,
-    )
-    choices = f"state.choices() == {game.state.choices()!r}"
-    return MurmelError(f"{fault}\n{where}\n{game.state.position!r}\n{choices}")
+def _with_position(fault: str, state: State, game: Game | None) -> MurmelError:
+    where = _("That was in this position:")
+    if game:
+        where = _(
+            "That was in game {game} of seed {seed}, at throw {throw}, in this position:",
+            game=game.number,
+            seed=game.seed,
+            throw=game.throws,
+        )
+    choices = f"state.choices() == {state.choices()!r}"
+    return MurmelError(f"{fault}\n{where}\n{state.position!r}\n{choices}")

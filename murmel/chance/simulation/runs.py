@@ -1,7 +1,7 @@
 """A run of games: what it is asked to play, the rows that it gives, and word on how it goes."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from murmel.game.names import COLOURS, FIFF, LIGHTNING, Colour
 from murmel.game.record import THROW_LIMIT, Game, Strategy
 from murmel.game.state import State
 from murmel.game.switches import check_switch
-from murmel.text import MurmelError, _, brief, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, brief, number, pick, whole_number
 
 Strategies = Mapping[Any, str | Strategy] | None
 Measure = Callable[[Game], Mapping[str, Any]]
@@ -31,7 +31,7 @@ NOBODY = -1  # in place of a seat, as for the winner of an unfinished game
 class RunPlan(NamedTuple):
     """With a game's number, this fixes the whole game."""
 
-    start: State  # between throws
+    start: State  # between throws, by the time that it is played
     seed: int
     players: dict[Colour, Strategy]  # a colour left out is random
     limit: int = THROW_LIMIT
@@ -83,8 +83,8 @@ def as_strategy(given: str | Strategy) -> Strategy:
     if not callable(given):
         raise MurmelError(
             _(
-                "strategies: {given} is no strategy. Use 'random', 'greedy' or the name of "
-                "your function, with no brackets after it.",
+                "strategies: {given} is no strategy. Use 'random', 'greedy', 'expert' or the "
+                "name of your function, with no brackets after it.",
                 given=brief(given),
             )
         )
@@ -96,21 +96,27 @@ def is_compiled(strategy: Strategy) -> bool:
     return strategy is BUILT_IN["random"] or strategy is BUILT_IN["greedy"]
 
 
+def has_expert(strategies: Iterable[Strategy]) -> bool:
+    """Its games take a hundred thousand times as long as the kernel's, so runs are short."""
+    return any(strategy is BUILT_IN["expert"] for strategy in strategies)
+
+
 Report = Callable[[int, int], object]  # (games done, games in all)
 Progress = bool | Report | None
 
 PATIENCE_SECONDS = 1.5  # a shorter run shows no bar
+_GAMES = N_("Games: {done} of {total}. Time left: {time}")
 
 
 @contextlib.contextmanager
-def reporting(progress: Progress, total: int) -> Iterator[Report]:
+def reporting(progress: Progress, total: int, words: str = _GAMES) -> Iterator[Report]:
     """The caller's own function; for True a bar that only a long run shows; for False nothing."""
     if callable(progress):
         yield progress
     elif progress is True:
         with contextlib.ExitStack() as stack:
             # Made at the first report, so that compiling does not count towards the time left.
-            bar = cache(lambda: stack.enter_context(_bar(total)))
+            bar = cache(lambda: stack.enter_context(_bar(total, words)))
             yield lambda done, total: bar().update(done - bar().n)
     elif progress is False or progress is None:
         yield lambda done, total: None
@@ -123,15 +129,13 @@ def reporting(progress: Progress, total: int) -> Iterator[Report]:
         )
 
 
-def _bar(total: int) -> Any:
+def _bar(total: int, words: str) -> Any:
     from tqdm import tqdm  # the text bar: it leaves no dead widget in a saved notebook
 
     class Bar(tqdm):
         monitor_interval = 0  # no helper thread, which a browser cannot start
 
-    about = _(
-        "Games: {done} of {total}. Time left: {time}", done="{n}", total=total, time="{remaining}"
-    )
+    about = _(words, done="{n}", total=total, time="{remaining}")
     shape = "{percentage:3.0f}% |{bar:25}| " + about
     return Bar(total=total, delay=PATIENCE_SECONDS, leave=False, bar_format=shape)
 

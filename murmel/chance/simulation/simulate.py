@@ -45,9 +45,10 @@ def simulate(
     games: from 1 to 20 million, or to the variable MURMEL_MOST_GAMES. A row takes 35 bytes.
     seed: with a game's number it fixes that game, so a shorter run is the start of a longer one.
         None draws a fresh one, which is kept in the table's `attrs["seed"]`.
-    strategies: for each colour "random", "greedy" or a function `(state, rng)` that returns one of
-        `state.choices()`. It must take its chance from `rng.random()` and `rng.choice(...)` alone,
-        or `replay` cannot find the game again. A function is far slower than the two names.
+    strategies: for each colour "random", "greedy", "expert" or a function `(state, rng)` that
+        returns one of `state.choices()`. It must take its chance from `rng.random()` and
+        `rng.choice(...)` alone, or `replay` cannot find the game again. A function is far slower
+        than the first two names, and the expert plays only a few games a second.
     count: True adds the columns `lightning`, `fiff`, `apple` and `claw`: the throws of the trade on
         which that action was played, picked with the wand too, and even if it changed nothing.
         `swaps` counts empty stacks too. `doublets` counts in every phase, and is the only one that

@@ -14,6 +14,7 @@ from murmel.chance.simulation.runs import (
     Report,
     RunPlan,
     as_strategy,
+    has_expert,
     is_compiled,
     make_plan,
     reporting,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 Entrant = str | Strategy
 USUAL_GAMES = 40_000
 USUAL_GAMES_ON_ENGINE = 2_000  # with a pupil's own function
+USUAL_GAMES_WITH_EXPERT = 100
 
 
 class Tournament:
@@ -97,7 +99,7 @@ def tournament(
     strategies: one, a list, or a dict that names them, each as for `simulate`. Random players fill
         the free seats. With teams, each of two strategies plays a team.
     games: rounded down to whole rotations of the seats. The default is 40,000, or 2,000 with a
-        function of your own; without numba, 400 or 100.
+        function of your own, or 100 with the expert; without numba, 400 or 100.
     seed, progress, limit, cores, new_game_arguments: as for `simulate`.
 
     The order round the table stays, so equal strategies can differ by whom they follow. The result
@@ -114,6 +116,8 @@ def tournament(
     entrants = _entrants(strategies, len(sides))
     if games is None and all(map(is_compiled, entrants.values())):
         games = default_games(USUAL_GAMES, setup.variant)
+    elif games is None and has_expert(entrants.values()):
+        games = likely_games(USUAL_GAMES_WITH_EXPERT)
     elif games is None:
         games = likely_games(USUAL_GAMES_ON_ENGINE)  # nothing is compiled for these games
     rounds = whole_number(check_games(games), len(sides), most_games(), "games") // len(sides)

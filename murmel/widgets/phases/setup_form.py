@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import ipywidgets as widgets
 
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.chance.simulation.runs import as_strategy
+from murmel.chance.simulation.runs import as_strategy, is_compiled
 from murmel.chance.simulation.strategies import BUILT_IN, name_of
 from murmel.draw.words import word
 from murmel.game.names import COLOURS, VARIANTS, Colour
@@ -26,7 +26,8 @@ class SetupControls:
         self.variant = widgets.Dropdown(
             description=_("Variant"), options=[(word(v), v) for v in VARIANTS], value=setup.variant
         )
-        strategies = dict.fromkeys([*BUILT_IN.values(), *players.values()])
+        # The expert is too slow for these thousands of games.
+        strategies = dict.fromkeys([*filter(is_compiled, BUILT_IN.values()), *players.values()])
         ways = [*((_way(player), player) for player in strategies), (_("does not play"), SICK)]
         self._players = {
             colour: widgets.Dropdown(

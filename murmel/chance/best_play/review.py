@@ -1,0 +1,293 @@
+"""Was it luck? Follow the chances through a game, and add up what throws and choices changed.
+
+An estimate is kept as the results of 40 groups of playouts. Any sum or difference is taken group by
+group, and how much the groups disagree tells how rough it is. An exact value is 40 equal ones.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from murmel.chance.best_play.solution import Solution
+from murmel.chance.chains.race import TooManyPositions, race_chances
+from murmel.chance.limits import check_games, most_games
+from murmel.chance.simulation.batches import has_kernel
+from murmel.chance.simulation.runs import RunPlan
+from murmel.chance.win_chances import throws_left, winners
+from murmel.game.names import COLOURS, RACE, Colour
+from murmel.game.play import Choice
+from murmel.game.record import Game
+from murmel.game.state import State
+from murmel.game.streams import SAMPLES, as_seed, stream_key
+from murmel.text import MurmelError, _, brief, pick
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+GROUPS = 40
+MOST_PLAYOUTS = 20_000  # from one position, by default
+THROWS_TO_SPEND, THROWS_ON_ENGINE = 120_000_000, 600_000  # if each playout were a whole game
+TOO_LONG = 10  # times as many, even with one playout in a group
+MARGIN = 2.02  # standard errors, for 95% with 40 groups
+CLEAR = 3  # standard errors, before a sum is named as the cause
+SURE = 4.5  # before a choice is called a mistake: a game has a hundred chances to be wrong
+ROUNDING = 1e-5  # of a solution
+
+Value = Any  # an array, by group and seat
+
+
+class Appraisal(NamedTuple):
+    """A state's value, and that after each open choice, if one was then made."""
+
+    value: Value
+    options: dict[Choice, Value]
+    playouts: int  # for each value that is not exact
+
+
+class Amount(NamedTuple):
+    """A chance, or a change in one, with its standard error."""
+
+    size: float
+    error: float
+
+    @property
+    def margin(self) -> float:
+        return MARGIN * self.error
+
+    def exceeds(self, errors: float = CLEAR) -> bool:
+        return abs(self.size) > errors * self.error + ROUNDING
+
+
+class Mistake(NamedTuple):
+    cost: float
+    better: Choice
+
+
+class Account(NamedTuple):
+    """The game as one marmot, with its team, lived it. Moves count from 1."""
+
+    game: Game
+    colour: Colour
+    throws: list[int]  # made so far: at the start, and after each move
+    chances: list[float]  # likewise
+    luck: Amount
+    own: Amount  # choices
+    others: Amount
+    luckiest: int | None
+    unluckiest: int | None
+    costliest: int | None
+    mistakes: dict[int, Mistake]  # its own
+
+
+class Review:
+    """What `review` gives."""
+
+    def __init__(self, game: Game, appraisals: Sequence[Appraisal], is_solved: bool) -> None:
+        self._game, self._is_solved = game, is_solved
+        self._values = np.array([appraisal.value for appraisal in appraisals])
+        self._changes = np.diff(self._values, axis=0)
+        self._is_choice = np.array([isinstance(move, Choice) for move in game.moves], bool)
+        self._movers = [state.turn for state in game.states[:-1]]
+        self._throws = [0, *accumulate(int(not chose) for chose in self._is_choice)]
+        self.playouts = max(appraisal.playouts for appraisal in appraisals)
+        self.exact = not self.playouts
+        self._mistakes = {
+            n + 1: mistake
+            for n, appraisal in enumerate(appraisals)
+            if appraisal.options and (mistake := self._mistake(n, appraisal.options))
+        }
+        playing = [colour for colour in COLOURS if colour in game.state.setup.marmots]
+        luck, skill = (self._changes[self._is_choice == chose].sum(0) for chose in (False, True))
+        self.start, self.luck, self.skill = (
+            {c: self._amount(total, [c]).size for c in playing}
+            for total in (self._values[0], luck, skill)
+        )
+        self.margin = {
+            c: max(self._amount(total, [c]).margin for total in (luck, skill)) for c in playing
+        }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A pandas table with a row for each of `game.states`, and the move that led to it.
+
+        `throw` counts from 1, `colour` made the move, and `kind` is "start", "throw" or "choice".
+        Then comes each marmot's chance. For a clear mistake, `cost` is what it lost against the
+        `better` choice; elsewhere they are 0 and None.
+        """
+        import pandas as pd
+
+        mistakes = [self._mistakes.get(n, (0.0, None)) for n in range(len(self._values))]
+        columns = {
+            "throw": self._throws,
+            "colour": [None, *map(str, self._movers)],
+            "kind": ["start", *("choice" if chose else "throw" for chose in self._is_choice)],
+            **{str(c): self._values[:, :, c.seat].mean(1) for c in self.start},
+            "cost": [cost for cost, _better in mistakes],
+            "better": [better for _cost, better in mistakes],
+        }
+        return pd.DataFrame(columns).rename_axis("move")
+
+    def plot(self, colour: str | None = None, ax: "Axes | None" = None) -> "Figure":
+        """The chances over time, and what changed this marmot's: by default, the first's.
+
+        On your own `ax`, only the chances are drawn.
+        """
+        from murmel.draw.charts.review import review_chart
+
+        marmots = self._game.state.setup.marmots
+        mine = marmots[0] if colour is None else pick(colour, marmots, "colour")
+        return review_chart(self, mine).figure(ax)
+
+    def _account(self, colour: Colour) -> Account:
+        team = self._game.state.setup.team(colour)
+        is_own = self._is_choice & np.array([mover in team for mover in self._movers], bool)
+        luck, own, others = (
+            self._amount(self._changes[moves].sum(0), team)
+            for moves in (~self._is_choice, is_own, self._is_choice & ~is_own)
+        )
+        throws = {
+            n + 1: change.size
+            for n in np.flatnonzero(~self._is_choice).tolist()
+            if (change := self._amount(self._changes[n], team)).exceeds()
+        }
+        mistakes = {n: mistake for n, mistake in self._mistakes.items() if is_own[n - 1]}
+        return Account(
+            self._game,
+            colour,
+            self._throws,
+            [self._amount(value, team).size for value in self._values],
+            luck,
+            own,
+            others,
+            _largest(throws),
+            _largest({n: -change for n, change in throws.items()}),
+            _largest({n: mistake.cost for n, mistake in mistakes.items()}),
+            mistakes,
+        )
+
+    def _mistake(self, n: int, options: Mapping[Choice, Value]) -> Mistake | None:
+        team, chosen = self._game.state.setup.team(self._movers[n]), self._values[n + 1]
+        costs = {choice: self._amount(value - chosen, team) for choice, value in options.items()}
+        # A few playouts can all agree by chance, and then their spread says nothing.
+        least = SURE / self.playouts if self.playouts else 0
+        better = _largest({c: x.size - least for c, x in costs.items() if x.exceeds(SURE)})
+        return Mistake(costs[better].size, better) if better else None
+
+    @staticmethod
+    def _amount(value: Value, team: Sequence[Colour]) -> Amount:
+        groups = value[:, [colour.seat for colour in team]].sum(1)
+        return Amount(float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5))
+
+    def __repr__(self) -> str:
+        from murmel.draw.verdict import review_text
+
+        return review_text(self)
+
+
+def _largest(amounts: Mapping[Any, float]) -> Any:
+    return max((key for key in amounts if amounts[key] > 0), key=amounts.__getitem__, default=None)
+
+
+def check_game(game: Game) -> Game:
+    if not isinstance(game, Game):
+        raise MurmelError(
+            _(
+                "game: {given} is not a Game. Use Game(), replay() or load_game().",
+                given=brief(game),
+            )
+        )
+    return game
+
+
+def review(
+    game: Game,
+    solution: Solution | None = None,
+    *,
+    playouts: int | None = None,
+    seed: int | None = 0,
+) -> Review:
+    """Was it luck? Split each marmot's fate into what the throws did, and what the choices did.
+
+    game: any `Game`, finished or not, with real throws too.
+    solution: from `solve`, for exact chances under perfect play. Without it they are those of
+        random play: exact in the race, and otherwise estimated.
+    playouts: the games behind each estimate, rounded up to a multiple of 40. The default is what
+        a few seconds allow, counted in throws, so that every computer gives the same answer.
+    seed: of those games.
+
+    The result has `start`, `luck` and `skill`, by colour: the chance at first, and the sums of the
+    changes that all throws and all choices made, whoever made them. In a finished game they add up
+    to 1 for the winner, and to 0 for the others. `margin` holds for luck and for skill, at 95%. It
+    also has `exact`, `playouts`, `to_frame()` and `plot()`.
+
+    >>> import murmel
+    >>> short = murmel.Edition(lap=12)
+    >>> game = murmel.Game(1, variant="magic_apple", marmots=("red", "green"), edition=short).play()
+    >>> review = murmel.review(game, murmel.solve(edition=short))
+    >>> [round(part["red"], 2) for part in (review.start, review.luck, review.skill)]
+    []
+    """
+    game = check_game(game).branch()
+    return Review(game, list(appraisals(game, solution, playouts, seed)), solution is not None)
+
+
+def appraisals(
+    game: Game, solution: Solution | None = None, playouts: int | None = None, seed: int | None = 0
+) -> Iterator[Appraisal]:
+    """One for each of the game's states, so that a widget can show its progress."""
+    if not isinstance(solution, Solution | None):
+        raise MurmelError(
+            _("solution: {given} is not possible. Use solve(), or None.", given=brief(solution))
+        )
+    states, moves, seed = game.states, game.moves, as_seed(seed)
+    playouts = None if playouts is None else check_games(playouts, "playouts")
+    games = 0 if solution else -GROUPS * (-(playouts or _affordable(game)) // GROUPS)
+    throws = [0, *accumulate(not isinstance(move, Choice) for move in moves)]
+
+    def value_of(state: State, n: int) -> tuple[Value, int]:
+        """The state is number `n`, or one choice away from it."""
+        if solution:
+            return _exactly(solution.chances(state)), 0
+        if state.is_over or state.phase is states[n].phase is RACE:
+            try:  # not for each race that might have begun, as each takes a table of its own
+                return _exactly(race_chances(state)), 0
+            except TooManyPositions:
+                pass
+        # One throw's options meet the same throws, so that their differences show.
+        won = winners(RunPlan(state, stream_key(seed, throws[n], SAMPLES), {}), games)
+        return (won.reshape(-1, GROUPS, 1) == np.arange(len(COLOURS))).mean(0), games
+
+    @cache
+    def appraise(n: int) -> Appraisal:
+        state = states[n]
+        if n == len(moves) or not state.choices():
+            value, played = value_of(state, n)
+            return Appraisal(value, {}, played)
+        found = {
+            c: appraise(n + 1)[::2] if c == moves[n] else value_of(state.choose(c), n)
+            for c in state.choices()
+        }
+        values, played = zip(*found.values(), strict=True)
+        value = value_of(state, n)[0] if solution else np.mean(values, axis=0)
+        return Appraisal(value, dict(zip(found, values, strict=True)), max(played))
+
+    return map(appraise, range(len(states)))
+
+
+def _exactly(chances: Mapping[Colour, float]) -> Value:
+    return np.tile([chances.get(colour, 0.0) for colour in COLOURS], (GROUPS, 1))
+
+
+def _affordable(game: Game) -> int:
+    estimates = 1 + sum(len(state.choices()) - 1 if state.choices() else 1 for state in game.states)
+    cost = estimates * max(throws_left(game.states[0]), 1)
+    throws = THROWS_TO_SPEND if has_kernel(game.state.setup.variant) else THROWS_ON_ENGINE
+    if cost * GROUPS > TOO_LONG * throws:
+        raise MurmelError(
+            _("With these sticks and this board, games are too long to be reviewed here.")
+        )
+    return max(min(int(throws / cost), MOST_PLAYOUTS, most_games()) // GROUPS * GROUPS, GROUPS)

@@ -1,0 +1,77 @@
+"""A review's picture: the chances through the game, and what changed one marmot's."""
+
+from typing import TYPE_CHECKING, Any
+
+from matplotlib.axes import Axes
+
+from murmel.draw import verdict
+from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
+from murmel.draw.charts.figures import short
+from murmel.draw.narration import name_of
+from murmel.draw.palette import FILL, INK, LIT, MARKER, PAPER, SEEN
+from murmel.game.names import Colour
+from murmel.text import _, listing
+
+if TYPE_CHECKING:
+    from murmel.chance.best_play.review import Review
+
+
+def review_chart(review: "Review", colour: Colour) -> Drawing:
+    mine = verdict.account_of(review, colour)
+    setup, throws = mine.game.state.setup, mine.throws
+    teams = {setup.team(c): c for c in setup.marmots} | {setup.team(colour): colour}
+    lines = {
+        listing(short(name_of(c, mine.game.names), 16) for c in team): verdict.account_of(review, c)
+        for team, c in teams.items()
+    }
+    moments = [
+        (move, label, marker)
+        for move, label, marker in (
+            (mine.luckiest, _("Luckiest throw"), "*"),
+            (mine.unluckiest, _("Unluckiest throw"), "v"),
+            (mine.costliest, _("Costliest choice"), "X"),
+        )
+        if move
+    ]
+    causes = verdict.causes(mine)
+    sizes, margins = (
+        [100 * getattr(x, part) for x in causes.values()] for part in ("size", "margin")
+    )
+
+    def marks(axes: Axes, bars: Axes | None = None) -> None:
+        for name, account in lines.items():
+            c, is_mine = account.colour, account.colour is colour
+            look: Any = {"lw": 3.2, "zorder": 3} if is_mine else {"lw": 1.3, "alpha": 0.75}
+            signs: Any = {"marker": MARKER[c], "markevery": 0.25, "mec": INK, "mew": 0.5}
+            axes.plot(throws, account.chances, color=FILL[c], label=name, **look, **signs)
+        for move, label, marker in moments:
+            size = 19 if marker == "*" else 12
+            sign: Any = {"mfc": {"*": LIT, "v": PAPER, "X": INK}[marker], "mec": INK, "ms": size}
+            axes.plot(throws[move], mine.chances[move], marker, label=label, zorder=4, **sign)
+        if bars:
+            bars.bar(range(len(sizes)), sizes, color=SEEN, ec=INK, lw=0.6)
+            bars.axhline(0, color=INK, lw=1)
+            if not review.exact:
+                bars.errorbar(range(len(sizes)), sizes, margins, fmt="none", ecolor=INK, capsize=5)
+            for place, (size, margin) in enumerate(zip(sizes, margins, strict=True)):
+                words, height = verdict.signed(size / 100), max(size + margin, 0) + 0.02 * reach
+                bars.text(place, height, words, ha="center", va="bottom", weight="bold")
+
+    reach = rounded_up(1.25 * max(4, *(abs(s) + m for s, m in zip(sizes, margins, strict=True))))
+    who = short(name_of(colour, mine.game.names), 16)
+    return Drawing(
+        marks,
+        Frame(
+            _("Chances to win"),
+            Scale(_("Throws"), (0, 1.03 * max(throws[-1], 1)), "whole"),
+            Scale(_("Chance to win"), (-0.05, 1.07), "share"),
+            room=1.6,
+        ),
+        Frame(
+            _("What changed it for {who}?", who=who),
+            named("", [name.replace(" ", "\n") for name in causes], size=12),
+            Scale(_("Wins in 100 games"), (-reach, reach)),
+        ),
+        keys=(*lines, *(label for _move, label, _marker in moments)),
+        size=(9, 4.2),
+    )

@@ -1,0 +1,121 @@
+"""A review in words. Chances are told as wins in 100 games, which a child can picture."""
+
+from typing import TYPE_CHECKING
+
+from murmel.draw.narration import choice_label, name_of, narrate
+from murmel.draw.words import word
+from murmel.game.names import Colour
+from murmel.game.play import Choice
+from murmel.text import _, in_columns, number
+
+if TYPE_CHECKING:
+    from murmel.chance.best_play.review import Account, Amount, Review
+
+
+def account_of(review: "Review", colour: Colour) -> "Account":
+    return review._account(colour)
+
+
+def signed(change: float, decimals: int = 0) -> str:
+    """In percentage points."""
+    size = number(abs(100 * change), decimals)
+    return size if size == number(0, decimals) else "+\N{MINUS SIGN}"[change < 0] + size
+
+
+def verdict(account: "Account") -> str:
+    """One sentence: the chief cause of the outcome, and what the marmot's own choices did."""
+    game, own = account.game, account.own
+    who = name_of(account.colour, game.names)
+    if not game.state.is_over:
+        return _("{who}, your game is not over yet.", who=who)
+    has_won = account.colour in game.state.winners
+    causes = {"luck": account.luck, "own": own, "others": account.others}
+    toward = {name: x.size if has_won else -x.size for name, x in causes.items() if x.exceeds()}
+    cause = max(toward, key=toward.__getitem__) if max(toward.values(), default=0) > 0 else ""
+    chief = {
+        (True, "luck"): _("{who}, you won mostly by luck"),
+        (True, "own"): _("{who}, you won mostly by your own good choices"),
+        (True, "others"): _("{who}, you won mostly by the others' choices"),
+        (True, ""): _("{who}, you won for no one clear reason"),
+        (False, "luck"): _("{who}, you lost mostly by bad luck"),
+        (False, "own"): _("{who}, you lost mostly by your own choices"),
+        (False, "others"): _("{who}, you lost mostly by the others' choices"),
+        (False, ""): _("{who}, you lost for no one clear reason"),
+    }[has_won, cause].format(who=who)
+    if cause == "own":
+        return _("{chief}, more than by the throws or the others' choices.", chief=chief)
+    if not own.exceeds() or abs(own.size) < 0.01:
+        return _("{chief}, and your own choices made no clear difference.", chief=chief)
+    if own.size > 0:
+        helped = _("{chief}, and your own choices helped too.", chief=chief)
+        return helped if has_won else _("{chief}, although you chose well.", chief=chief)
+    hurt = _("{chief}, and your own choices cost you chances too.", chief=chief)
+    return (
+        _("{chief}, although your own choices cost you chances.", chief=chief) if has_won else hurt
+    )
+
+
+def causes(account: "Account") -> dict[str, "Amount"]:
+    is_team = account.game.state.setup.teams
+    return {
+        _("Throws"): account.luck,
+        _("Your team's choices") if is_team else _("Your choices"): account.own,
+        _("Others' choices"): account.others,
+    }
+
+
+def sums(account: "Account") -> str:
+    return _(
+        "At the start you would win {start} of 100 such games. The throws changed that by {luck}, "
+        "your choices by {own}, and the others' choices by {others}.",
+        start=number(100 * account.chances[0]),
+        luck=signed(account.luck.size),
+        own=signed(account.own.size),
+        others=signed(account.others.size),
+    )
+
+
+def method(review: "Review", margin: float) -> str:
+    if review._is_solved:
+        return _("These figures are exact. They compare with perfect play.")
+    if review.exact:
+        return _("These figures are exact. They compare with choosing at random.")
+    return _(
+        "These figures compare with choosing at random. They are estimates, from {n} trial games "
+        "at each step, and may be off by about {margin}.",
+        n=number(review.playouts),
+        margin=number(max(100 * margin, 1)),
+    )
+
+
+def moment(account: "Account", move: int) -> str:
+    """What happened at one of the account's notable moves."""
+    game, made = account.game, account.game.moves[move - 1]
+    if isinstance(made, Choice):
+        cost, better = account.mistakes[move]
+        position = game.states[move - 1].position
+        return _(
+            "At throw {n} you chose “{made}”. With “{better}”, you would win {more} more of 100 "
+            "such games.",
+            n=account.throws[move],
+            made=choice_label(made, position, game.names),
+            better=choice_label(better, position, game.names),
+            more=number(100 * cost, 0 if cost >= 0.02 else 1 if cost >= 0.001 else 3),
+        )
+    return _(
+        "Throw {n}: {throw} Before it you would win {before} of 100 such games, and after it "
+        "{after}.",
+        n=account.throws[move],
+        throw=narrate(game.states[move].events[0], game.names),
+        before=number(100 * account.chances[move - 1]),
+        after=number(100 * account.chances[move]),
+    )
+
+
+def review_text(review: "Review") -> str:
+    rows = [
+        [word(c), number(100 * start, 1), signed(review.luck[c], 1), signed(review.skill[c], 1)]
+        for c, start in review.start.items()
+    ]
+    table = in_columns([[_("Wins in 100"), _("Start"), _("Luck"), _("Skill")], *rows])
+    return f"{table}\n{method(review, max(review.margin.values()))}"

@@ -1,0 +1,105 @@
+"""At the end of a game: was it luck? Nothing is worked out until somebody asks."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import ipywidgets as widgets
+
+from murmel.draw import verdict
+from murmel.draw.narration import name_of
+from murmel.game.names import Colour
+from murmel.game.play import Choice
+from murmel.game.record import Game
+from murmel.text import _
+from murmel.widgets.chart import Chart
+from murmel.widgets.long_job import LongJob
+from murmel.widgets.panel import Text, Wiring, row, set_visible
+
+if TYPE_CHECKING:
+    from murmel.chance.best_play.review import Appraisal, Review
+
+
+class ReviewBox(widgets.VBox):
+    """`go_to_move(n)` shows the position after n moves."""
+
+    def __init__(self, wiring: Wiring, go_to_move: Callable[[int], None]) -> None:
+        self._wiring, self._go_to_move = wiring, go_to_move
+        self._game: Game | None = None
+        self._review: Review | None = None
+        self._ask = wiring.button(_("Was it luck?"), self._start, primary=True)
+        self._job = LongJob(wiring)
+        self._whose = widgets.Dropdown(description=_("Whose luck"))
+        self._verdict, self._told = Text().add_class("murmel-verdict"), Text()
+        self._chart, self._method = Chart(), Text(small=True)
+        labels = (_("Luckiest throw"), _("Unluckiest throw"), _("Costliest choice"))
+        self._moments = [wiring.button(x, partial(self._visit, n)) for n, x in enumerate(labels)]
+        parts = [row(*self._moments), self._told, self._chart, self._method, self._whose]
+        self._result = widgets.VBox([self._verdict, *parts])
+        super().__init__([self._ask, self._job.view, self._result])
+        self.add_class("murmel-review")
+        wiring.watch([self._whose], self._draw)
+        set_visible(self, False)
+
+    def offer(self, game: Game | None, people: Sequence[Colour] = ()) -> None:
+        """Offer to review this finished game, or none. The same game again changes nothing."""
+        if _record(game) == _record(self._game):
+            return
+        self._game, self._review = game and game.branch(), None
+        self._job.drop()
+        set_visible(self, game is not None)
+        self._show_parts()
+        if game:
+            marmots = sorted(game.state.setup.marmots, key=lambda colour: colour not in people)
+            with self._wiring.setting_controls():
+                self._whose.options = [(name_of(c, game.names), c) for c in marmots]
+                self._whose.value = marmots[0]
+
+    def _start(self) -> None:
+        from murmel.chance.best_play.review import Review, appraisals
+
+        game = self._game
+        assert game
+        found: list[Appraisal] = []
+
+        def steps() -> Iterator[int]:
+            for appraisal in appraisals(game):
+                found.append(appraisal)
+                yield len(found)
+
+        def finish() -> None:
+            if len(found) == len(game.states):
+                self._review = Review(game, found, is_solved=False)
+                self._draw()
+
+        self._job.start(steps(), len(game.states), finish)
+
+    def _show_parts(self) -> None:
+        set_visible(self._ask, self._review is None)
+        set_visible(self._result, self._review is not None)
+
+    def _draw(self) -> None:
+        from murmel.draw.charts.review import review_chart
+
+        assert self._review
+        self._account = mine = verdict.account_of(self._review, self._whose.value)
+        self._moves = (mine.luckiest, mine.unluckiest, mine.costliest)
+        for button, move in zip(self._moments, self._moves, strict=True):
+            set_visible(button, move is not None)
+        self._verdict.show(verdict.verdict(mine))
+        self._told.show("" if mine.costliest else _("None of your choices was a clear mistake."))
+        self._chart.show(review_chart(self._review, mine.colour), verdict.sums(mine))
+        margin = max(cause.margin for cause in verdict.causes(mine).values())
+        self._method.show(verdict.method(self._review, margin))
+        self._show_parts()
+
+    def _visit(self, moment: int) -> None:
+        """A throw is shown as it fell, and a choice while it was still open."""
+        move = self._moves[moment]
+        assert move
+        self._told.show(verdict.moment(self._account, move))
+        self._go_to_move(move - isinstance(self._account.game.moves[move - 1], Choice))
+
+
+def _record(game: Game | None) -> object:
+    return game and (game.states[0], game.moves, game.names)
