@@ -318,7 +318,7 @@ def _handles(row: Sequence[Axes], keys: Sequence[str]) -> list[Any]:
 
 def _add_legend(figure: Figure, keys: Sequence[str]) -> None:
     if keys:
-        letters = 9.5 * figure.get_figwidth()
-        fits = sum(len(key) + 6 for key in keys) <= letters
-        columns = len(keys) if fits else max(int(letters / (max(map(len, keys)) + 6)), 1)
+        letters = 11 * figure.get_figwidth()  # a key's sign and gaps take the room of 10
+        fits = sum(len(key) + 10 for key in keys) <= letters
+        columns = len(keys) if fits else max(int(letters / (max(map(len, keys)) + 10)), 1)
         figure.legend(_handles(figure.axes, keys), keys, loc="outside lower center", ncols=columns)

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from murmel.draw import verdict
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
 from murmel.draw.charts.figures import short
-from murmel.draw.narration import name_of
 from murmel.draw.palette import FILL, INK, LIT, MARKER, PAPER, SEEN
+from murmel.draw.words import word
 from murmel.game.names import Colour
 from murmel.text import _, listing
 
@@ -19,10 +19,14 @@ if TYPE_CHECKING:
 def review_chart(review: "Review", colour: Colour) -> Drawing:
     mine = verdict.account_of(review, colour)
     setup, throws = mine.game.state.setup, mine.throws
-    teams = {setup.team(c): c for c in setup.marmots} | {setup.team(colour): colour}
+    # The colour is always named, as two players can share a name.
+    names = {c: f"{short(name, 14)} ({word(c)})" for c, name in mine.game.names.items()}
+    sides = setup.rounds[colour.seat][: 2 if setup.teams else None]
     lines = {
-        listing(short(name_of(c, mine.game.names), 16) for c in team): verdict.account_of(review, c)
-        for team, c in teams.items()
+        listing(names.get(member, word(member)) for member in setup.team(c)): (
+            verdict.account_of(review, c)
+        )
+        for c in sides
     }
     moments = [
         (move, label, marker)
@@ -58,7 +62,6 @@ def review_chart(review: "Review", colour: Colour) -> Drawing:
                 bars.text(place, height, words, ha="center", va="bottom", weight="bold")
 
     reach = rounded_up(1.25 * max(4, *(abs(s) + m for s, m in zip(sizes, margins, strict=True))))
-    who = short(name_of(colour, mine.game.names), 16)
     return Drawing(
         marks,
         Frame(
@@ -68,9 +71,9 @@ def review_chart(review: "Review", colour: Colour) -> Drawing:
             room=1.6,
         ),
         Frame(
-            _("What changed it for {who}?", who=who),
+            _("Luck or choices?"),
             named("", [name.replace(" ", "\n") for name in causes], size=12),
-            Scale(_("Wins in 100 games"), (-reach, reach)),
+            Scale(_("{who}: wins in 100", who=word(colour)), (-reach, reach)),
         ),
         keys=(*lines, *(label for _move, label, _marker in moments)),
         size=(9, 4.2),
