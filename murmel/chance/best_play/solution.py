@@ -148,21 +148,22 @@ def solve(
 class _Table:
     def __init__(self, rules: Rules, progress: Progress) -> None:
         _check_size(rules.positions)
-        self.rules, self._numbers = rules, arrangements(rules)
-        self._moves = moves_of(rules, self._numbers)
-        self._starts, self._index = backward.index_of(self._moves.pushes, self._moves.across)
-        try:
-            self._chances = np.zeros((self._starts[-1], 2), np.float32)
-        except MemoryError:
-            raise TooManyPositions(
-                _("This computer has too little free memory to solve that. Try a shorter lap.")
-            ) from None
+        self.rules = rules
         path = kept.path_for(rules) if rules.positions >= LARGE else None
-        if path and kept.load(path, self._chances):
-            return
-        if path and progress is True and rules.positions >= SLOW:
-            compiled.say(self._cost(path.parent))
-        with reporting(progress, int(self._starts[-2]), N_("Time left: {time}")) as report:
+        with reporting(progress, rules.positions, N_("Time left: {time}")) as report:
+            self._numbers = arrangements(rules)
+            self._moves = moves_of(rules, self._numbers)
+            self._starts, self._index = backward.index_of(self._moves.pushes, self._moves.across)
+            try:
+                self._chances = np.zeros((self._starts[-1], 2), np.float32)
+            except MemoryError:
+                raise TooManyPositions(
+                    _("This computer has too little free memory for that. Try a shorter lap.")
+                ) from None
+            if path and kept.load(path, self._chances):
+                return
+            if path and progress is True and rules.positions >= SLOW:
+                compiled.say(self._cost(path.parent))
             self._work_out(report)
         if path:
             kept.keep(path, self._chances)
@@ -205,14 +206,14 @@ class _Table:
         for four, row in self._numbers.items():
             levels[sum(four)].append(row)
         _won, *others = (levels[level] for level in sorted(levels, reverse=True))
-        total, done, sizes = int(self._starts[-2]), 0, np.diff(self._starts)
-        self._chances[:total], self._chances[total:] = 0, (1, 0)
+        last_row, done, sizes = self._starts[-2], 0, np.diff(self._starts)
+        self._chances[:last_row], self._chances[last_row:] = 0, (1, 0)
         cores = usable_cores(None if self.rules.positions >= LARGE else 1)
         with ThreadPoolExecutor(cores) as pool:
             for rows in others:
                 list((pool.map if cores > 1 else map)(work, (rows[n::cores] for n in range(cores))))
-                done += int(sizes[rows].sum())
-                report(done, total)
+                done += 2 * int(sizes[rows].sum() - len(rows))  # less those that are won
+                report(done, self.rules.positions)
 
     def _cost(self, folder: object) -> str:
         seconds = self.rules.positions / POSITIONS_A_SECOND / usable_cores(None)
