@@ -12,7 +12,7 @@ from murmel.chance.chains.race import TooManyPositions, check_state, race_chance
 from murmel.chance.limits import check_games, most_games
 from murmel.chance.simulation.batches import batches, on_kernel, player_of
 from murmel.chance.simulation.engine_games import watched
-from murmel.chance.simulation.runs import NOBODY, RunPlan, Strategies, has_expert, make_plan
+from murmel.chance.simulation.runs import NOBODY, RunPlan, Strategies, fewer_for_expert, make_plan
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
 from murmel.game.record import THROW_LIMIT, random_choice
@@ -128,7 +128,7 @@ def _affordable(plans: list[RunPlan]) -> int:
     """Counted in throws and not in seconds, so that a slow computer gives the same answer."""
     cost = len(plans) * throws_left(*(plan.start for plan in plans), seed=plans[0].seed)
     throws = THROWS_TO_SPEND if on_kernel(plans[0]) else THROWS_ON_ENGINE
-    most = min(most_games(), WITH_EXPERT if has_expert(plans[0].players.values()) else PLAYOUTS[0])
+    most = fewer_for_expert(most_games(), plans[0].players.values(), WITH_EXPERT)
     return min(next((n for n in PLAYOUTS if n * cost <= throws), PLAYOUTS[-1]), most)
 
 

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from murmel.chance.intervals import wilson
 from murmel.chance.limits import default_games, likely_games
+from murmel.chance.simulation.runs import fewer_for_expert
 from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.tournament import span
 from murmel.draw.words import edition_note, word
@@ -41,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=_words,
         default=[],
         metavar="red=greedy",
-        help=_("how a marmot plays, random or greedy; you can give this several times"),
+        help=_("how a marmot plays, random, greedy or expert; you can give this several times"),
     )
     add(
         "--limit",
@@ -74,8 +75,10 @@ def run(arguments: argparse.Namespace) -> None:
     strategies = _strategies(arguments.strategy)
     path = None if arguments.csv in (None, "-") else _target(arguments.csv, arguments.overwrite)
     games = arguments.games if arguments.count is None else arguments.count
+    if games is None:
+        games = fewer_for_expert(default_games(USUAL_GAMES, setup.variant), strategies.values())
     table = simulate(
-        default_games(USUAL_GAMES, setup.variant) if games is None else games,
+        games,
         arguments.seed,
         strategies,
         progress=sys.stderr.isatty(),

@@ -45,7 +45,7 @@ def verdict(account: "Account") -> str:
     if cause == "own":
         return _("{chief}, more than by the throws or the others' choices.", chief=chief)
     if not own.exceeds() or abs(own.size) < 0.01:
-        return _("{chief}, and your own choices made no clear difference.", chief=chief)
+        return _("{chief}, and all in all your own choices made no clear difference.", chief=chief)
     if own.size > 0:
         helped = _("{chief}, and your own choices helped too.", chief=chief)
         return helped if has_won else _("{chief}, although you chose well.", chief=chief)

@@ -75,3 +75,34 @@ def test_an_endless_game_gets_few_playouts_and_nobody_wins_them():
 def test_only_a_state_has_chances():
     with pytest.raises(murmel.MurmelError, match="a game's state"):
         murmel.win_chances("red")
+
+
+def test_with_strategies_it_plays_the_games_of_simulate():
+    players = {"red": "greedy", "blue": "greedy"}
+    chances = murmel.win_chances(murmel.new_game(), 3000, 5, strategies=players)
+    games = murmel.simulate(3000, 5, players)
+    assert chances == games.winner.value_counts(normalize=True).to_dict()
+    assert "3,000 games with these players" in repr(chances)
+
+
+def test_a_strategy_makes_the_open_choice_too():
+    """Lightning wins at once. A random player picks it one time in four."""
+    before = classic("trade", (0, 4, None, None), ("r", "y", "g", "b"), (3, 3, 3, 3))
+    state = before.throw(0, 2).choose(murmel.Choice("move", 2))
+    assert murmel.win_chances(state)["red"] < 0.7
+    assert murmel.win_chances(state, strategies={"yellow": "greedy"})["red"] < 0.7
+    for player in ("greedy", "expert", lambda state, rng: state.choices()[0]):
+        assert murmel.win_chances(state, strategies={"red": player})["red"] == 1
+    with pytest.raises(murmel.MurmelError, match="returned 7.*\n.*this position"):
+        murmel.win_chances(state, strategies={"red": lambda state, rng: 7})
+    with pytest.raises(murmel.MurmelError, match="does not play"):
+        murmel.win_chances(RACE, strategies={"blue": "greedy"})
+
+
+def test_a_race_is_exact_unless_a_strategy_has_a_say_in_it():
+    assert murmel.win_chances(RACE, strategies={"red": "greedy"}).exact
+    optional = murmel.new_game(
+        marmots=["red", "green"], position=RACE.to_dict(), optional_rethrow=True
+    )
+    chances = murmel.win_chances(optional, strategies={"red": "greedy"})
+    assert not chances.exact and chances["red"] > murmel.win_chances(optional)["red"] + 0.03

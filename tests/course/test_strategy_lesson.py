@@ -87,6 +87,17 @@ def test_the_verdict_goes_by_the_interval(interval, said):
     assert said in rate_sentence(Rate("", 30, 100, interval), 0.25)
 
 
+def test_the_mark_to_beat_is_what_the_expert_wins_in_the_practice_games(short_runs):
+    """nbval holds the check's output to a real tournament."""
+    notebook = source_of(10).path.read_text(encoding="utf-8")
+    (checked,) = re.findall(r'"expert_wins = (\d+)', notebook)
+    assert re.findall(r"expert_wins=(\d+)", notebook) == [checked, checked]
+    assert int(checked) >= 0.45 * 300
+    view = murmel.lesson(10).show("arena", strategy(), expert_wins=int(checked))
+    press(view, PRACTICE)
+    assert f"The expert</th><td>300</td><td>{checked}" in text_of(view)
+
+
 def test_the_mean_of_the_best():
     drawn = np.random.default_rng(1).binomial(100, 1 / 4, (20_000, 20)).max(axis=1).mean()
     assert source_of(10).facts["mean_best"]() == pytest.approx(drawn, abs=0.06)

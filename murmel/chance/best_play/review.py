@@ -229,7 +229,7 @@ def review(
     >>> game = murmel.Game(1, variant="magic_apple", marmots=("red", "green"), edition=short).play()
     >>> review = murmel.review(game, murmel.solve(edition=short))
     >>> [round(part["red"], 2) for part in (review.start, review.luck, review.skill)]
-    []
+    [0.53, -0.36, -0.17]
     """
     game = check_game(game).branch()
     return Review(game, list(appraisals(game, solution, playouts, seed)), solution is not None)

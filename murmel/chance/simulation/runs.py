@@ -96,9 +96,9 @@ def is_compiled(strategy: Strategy) -> bool:
     return strategy is BUILT_IN["random"] or strategy is BUILT_IN["greedy"]
 
 
-def has_expert(strategies: Iterable[Strategy]) -> bool:
-    """Its games take a hundred thousand times as long as the kernel's, so runs are short."""
-    return any(strategy is BUILT_IN["expert"] for strategy in strategies)
+def fewer_for_expert(games: int, strategies: Iterable[str | Strategy], most: int = 100) -> int:
+    """A default size. A game of the expert's takes as long as 100,000 of the kernel's."""
+    return min(games, most) if BUILT_IN["expert"] in map(as_strategy, strategies) else games
 
 
 Report = Callable[[int, int], object]  # (games done, games in all)

@@ -14,7 +14,7 @@ from murmel.chance.simulation.runs import (
     Report,
     RunPlan,
     as_strategy,
-    has_expert,
+    fewer_for_expert,
     is_compiled,
     make_plan,
     reporting,
@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 Entrant = str | Strategy
 USUAL_GAMES = 40_000
 USUAL_GAMES_ON_ENGINE = 2_000  # with a pupil's own function
-USUAL_GAMES_WITH_EXPERT = 100
 
 
 class Tournament:
@@ -116,10 +115,8 @@ def tournament(
     entrants = _entrants(strategies, len(sides))
     if games is None and all(map(is_compiled, entrants.values())):
         games = default_games(USUAL_GAMES, setup.variant)
-    elif games is None and has_expert(entrants.values()):
-        games = likely_games(USUAL_GAMES_WITH_EXPERT)
-    elif games is None:
-        games = likely_games(USUAL_GAMES_ON_ENGINE)  # nothing is compiled for these games
+    elif games is None:  # likely, since nothing may be compiled for these games
+        games = fewer_for_expert(likely_games(USUAL_GAMES_ON_ENGINE), entrants.values())
     rounds = whole_number(check_games(games), len(sides), most_games(), "games") // len(sides)
 
     won = {name: np.zeros(rounds, np.uint8) for name in entrants}

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
+from murmel.chance.intervals import wilson
 from murmel.chance.limits import most_games
 from murmel.chance.simulation.engine_games import play_game
 from murmel.chance.simulation.runs import as_strategy, make_plan
@@ -21,7 +22,7 @@ from murmel.draw.tables import html_table
 from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
-from murmel.text import MurmelError, _, number, percent
+from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
@@ -51,7 +52,12 @@ class Arena(Panel):
     """Each result is kept with the code that earned it."""
 
     def __init__(
-        self, place: Place, strategy: Any = None, practice: int = 300, final: int = 800
+        self,
+        place: Place,
+        strategy: Any = None,
+        practice: int = 300,
+        final: int = 800,
+        expert_wins: int | None = None,
     ) -> None:
         super().__init__()
         self._place, self._strategy, self._code = place, strategy, _code_of(strategy)
@@ -59,7 +65,12 @@ class Arena(Panel):
         self._versions, self._printed = widgets.HTML(), widgets.HTML()
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "260px"})
         set_visible(self._bar, False)
-        practice, final = (min(n, most_games()) for n in sizes((practice, final), "games"))
+        practice, final = sizes((practice, final), "games")
+        self._marks = []
+        if expert_wins is not None:  # given, as the expert needs a minute for the practice games
+            wins = whole_number(expert_wins, 0, practice, "expert_wins")
+            self._marks = [Rate(_("The expert"), wins, practice, wilson(wins, practice), False)]
+        practice, final = min(practice, most_games()), min(final, most_games())
         self._buttons = [
             self._button(
                 _("Practice: the same {n} games", n=number(practice)),
@@ -134,7 +145,8 @@ class Arena(Panel):
 
     def _changes(self, code: str) -> str:
         known = set(map(str.strip, self._place.starter.splitlines()))
-        new = (line.strip() for line in code.splitlines() if line.strip() not in known)
+        lines = map(str.strip, code.splitlines())
+        new = (line for line in lines if line not in known and not line.startswith("lesson.show("))
         return "\n".join(new) or _("The program as the lesson gives it")
 
     def _in_words(self, result: Result) -> str:
@@ -156,10 +168,11 @@ class Arena(Panel):
             else _("The code above has not played yet. The results below are of earlier versions.")
         )
         about = _("{name}, seed {seed}.", name=last.rate.label, seed=last.seed)
+        title = _("Your strategy against random players")
         self._chart.show(
-            rates_chart(_("Your strategy against random players"), rates[-ON_CHART:], EQUAL),
+            rates_chart(title, self._marks + rates[-ON_CHART:], EQUAL),
             f"{about} {rate_sentence(last.rate, EQUAL)}",
-            rates_table(rates),
+            rates_table(self._marks + rates),
         )
         tested = sorted({r.version: self._changes(r.code) for r in results}.items())
         self._versions.value = html_table([_("Version"), _("What was tested")], tested, "", True)

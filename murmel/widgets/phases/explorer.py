@@ -14,7 +14,7 @@ from murmel.chance.simulation.phase_counts import (
     plan_of,
     play_into,
 )
-from murmel.chance.simulation.runs import Strategies, make_plan, unfinished_note
+from murmel.chance.simulation.runs import Strategies, fewer_for_expert, make_plan, unfinished_note
 from murmel.chance.simulation.simulate import replay
 from murmel.draw.charts.phase_lengths import part_name
 from murmel.draw.words import edition_note, note_given
@@ -39,7 +39,7 @@ SIZES = (20, 100, 300, 1_000, 3_000, 10_000, 100_000, 1_000_000)
 class PhaseExplorer(Panel):
     """Change the game, play it many times, pin a run to compare, and open any game in a stepper.
 
-    games: 100,000 by default, or fewer without numba or under MURMEL_MOST_GAMES.
+    games: 100,000 by default, or fewer with the expert, without numba or under MURMEL_MOST_GAMES.
     seed: None draws a fresh one. A change of set-up keeps it, so both runs meet the same throws.
     strategies: as for `simulate`. A function of your own joins every marmot's menu.
     view: what shows first: "shares" of the phases over time, "lengths", the "flow" along the phase
@@ -132,8 +132,10 @@ class PhaseExplorer(Panel):
             self._play()
 
     def _play_as_usual(self) -> None:
+        setup, strategies = self._setup.read()
+        games = fewer_for_expert(default_games(USUAL_GAMES, setup.variant), strategies.values())
         with self._setting_controls():
-            self._games.value = default_games(USUAL_GAMES, self._setup.variant.value)
+            self._games.value = games
         self._play()
 
     def _play_anew(self) -> None:
