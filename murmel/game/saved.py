@@ -1,23 +1,30 @@
 """Saved games: JSON that holds the set-up, the start, the throws and the choices.
 
 Opening one needs no other file and no random numbers: `seed` and `number` only serve to play on.
+Format 2 adds who plays each marmot, and whether the sticks are real.
 """
 
 import hashlib
 import json
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from murmel.files import PathLike, as_path, check_size, decode, read_bytes, write_bytes
 from murmel.game.edition_file import edition_from_dict, edition_to_dict
+from murmel.game.names import Colour
 from murmel.game.play import Choice
 from murmel.game.record import Game
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, listing, number, pick
 
-FORMAT = 1
+PERSON = "person"
+PLAYERS = (PERSON, "random", "greedy", "expert")
+Players = dict[Colour, str]  # one of PLAYERS for each marmot
+
+FORMAT = 2
 MOST_BYTES = 5_000_000
 MOST_MOVES = 100_000
-_KEYS = {
+_FIRST_KEYS = {
     "variant": str,
     "marmots": list,
     "edition": dict,
@@ -29,6 +36,13 @@ _KEYS = {
     "moves": list,
     "check": str,
 }
+_KEYS = {1: _FIRST_KEYS, 2: _FIRST_KEYS | {"players": dict, "real_sticks": bool}}
+
+
+class SavedGame(NamedTuple):
+    game: Game
+    players: Players | None  # None if the file does not say
+    real_sticks: bool
 
 
 def save_game(game: Game, path: PathLike) -> None:
@@ -48,7 +62,9 @@ def load_game(path: PathLike) -> Game:
     return parse_game(read_bytes(path, MOST_BYTES), as_path(path).name)
 
 
-def game_json(game: Game) -> bytes:
+def game_json(
+    game: Game, players: Mapping[Colour, str] | None = None, real_sticks: bool = False
+) -> bytes:
     setup = game.state.setup
     _check_length(len(game.moves))
     content = {
@@ -58,6 +74,8 @@ def game_json(game: Game) -> bytes:
         "edition": edition_to_dict(setup.edition),
         "readings": setup.switches,
         "names": game.names,
+        "players": _players(players or {}, game),
+        "real_sticks": real_sticks,
         "seed": str(game.seed),
         "number": str(game.number),
         "start": game.states[0].to_dict(),
@@ -69,6 +87,10 @@ def game_json(game: Game) -> bytes:
 
 
 def parse_game(content: bytes, name: str) -> Game:
+    return parse_saved(content, name).game
+
+
+def parse_saved(content: bytes, name: str) -> SavedGame:
     check_size(len(content), MOST_BYTES, name)
     try:
         return _replay(_checked(content))
@@ -92,15 +114,17 @@ def _checked(content: bytes) -> dict[str, Any]:
         raise MurmelError(_("It is not a saved game. Choose a file that Save has written."))
     if saved["format"] > FORMAT:
         raise MurmelError(_("A newer version of Murmel Fiff saved it. Update the kit to open it."))
-    if wrong := [key for key, kind in _KEYS.items() if not isinstance(saved.get(key), kind)]:
+    keys = _KEYS[saved["format"]]
+    if wrong := [key for key, kind in keys.items() if not isinstance(saved.get(key), kind)]:
         raise MurmelError(
             _("These parts are missing or damaged: {keys}. Use another copy.", keys=listing(wrong))
         )
     _check_length(len(saved["moves"]))
-    return saved
+    unsaid = {"players": {}, "real_sticks": False}  # by format 1
+    return unsaid | {key: saved[key] for key in ("format", *keys)}
 
 
-def _replay(saved: dict[str, Any]) -> Game:
+def _replay(saved: dict[str, Any]) -> SavedGame:
     readings = {pick(key, SWITCHES, "readings"): value for key, value in saved["readings"].items()}
     seed, game_number = (
         int(text) if text.isascii() and text.isdigit() and len(text) <= 20 else text
@@ -122,7 +146,12 @@ def _replay(saved: dict[str, Any]) -> Game:
     # An edit can leave every move legal, and yet tell of a game that was never played.
     if saved["check"] != _check(saved):
         raise MurmelError(_("It was changed after it was saved. Use an unedited copy."))
-    return game
+    return SavedGame(game, _players(saved["players"], game) or None, saved["real_sticks"])
+
+
+def _players(given: Mapping[Colour, str], game: Game) -> Players:
+    marmots = game.state.setup.marmots
+    return {pick(c, marmots, "players"): pick(who, PLAYERS, "players") for c, who in given.items()}
 
 
 def _played(game: Game, move: object) -> bool:
@@ -142,7 +171,7 @@ def _played(game: Game, move: object) -> bool:
 
 def _check(saved: dict[str, Any]) -> str:
     """A fingerprint of the content, whatever its spacing and the order of its keys."""
-    parts = {key: saved[key] for key in _KEYS if key != "check"}
+    parts = {key: saved[key] for key in _KEYS[saved["format"]] if key != "check"}
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode("ascii")).hexdigest()[:16]
 
 

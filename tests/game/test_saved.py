@@ -9,10 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from murmel import Game, MurmelError, load_game
+from murmel.game.saved import game_json, parse_saved
 from tests.places import DATA
 from tests.setups import games
 
 SAMPLE = DATA / "formats/game-1.json"
+WITH_PLAYERS = DATA / "formats/game-2.json"
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +27,8 @@ def opened(content, name):
     return load_game(name)
 
 
-def edited(**parts):
-    return json.dumps(json.loads(SAMPLE.read_bytes()) | parts).encode()
+def edited(sample=SAMPLE, **parts):
+    return json.dumps(json.loads(sample.read_bytes()) | parts).encode()
 
 
 def test_format_1_opens_whole():
@@ -36,6 +38,15 @@ def test_format_1_opens_whole():
     assert (game.state.setup.deposit, game.state.edition.lap) == ("all", 16)
     assert game.state.edition.stick_a[0].weight == Fraction(1, 3)
     assert (game.throws, game.state.winner) == (41, "green")
+    assert parse_saved(SAMPLE.read_bytes(), "old")[1:] == (None, False)
+
+
+def test_format_2_also_tells_who_plays_and_with_which_sticks():
+    game, players, real_sticks = parse_saved(WITH_PLAYERS.read_bytes(), "new")
+    assert game.states == load_game(WITH_PLAYERS).states == load_game(SAMPLE).states
+    assert (players, real_sticks) == ({"green": "person", "blue": "expert", "red": "greedy"}, True)
+    assert game_json(game, players, real_sticks) == WITH_PLAYERS.read_bytes()
+    assert parse_saved(game_json(game), "plain")[1:] == (None, False)
 
 
 @given(games())
@@ -67,7 +78,11 @@ def test_a_file_saved_again_by_an_editor_opens(encoding):
         (b"", "cut off"),
         (b"[" * 100_000, "not a saved game"),
         (b'{"cells": []}', "not a saved game"),
-        (edited(format=2), "newer version"),
+        (edited(format=3), "newer version"),
+        (edited(format=2), "missing or damaged: players and real_sticks"),
+        (edited(WITH_PLAYERS, format=1), "changed after it was saved"),
+        (edited(WITH_PLAYERS, real_sticks=False), "changed after it was saved"),
+        (edited(WITH_PLAYERS, players={"green": "greedy"}), "changed after it was saved"),
         (edited(moves=None), "missing or damaged: moves"),
         (edited(moves=[{"throw": [0, 7]}]), "Move 1 does not fit"),
         (edited(moves=[{"throw": [None, None]}]), "Move 1 does not fit"),
@@ -114,9 +129,9 @@ anything = st.recursive(
 
 
 @settings(max_examples=400)
-@given(st.data())
-def test_any_change_gives_the_same_game_or_a_clear_error(data):
-    saved = holder = json.loads(SAMPLE.read_bytes())
+@given(st.data(), st.sampled_from([SAMPLE, WITH_PLAYERS]))
+def test_any_change_gives_the_same_game_or_a_clear_error(data, sample):
+    saved = holder = json.loads(sample.read_bytes())
     while True:
         key = data.draw(
             st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
