@@ -47,14 +47,14 @@ def choices_html(story: Story, may_choose: bool, worths: Mapping[Choice, float])
             label = _(
                 "{choice}: wins {chance}", choice=label, chance=guarded_percent(worths[choice])
             )
-        icon = _icon(choice, story.position)
+        icon = choice_icon(choice, story.position)
         icon = icon and tag("svg", icon, viewBox="-55 -55 110 110", aria_hidden="true")
         use = {"data_choice": n} if may_choose else {"disabled": ""}
         buttons.append(tag("button", icon + escape(label), type="button", **use))
     return tag("div", "".join(buttons), class_="murmel-choices") if buttons else ""
 
 
-def _icon(choice: Choice, position: Position) -> str:
+def choice_icon(choice: Choice, position: Position) -> str:
     """Without its apple, "Green from Red" could mean two marmots."""
     match choice:
         case ("symbol", symbol):
