@@ -12,6 +12,7 @@ from murmel.files import refused
 from murmel.text import LANGUAGES, N_, MurmelError, _, set_language
 
 COMMANDS = {
+    "play": N_("play the game in your browser"),
     "lab": N_("copy the lessons and open them in JupyterLab"),
     "lessons": N_("copy the lessons to a folder"),
     "new-lesson": N_("write a lesson of your own: a small example, or a copy of one of ours"),

@@ -17,6 +17,7 @@ from murmel.course.copies import refuse_twins
 from murmel.files import as_path, locked, make_folder
 from murmel.serve.room import network
 from murmel.serve.room.class_file import NAME, ClassFile
+from murmel.serve.room.door import Keys
 from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
 from murmel.text import MurmelError, _, whole_number
 
@@ -90,7 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
         os.environ[CAP] = str(arguments.games or default_games(GAMES, fewest=FEWEST_GAMES))
         room = Room(file, pupils_views(own), link, pages)
         warm_up(room)
-        serve(room, listener, ready)
+        serve(room, Keys(code, key), listener, ready)
     print(_("The class has stopped. Its throws and answers are kept."))
 
 

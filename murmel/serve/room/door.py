@@ -30,10 +30,10 @@ class Visitor:
 class Keys:
     """Turns a join code or the teacher's key into a signed cookie, and cookies into visitors."""
 
-    def __init__(self, code: str, key: str) -> None:
+    def __init__(self, code: str, key: str, name: str = "") -> None:
         self._code, self._key = code, key
         # Cookies are shared by all ports of a computer, which may serve two classes.
-        self._cookie = "murmel-" + hashlib.sha256(key.encode()).hexdigest()[:8]
+        self._cookie = "murmel-" + (name or hashlib.sha256(key.encode()).hexdigest()[:8])
         self._wrong: dict[str | None, tuple[int, float]] = {}  # by address: how many, and the last
 
     def visitor(self, request: httputil.HTTPServerRequest) -> Visitor | None:

@@ -11,8 +11,9 @@ from murmel.course.source import Source, source_of
 from murmel.course.views.lesson import page_lessons
 from murmel.course.views.questions import as_html
 from murmel.text import _
+from murmel.widgets.play.play import Play
 
-FIRST, TALLY, TEACHER = "game", "tally", "teacher"
+FIRST, STEPS, TALLY, TEACHER = "play", "game", "tally", "teacher"
 
 
 class View(NamedTuple):
@@ -32,10 +33,15 @@ class View(NamedTuple):
         return [unescape(re.sub("<.*?>", "", heading)) for heading in found]
 
 
+def home_views() -> dict[str, View]:
+    return {FIRST: View(_("Play a game"), Play)}
+
+
 def pupils_views(own: Sequence[Source] = ()) -> dict[str, View]:
     ours = [source_of(number) for number in page_lessons()]
     return {
-        FIRST: View(_("The game"), lambda: murmel.Stepper(files=False, chances="never")),
+        FIRST: View(_("Play a game"), lambda: Play(steps=f"/?view={STEPS}")),
+        STEPS: View(_("Step by step"), lambda: murmel.Stepper(files=False, chances="never")),
         "sticks": View(_("Stick charts"), murmel.StickCharts),
         "table": View(_("Table of throws"), murmel.ThrowTable),
         "phases": View(_("Phase explorer"), lambda: murmel.PhaseExplorer(files=False)),

@@ -23,9 +23,9 @@ _NOT_THE_ROOM = re.compile(
 )
 
 
-def listen(address: str, port: int | None) -> socket.socket:
+def listen(address: str, port: int | None, usual: range = USUAL_PORTS) -> socket.socket:
     """Take the port that was asked for, or else the first usual one that is free."""
-    for tried in USUAL_PORTS if port is None else [port]:
+    for tried in usual if port is None else [port]:
         try:
             return bind_sockets(tried, address, socket.AF_INET, backlog=1024)[0]
         except OSError as error:

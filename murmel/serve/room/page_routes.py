@@ -64,12 +64,13 @@ class Pulse(_Route):
         self.finish(self._news(self.own_seat(name)))
 
     def _news(self, seat: Seat) -> Message:
-        room, group = self.room, self.room.file.group(seat.group)
+        room, group = self.room, self.room.group(seat.group)
         is_led = not visitor_of(self).is_teacher
         news = {
             "id": seat.id,
             "name": "python3",
             "connections": int(seat.socket is not None),
+            "sockets": seat.sockets,
             "paused": is_led and room.is_paused,
             "order": room.order._asdict() if is_led and room.order else None,
             "group": group and _("Group: {name}", name=group.nickname),
@@ -124,6 +125,7 @@ class Channels(_Route, websocket.WebSocketHandler):
         if self._seat.socket:  # a tablet that comes back has not closed its last one
             self._seat.socket.close()
         self._seat.socket, self._screen.send = self, self._send
+        self._seat.sockets += 1
         self.set_nodelay(True)
 
     def on_close(self) -> None:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from tornado import web
 from tornado.iostream import StreamClosedError
 
-from murmel.serve.room import scripts, taps
+from murmel.serve.room import scripts
 from murmel.serve.room.class_file import LONGEST_NICKNAME, Group, as_nickname
 from murmel.serve.room.door import visitor_of
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
@@ -43,7 +43,14 @@ WORDS = {
     "left_out": N_(
         "Your teacher has left your group out of the class's results. Your work is kept."
     ),
+    "nowhere": N_("There is no such page. Choose from the menu."),
+    "play": N_("Play a game"),
     "waiting": N_("Getting your page ready…"),
+}
+HOME_WORDS = WORDS | {
+    "lost": N_("The game is not connected here just now. It is kept."),
+    "nowhere": N_("There is no such page."),
+    "away": N_("The game has stopped. Start “murmel play” again to go on."),
 }
 
 
@@ -64,8 +71,15 @@ class Page(web.RequestHandler):
     def room(self) -> Room:
         return self.settings["room"]
 
+    @property
+    def is_class(self) -> bool:
+        return isinstance(self.room, Room)
+
+    def word(self, key: str, **values: object) -> str:
+        return _((WORDS if self.is_class else HOME_WORDS)[key], **values)
+
     def group(self) -> Group | None:
-        return self.room.file.group(visitor_of(self).group)
+        return self.room.group(visitor_of(self).group)
 
     def remember(self, part: str, value: object) -> None:
         self.settings["keys"].remember(self, part, value)
@@ -78,7 +92,7 @@ class Page(web.RequestHandler):
         menu: dict[str, Any] = {"views": {}, "group": None, "is_teacher": False, "class_name": ""}
         if hasattr(self.request, "visitor"):
             menu |= {"views": self.room.views, "is_teacher": visitor_of(self).is_teacher}
-            menu["class_name"] = taps.class_name(self.room.file)
+            menu["class_name"] = self.room.class_name
             with contextlib.suppress(MurmelError):  # the page's own message will say why
                 menu["group"] = self.group()
         return self.render_string("top.html", title=title, view=view, seat=seat, **menu)
@@ -89,14 +103,14 @@ class Page(web.RequestHandler):
         self.finish(self.render_string("notice.html", message=message, form=form, **fields))
 
     def get_template_namespace(self) -> dict[str, Any]:
-        names = super().get_template_namespace() | {"language": language()}
-        return names | {"word": lambda key, **values: _(WORDS[key], **values)}
+        names = {"language": language(), "is_class": self.is_class, "word": self.word}
+        return super().get_template_namespace() | names
 
     def write_error(self, status_code: int, **details: Any) -> None:
         error = details.get("exc_info", [None, None])[1]
         if isinstance(error, MurmelError):
             return self.say(503, _("One moment"), str(error), "again")
-        self.say(status_code, _("No such page"), _("There is no such page. Choose from the menu."))
+        self.say(status_code, _("No such page"), self.word("nowhere"), "nowhere")
 
     def log_exception(self, kind: Any, error: Any, trace: Any) -> None:
         if not isinstance(error, MurmelError | web.HTTPError):
@@ -117,6 +131,12 @@ class Stranger(Page):
 
     def write_error(self, status_code: int, **details: Any) -> None:
         _refuse_teacher(self)
+
+
+class StrangerAtHome(Page):
+    def prepare(self) -> None:
+        message = _("Open the newest link that “murmel play” has printed. Your game is kept.")
+        self.say(403, "Murmel Fiff", message, "again")
 
 
 class Nowhere(Page):

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from murmel.course.source import Source
+from murmel.serve.room import taps
 from murmel.serve.room.class_file import ClassFile, Group, today
 from murmel.serve.room.menu import View
 from murmel.serve.room.seats import USUAL_PAGES, Seat, Seats
@@ -23,17 +24,36 @@ class Order(NamedTuple):
     day: str
 
 
-class Room:
+class Home:
+    """Pages with no class round them: no file, no groups and no teacher."""
+
+    class_name = ""
+
+    def __init__(self, views: dict[str, View], most_pages: int = USUAL_PAGES) -> None:
+        self.views, self.seats = views, Seats(_end, most_pages)
+        self.order: Order | None = None
+        self.is_paused = False
+
+    def group(self, number: int | None) -> Group | None:
+        return None
+
+    def turn_the_day(self) -> None:
+        pass
+
+
+class Room(Home):
     def __init__(
         self, file: ClassFile, views: dict[str, View], link: str, most_pages: int = USUAL_PAGES
     ) -> None:
-        self.file, self.views, self.link = file, views, link
-        self.seats = Seats(_end, most_pages)
-        self.order: Order | None = None
+        super().__init__(views, most_pages)
+        self.file, self.link, self.class_name = file, link, taps.class_name(file)
         self.lesson: Source | None = None  # the last that they were sent to
-        self.is_paused = self.hides_names = False
+        self.hides_names = False
         self.charts: dict[Any, Any] = {}  # each is drawn once, for all the tablets
         self._founded: Counter[tuple[str, str | None]] = Counter()
+
+    def group(self, number: int | None) -> Group | None:
+        return self.file.group(number)
 
     def send(self, view: str, part: int = 0) -> None:
         self.order, self.is_paused = Order(view, part, secrets.token_hex(8), today()), False

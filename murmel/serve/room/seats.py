@@ -30,6 +30,7 @@ class Seat:
     was_shown: bool = False
     screen: Any = None  # its widgets
     socket: Any = None
+    sockets: int = 0  # how many it has had: between two of them, a message can be lost
     id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
 

@@ -1,4 +1,4 @@
-"""The class's server: its few routes, and its life from start to stop."""
+"""The server of a class or of a game at home: its few routes, and its life from start to stop."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ import murmel
 from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
 from murmel.serve.room.menu import TEACHER
-from murmel.serve.room.room import Room
+from murmel.serve.room.room import Home, Room
 from murmel.serve.room.screens import in_turn, take_over_widgets
 from murmel.text import MurmelError
 
@@ -26,10 +26,13 @@ LOOK = 0.7  # seconds between two looks at what has changed
 NEED_NUMBA = ("murmel.chance.jit", "murmel.chance.simulation.kernel.")
 LARGEST_FORM = 20_000  # bytes; uploads go through the page's socket
 _PAGE = "([0-9a-f-]{36})"
-ROUTES = [
-    (f"/(?:{TEACHER})?", pages.WidgetPage),
+CLASS_ROUTES = [
+    (f"/{TEACHER}", pages.WidgetPage),
     ("/group", pages.Nickname),
     ("/taps", page_routes.Taps),
+]
+ROUTES = [
+    ("/", pages.WidgetPage),
     (f"/api/kernels/{_PAGE}", page_routes.Pulse),
     (f"/api/kernels/{_PAGE}/channels", page_routes.Channels),
     (f"/voila/api/shutdown/{_PAGE}", page_routes.Goodbye),
@@ -69,7 +72,7 @@ def warm_up(room: Room) -> None:
     gc.freeze()  # or each search for closed pages' remains would go through all of this
 
 
-def serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> None:
+def serve(room: Home, keys: Keys, listener: socket.socket, ready: Callable[[], None]) -> None:
     """Serve until Ctrl-C or a signal to end."""
     _allow_many_sockets()
     gen_log.setLevel(logging.ERROR)  # its warnings mean nothing to a teacher
@@ -77,14 +80,17 @@ def serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> Non
     take_over_widgets()
     # Tornado needs a loop with `add_reader`, which Windows' default lacks.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-        runner.run(_serve(room, listener, ready))
+        runner.run(_serve(room, keys, listener, ready))
 
 
-async def _serve(room: Room, listener: socket.socket, ready: Callable[[], None]) -> None:
+async def _serve(
+    room: Home, keys: Keys, listener: socket.socket, ready: Callable[[], None]
+) -> None:
+    is_class = isinstance(room, Room)
     door = Door(
-        ROUTES,
-        Keys(*room.file.keys()),
-        pages.Stranger,
+        [*ROUTES, *CLASS_ROUTES] if is_class else ROUTES,
+        keys,
+        pages.Stranger if is_class else pages.StrangerAtHome,
         default_handler_class=pages.Nowhere,
         template_path=pages.WEB,
         websocket_ping_interval=20,  # a tablet that does not answer is gone
@@ -114,7 +120,7 @@ async def _serve(room: Room, listener: socket.socket, ready: Callable[[], None])
             await asyncio.wait(closing, timeout=3)
 
 
-async def _keep_house(room: Room) -> None:
+async def _keep_house(room: Home) -> None:
     while True:
         await asyncio.sleep(10)
         with contextlib.suppress(MurmelError):  # the pages say what is wrong with the file

@@ -75,6 +75,25 @@ def served(folder, *flags, port=None, start=("-m", "murmel")):
         yield Served(process, folder, port, log)
 
 
+class AtHome(NamedTuple):
+    process: object
+    port: int
+    origin: str
+    link: str
+    log: Path
+
+
+@contextlib.contextmanager
+def played(folder, *flags, port=None):
+    """`murmel play`, started in this folder."""
+    folder.mkdir(exist_ok=True)
+    port, log = port or driving.free_port(), folder.parent / f"{folder.name}.log"
+    command = [sys.executable, "-m", "murmel", "play", "--no-browser", f"--port={port}", *flags]
+    with driving.server(command, port, log, cwd=folder) as process:
+        link = until(lambda: re.search(rb"http://\S+", log.read_bytes()))[0].decode()
+        yield AtHome(process, port, f"http://127.0.0.1:{port}", link, log)
+
+
 class Reply(NamedTuple):
     status: int
     text: str

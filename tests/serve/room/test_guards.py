@@ -196,7 +196,7 @@ def test_a_nickname_stays_text_and_a_taken_one_is_asked_about(room):
     assert reply.status == 409 and "already a group" in reply.text and name not in reply.text
     assert second.get("/?view=tally").headers["Location"] == "/group?view=tally"
     assert second.post("/group", nickname=" ").status == 400
-    assert second.post("/group?view=//x", nickname="Mice").headers["Location"] == "/?view=game"
+    assert second.post("/group?view=//x", nickname="Mice").headers["Location"] == "/?view=play"
 
 
 def test_a_corrected_nickname_keeps_the_work_and_a_tablet_can_pass_to_another_group(room):

@@ -105,6 +105,16 @@ const murmel = {
     }
   }
 
+  // The game is kept on this device, so after any gap its page just opens again. Of two tabs, the
+  // one that is looked at takes the game over.
+  const isGame = murmel.view === "play";
+  let sockets = null, isGone = false;
+  function resume(news) {
+    if (!news?.connections || !waiting.hidden) return;
+    if (news.sockets !== (sockets ??= news.sockets)) reload();
+  }
+  document.addEventListener("visibilitychange", () => isGame && isGone && !document.hidden && reload());
+
   let last = null;
   async function pulse() {
     const narrow = document.documentElement.clientWidth < 600;
@@ -116,10 +126,13 @@ const murmel = {
       misses = isWell ? 0 : misses + 1;
       wasAway = false;
       follow(news);
+      if (isGame) resume(news);
       watchForStall(news.connections > 0);
     } else {
       misses += reply ? 2 : 1;
-      if (reply && wasAway) reload(); // the class has started anew, or this tablet slept too long
+      // The server has started anew, or this tablet slept too long.
+      if (reply && wasAway && !(isGame && document.hidden)) reload();
+      isGone = Boolean(reply);
       wasAway = !reply;
       part("paused").hidden = true; // or nothing could ever end the pause
       for (const rest of document.querySelectorAll("nav, main")) rest.inert = false;

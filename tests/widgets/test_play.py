@@ -1,0 +1,236 @@
+"""The game's screen, worked as its scripts would work it."""
+
+import html
+import json
+import random
+import re
+
+import pytest
+
+import murmel
+from murmel.chance.simulation.strategies import BUILT_IN
+from murmel.game.play import Choice
+from murmel.game.saved import game_json, parse_saved
+from murmel.widgets import browser
+from murmel.widgets.play.play import Play
+from murmel.widgets.stepper.screen import Screen
+from tests.operating import control, from_browser, parts, press, text_of
+
+ALONE = {"red": "person", "green": "greedy"}
+
+
+class Child:
+    """Sees what is on the screen, and counts its taps."""
+
+    def __init__(self, kept=None):
+        self.widget, self.taps, self.seen = Play(), 0, []
+        self.screen = next(parts(self.widget, Screen))
+        self.form, self.table, self.keeper = self.widget.children[1:]
+        from_browser(self.keeper, kept=kept)
+
+    @property
+    def kept(self):
+        return html.unescape(re.search('data-kept="(.*)"', self.keeper.children[0].value, re.S)[1])
+
+    @property
+    def game(self):
+        return parse_saved(self.kept.encode(), "").game
+
+    @property
+    def words(self):
+        return html.unescape(re.sub("<desc>.*?</desc>|<.*?>", " ", self.screen.value, flags=re.S))
+
+    def buttons(self):
+        return [int(n) for n in re.findall(r'<button[^>]* data-choice="(\d+)"', self.screen.value)]
+
+    def tap(self, choice=0):
+        self.taps += 1
+        from_browser(self.screen, moment=self.screen.moment, choice=choice)
+
+    def wait(self):
+        while self.seen.append(self.words) or self.screen.pace:
+            from_browser(self.screen, moment=self.screen.moment)
+
+    def play_to_the_end(self):
+        chance = random.Random(0)
+        while self.wait() or self.buttons():
+            self.tap(chance.choice(self.buttons()))
+
+
+def kept(players=ALONE, variant="classic", seed=3, until=lambda state: True):
+    game = murmel.Game(seed, variant=variant, marmots=list(players))
+    while not until(game.state):
+        game.step()
+    return game_json(game, players).decode()
+
+
+def is_shown(widget):
+    return widget.layout.display != "none"
+
+
+@pytest.mark.parametrize("variant", ["classic", "magic_apple"])
+@pytest.mark.parametrize("people", [["red"], ["green"], ["red", "yellow", "blue"]])
+def test_a_game_takes_one_tap_for_each_throw_and_choice_of_a_person(variant, people):
+    players = {c: "person" if c in people else "greedy" for c in ("red", "yellow", "green", "blue")}
+    child = Child(kept(players, variant))
+    child.play_to_the_end()
+    game = child.game
+    assert child.taps == sum(state.turn in people for state in game.states[:-1]) > 15
+    cheer = "You win!" if people == [game.state.winner] else f"{game.state.winner.title()} wins!"
+    assert cheer in child.words
+    for n, state in enumerate(game.states[:-1]):
+        if state.turn not in people:
+            again = game.branch(n)
+            again.step(BUILT_IN["greedy"])
+            assert again.moves[-1] == game.moves[n]
+    assert not re.search(r"\b[ASMHTR]\d\b|[Ss]eed|_|Choice", " ".join(child.seen))
+    assert (f"You are {people[0].title()}" in child.seen[0]) is (len(people) == 1)
+
+
+@pytest.mark.parametrize(
+    ("kind", "task"),
+    [
+        ("move", "Tap a ringed square."),
+        ("swap", "tap a ringed marmot."),
+        ("symbol", "Tap a symbol."),
+        ("slot", "Tap a ringed place"),
+        ("claw", "Tap a ringed apple to take it."),
+        ("apple", "Tap a ringed apple to roll it."),
+    ],
+)
+def test_every_kind_of_choice_says_what_to_tap(kind, task):
+    def is_open(state):
+        return any(choice.kind == kind for choice in state.choices())
+
+    variant = "magic_apple" if kind == "apple" else "classic"
+    seed = next(
+        n for n in range(99) if any(map(is_open, murmel.Game(n, variant=variant).play().states))
+    )
+    everyone = dict.fromkeys(["red", "yellow", "green", "blue"], "person")
+    child = Child(kept(everyone, variant, seed, is_open))
+    state = child.game.state
+    assert task in child.words and f"Now it is {state.turn.title()}'s turn" in child.words
+    assert child.buttons() == list(range(len(state.choices())))
+    rings = re.findall(r'<g data-choice="(\d+)"', child.screen.value)
+    assert list(map(int, rings)) == ([] if kind == "symbol" else child.buttons())
+    child.tap(1)
+    assert child.game.moves[-1] == state.choices()[1]
+
+
+def test_a_second_tap_neither_throws_nor_chooses_however_soon_the_screen_changes():
+    child = Child(kept(dict.fromkeys(["red", "green"], "person")))
+    while child.buttons():
+        moves, moment = len(child.game.moves), child.screen.moment
+        child.tap()
+        from_browser(child.screen, moment=moment, choice=0)
+        child.tap()
+        assert len(child.game.moves) == moves + 1 and child.screen.pace >= 400
+        child.wait()
+    assert child.game.state.is_over
+
+
+@pytest.mark.parametrize("tapped", [1, -1, "0", 0.5, [0], None])
+def test_only_a_tap_on_throw_throws(tapped):
+    child = Child(kept())
+    child.tap(tapped)
+    assert child.game.moves == () and child.widget.notice == ""
+
+
+def test_a_reload_at_any_moment_changes_nothing_of_the_game():
+    steady, restless = Child(kept()), Child(kept())
+    while steady.wait() or steady.buttons():
+        steady.tap()
+    while restless.screen.pace or restless.buttons():
+        tap = {"choice": 0} if restless.buttons() else {}
+        from_browser(restless.screen, moment=restless.screen.moment, **tap)
+        restless = Child(restless.kept)
+    assert restless.game.moves == steady.game.moves and restless.words == steady.words
+
+
+def test_the_form_starts_the_game_that_was_asked_for_and_play_again_repeats_it():
+    child = Child()
+    assert is_shown(child.form) and not is_shown(child.table)
+    assert not is_shown(control(child.widget, "Back to the game"))
+    assert control(child.widget, "Which game?").label == "Magic apple: the game for small children"
+    assert "our reconstruction" in text_of(child.form)
+    control(child.widget, "Which game?").index = 1
+    control(child.widget, "Blue").label = "Computer: clever"
+    press(child.widget, "Start the game")
+    players = {"red": "person", "green": "random", "blue": "greedy"}
+    first = parse_saved(child.kept.encode(), "")
+    assert (first.players, first.game.state.setup.variant) == (players, "classic")
+    assert is_shown(child.table) and not is_shown(child.form)
+
+    child.play_to_the_end()
+    press(child.widget, "New game")
+    control(child.widget, "Blue").label = "Nobody"
+    press(child.widget, "Back to the game")
+    press(child.widget, "Play again")
+    second = parse_saved(child.kept.encode(), "")
+    assert (second.players, second.game.moves) == (players, ())
+    assert second.game.seed != first.game.seed
+
+
+@pytest.mark.parametrize(
+    ("colour", "player", "words"),
+    [("Green", "Nobody", "At least two marmots"), ("Red", "Computer: easy", "Which marmot are")],
+)
+def test_the_form_explains_a_game_that_cannot_be_played(colour, player, words):
+    child = Child()
+    control(child.widget, colour).label = player
+    press(child.widget, "Start the game")
+    assert words in child.widget.notice and is_shown(child.form)
+
+
+def test_the_game_waits_behind_the_form_and_can_go_faster():
+    child = Child(kept({"red": "random", "green": "person"}))
+    press(child.widget, "New game")
+    from_browser(child.screen, moment=child.screen.moment)
+    assert child.game.moves == () and is_shown(child.form)
+    press(child.widget, "Back to the game")
+    usual = child.screen.pace
+    control(child.widget, "Faster").value = True
+    from_browser(child.screen, moment=child.screen.moment)
+    assert len(child.game.moves) == 1 and 0 < child.screen.pace < usual
+
+
+def test_the_computer_thinks_in_a_job_of_its_own(monkeypatch):
+    jobs = []
+    monkeypatch.setattr(browser.Screen, "later", lambda _s, _t, job: jobs.append(job) or True)
+    child = Child(kept(until=lambda state: state.turn == "green" and state.choices()))
+    moves = len(child.game.moves)
+    child.wait()
+    assert "Green is thinking" in child.words and len(child.game.moves) == moves
+    press(child.widget, "New game")
+    jobs.pop()()
+    assert len(child.game.moves) == moves and is_shown(child.form)
+    press(child.widget, "Back to the game")
+    child.wait()
+    jobs.pop()()
+    assert isinstance(child.game.moves[moves], Choice)
+
+
+def unusual(**arguments):
+    return game_json(murmel.Game(1, marmots=list(ALONE), **arguments), ALONE).decode()
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        kept()[:-40],
+        kept().replace("greedy", "random"),
+        json.dumps(json.loads(kept()) | {"format": 99}),
+        game_json(murmel.Game(1)).decode(),
+        game_json(murmel.Game(1), ALONE).decode(),
+        unusual(optional_rethrow=True),
+        "<b>é\ud800",
+        ["no", "text"],
+    ],
+    ids=range(8),
+)
+def test_a_damaged_game_gives_a_notice_and_a_fresh_start(damaged):
+    child = Child(damaged)
+    assert child.widget.notice == "The game that was kept here is damaged. Please start a new one."
+    assert is_shown(child.form) and child.kept == ""
+    press(child.widget, "Start the game")
+    assert "Tap Throw" in child.words and child.widget.notice == ""
