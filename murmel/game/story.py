@@ -1,32 +1,47 @@
 """A game read event by event, with a bookmark that can go back and forth."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import accumulate
 
 from murmel.game import events
 from murmel.game.names import Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
-from murmel.game.record import THROW_LIMIT, Game, Move, Strategy
-from murmel.game.setup import Setup
+from murmel.game.record import THROW_LIMIT, Game, Move, Strategy, random_choice
 from murmel.game.state import State
-from murmel.text import MurmelError, _
+from murmel.game.streams import Stream
 
 LOOK_AHEAD = 300  # throws; an endless game is played on piece by piece
-SEARCHED_THROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Slow:
+    """A strategy that takes a while, and so is not asked before the story gets to its choice."""
+
+    strategy: Strategy
+
+    def __call__(self, state: State, rng: Stream) -> Choice:
+        return self.strategy(state, rng)
 
 
 class Story:
     """Step 0 is the start, and step n is just after event n.
 
     The computer plays ahead, so that the whole game can be leafed through. That part is only a
-    draft until it has been seen: a player's own move replaces it without loss.
+    draft until it has been seen: a player's own move replaces it without loss. The draft ends
+    before the next choice of a `Slow` player. With real sticks, nothing is drafted.
     """
 
-    def __init__(self, game: Game, strategies: Mapping[Colour, Strategy] | None = None) -> None:
+    def __init__(
+        self,
+        game: Game,
+        strategies: Mapping[Colour, Strategy] | None = None,
+        real_sticks: bool = False,
+    ) -> None:
         self.step = 0
-        self.strategies = dict(strategies or {})
+        self.strategies, self.real_sticks = dict(strategies or {}), real_sticks
         self._seen = len(game.moves)
         self._draft(game.branch())
 
@@ -62,6 +77,16 @@ class Story:
         return self.moves < self._seen
 
     @property
+    def awaits_entry(self) -> bool:
+        """Whether nothing more can be told until somebody enters a real throw or choice."""
+        return self.real_sticks and self.step == self.last_step and not self.state.is_over
+
+    @property
+    def throws(self) -> int:
+        """How many throws lead to this step."""
+        return sum(state.awaits_throw for state in self._states[: self.moves])
+
+    @property
     def names(self) -> dict[Colour, str]:
         return self._game.names
 
@@ -82,19 +107,25 @@ class Story:
         told = [state.position for state in self.between_throws()]
         return told if self.at_rest and not self.state.choices() else [*told, self.position]
 
-    def go_to(self, step: int) -> None:
+    def go_to(self, step: int) -> set[Colour]:
+        """Move the bookmark. Returns the marmots whose drafted choices have now been seen."""
         self.step = max(0, min(step, self.last_step))
+        passed = self._states[self._seen : self.moves]
         self._seen = max(self._seen, self.moves)
         if self.step == self.last_step and not self._game.state.is_over:
-            self._draft(self._game)
+            self._draft(self._game.branch())
+        return {state.turn for state in passed if state.choices()}
 
     def go_to_move(self, moves: int) -> None:
         self.go_to(self._ends[moves])
 
-    def go_on_to(self, *kinds: type[events.Event]) -> None:
-        """Go to the next event of one of these kinds, or as far as the draft reaches."""
+    def next_step_with(self, *kinds: type[events.Event]) -> int:
+        """The step of the next event of one of these kinds, or else the last one of the draft."""
         later = range(self.step, self.last_step)
-        self.go_to(next((n + 1 for n in later if isinstance(self._events[n], kinds)), later.stop))
+        return next((n + 1 for n in later if isinstance(self._events[n], kinds)), later.stop)
+
+    def go_on_to(self, *kinds: type[events.Event]) -> None:
+        self.go_to(self.next_step_with(*kinds))
 
     def play(self, move: Move) -> "Story":
         """Make a move here. If that changes what was already seen, the result is a new branch."""
@@ -104,8 +135,9 @@ class Story:
         game = self.so_far()
         game.choose(move) if isinstance(move, Choice) else game.throw(*move)
         step = self.step + 1
-        story = Story(game, self.strategies) if self.in_the_past else self
+        story = Story(game, self.strategies, self.real_sticks) if self.in_the_past else self
         if story is self:
+            self._seen = len(game.moves)
             self._draft(game)
         story.go_to(step)
         return story
@@ -114,39 +146,26 @@ class Story:
         self.strategies = dict(strategies)
         self._draft(self.as_seen())
 
-    def find(self, wanted: Callable[[events.Event], bool]) -> int | None:
-        """The step just before the first such event."""
-        return next((n for n, event in enumerate(self._events) if wanted(event)), None)
+    def change_sticks(self, real_sticks: bool) -> "Story":
+        """Real sticks take over here. If the game was seen to go on, the result is a new branch."""
+        if real_sticks and self.in_the_past:
+            branch = Story(self.so_far(), self.strategies, real_sticks)
+            branch.go_to(self.step)
+            return branch
+        self.real_sticks = real_sticks
+        self._draft(self.as_seen())
+        return self
 
     def _draft(self, game: Game) -> None:
-        players = {str(colour): strategy for colour, strategy in self.strategies.items()}
-        self._game = game.play(players, limit=min(game.throws + LOOK_AHEAD, THROW_LIMIT))
-        self._states, self._events = game.states, game.events
+        if not self.real_sticks:
+            self._play_ahead(game)
+        self._game, self._states, self._events = game, game.states, game.events
         self._ends = list(accumulate(len(state.events) for state in self._states))
 
-
-def rule_example(rule: str, setup: Setup) -> Story:
-    """A real game, opened just before the rule applies."""
-    dull = (events.HadNoEffect, events.FoundNoApple)
-    arguments = setup.arguments
-    arguments["variant"] = "magic_apple" if rule.startswith("A") else "classic"
-
-    def shows_it(event: events.Event) -> bool:
-        if rule == "A3":  # the ban says more than an ordinary roll
-            return event.rule == rule and isinstance(event, events.Forbidden)
-        return event.rule == rule and not isinstance(event, dull)
-
-    throws = seed = 0
-    while throws < SEARCHED_THROWS:
-        story = Story(Game(seed, **arguments))
-        if (step := story.find(shows_it)) is not None:
-            story.go_to(step)
-            return story
-        throws, seed = throws + story._game.throws, seed + 1
-    raise MurmelError(
-        _(
-            "Rule {rule} did not come up in {n} games with these sticks. Try another edition.",
-            rule=rule,
-            n=seed,
-        )
-    )
+    def _play_ahead(self, game: Game) -> None:
+        limit, steps = min(game.throws + LOOK_AHEAD, THROW_LIMIT), len(game.events)
+        while (state := game.state).choices() or (state.awaits_throw and game.throws < limit):
+            strategy = self.strategies.get(state.turn, random_choice)
+            if isinstance(strategy, Slow) and state.choices() and steps > self.step:
+                return
+            steps += len(game.step(strategy).events)

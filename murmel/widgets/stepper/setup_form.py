@@ -28,6 +28,7 @@ class SetupForm(widgets.VBox):
             (_("A person"), PERSON),
             (_("The computer, at random"), "random"),
             (_("The computer, greedy"), "greedy"),
+            (_("The computer, expert"), "expert"),
             (_("Nobody: it is sick"), SICK),
         ]
         self.players = {

@@ -7,14 +7,12 @@ import ipywidgets as widgets
 from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.game.names import Colour
 from murmel.game.record import Game, Strategy
-from murmel.game.story import Story
+from murmel.game.saved import PERSON, PLAYERS, Players
+from murmel.game.story import Slow, Story
 from murmel.text import MurmelError, _, pick
 from murmel.widgets.panel import set_visible
 
-PERSON = "person"
 MOST_GAMES = 30
-
-Players = dict[Colour, str]  # PERSON, or the name of a built-in strategy
 
 
 class Shelf(widgets.Dropdown):
@@ -51,13 +49,16 @@ def players_of(game: Game, given: Mapping[str, str] | None = None) -> Players:
         return players | {marmots[0]: PERSON}
     if not isinstance(given, Mapping):
         raise MurmelError(_("players: use a dict, such as {example}.", example={"red": PERSON}))
-    kinds = (PERSON, *BUILT_IN)
     return players | {
-        pick(colour, marmots, "players"): pick(kind, kinds, "players")
+        pick(colour, marmots, "players"): pick(kind, PLAYERS, "players")
         for colour, kind in given.items()
     }
 
 
 def strategies_of(players: Players) -> dict[Colour, Strategy]:
     """When Next chooses for a person, it chooses at random."""
-    return {colour: BUILT_IN[name] for colour, name in players.items() if name != PERSON}
+    return {
+        colour: Slow(BUILT_IN[name]) if name == "expert" else BUILT_IN[name]
+        for colour, name in players.items()
+        if name != PERSON
+    }

@@ -13,8 +13,9 @@ from murmel.draw.narration import face_label
 from murmel.draw.rule_book import RULES, rule_title
 from murmel.files import free_path
 from murmel.game import events
+from murmel.game.examples import rule_example
 from murmel.game.record import Game, Move
-from murmel.game.story import Story, rule_example
+from murmel.game.story import Story
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, language, pick
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
