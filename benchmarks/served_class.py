@@ -6,7 +6,9 @@ times are the server's: they leave out the room's network, and a tablet's script
 
 import contextlib
 import http.client
+import json
 import random
+import re
 import statistics
 import sys
 import tempfile
@@ -15,14 +17,18 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+import murmel
+from murmel.game.saved import game_json
+from murmel.widgets.play.play import QUICK
 from tests.serve.room.serving import Browser, Page, Served, served
 
-PUPILS, THROWS, CHARTS, PAGE_CHANGES = 30, 100, 3, 500
+PUPILS, THROWS, CHARTS, PAGE_CHANGES, SCENES = 30, 100, 3, 500, 80
 PAUSE = 0.5  # seconds between a pupil's clicks, on average: a hasty class
 SOONER, MOST_BYTES = 5, 1e9  # the targets, for 30 pupils
 # 95th percentiles with a kernel for each page: this benchmark's pupils at commit e5b915e, on the
@@ -100,16 +106,50 @@ def tap(pad: Page, pips: int, count: int) -> None:
         pad.listen()
 
 
-def clicking(room: Served, browsers: list[Browser], view: str, label: str, taps: Page) -> Any:
+def pressing(label: str, page: Page, chance: random.Random) -> Iterator[float]:
+    for _click in range(CHARTS):
+        time.sleep(chance.uniform(0, 2 * PAUSE))
+        yield timed(page.press, label)[0]
+
+
+def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
+    """A pupil against three experts, with "Faster" on."""
+
+    def part(box: str, index: int) -> str:
+        found = next(x for x in page.widgets.values() if box in x.get("_dom_classes", ()))
+        return found["children"][index].removeprefix("IPY_MODEL_")
+
+    def post(mailbox: str, **message: Any) -> None:
+        page.tell(mailbox, method="update", state={"value": json.dumps(message)}, buffer_paths=[])
+
+    def scene() -> str:
+        return page.widgets[stage]["value"]
+
+    def think() -> None:
+        while "is thinking" in scene():
+            page.listen()
+
+    game = murmel.Game(chance.randrange(10**9))
+    players = dict.fromkeys(game.state.setup.marmots, "expert") | {"red": "person"}
+    stage, mailbox = part("murmel-screen", 0), part("murmel-screen", 2)
+    post(part("murmel-keeper", 1), kept=game_json(game, players).decode())
+    for _scene in range(SCENES):
+        time.sleep(chance.uniform(0, 2 * QUICK / 1000))
+        moment = int(re.findall(r'data-moment="(\d+)"', scene())[0])
+        if "data-choice" in scene():
+            yield "tap", timed(partial(post, mailbox, moment=moment, choice=0))[0]
+        else:
+            post(mailbox, moment=moment)
+            if "is thinking" in scene():
+                yield "choice", timed(think)[0]
+
+
+def clicking(room: Served, browsers: list[Browser], view: str, pupil: Any, taps: Page) -> Any:
     """All click, while one more pupil taps on the pad."""
     pages, is_over = open_all(browsers, view)[1], threading.Event()
 
-    def click(page: Page) -> list[float]:
-        chance, seconds = random.Random(pages.index(page)), []
-        for _click in range(CHARTS):
-            time.sleep(chance.uniform(0, 2 * PAUSE))
-            seconds.append(timed(page.press, label)[0])
-        return seconds
+    def click(page: Page) -> list[Any]:
+        return list(pupil(page, random.Random(pages.index(page))))
 
     def keep_tapping() -> list[float]:
         seconds, counted = [], room.stored("SELECT count(*) FROM throws")[0][0]
@@ -130,16 +170,27 @@ def clicking(room: Served, browsers: list[Browser], view: str, label: str, taps:
 def charts(room: Served, browsers: list[Browser]) -> None:
     pad = browsers[0].open("/?view=tally")
     for view, label in (("sticks", "100 throws"), ("lesson-8", "10,000 runners")):
-        clicks, taps = clicking(room, browsers, view, label, pad)
-        alone, lone_taps = clicking(room, browsers[:1], view, label, pad)
+        clicks, taps = clicking(room, browsers, view, partial(pressing, label), pad)
+        alone, lone_taps = clicking(room, browsers[:1], view, partial(pressing, label), pad)
         verdict = against(clicks, KERNELS_CHART, len(browsers)) * (view == "sticks")
         print(f"'{label}' in {view}: {summary(clicks)}; alone {summary(alone)}{verdict}")
         print(f"  A tap meanwhile: {summary(taps)}; beside one pupil {summary(lone_taps)}")
     pad.leave()
 
 
+def experts(room: Served, browsers: list[Browser]) -> None:
+    pad = browsers[0].open("/?view=tally")
+    for some in (browsers, browsers[:1]):
+        waits, taps = clicking(room, some, "play", playing, pad)
+        print(f"{len(some)} playing against three experts each:")
+        for kind, name in (("tap", "A throw or choice"), ("choice", "An expert's choice")):
+            print(f"  {name}: {summary([seconds for x, seconds in waits if x == kind])}")
+        print(f"  A tap on a pad meanwhile: {summary(taps)}")
+    pad.leave()
+
+
 def growth(room: Served, browsers: list[Browser]) -> None:
-    views, sizes = ["game", "sticks", "tally", *(f"lesson-{n}" for n in KERNELS)], []
+    views, sizes = ["play", "game", "sticks", "tally", *(f"lesson-{n}" for n in KERNELS)], []
     for change in range(2 * PAGE_CHANGES + 1):
         if change % (PAGE_CHANGES // 2) == 0:
             sizes.append(f"{memory(room) / 1e6:.0f}")
@@ -211,6 +262,7 @@ def main(pupils: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         with class_of(pupils, Path(folder) / "class") as (room, browsers):
             charts(room, browsers)
+            experts(room, browsers)
             opening(room, browsers)
             growth(room, browsers)
         through_a_crash(Path(folder) / "crash", pupils)

@@ -6,6 +6,7 @@ import threading
 import webbrowser
 from contextlib import closing
 
+from murmel.chance import compiled
 from murmel.serve.room import network
 from murmel.text import _, whole_number
 
@@ -27,7 +28,9 @@ def run(arguments: argparse.Namespace) -> None:
     from murmel.serve.room.server import serve
 
     port = None if arguments.port is None else whole_number(arguments.port, 0, 65_535, "--port")
-    page_config()  # if the browser's side is not installed, say so here
+    # If Voilà or numba is missing, these say so here, and not on the child's screen.
+    page_config()
+    compiled.attempt(lambda: None)
     with closing(network.listen(network.LOOPBACK, port, PORTS)) as listener:
         port, code = listener.getsockname()[1], secrets.token_hex(8)
         link = f"http://{network.LOOPBACK}:{port}/?token={code}"

@@ -29,3 +29,13 @@ def npm_package(name, folder):
 def axe_source(folder):
     with tarfile.open(npm_package("axe-core@4.14.1", folder)) as archive:
         return archive.extractfile("package/axe.min.js").read().decode("utf-8")
+
+
+def serious_findings(page, axe):
+    """What axe-core finds on the whole page, as (impact, rule, markup)."""
+    page.evaluate(axe)
+    return page.evaluate(
+        """async () => (await axe.run({resultTypes: ["violations"]})).violations
+            .flatMap(({id, nodes}) => nodes.map(({impact, html}) => [impact, id, html]))
+            .filter(([impact]) => ["serious", "critical"].includes(impact))"""
+    )

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser import driving
-from tests.browser.fetching import axe_source
+from tests.browser.fetching import axe_source, serious_findings
 from tests.serve.room.serving import served, until
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
@@ -47,6 +47,7 @@ def test_a_tablet_joins_plays_and_tallies_and_the_projector_follows(browser, tmp
         tablet.goto(room.origin + "/")
         tablet.get_by_label("Join code").fill(room.code)
         button(tablet, "Join").tap()
+        tablet.locator("main").get_by_role("link", name="Step by step").tap()
         button(tablet, "Next").tap()
         expect(tablet.locator(".murmel-narration")).to_contain_text("Red throws")
         expect(tablet.locator(".murmel svg").first).to_be_visible()
@@ -159,12 +160,7 @@ def test_axe_finds_nothing_serious_on_any_served_page(browser, tmp_path):
     def check(name):
         page.locator(".murmel[lang], form input:not([type=hidden])").first.wait_for()
         page.wait_for_function("!document.querySelector('.murmel:not([lang])')")
-        page.evaluate(axe)
-        found[name] = page.evaluate(
-            """async () => (await axe.run({resultTypes: ["violations"]})).violations
-                .flatMap(({id, nodes}) => nodes.map(({impact, html}) => [impact, id, html]))
-                .filter(([impact]) => ["serious", "critical"].includes(impact))"""
-        )
+        found[name] = serious_findings(page, axe)
 
     with served(tmp_path / "class") as room:
         page = driving.new_page(browser, room.origin)
@@ -202,7 +198,7 @@ def test_a_page_whose_widgets_never_come_tries_again(browser, tmp_path):
             localStorage.visited = Number(localStorage.visited ?? 0) + 1"""
         )
         page.goto(f"{room.origin}/?token={room.code}")
-        expect(button(page, "Next")).to_be_visible()
+        expect(button(page, "Start the game")).to_be_visible()
         assert page.evaluate("localStorage.visited") == "2"
         page.context.close()
 

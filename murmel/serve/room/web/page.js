@@ -108,10 +108,10 @@ const murmel = {
   // The game is kept on this device, so after any gap its page just opens again. Of two tabs, the
   // one that is looked at takes the game over.
   const isGame = murmel.view === "play";
-  let sockets = null, isGone = false;
+  let sockets = 1, isGone = false;
   function resume(news) {
-    if (!news?.connections || !waiting.hidden) return;
-    if (news.sockets !== (sockets ??= news.sockets)) reload();
+    if (!waiting.hidden) sockets = Math.max(sockets, news.sockets);
+    else if (news.sockets > sockets) reload();
   }
   document.addEventListener("visibilitychange", () => isGame && isGone && !document.hidden && reload());
 

@@ -1,0 +1,239 @@
+"""A child plays in Chromium: at home, and in a served class."""
+
+import itertools
+import math
+
+import pytest
+from playwright.sync_api import expect
+
+import murmel
+from murmel.game.saved import game_json, parse_saved
+from murmel.widgets.play.play import PACE, QUICK
+from tests.browser import driving
+from tests.browser.fetching import axe_source, serious_findings
+from tests.browser.test_served_class import PHONE, TABLET, button, fits
+from tests.serve.room.serving import played, served, until
+
+expect.set_options(timeout=driving.PATIENCE * 1000)
+
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+LYING = PHONE | {"viewport": {"width": 740, "height": 360}}
+HURRY = f"""const wait = setTimeout, paces = [{PACE}, {QUICK}];
+    setTimeout = (act, ms, ...rest) => wait(act, paces.includes(+ms) ? 5 : ms, ...rest)"""
+PLAYERS = {"red": "person", "yellow": "random", "green": "greedy", "blue": "random"}
+
+
+@pytest.fixture(scope="module")
+def home(browser, tmp_path_factory):
+    with played(tmp_path_factory.mktemp("play") / "home") as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    pages, faults = [], []
+
+    def visit(server, device=LAPTOP, hurry=False):
+        pages.append(page := driving.new_page(browser, server.origin, **device))
+        page.on("pageerror", lambda error: faults.append(error))
+        if hurry:
+            page.add_init_script(HURRY)
+        page.goto(server.link)
+        button(page, "Start the game").wait_for()
+        return page
+
+    yield visit
+    for page in pages:
+        page.context.close()
+        assert page.outside == []
+    assert faults == []
+
+
+def put(page, game, players=PLAYERS):
+    """Open the page on this game, as if it had been played here."""
+    text = game if isinstance(game, str) else game_json(game, players).decode()
+    name = "murmel-game-" + page.locator("[data-class]").get_attribute("data-class")
+    page.evaluate("([name, text]) => localStorage.setItem(name, text)", [name, text])
+    page.reload()
+    page.locator(".murmel-play-board, .murmel-play .murmel-error").wait_for()
+
+
+def game_of(page):
+    (text,) = page.evaluate("Object.values(localStorage)")
+    return parse_saved(text.encode(), "").game
+
+
+def asked(kind, variant="classic"):
+    """Of some games, the moment at which Red has the most choices of this kind."""
+    games = [murmel.Game(seed, variant=variant).play() for seed in range(20)]
+    moments = [
+        (len(state.choices()), game, n)
+        for game in games
+        for n, state in enumerate(game.states)
+        if state.turn == "red" and state.choices() and state.choices()[0].kind == kind
+    ]
+    _most, game, n = max(moments, key=lambda moment: moment[0])
+    return game.branch(n)
+
+
+def place(part, across=0.5):
+    box = part.bounding_box()
+    return box["x"] + across * box["width"], box["y"] + box["height"] / 2
+
+
+def test_a_whole_game_takes_one_tap_for_each_of_the_childs_throws_and_choices(home, visit):
+    page = visit(home, TABLET, hurry=True)
+    page.get_by_label("Classic game").check()
+    button(page, "Start the game").tap()
+    expect(page.get_by_role("heading", name="You are Red")).to_be_visible()
+    put(page, murmel.Game(3))
+    last = (0, 0)
+    for taps in itertools.count():
+        page.locator(".murmel-asked, .murmel-ended .murmel-play-board").wait_for()
+        if page.locator(".murmel-ended").count():
+            break
+        ring, moves = page.locator("g[data-choice] circle").first, len(game_of(page).moves)
+        other = page.locator("button[data-choice]").first
+        spot = place(ring) if ring.count() else place(other, (0.2, 0.8)[taps % 2])
+        if math.dist(spot, last) < 50:
+            page.wait_for_timeout(450)  # or it would be a double tap
+        page.touchscreen.tap(*(last := spot))
+        until(lambda moves=moves: len(game_of(page).moves) > moves)
+    game = game_of(page)
+    assert game.state.is_over and taps == sum(x.turn == "red" for x in game.states[:-1])
+    page.get_by_role("heading", name="win").wait_for()
+    button(page, "Play again").tap()
+    page.get_by_text("Your turn! Tap Throw.").wait_for()
+    assert game_of(page).moves == ()
+
+
+@pytest.mark.parametrize("device", [LAPTOP, TABLET, PHONE, LYING], ids=range(4))
+def test_the_board_fills_the_window_and_throw_and_the_choices_are_in_sight(home, visit, device):
+    page, window = visit(home, device), device["viewport"]
+    for kind in ("symbol", "claw"):
+        put(page, game := asked(kind))
+        board = page.locator(".murmel-play-board > svg > rect").first.bounding_box()
+        assert max(board[side] / window[side] for side in window) > 0.8
+        expect(button(page, "Throw")).to_be_in_viewport(ratio=1)
+        choices = page.locator(".murmel-play-choices button")
+        for choice in choices.all()[: 2 if device is LYING else None]:
+            expect(choice).to_be_in_viewport(ratio=0.95)
+        assert fits(page) and page.evaluate("document.body.scrollHeight <= innerHeight")
+        choices.last.click()
+        until(lambda game=game: game.state.choices()[-1] in game_of(page).moves[len(game.moves) :])
+
+
+def test_a_double_tap_acts_once_and_a_tap_beside_an_apple_counts(home, visit):
+    page = visit(home, PHONE)
+    everyone = dict.fromkeys(PLAYERS, "person")
+    put(page, murmel.Game(3), everyone)
+    page.mouse.dblclick(*place(button(page, "Throw")), delay=40)
+    page.locator(".murmel-asked").wait_for()
+    assert len(game_of(page).moves) == 1
+
+    # The second tap falls on a button that acts at once, as a new one under the finger would.
+    page.evaluate(
+        """() => {
+            const faster = document.querySelector(".murmel-tools .widget-toggle-button");
+            faster.addEventListener("click", () => (window.heard = (window.heard ?? 0) + 1));
+            const taps = [1, 1].map(detail => new MouseEvent("click", {bubbles: true, detail}));
+            taps.forEach(tap => faster.dispatchEvent(tap));
+        }"""
+    )
+    assert page.evaluate("heard") == 1
+
+    put(page, game := asked("apple", "magic_apple"), everyone)
+    x, y = place(page.locator("g[data-choice='0'] circle").first)
+    page.mouse.click(x, y + 19)
+    until(lambda: len(game_of(page).moves) > len(game.moves))
+
+
+def test_the_keyboard_throws_and_chooses_and_axe_finds_nothing_serious(home, visit, tmp_path):
+    page, axe = visit(home), axe_source(tmp_path)
+    assert serious_findings(page, axe) == []
+    put(page, murmel.Game(3))
+    assert serious_findings(page, axe) == []
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.get_by_text("Tap a ringed square.").wait_for()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Space")
+    until(lambda: len(game_of(page).moves) > 1)
+    expect(button(page, "Throw")).to_be_focused()
+    for game in (asked("symbol"), murmel.Game(3).play()):
+        put(page, game)
+        assert serious_findings(page, axe) == []
+
+
+def test_the_game_outlasts_a_reload_a_lost_line_a_second_tab_and_a_restart(visit, tmp_path):
+    def is_asked(page):
+        page.get_by_text("Tap a ringed square.").wait_for()
+        return game_of(page).moves == game.moves
+
+    game = murmel.Game(3)
+    game.throw()
+    with played(tmp_path / "home") as home:
+        page = visit(home, hurry=True)
+        put(page, game_json(game, PLAYERS).decode()[:-9])
+        page.get_by_text("The game that was kept here is damaged.").wait_for()
+        button(page, "Start the game").click()
+        button(page, "Throw").wait_for()
+        put(page, murmel.Game(3))
+        button(page, "Throw").click()
+        assert is_asked(page)
+        page.reload()
+        assert is_asked(page)
+
+        # A tap is lost on the way, and then the line breaks.
+        page.evaluate(
+            """() => {
+                const socket = WebSocket.prototype, send = socket.send;
+                socket.send = function () { socket.send = send; this.close(4000); };
+            }"""
+        )
+        with page.expect_navigation():
+            page.locator(".murmel-play-choices button").first.click()
+        assert is_asked(page)
+
+        second = page.context.new_page()
+        second.goto(home.origin)
+        assert is_asked(second)
+        page.get_by_text("The game is not connected here just now.").wait_for()
+        second.locator(".murmel-play-choices button").first.click()
+        second.get_by_text("Yellow is playing").wait_for()
+        second.close()
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+        page.get_by_text("Your turn! Tap Throw.").wait_for()  # the computer has played on
+        game = game_of(page)
+        assert len(game.moves) > 4
+
+    with played(tmp_path / "home", port=home.port) as again:
+        page.get_by_text("Open the newest link").wait_for()
+        page.goto(again.link)
+        page.get_by_text("Your turn! Tap Throw.").wait_for()
+        assert game_of(page).moves == game.moves
+
+
+def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(visit, tmp_path):
+    with served(tmp_path / "class") as room:
+        phone, laptop = visit(room, PHONE), visit(room)
+        put(phone, game := asked("move"))
+        expect(button(phone, "Throw")).to_be_in_viewport(ratio=1)
+        assert phone.evaluate("document.body.scrollHeight <= innerHeight")
+        laptop.reload()
+        button(laptop, "Start the game").wait_for()
+        phone.locator("main").get_by_role("link", name="Step by step").tap()
+        button(phone, "Next").wait_for()
+        phone.go_back()
+        phone.get_by_text("Tap a ringed square.").wait_for()
+        room.process.kill()
+        phone.get_by_text("has lost touch").wait_for()
+
+    with served(tmp_path / "class", port=room.port):
+        expect(phone.get_by_text("has lost touch")).to_be_hidden()
+        phone.locator(".murmel-play-choices button").first.tap()
+        until(lambda: len(game_of(phone).moves) > len(game.moves))
+
+    with served(tmp_path / "next class", port=room.port) as other:
+        phone.goto(other.link)
+        button(phone, "Start the game").wait_for()
