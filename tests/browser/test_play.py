@@ -76,6 +76,10 @@ def asked(kind, variant="classic"):
     return game.branch(n)
 
 
+def scrolls(page):
+    return page.locator("main").evaluate("x => x.scrollHeight > x.clientHeight")
+
+
 def place(part, across=0.5):
     box = part.bounding_box()
     return box["x"] + across * box["width"], box["y"] + box["height"] / 2
@@ -118,7 +122,7 @@ def test_the_board_fills_the_window_and_throw_and_the_choices_are_in_sight(home,
         choices = page.locator(".murmel-play-choices button")
         for choice in choices.all()[: 2 if device is LYING else None]:
             expect(choice).to_be_in_viewport(ratio=0.95)
-        assert fits(page) and page.evaluate("document.body.scrollHeight <= innerHeight")
+        assert fits(page) and not scrolls(page)
         choices.last.click()
         until(lambda game=game: game.state.choices()[-1] in game_of(page).moves[len(game.moves) :])
 
@@ -219,7 +223,7 @@ def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(
         phone, laptop = visit(room, PHONE), visit(room)
         put(phone, game := asked("move"))
         expect(button(phone, "Throw")).to_be_in_viewport(ratio=1)
-        assert phone.evaluate("document.body.scrollHeight <= innerHeight")
+        assert not scrolls(phone)
         laptop.reload()
         button(laptop, "Start the game").wait_for()
         phone.locator("main").get_by_role("link", name="Step by step").tap()
