@@ -15,8 +15,8 @@ from tests.browser.driving import chromium, jupyterlab, run_all
 from tests.operating import control
 
 PEER = """
-import ipywidgets, matplotlib.pyplot as plt, murmel, networkx as nx
-graph = murmel.new_game().graph
+import ipywidgets, matplotlib.pyplot as plt, networkx as nx
+graph = nx.cycle_graph(36)
 output, button = ipywidgets.Output(), ipywidgets.Button(description="Next")
 clicks = 0
 def redraw(_button):
@@ -25,7 +25,7 @@ def redraw(_button):
     with output:
         output.clear_output(wait=True)
         colours = ["red" if n == clicks % 36 else "grey" for n in range(36)]
-        nx.draw(graph, graph.nodes(data="pos"), node_color=colours, arrows=ARROWS)
+        nx.draw_circular(graph, node_color=colours, with_labels=True)
         plt.show()
 button.on_click(redraw)
 ipywidgets.VBox([button, output]).add_class("peer")
@@ -56,34 +56,36 @@ def report(what: str, target: str, met: bool) -> None:
     print(f"{what} (target: {target}) {'met' if met else 'MISSED'}")
 
 
-def repaint_times(page: Page, place: str) -> tuple[float, float]:
-    """Milliseconds for one click, and for the last of 20 clicks at ten a second."""
+def ready(page: Page) -> Page:
     run_all(page)
     page.get_by_role("button", name="Next", exact=True).scroll_into_view_if_needed()
     page.wait_for_timeout(3000)
-    singles = [page.evaluate(CLICKS, [place, 1, 0, 1000]) for _click in range(25)]
-    burst = page.evaluate(CLICKS, [place, 20, 100, 2000])
-    page.context.close()
-    return statistics.median(singles[4:]), burst
+    return page
 
 
 def repaint() -> None:
+    """Ours and the peer are clicked by turns, so that both meet the same load."""
+    cells = {".murmel": "import murmel; murmel.Stepper(3)", ".peer": PEER}
     with tempfile.TemporaryDirectory() as scratch:
         (folder := Path(scratch, "notebooks")).mkdir()
         with jupyterlab(folder) as lab, chromium() as browser:
-            ours = lab.open(browser, lab.write("ours.ipynb", "import murmel; murmel.Stepper(3)"))
-            one, last = repaint_times(ours, ".murmel-table-top")
-            peers = {}
-            for arrows in (True, False):
-                name = lab.write(f"peer-{arrows}.ipynb", PEER.replace("ARROWS", str(arrows)))
-                peers[arrows] = repaint_times(lab.open(browser, name), ".peer")
-    # nx.draw gives the board's edges their arrowheads by default, and is much faster without.
-    for arrows, (peer, _last) in peers.items():
-        drawn = "nx.draw" if arrows else "nx.draw without arrowheads"
-        what = f"Click to repaint: {one:.0f} ms; {drawn} {peer:.0f} ms; {peer / one:.1f} times"
-        report(what, "3 times faster", peer / one >= 3)
+            pages = {
+                place: ready(lab.open(browser, lab.write(f"{place[1:]}.ipynb", cell)))
+                for place, cell in cells.items()
+            }
+
+            def click(times: int, gap: int, quiet: int) -> list[float]:
+                return [
+                    page.evaluate(CLICKS, [at, times, gap, quiet]) for at, page in pages.items()
+                ]
+
+            singles = [click(1, 0, 1000) for _click in range(45)][4:]
+            last, peers_last = click(20, 100, 2000)
+    one, peer = map(statistics.median, zip(*singles, strict=True))
+    what = f"Click to repaint: {one:.0f} ms; nx.draw_circular {peer:.0f} ms; {peer / one:.1f} times"
+    report(what, "3 times faster", peer / one >= 3)
     report(
-        f"After 20 quick clicks: {last:.0f} ms behind, nx.draw {peers[True][1]:.0f} ms",
+        f"After 20 quick clicks: {last:.0f} ms behind, nx.draw_circular {peers_last:.0f} ms",
         "under twice one click",
         last < 2 * one,
     )

@@ -128,6 +128,9 @@ RULES = {
         N_("The first colour with four apples stored wins, even by another player's push."),
     ),
 }
+_IN_THE_MAGIC_APPLE = {
+    "S5": N_("Add the pips of both sticks. Of the symbols, only the wand counts."),
+}
 
 
 def rule_title(rule: str) -> str:
@@ -136,7 +139,8 @@ def rule_title(rule: str) -> str:
 
 def rule_text(rule: str, setup: Setup) -> str:
     """The rule, with the readings that this game plays it by."""
-    said = [_(RULES[rule][1])]
+    own_words = _IN_THE_MAGIC_APPLE if setup.variant == "magic_apple" else {}
+    said = [_(own_words.get(rule, RULES[rule][1]))]
     for name, switch in SWITCHES.items():
         if rule not in switch.rules:
             continue

@@ -56,7 +56,7 @@ class Game:
     ) -> None:
         self.seed = streams.as_seed(seed)
         self.number = whole_number(number, 0, streams.MASK, "number")
-        self.names = _names({} if names is None else names)
+        self.names = checked_names({} if names is None else names)
         self._states = [new_game(**new_game_arguments)]
         self._moves: list[Move] = []
         self._throws = 0
@@ -193,7 +193,9 @@ class Game:
     def _repr_svg_(self) -> str:
         from murmel.draw.board.picture import board_svg
 
-        return board_svg(self.state.position, self.state.last_throw, self.names)
+        state = self.state
+        in_mid_throw = state.events[-1] if state.choices() else None
+        return board_svg(state.position, state.last_throw, self.names, event=in_mid_throw)
 
 
 def _no_strategy(place: str, example: str) -> MurmelError:
@@ -208,7 +210,7 @@ def _no_strategy(place: str, example: str) -> MurmelError:
     )
 
 
-def _names(given: Mapping[str, str]) -> dict[Colour, str]:
+def checked_names(given: Mapping[str, str]) -> dict[Colour, str]:
     if not isinstance(given, Mapping) or not all(
         isinstance(name, str) and len(name) <= LONGEST_NAME and not _unprintable(name)
         for name in given.values()

@@ -24,7 +24,7 @@ Players = dict[Colour, str]  # one of PLAYERS for each marmot
 FORMAT = 2
 MOST_BYTES = 5_000_000
 MOST_MOVES = 100_000
-_FIRST_KEYS = {
+_FIRST_KEYS: dict[str, type] = {
     "variant": str,
     "marmots": list,
     "edition": dict,

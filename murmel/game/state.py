@@ -223,7 +223,8 @@ class State:
     def _repr_svg_(self) -> str:
         from murmel.draw.board.picture import board_svg
 
-        return board_svg(self._position, self._throw)
+        in_mid_throw = self._events[-1] if self._question else None
+        return board_svg(self._position, self._throw, event=in_mid_throw)
 
 
 def new_game(

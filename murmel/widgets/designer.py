@@ -28,8 +28,9 @@ from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face, Stick
 from murmel.game.switches import check_switch
-from murmel.text import MurmelError, _, number
+from murmel.text import MurmelError, _, listing, number
 from murmel.widgets.chart import Chart
+from murmel.widgets.labels import labelled
 from murmel.widgets.panel import Panel, Text, folded, row
 from murmel.widgets.stepper.stepper import Stepper
 
@@ -112,8 +113,22 @@ class Designer(Panel):
 
     def _read(self) -> Edition:
         flowers = [flower.value for flower in self._flowers]
+        if missing := [word(colour) for colour in COLOURS if colour not in flowers]:
+            raise MurmelError(
+                _(
+                    "There is no flower for {colours}, so the tree could never be bare. Use every "
+                    "colour at least once.",
+                    colours=listing(missing, "or"),
+                )
+            )
         stick_a, stick_b = (stick.read() for stick in self._sticks)
-        return Edition(self._name.value, self._lap.value, flowers, stick_a, stick_b)
+        with labelled(
+            name=self._name.description,
+            lap=self._lap.description,
+            stick_a=_("Stick {stick}", stick="A"),
+            stick_b=_("Stick {stick}", stick="B"),
+        ):
+            return Edition(self._name.value, self._lap.value, flowers, stick_a, stick_b)
 
     def _edit(self) -> None:
         self._mistaken, self._undo_button.disabled = True, False
@@ -243,11 +258,9 @@ class FaceLine(widgets.HBox):
             box.value = symbol in face.symbols
 
     def read(self) -> Face:
-        try:
-            weight = weight_from_text(self.weight.value)
-        except MurmelError as error:
-            raise MurmelError(_("{place}: {problem}", place=self.name, problem=error)) from None
-        return Face(self.pips.value, [s for s, box in self.symbols.items() if box.value], weight)
+        symbols = [symbol for symbol, box in self.symbols.items() if box.value]
+        with labelled(weight=self.weight.description):
+            return Face(self.pips.value, symbols, weight_from_text(self.weight.value))
 
 
 class StickEditor(widgets.VBox):

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from murmel.text import _, number
 from murmel.widgets.browser import SCREEN
-from murmel.widgets.panel import Text, Wiring, row, set_visible
+from murmel.widgets.panel import Text, Wiring, row, set_range, set_visible
 
 SLICE = 0.15  # seconds of work between two looks at the buttons
 BREATH = 0.01  # seconds in which the kernel can take a click
@@ -31,7 +31,7 @@ class LongJob:
     def start(self, steps: Iterator[int], games: int, finish: Callable[[], None]) -> None:
         """Work through `steps`, which count the games played, in place of any earlier job."""
         self._steps, self._stopping = steps, False
-        self._bar.value, self._bar.max = 0, games
+        set_range(self._bar, 0, games)
         self._count.show("")
         set_visible(self.view, True)
         screen = SCREEN.get()

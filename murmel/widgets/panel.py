@@ -202,5 +202,15 @@ def set_visible(widget: widgets.DOMWidget, visible: bool) -> None:
     widget.layout.display = None if visible else "none"
 
 
+def set_range(control: widgets.IntSlider | widgets.IntProgress, value: int, most: int) -> None:
+    """Send the limit first, and alone.
+
+    The browser takes the parts of one message in any order. It would cut the value down to the old
+    limit, and send that back as if the user had chosen it.
+    """
+    control.max = max(most, control.min + 1)  # a slider needs some length
+    control.value = value
+
+
 def set_class(widget: widgets.DOMWidget, name: str, is_on: bool) -> None:
     (widget.add_class if is_on else widget.remove_class)(name)

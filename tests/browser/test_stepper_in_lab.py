@@ -1,10 +1,14 @@
 """The stepper in a real JupyterLab."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
 import murmel
-from tests.browser.driving import PATIENCE, command, run_all
+from tests.browser.driving import PATIENCE, command, jupyterlab, run_all
 from tests.operating import control, press
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -107,3 +111,63 @@ def test_play_goes_on_by_itself_and_a_downloaded_game_opens_again(page, tmp_path
             button(page, "Open a saved game").click()
         chooser.value.set_files(tmp_path / "mine.json")
         expect(page.get_by_label("Games and branches")).to_have_value(game)
+        button(page, "Save or open a game").click()
+
+
+def test_the_result_of_each_control_is_in_sight(page):
+    table = page.locator(".murmel-board svg")
+    page.get_by_label("Show me this rule").select_option(index=1)
+    expect(page.get_by_text("Press Next to see the rule")).to_be_in_viewport(ratio=0.99)
+    expect(table).to_be_in_viewport(ratio=0.99)
+    button(page, "Set up a game").click()
+    page.get_by_label("Red is played by").select_option(index=4)
+    button(page, "Start a new game").click()
+    for part in (page.get_by_text("Red is sick"), page.get_by_label("First to throw")):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("First to throw").select_option("Blue")
+    button(page, "Start a new game").click()
+    expect(narration(page)).to_contain_text("Blue starts.")
+    expect(table).to_be_in_viewport(ratio=0.99)
+    button(page, "Save or open a game").click()
+    button(page, "Save").click()
+    expect(page.get_by_text("Saved as")).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("Show the chances to win").check()
+    expect(page.get_by_role("img", name="Chances to win")).to_be_in_viewport(ratio=0.99)
+
+
+def hash_seed_that_puts_first(key):
+    """ipywidgets collects what it holds back in a set, whose order is the process's own."""
+    program = "keys = set(); keys.add('max'); keys.add('value'); print(*keys)"
+    for seed in map(str, range(100)):
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        order = subprocess.check_output([sys.executable, "-c", program], env=environment)
+        if order.startswith(key.encode()):
+            return seed
+    raise AssertionError(key)
+
+
+@pytest.mark.parametrize("first", ["max", "value"])
+def test_a_longer_game_opens_at_its_own_step(browser, first, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", hash_seed_that_puts_first(first))
+    (folder := tmp_path / "notebooks").mkdir()
+    games = sorted((murmel.Game(seed).play() for seed in range(9)), key=lambda g: len(g.events))
+    games[-1].save(tmp_path / "long.json")
+    cell = f"import murmel\nmurmel.Stepper({games[0].seed})"
+    with jupyterlab(folder) as lab:
+        page = lab.open(browser, lab.write("stepper.ipynb", cell))
+        run_all(page)
+
+        button(page, "Save or open a game").click()
+        with page.expect_file_chooser() as chooser:
+            button(page, "Open a saved game").click()
+        chooser.value.set_files(tmp_path / "long.json")
+        expect(page.locator(".murmel-throws")).not_to_have_text("0 throws")
+        button(page, "Back").click()
+        expect(page.locator(".widget-readout")).to_have_text(str(len(games[-1].events) - 1))
+
+        for rule, told in [("T2 · Swapping", "swaps stacks"), ("R1 · Lining up", "race begins")]:
+            page.get_by_label("Show me this rule").select_option(rule)
+            expect(page.get_by_text(f"to see the rule {rule}")).to_be_visible()
+            button(page, "Next").click()
+            expect(narration(page)).to_contain_text(told)
+        page.context.close()

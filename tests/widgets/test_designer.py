@@ -32,7 +32,7 @@ def test_edits_reach_the_edition_and_the_charts(designer):
 
 def test_a_mistake_is_named_and_never_saved(designer, tmp_path):
     control(designer, "B1 weight").value = "heavy"
-    assert "B1: weight: 'heavy'" in designer.notice and designer.edition == Edition()
+    assert "“B1 weight”: 'heavy'" in designer.notice and designer.edition == Edition()
     press(designer, "Save")
     assert "heavy" in designer.notice and not list(tmp_path.iterdir())
     press(designer, "Undo")
@@ -41,7 +41,7 @@ def test_a_mistake_is_named_and_never_saved(designer, tmp_path):
 
 def test_one_may_pass_through_an_impossible_edition(designer):
     control(designer, "Square 5").value = control(designer, "Square 6").value = "blue"
-    assert "no 'red'" in designer.notice
+    assert "no flower for Red" in designer.notice
     control(designer, "Square 3").value = "red"
     assert designer.edition.flowers[3:7] == ("red", "blue", "blue", "blue")
 

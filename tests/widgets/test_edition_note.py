@@ -41,7 +41,7 @@ def walk(widget, steps):
             press(widget, step)
         else:
             control(widget, step[0]).value = step[1]
-        assert widget.notice == ""
+        assert widget.notice == "" or "chose at random" in widget.notice
         yield notes(widget)
 
 

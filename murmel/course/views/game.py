@@ -5,10 +5,9 @@ from typing import Any
 
 from murmel.course.sheet import Drawer
 from murmel.course.views import Place
-from murmel.game.saved import game_json, parse_game
-from murmel.game.story import Story
+from murmel.game.saved import game_json, parse_saved
 from murmel.text import ngettext
-from murmel.widgets.stepper.shelf import players_of, strategies_of
+from murmel.widgets.stepper.shelf import players_of
 from murmel.widgets.stepper.stepper import Stepper
 
 
@@ -27,16 +26,14 @@ class Game(Stepper):
         self._drawer = place.drawer
 
     def _put_back(self, kept: dict[str, Any]) -> None:
-        game = parse_game(kept["game"].encode(), "game")
-        players = players_of(game, kept["players"])
-        story = Story(game, strategies_of(players))
-        story.go_to(kept["step"])
-        self._add(story, players)
+        game, _players, real_sticks = parse_saved(kept["game"].encode(), "game")
+        self._start(game, players_of(game, kept["players"]), real_sticks, kept["step"])
 
     def _draw(self) -> None:
         super()._draw()
         if self._drawer:
-            story, game = self._story, self._story.as_seen()
-            kept = {"game": game_json(game).decode(), "players": self._games.players}
+            story, game = self._own, self._own.as_seen()
+            text = game_json(game, real_sticks=story.real_sticks).decode()
+            kept = {"game": text, "players": self._games.players(story), "step": story.step}
             throws = ngettext("{n} throw counted.", "{n} throws counted.", game.throws)
-            self._drawer.keep(throws, kept | {"step": story.step})
+            self._drawer.keep(throws, kept)

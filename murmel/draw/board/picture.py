@@ -35,7 +35,7 @@ def board_svg(
         tag("rect", width=WIDTH, height=HEIGHT, rx=22, fill=CARD),
         scenery(edition, language()),
         _sticks(throw),
-        _stands(position),
+        _stands(position, event),
         *(_piece(piece, position, event) for piece in pieces),
         *(_name(position, colour, names) for colour in COLOURS),
         _ban(position, event) if isinstance(event, events.Forbidden) else "",
@@ -128,12 +128,24 @@ def _stick(name: str, face: Face | None, y: float) -> str:
     return "".join(parts)
 
 
-def _stands(position: Position) -> str:
+def _throws_left(position: Position, event: events.Event | None) -> int:
+    """A position counts the throws of a turn between them. One that lies on the table is used."""
+    match event:
+        case None | events.TurnPassed() | events.ThrowsAgain():
+            return position.tries
+        case events.FailedTry(tries_left=left):
+            return left
+        case events.Thrown(throw=throw) if not throw.wand:
+            return position.tries - 1
+    return 0
+
+
+def _stands(position: Position, event: events.Event | None) -> str:
     """Under each stack, the marmot that carries it. The magic apple shows tries instead."""
     if position.scene is ROLL:
         if position.phase is OVER:
             return ""
-        tries = _("Throws left: {n}", n=position.tries)
+        tries = _("Throws left: {n}", n=_throws_left(position, event))
         marmot = placed(lettered("marmot", position.turn), SIDE, 380, 150)
         return marmot + fitted(tries, SIDE, 490, 24, 210, font_weight="bold")
     parts = [fitted(_("Stacks"), SIDE, 212, 20, 210)]

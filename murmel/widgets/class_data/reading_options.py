@@ -9,6 +9,7 @@ import ipywidgets as widgets
 
 from murmel.tallies.throws import UnclearColumns
 from murmel.text import MurmelError, _
+from murmel.widgets.labels import with_labels
 from murmel.widgets.panel import Text, Wiring, folded, row, set_visible
 
 MOST_COLUMNS = 60  # to tick
@@ -102,6 +103,9 @@ class ReadingOptions(widgets.VBox):
         if self._ticks.children:
             controls["columns=[...]"] = _("Read again")
         said = message
+        message = with_labels(
+            message, sheets=self._sheets.description, highest=self._highest.description
+        )
         for argument, label in controls.items():
             quoted = _("“{label}”", label=label) + " = " * argument.endswith("=")
             message = message.replace(argument, quoted)

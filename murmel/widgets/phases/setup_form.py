@@ -14,6 +14,7 @@ from murmel.game.record import Strategy
 from murmel.game.setup import Setup, make_setup
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, listing, ngettext
+from murmel.widgets.labels import labelled
 from murmel.widgets.panel import row
 from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
@@ -62,9 +63,12 @@ class SetupControls:
                     colour=word(self._first.value),
                 )
             )
-        edition = dataclasses.replace(self._edition, lap=self._lap.value)
         marmots = sorted(players, key=lambda colour: colour != self._first.value)
-        setup = make_setup(self.variant.value, marmots, edition, **read_switches(self._switches))
+        with labelled(lap=self._lap.description, teams=self._switches["teams"].description):
+            edition = dataclasses.replace(self._edition, lap=self._lap.value)
+            setup = make_setup(
+                self.variant.value, marmots, edition, **read_switches(self._switches)
+            )
         return setup, {str(colour): player for colour, player in players.items()}
 
 

@@ -12,7 +12,7 @@ from murmel.game.streams import as_seed
 from murmel.text import MurmelError, _, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 
 USUAL_GAMES = 300
 MOST_GAMES = 10_000  # about half a minute; PhaseExplorer plays more
@@ -61,8 +61,9 @@ class PhaseShares(Panel):
 
     def _show(self, run: PhaseCounts) -> None:
         if run.games:
+            self._run = run
             with self._setting_controls():
-                self._run, self._throw.max = run, run.horizon()
+                set_range(self._throw, self._throw.value, run.horizon())
             self._draw()
         set_visible(self._throw, self._run is not None)
 

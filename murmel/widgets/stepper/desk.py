@@ -16,27 +16,30 @@ from murmel.text import _, guarded_percent
 _CHOICE_RULES = {"swap": "T2", "slot": "T7", "claw": "T8", "apple": "A3"}
 
 
-def narration(story: Story, by_hand: bool = False) -> str:
+def narration(story: Story) -> str:
     """What happened, in plain text."""
     if story.event:
         return narrate(story.event, story.names)
     if story.state.winner:
         return _("Game over. {who} has won.", who=name_of(story.state.winner, story.names))
     who = name_of(story.state.turn, story.names)
-    if by_hand:
+    if story.real_sticks:
         return _("{who} starts.", who=who)
     return _("{who} starts. Press Next to throw the sticks.", who=who)
 
 
-def narration_html(story: Story, by_hand: bool) -> str:
-    """`by_hand`: the game waits for a throw of real sticks."""
+def waits_for_sticks(story: Story) -> bool:
+    return story.real_sticks and story.at_rest and story.state.awaits_throw
+
+
+def narration_html(story: Story) -> str:
     asked = ""
-    if by_hand:
+    if waits_for_sticks(story):
         asked = _("What does {who} throw?", who=name_of(story.state.turn, story.names))
     elif story.at_rest and story.state.choices():
         asked = question(story.state, story.names)
     asking = asked and tag("span", escape(asked), class_="murmel-question")
-    return f"{escape(narration(story, by_hand))} {asking}"
+    return f"{escape(narration(story))} {asking}"
 
 
 def choices_html(story: Story, may_choose: bool, worths: Mapping[Choice, float]) -> str:

@@ -61,6 +61,7 @@ export function start(style) {
   if (!screen) return; // it was cleared away meanwhile
   const stage = screen.appendChild(document.createElement("div"));
   let scene, backdrop, timer, frame, gliding = [];
+  let revealed = screen.querySelector("[data-reveal]"); // a page that is reloaded must not jump
 
   function send(message) {
     const mailbox = screen.querySelector("input");
@@ -88,6 +89,11 @@ export function start(style) {
     if (scene && scenery && scenery !== backdrop) {
       backdrop = scenery;
       stage.querySelector("[data-backdrop]").innerHTML = scenery.content.firstChild.innerHTML;
+    }
+    const reveal = screen.querySelector("[data-reveal]");
+    if (reveal !== revealed) {
+      revealed = reveal;
+      screen.closest(".murmel").querySelector(reveal.dataset.reveal).scrollIntoView({ block: "nearest" });
     }
   }
 

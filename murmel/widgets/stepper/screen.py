@@ -18,8 +18,10 @@ class Screen(widgets.Box):
                 on_message(message)
 
         self.value, self.moment, self.pace = "", 0, 0
-        self._scene, self._backdrop = (Markup(layout={"display": "none"}) for _n in "12")
-        super().__init__([self._scene, self._backdrop, Mailbox(receive), assets("stepper/screen")])
+        self._reveals = 0
+        hidden = [Markup(layout={"display": "none"}) for _n in "123"]
+        self._scene, self._backdrop, self._reveal = hidden
+        super().__init__([*hidden, Mailbox(receive), assets("stepper/screen")])
         self.add_class("murmel-screen")
 
     def show(self, markup: str, moment: int, pace: int = 0, backdrop: str = "") -> None:
@@ -36,3 +38,8 @@ class Screen(widgets.Box):
         if (markup, pace) != (self.value, self.pace) or pace or "data-choice" in markup:
             self.value, self.moment, self.pace = markup, moment, pace
             self._scene.value = tag("template", markup, data_moment=moment, data_pace=pace)
+
+    def reveal(self, selector: str) -> None:
+        """Have the browser scroll just so far that this part of the panel is in sight."""
+        self._reveals += 1
+        self._reveal.value = tag("template", data_reveal=selector, data_count=self._reveals)

@@ -6,11 +6,12 @@ import ipywidgets as widgets
 
 from murmel.draw.words import word
 from murmel.game.names import COLOURS, VARIANTS, Colour
-from murmel.game.record import Game
+from murmel.game.record import Game, checked_names
+from murmel.game.saved import PERSON
 from murmel.game.setup import make_setup
 from murmel.text import MurmelError, _
+from murmel.widgets.labels import labelled
 from murmel.widgets.panel import Text, folded, row
-from murmel.widgets.stepper.shelf import PERSON
 from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
 SICK = "sick"
@@ -82,11 +83,16 @@ class SetupForm(widgets.VBox):
                     who=word(self.first.value),
                 )
             )
-        return Game(
-            int(seed) if seed.isdecimal() and len(seed) < 30 else seed or None,
-            names={colour: self.names[colour].value for colour in playing},
-            variant=self.variant.value,
-            marmots=sorted(playing, key=lambda colour: colour != self.first.value),
-            edition=old.state.edition,
-            **read_switches(self.switches),
-        )
+        names = {colour: self.names[colour].value for colour in playing}
+        for colour, name in names.items():
+            with labelled(names=self.names[colour].description):
+                checked_names({colour: name})
+        with labelled(seed=self.seed.description, teams=self.switches["teams"].description):
+            return Game(
+                int(seed) if seed.isdecimal() and len(seed) < 30 else seed or None,
+                names={str(colour): name for colour, name in names.items()},
+                variant=self.variant.value,
+                marmots=sorted(playing, key=lambda colour: colour != self.first.value),
+                edition=old.state.edition,
+                **read_switches(self.switches),
+            )

@@ -8,24 +8,30 @@ import ipywidgets as widgets
 from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.board.picture import board_svg
 from murmel.draw.board.scenery import scenery
+from murmel.draw.board.svg import tag
 from murmel.draw.board.timeline import timeline_svg
-from murmel.draw.narration import face_label
+from murmel.draw.narration import name_of
 from murmel.draw.rule_book import RULES, rule_title
-from murmel.files import free_path
+from murmel.files import free_path, write_bytes
 from murmel.game import events
 from murmel.game.examples import rule_example
+from murmel.game.names import Colour
 from murmel.game.record import Game, Move
-from murmel.game.story import Story
+from murmel.game.saved import PERSON, Players, game_json, parse_saved
+from murmel.game.story import Slow, Story
 from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, brief, language, pick
-from murmel.widgets.panel import Panel, Text, folded, row, set_visible
+from murmel.text import MurmelError, _, brief, language, listing, ngettext, pick
+from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 from murmel.widgets.stepper import desk
+from murmel.widgets.stepper.drawers import Drawers
+from murmel.widgets.stepper.hand import Hand
 from murmel.widgets.stepper.odds import Odds
 from murmel.widgets.stepper.screen import Screen
 from murmel.widgets.stepper.setup_form import SetupForm
-from murmel.widgets.stepper.shelf import PERSON, Players, Shelf, players_of, strategies_of
+from murmel.widgets.stepper.shelf import Shelf, players_of, strategies_of
 
 FILE_NAME = "murmel-game.json"
+AT_ONCE = 1  # milliseconds between the pieces of a leap
 
 
 class Stepper(Panel):
@@ -33,20 +39,24 @@ class Stepper(Panel):
 
     seed: fixes the throws. None draws a fresh one.
     game: a `Game` to look through, in place of a seed and a set-up.
-    players: "person", "random" or "greedy" by colour. By default a person plays the first marmot,
-        and the computer plays the others at random.
+    players: "person", "random", "greedy" or "expert" by colour. By default a person plays the first
+        marmot, and the computer plays the others at random.
     files: with False, games are saved by download only. Save never overwrites a file.
     chances: the chances to win are "offered" by a tick box, "shown" from the start, or "never".
     new_game_arguments: the set-up, as for `new_game`.
 
-    Next throws, or chooses at random, for a person who has not. Going back and choosing otherwise
-    starts a branch; the newest 30 games and branches are kept.
+    Next chooses at random for a person who has not, and says so. With real sticks, people make
+    every throw and choice. Going back and choosing otherwise starts a branch; the newest 30 games
+    and branches are kept. Save writes the game up to the throw or choice on screen.
 
     >>> import murmel
     >>> stepper = murmel.Stepper(seed=3, players={"red": "person", "blue": "greedy"})
     >>> stepper.narration
     'Red starts. Press Next to throw the sticks.'
     """
+
+    _story: Story  # on show
+    _own: Story  # the last on show that was no rule's example; the form is about this one
 
     def __init__(
         self,
@@ -66,10 +76,12 @@ class Stepper(Panel):
         super().__init__()
         self._moment = 0
         self._playing = False
+        self._leaping: type[events.Event] | None = None  # where Play is to stop, if it is a leap
+        self._chosen_for: set[Colour] = set()
         self._build(
             is_wanted(files, "files"), pick(chances, ("offered", "shown", "never"), "chances")
         )
-        self._add(Story(game, strategies_of(chosen)), chosen)
+        self._start(game, chosen)
 
     @property
     def game(self) -> Game:
@@ -79,25 +91,35 @@ class Stepper(Panel):
     @property
     def narration(self) -> str:
         """The sentence on screen."""
-        return desk.narration(self._story, self._waits_for_sticks())
+        return desk.narration(self._story)
+
+    @property
+    def notice(self) -> str:
+        """The message or error that the widget shows, if any."""
+        return super().notice or self._drawers.reply.text
 
     def show_game(self, game: Game) -> None:
         """Show another game from its start. The one before stays in the list of games."""
-        self._add(Story(_checked(game)), players_of(game))
+        self._start(game, players_of(_checked(game)), self._own.real_sticks)
+        self._show_table()
 
     def show_rule(self, rule: str) -> None:
         """Jump to a game in which the next step applies this rule, such as "T5"."""
         rule = pick(rule, RULES, "rule")
-        story = rule_example(rule, self._story.state.setup)
-        self._add(story, players_of(story.so_far()), rule_title(rule))
+        story = rule_example(rule, self._own.state.setup)
+        with self._setting_controls():
+            self._games.add_example(story, players_of(story.so_far()), rule_title(rule))
+        self._turn_to(story)
+        self._show_table()
         self._say(_("Press Next to see the rule {rule}.", rule=rule_title(rule)))
 
     def _build(self, files: bool, chances: str) -> None:
         self._board = Screen(self._hear).add_class("murmel-board")
         self._below = Screen(self._hear)
+        self._reveal = self._below.reveal
         self._narration = Text().add_class("murmel-narration")
         self._phases, self._timeline = (widgets.HTML().add_class("murmel-strip") for _n in "12")
-        self._odds = Odds()
+        self._odds = Odds().add_class("murmel-odds")
         self._play_button = self._button(_("Play"), self._play_or_pause)
         self._slider = widgets.IntSlider(description=_("Step")).add_class("murmel-steps")
         self._games = Shelf()
@@ -117,14 +139,17 @@ class Stepper(Panel):
             options=[(_("slow"), 3000), (_("medium"), 1400), (_("fast"), 300)],
             value=1400,
         )
-        self._faces = [widgets.Dropdown(description=_("Stick {stick}", stick=s)) for s in "AB"]
-        self._hand = widgets.VBox([*self._faces, self._button(_("Enter this throw"), self._enter)])
-        self._form = SetupForm(self._button(_("Start a new game"), self._new_game, primary=True))
+        self._hand = Hand(self._button(_("Enter this throw"), self._enter))
+        self._return = self._button(_("Back to our game"), lambda: self._pick(self._own))
+        start = self._button(_("Start a new game"), lambda: answer(self._new_game), primary=True)
+        self._form = SetupForm(start)
 
         self._watch([self._slider], lambda: self._go(self._slider.value))
-        self._watch([self._games], lambda: self._turn_to(self._games.value))
+        self._watch([self._games], lambda: self._pick(self._games.value))
         self._watch([self._rules], self._pick_rule)
-        self._watch([self._by_hand, self._with_odds, self._speed], self._draw)
+        self._watch([self._by_hand], self._change_sticks)
+        self._watch([self._with_odds], self._toggle_odds)
+        self._watch([self._speed], self._draw)
         self._watch([*self._form.players.values()], self._change_players)
 
         steps = row(
@@ -136,79 +161,121 @@ class Stepper(Panel):
             self._button(_("Next turn"), lambda: self._leap(events.TurnPassed)),
             self._button(_("Next phase"), lambda: self._leap(events.PhaseChanged)),
         )
-        beside = widgets.VBox([steps, leaps, self._narration, self._hand, self._below, self._frame])
-        keeping = [
-            *([self._button(_("Save"), self._save)] if files else []),
-            self._button(_("Download"), self._download_game),
-            self._upload(_("Open a saved game"), ".json", self._load),
+        told = [self._narration, self._hand, self._below, self._frame]
+        beside = widgets.VBox([steps, leaps, *told, self._return, self._games])
+        keeping = row(
+            *([self._button(_("Save"), lambda: answer(self._save))] if files else []),
+            self._button(_("Download"), lambda: answer(self._download_game)),
+            self._upload(_("Open a saved game"), ".json", lambda f: answer(lambda: self._load(f))),
             Text(_("Files over 10 MB do not arrive; a saved game is far smaller."), small=True),
-        ]
-        # Nothing that grows stands over the slider, Next, or the box that makes it grow.
+        )
+        forms = {_("Set up a game"): self._form, _("Save or open a game"): keeping}
+        self._drawers = Drawers(forms, self._reveal)
+        answer = self._drawers.answer
+        # Nothing grows over the slider, Next, or the box that makes it grow, unless it is unfolded.
         board = widgets.VBox([self._board, self._slider]).add_class("murmel-board-side")
         self.children = (
+            row(self._rules, self._by_hand, *self._drawers.handles).add_class("murmel-tools"),
+            self._drawers,
             widgets.HBox([board, beside.add_class("murmel-desk")]).add_class("murmel-table-top"),
             self._phases,
-            row(self._by_hand, self._with_odds, self._speed),
+            row(self._with_odds, self._speed),
             self._odds,
             self._timeline,
-            row(self._rules, self._games),
-            folded(_("Set up a game"), self._form),
-            folded(_("Save or open a game"), row(*keeping)),
         )
 
     # Moving through the game
 
     def _go(self, step: int) -> None:
-        self._playing = False
-        self._story.go_to(step)
+        self._playing, self._leaping = False, None
+        self._advance(step)
         self._draw()
+
+    def _advance(self, step: int) -> None:
+        """Go there, and own up to the choices that were made for people on the way."""
+        story, earlier = self._story, self._chosen_for if self._leaping else set()
+        self._chosen_for = earlier | story.go_to(step)
+        people = [c for c in self._people() if c in self._chosen_for]
+        if who := listing(name_of(colour, story.names) for colour in people):
+            self._say(
+                _("The computer chose at random for {who}. Go back to choose yourself.", who=who)
+            )
 
     def _next(self) -> None:
-        story = self._story
-        if story.step == story.last_step:
-            self._say(_("This game goes no further. Go back, or set up a new one."))
-        elif self._waits_for_sticks() and not story.in_the_past:
-            self._say(_("The computer threw for you. Press Back to enter your own throw."))
-        self._go(story.step + 1)
+        self._say_why_not()
+        self._go(self._story.step + 1)
 
     def _leap(self, kind: type[events.Event]) -> None:
-        self._story.go_on_to(kind)
-        self._go(self._story.step)
+        """A slow player's choices come one by one. So the browser asks for the rest of the leap."""
+        self._say_why_not()
+        story = self._story
+        self._advance(story.next_step_with(kind))
+        self._playing = not isinstance(story.event, kind) and self._is_slow_at_turn()
+        self._leaping = kind if self._playing else None
+        self._draw()
+
+    def _say_why_not(self) -> None:
+        story = self._story
+        if story.awaits_entry and story.state.choices():
+            self._say(_("Make this choice first. With real sticks, the computer makes none."))
+        elif story.awaits_entry:
+            self._say(_("Throw the real sticks, and press “Enter this throw”."))
+        elif story.step == story.last_step:
+            self._say(_("This game goes no further. Go back, or set up a new one."))
 
     def _play_or_pause(self) -> None:
-        self._playing = not self._playing
+        self._playing, self._leaping = not self._playing, None
         self._draw()
+
+    def _play_on(self) -> None:
+        if self._leaping:
+            self._leap(self._leaping)
+        else:
+            self._advance(self._story.step + 1)
+            self._draw()
 
     def _hear(self, message: dict[str, Any]) -> None:
         """A click on a choice, or the browser's timer while the game plays itself."""
         choices = self._story.state.choices() if self._may_choose() else ()
         if "choice" not in message and self._playing:
-            self._story.go_to(self._story.step + 1)
-            self._attempt(self._draw)
+            self._attempt(self._play_on)
         elif message.get("choice") in range(len(choices)):
             self._attempt(lambda: self._move(choices[int(message["choice"])]))
 
     def _enter(self) -> None:
-        if not self._waits_for_sticks():
+        if not desk.waits_for_sticks(self._story):
             raise MurmelError(_("This throw is not finished yet. Press Next first."))
-        self._move((self._faces[0].value, self._faces[1].value))
+        self._move(self._hand.faces)
 
     def _move(self, move: Move) -> None:
-        story = self._story.play(move)
+        self._follow(self._story.play(move))
+
+    def _follow(self, story: Story) -> None:
+        """Show the story, which is the one on show or a new branch of it."""
         if story is self._story:
             self._draw()
-        else:
-            label = _("branch at step {n}", n=story.step)
-            self._add(story, self._games.players, label)
-            self._say(_("This is a new branch. The old one is under “Games and branches”."))
+            return
+        players = self._games.players(self._story)
+        with self._setting_controls():
+            if self._games.shows_example:
+                self._games.add_example(story, players, self._games.label)
+            else:
+                self._games.add(story, players, _("branch at step {n}", n=story.step))
+                self._say(_("This is a new branch. The old one is under “Games and branches”."))
+        self._turn_to(story)
 
-    def _waits_for_sticks(self) -> bool:
-        return self._by_hand.value and self._story.at_rest and self._story.state.awaits_throw
+    def _is_slow_at_turn(self) -> bool:
+        story = self._story
+        is_slow = isinstance(story.strategies.get(story.state.turn), Slow)
+        return is_slow and bool(story.state.choices()) and not story.real_sticks
+
+    def _people(self) -> list[Colour]:
+        players = self._games.players(self._story)
+        return [c for c, player in players.items() if player == PERSON or self._story.real_sticks]
 
     def _waits_for_person(self) -> bool:
         story = self._story
-        person = self._by_hand.value or self._games.players[story.state.turn] == PERSON
-        return person and story.at_rest and bool(story.state.choices())
+        return story.state.turn in self._people() and story.at_rest and bool(story.state.choices())
 
     def _may_choose(self) -> bool:
         story = self._story
@@ -217,31 +284,66 @@ class Stepper(Panel):
 
     # Other games
 
-    def _add(self, story: Story, players: Players, label: str = "") -> None:
+    def _start(
+        self,
+        game: Game,
+        players: Players,
+        real_sticks: bool = False,
+        step: int = 0,
+        label: str = "",
+    ) -> None:
+        story = Story(game, strategies_of(players, self._say), real_sticks)
+        story.go_to(step)
         with self._setting_controls():
             self._games.add(story, players, label)
+            self._form.fill(game, players)
         self._turn_to(story)
 
-    def _turn_to(self, story: Story) -> None:
-        self._story, self._playing = story, False
-        edition = story.state.edition
+    def _pick(self, story: Story) -> None:
+        """Turn to one of the kept games. What was typed into the form outlasts an example."""
         with self._setting_controls():
-            self._form.fill(story.so_far(), self._games.players)
-            for menu, stick in zip(self._faces, (edition.stick_a, edition.stick_b), strict=True):
-                menu.options = [(face_label(face), n) for n, face in enumerate(stick)]
-                menu.value = 0
+            self._games.value = story
+            if not self._games.shows_example and story is not self._own:
+                self._form.fill(story.so_far(), self._games.players(story))
+        self._turn_to(story)
+        self._show_table()
+
+    def _turn_to(self, story: Story) -> None:
+        self._story, self._playing, self._leaping = story, False, None
+        is_example = self._games.shows_example
+        if not is_example:
+            self._own = story
+        with self._setting_controls():
+            self._by_hand.value = story.real_sticks
+        self._hand.offer(story.state.edition)
+        set_visible(self._return, is_example)
         self._draw()
 
+    def _show_table(self) -> None:
+        """Bring the board into sight, wherever the control was that changed it."""
+        self._drawers.shut()
+        self._reveal(".murmel-table-top")
+
     def _new_game(self) -> None:
-        players = self._form.chosen_players()
-        self._add(Story(self._form.new_game(self.game), strategies_of(players)), players)
+        game = self._form.new_game(self._own.so_far())
+        self._start(game, self._form.chosen_players(), self._by_hand.value or self._own.real_sticks)
+        self._show_table()
 
     def _change_players(self) -> None:
         """A person and the computer can take over from each other in mid-game."""
-        players = self._games.players
+        players = self._games.players(self._own)
         players |= {c: name for c, name in self._form.chosen_players().items() if c in players}
-        self._story.change_players(strategies_of(players))
+        self._own.change_players(strategies_of(players, self._say))
         self._draw()
+
+    def _change_sticks(self) -> None:
+        self._follow(self._story.change_sticks(self._by_hand.value))
+        self._reveal(".murmel-table-top")
+
+    def _toggle_odds(self) -> None:
+        self._draw()
+        if self._with_odds.value:
+            self._reveal(".murmel-odds")
 
     def _pick_rule(self) -> None:
         rule = self._rules.value
@@ -249,53 +351,67 @@ class Stepper(Panel):
             self._rules.value = ""
         self.show_rule(rule)
 
-    def _save(self) -> None:
+    def _save(self) -> str:
         path = free_path(FILE_NAME)
-        self._story.as_seen().save(path)
-        self._say(_("Saved as {path}.", path=path.absolute()))
+        write_bytes(path, self._file())
+        said = _("Saved as {path}.", path=path.absolute())
+        return f"{said} {self._left_out()}".strip()
 
-    def _download_game(self) -> None:
-        from murmel.game.saved import game_json
+    def _download_game(self) -> str:
+        self._download(FILE_NAME, self._file())
+        said = _("The browser saves the game as {name}.", name=FILE_NAME)
+        return f"{said} {self._left_out()}".strip()
 
-        self._download(FILE_NAME, game_json(self._story.as_seen()))
+    def _file(self) -> bytes:
+        """The game on screen: a throw that was taken back is no part of it."""
+        return game_json(self.game, self._games.players(self._story), self._story.real_sticks)
+
+    def _left_out(self) -> str:
+        if self._story.in_the_past:
+            return _("The file ends here: the moves that you went back over are not in it.")
+        return ""
 
     def _load(self, files: dict[str, bytes]) -> None:
-        from murmel.game.saved import parse_game
-
         for name, content in files.items():
-            game = parse_game(content, name)
-            story = Story(game)
-            story.go_to_move(len(game.moves))
-            self._add(story, players_of(game), name[:40])
+            game, players, real_sticks = parse_saved(content, name)
+            self._start(game, players_of(game, players), real_sticks, len(game.events), name[:40])
+        self._show_table()
 
     def _draw(self) -> None:
         story, may_choose = self._story, self._may_choose()
         position, state = story.position, story.state
         self._moment += 1
-        self._playing &= story.step < story.last_step
-        waiting = self._waits_for_person() or self._waits_for_sticks()
-        pace = self._speed.value if self._playing and not waiting else 0
+        self._playing &= story.step < story.last_step or story.awaits_entry
         choices = state.choices() if may_choose else ()
         with self._as_built():
             board = board_svg(position, state.last_throw, story.names, choices, story.event)
-        self._board.show(board, self._moment, pace, scenery(state.edition, language()))
-        self._narration.value = desk.narration_html(story, self._waits_for_sticks())
+        board += tag(
+            "div", ngettext("{n} throw", "{n} throws", story.throws), class_="murmel-throws"
+        )
+        self._board.show(board, self._moment, self._pace(), scenery(state.edition, language()))
+        self._narration.value = desk.narration_html(story)
         self._play_button.description = _("Pause") if self._playing else _("Play")
-        with self._setting_controls(), self._slider.hold_sync():
-            self._slider.max = story.last_step
-            self._slider.value = story.step
+        with self._setting_controls():
+            set_range(self._slider, story.step, story.last_step)
+        self._slider.disabled = not story.last_step
         self._phases.value = phase_graph_svg(state.setup, position.phase)
         self._timeline.value = timeline_svg(story.positions())
-        set_visible(self._hand, self._waits_for_sticks())
+        set_visible(self._hand, desk.waits_for_sticks(story))
         worths = {}
         try:
-            if self._with_odds.value:
+            if self._with_odds.value and not self._leaping:
                 worths = self._odds.show(story)
-            else:
+            elif not self._with_odds.value:
                 set_visible(self._odds, False)
         finally:
             below = desk.choices_html(story, may_choose, worths) + desk.rule_html(story)
             self._below.show(below, self._moment)
+
+    def _pace(self) -> int:
+        """Milliseconds until the browser asks for the next step; 0 for never."""
+        if not self._playing or self._waits_for_person() or desk.waits_for_sticks(self._story):
+            return 0
+        return AT_ONCE if self._leaping else self._speed.value
 
 
 def _checked(game: Game) -> Game:

@@ -1,11 +1,14 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
 import murmel
+from murmel.chance.simulation.strategies import BUILT_IN, greedy
 from murmel.draw.rule_book import RULES
-from tests.operating import control, from_browser, parts, press, text_of, upload
+from tests.operating import control, downloads, from_browser, parts, press, text_of, upload
+from tests.places import DATA
 from tests.positions import classic
 
 
@@ -106,9 +109,192 @@ def test_real_sticks_are_entered_by_hand():
     assert (stepper.game.moves, stepper.narration) == (((3, 2),), "Red throws 5 pips.")
     press(stepper, "Enter this throw")
     assert "not finished" in stepper.notice
+
+
+def enter(stepper, a, b):
+    control(stepper, "Stick A").value, control(stepper, "Stick B").value = a, b
+    press(stepper, "Enter this throw")
+
+
+def reopened(stepper):
+    """Another stepper, which has opened this one's download."""
+    files, other = downloads(stepper), murmel.Stepper(9)
+    press(stepper, "Download")
+    upload(other, "Open a saved game", files)
+    return other
+
+
+@pytest.mark.parametrize("button", ["Next", "Next turn", "Next phase", "the slider"])
+def test_with_real_sticks_nothing_is_invented(button):
+    stepper = murmel.Stepper(3, players={"yellow": "greedy"})
+    control(stepper, "We throw real sticks").value = True
+
+    def hurry():
+        for _time in range(6):
+            if button == "the slider":
+                control(stepper, "Step").value += 50
+            else:
+                press(stepper, button)
+        return stepper.game.moves
+
+    assert hurry() == ()
+    enter(stepper, 1, 2)
+    assert hurry() == ((1, 2),)
+    assert button == "the slider" or "Make this choice first" in stepper.notice
+    send(stepper, choice=0)
+    assert hurry() == ((1, 2), ("move", 3))
+    assert button == "the slider" or "Enter this throw" in stepper.notice
+    assert "What does Yellow throw?" in text_of(stepper)
+
+
+def test_play_goes_on_after_each_entry():
+    stepper = murmel.Stepper(3, variant="magic_apple")
+    control(stepper, "We throw real sticks").value = True
+    press(stepper, "Play")
+    for _try in range(2):
+        assert not board(stepper).pace
+        enter(stepper, 0, 0)
+        while board(stepper).pace:
+            send(stepper)
+    assert stepper.narration == "No wand. Red has 1 try left."
+
+
+def test_real_sticks_do_not_replay_what_the_computer_threw_before():
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next phase")
+    control(stepper, "Step").value = 0
+    control(stepper, "We throw real sticks").value = True
     press(stepper, "Next turn")
+    assert stepper.game.moves == ()
+    control(stepper, "Games and branches").index = 0
+    press(stepper, "Next phase")
+    assert stepper.game.throws == 16 and not control(stepper, "We throw real sticks").value
+
+
+@pytest.mark.parametrize("button", ["Next", "Next turn", "Next phase"])
+def test_a_choice_made_for_a_person_is_owned_up_to_once(button):
+    stepper = murmel.Stepper(game=murmel.Game(3, names={"red": "Owls"}))
     press(stepper, "Next")
-    assert "The computer threw for you" in stepper.notice
+    assert stepper.notice == ""
+    press(stepper, button)
+    assert "The computer chose at random for Owls." in stepper.notice
+    control(stepper, "Step").value = 1
+    press(stepper, button)
+    assert stepper.notice == ""
+
+
+def test_nothing_is_said_of_ones_own_choice_or_the_computers():
+    for choice in (0, 1):
+        stepper = murmel.Stepper(3)
+        press(stepper, "Next")
+        send(stepper, choice=choice)
+        for _turn in range(3):
+            assert stepper.notice == ""
+            press(stepper, "Next turn")
+
+
+def test_a_throw_that_was_taken_back_is_not_saved():
+    stepper = murmel.Stepper(3, variant="magic_apple", players={"blue": "person", "red": "expert"})
+    control(stepper, "We throw real sticks").value = True
+    enter(stepper, 0, 0)
+    press(stepper, "Next")
+    enter(stepper, 3, 2)
+    press(stepper, "Back")
+    other = reopened(stepper)
+    assert "not in it" in stepper.notice
+    press(other, "Next")
+    assert other.game.moves == ((0, 0),)
+    assert control(other, "We throw real sticks").value
+    played_by = [control(other, f"{who} is played by").value for who in ("Red", "Green", "Blue")]
+    assert played_by == ["expert", "random", "person"]
+
+
+def test_a_loaded_game_goes_on_with_its_players():
+    stepper = murmel.Stepper(3, players={"yellow": "greedy"})
+    press(stepper, "Next phase")
+    other = reopened(stepper)
+    for each in (stepper, other):
+        control(each, "Step").value = 10_000
+    assert other.game.moves == stepper.game.moves != murmel.Game(3).play().moves
+
+
+def test_a_game_of_the_first_format_opens_at_its_end():
+    stepper = murmel.Stepper(3)
+    control(stepper, "We throw real sticks").value = True
+    upload(stepper, "Open a saved game", {"old.json": (DATA / "formats/game-1.json").read_bytes()})
+    assert (stepper.game.throws, stepper.game.state.winner) == (41, "green")
+    assert not control(stepper, "We throw real sticks").value
+    assert control(stepper, "Green is played by").value == "person"
+
+
+def test_a_leap_past_experts_comes_one_choice_at_a_time(monkeypatch):
+    asked = []
+    monkeypatch.setitem(BUILT_IN, "expert", lambda *given: asked.append(1) or greedy(*given))
+    rivals = ("yellow", "green", "blue")
+    stepper = murmel.Stepper(3, players={"red": "person"} | dict.fromkeys(rivals, "expert"))
+    assert not asked
+    press(stepper, "Next phase")
+    while board(stepper).pace:
+        assert len(asked) == 1
+        asked.clear()
+        send(stepper)
+    assert stepper.narration.startswith("The tree is bare.") and "for Red" in stepper.notice
+    whole = murmel.Game(3).play(dict.fromkeys(rivals, greedy))
+    assert stepper.game.moves == whole.moves[: len(stepper.game.moves)]
+    press(stepper, "Next phase")
+    press(stepper, "Pause")
+    assert not board(stepper).pace
+
+
+def test_the_throws_are_counted():
+    stepper = murmel.Stepper(3)
+    assert ">0 throws<" in board(stepper).value
+    press(stepper, "Next")
+    assert ">1 throw<" in board(stepper).value
+    control(stepper, "Step").value = 10_000
+    assert ">79 throws<" in board(stepper).value
+
+
+def test_the_magic_apple_shows_its_own_rule_and_only_the_throws_that_are_left():
+    stepper, left = murmel.Stepper(3, variant="magic_apple"), []
+    control(stepper, "We throw real sticks").value = True
+    for faces in [(0, 0), (0, 1), (1, 0), (2, 2), (0, 1)]:  # no wand thrice; wand and doublet
+        enter(stepper, *faces)
+        assert "only the wand counts" in screens(stepper)[1].value
+        assert "trade" not in screens(stepper)[1].value
+        left.append("")
+        while not stepper.notice:
+            left[-1] += re.search(r"Throws left: (\d)", board(stepper).value)[1]
+            press(stepper, "Next")
+    assert left == ["22", "11", "003", "0001", "003"]
+
+
+@pytest.mark.parametrize("rule", ["T7", "T8"])
+def test_an_examples_choices_can_be_tried(rule):
+    stepper = murmel.Stepper(3)
+    for choice in (0, 1):
+        stepper.show_rule(rule)
+        assert "disabled" not in screens(stepper)[1].value
+        send(stepper, choice=choice)
+        assert f"<b>{rule} · " in screens(stepper)[1].value
+
+
+def test_examples_leave_the_game_and_the_form_alone():
+    stepper = murmel.Stepper(3, players={"blue": "person"})
+    press(stepper, "Next turn")
+    before = stepper.game.moves
+    control(stepper, "Name for Blue").value = "Owls"
+    control(stepper, "We throw real sticks").value = True
+    for rule in RULES:  # more of them than games are kept
+        stepper.show_rule(rule)
+    assert not control(stepper, "We throw real sticks").value
+    press(stepper, "Back to our game")
+    assert stepper.game.moves == before and control(stepper, "We throw real sticks").value
+    stepper.show_rule("A2")
+    press(stepper, "Start a new game")
+    assert (stepper.game.state.setup.variant, stepper.game.names) == ("classic", {"blue": "Owls"})
+    assert control(stepper, "Blue is played by").value == "person"
+    assert control(stepper, "We throw real sticks").value
 
 
 @pytest.mark.parametrize("rule", RULES)
