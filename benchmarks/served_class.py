@@ -131,7 +131,7 @@ def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
 
     game = murmel.Game(chance.randrange(10**9))
     players = dict.fromkeys(game.state.setup.marmots, "expert") | {"red": "person"}
-    stage, mailbox = part("murmel-screen", 0), part("murmel-screen", 2)
+    stage, mailbox = part("murmel-screen", 0), part("murmel-screen", -2)
     post(part("murmel-keeper", 1), kept=game_json(game, players).decode())
     for _scene in range(SCENES):
         time.sleep(chance.uniform(0, 2 * QUICK / 1000))

@@ -138,7 +138,7 @@ def test_a_double_tap_acts_once_and_a_tap_beside_an_apple_counts(home, visit):
     # The second tap falls on a button that acts at once, as a new one under the finger would.
     page.evaluate(
         """() => {
-            const faster = document.querySelector(".murmel-tools .widget-toggle-button");
+            const faster = document.querySelector(".murmel-play-tools .widget-toggle-button");
             faster.addEventListener("click", () => (window.heard = (window.heard ?? 0) + 1));
             const taps = [1, 1].map(detail => new MouseEvent("click", {bubbles: true, detail}));
             taps.forEach(tap => faster.dispatchEvent(tap));

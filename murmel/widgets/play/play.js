@@ -52,18 +52,10 @@ function widenRings(panel) {
   });
 }
 
-// On a phone, the review stands under the board, which must be seen when it changes.
-function showThePast(panel) {
-  new MutationObserver(() => {
-    panel.querySelector(".murmel-play-board")?.scrollIntoView({ block: "nearest" });
-  }).observe(panel, { subtree: true, attributeFilter: ["data-moves"] });
-}
-
 export function start(style) {
   const panel = style.closest(".murmel");
   if (!panel) return; // it was cleared away meanwhile
   keep(style.closest(".murmel-keeper"));
   dropDoubleTaps(panel);
   widenRings(panel);
-  showThePast(panel);
 }

@@ -45,7 +45,11 @@ class Play(Panel):
         self._end = widgets.VBox([row(self._again, self._to_the_end)])
         tools = row(self._button(_("New game"), self._ask), self._faster, *link)
         self._table = widgets.Box(
-            [self._screen, self._end.add_class("murmel-play-end"), tools.add_class("murmel-tools")]
+            [
+                self._screen,
+                self._end.add_class("murmel-play-end"),
+                tools.add_class("murmel-play-tools"),
+            ]
         ).add_class("murmel-play-table")
         for part in (self._form, self._table, self._back):
             set_visible(part, False)
@@ -146,6 +150,7 @@ class Play(Panel):
         self._show(table.looking_back(self._match, moves))
         set_visible(self._again, False)
         set_visible(self._to_the_end, True)
+        self._screen.reveal(".murmel-play-who")  # on a phone, the review is far below the board
 
     def _show(self, markup: str, pace: int = 0) -> None:
         self._moment += 1

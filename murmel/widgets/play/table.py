@@ -90,7 +90,7 @@ def looking_back(match: Match, moves: int) -> str:
     title = _("Looking back: throw {n} of {all}", n=throws, all=match.game.throws)
     board = board_svg(state.position, state.last_throw, choices=state.choices())
     return (
-        tag("div", board, class_="murmel-play-board murmel-past", data_moves=moves)
+        tag("div", board, class_="murmel-play-board murmel-past")
         + _heading(states[max(0, moves - 1)].turn, title)
         + _story(news)
     )
