@@ -35,6 +35,7 @@ CLICKS = """async ([place, clicks, gap, quiet]) => {
     const next = [...document.querySelectorAll("button")].find(b => b.textContent === "Next");
     const sleep = (ms) => new Promise(done => setTimeout(done, ms));
     let painted = 0, clicked;
+    next.focus();
     const watcher = new MutationObserver(async () => {
         await document.querySelector(place + " img")?.decode().catch(() => {});
         requestAnimationFrame(() => setTimeout(() => painted = performance.now()));

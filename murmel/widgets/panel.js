@@ -73,6 +73,8 @@ function keepFocus(panel, changes) {
     const heir = lost?.target.querySelector("input:checked:enabled, summary") ?? (lost && panel);
     return heir?.focus({ preventScroll: true });
   }
+  // Asking what is shown makes the browser lay the page out, so ask only if it can have changed.
+  if (!changes.some(({ target }) => target.contains(control))) return;
   const isShown = (node) => node.getClientRects().length > 0;
   if (!panel.contains(control) || !isShown(panel) || (isShown(control) && !control.disabled)) return;
   let near = control.closest(".murmel-desk")?.querySelector(".murmel-next") ?? control.closest(".widget-box");

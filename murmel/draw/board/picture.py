@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from murmel.draw.board import layout
 from murmel.draw.board.layout import BOARD, HEIGHT, STACK_FOOT, WIDTH, Piece, centre, stack_x
@@ -47,10 +48,18 @@ def board_svg(
 
 
 def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
-    picture, marmot = lettered(piece.kind, piece.colour), piece.kind == "marmot"
-    if marmot and piece.colour not in position.setup.marmots:
+    is_marmot = piece.kind == "marmot"
+    is_sick = is_marmot and piece.colour not in position.setup.marmots
+    is_lit = is_marmot and piece.colour is (position.winner or position.turn)
+    return _drawn(piece, is_sick, is_lit, points(_way(piece, position, event)), language())
+
+
+@lru_cache(maxsize=1024)  # from one step to the next, most pieces stay as they are
+def _drawn(piece: Piece, is_sick: bool, is_lit: bool, way: str, _language: str) -> str:
+    picture = lettered(piece.kind, piece.colour)
+    if is_sick:
         picture = tag("g", picture, opacity=0.45)
-    if marmot and piece.colour is (position.winner or position.turn):
+    if is_lit:
         picture = tag("circle", r=56, fill=PAPER, stroke=INK, stroke_width=4) + picture
     return placed(
         picture,
@@ -60,7 +69,7 @@ def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
         data_piece=f"{piece.kind}-{piece.colour}",
         data_area=piece.area,
         data_index=piece.place,
-        data_via=points(_way(piece, position, event)) or None,
+        data_via=way or None,
     )
 
 
@@ -103,6 +112,7 @@ def _sticks(throw: Throw | None) -> str:
     return "".join(parts)
 
 
+@lru_cache(maxsize=64)
 def _stick(name: str, face: Face | None, y: float) -> str:
     left = BOARD + 30
     look = {"fill": STICK_FILL[name], "stroke": INK, "stroke_width": 3}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from murmel.draw.board.svg import picture, points, tag, text
@@ -9,7 +10,7 @@ from murmel.draw.palette import FILL, GREY, INK, PALE, PAPER
 from murmel.draw.words import word
 from murmel.game.names import ROLL, Colour
 from murmel.game.position import Position
-from murmel.text import N_, _, guarded_percent, number
+from murmel.text import N_, _, guarded_percent, language, number
 
 WIDTH, HEIGHT = 940, 226
 LEFT, RIGHT, TOP, BOTTOM = 72, 740, 50, 178
@@ -53,8 +54,8 @@ def timeline_svg(positions: Sequence[Position]) -> str:
             text(legend[-1], RIGHT + 52, y, 16, text_anchor="start"),
         ]
         below = above
-    ticks = {apples / total: str(apples) for apples in range(0, total + 1, 4)}
-    frame = _axes(_("Where the apples are"), _("Apples"), ticks, span)
+    ticks = tuple((apples / total, str(apples)) for apples in range(0, total + 1, 4))
+    frame = _axes(_("Where the apples are"), _("Apples"), ticks, span, language())
     content = frame + "".join(parts) + _phase_marks(positions, span)
     return picture(content, WIDTH, HEIGHT, _("Where the apples are"), ". ".join(legend))
 
@@ -75,8 +76,8 @@ def chances_svg(chances: Mapping[int, Mapping[Colour, float]], throws: int) -> s
             tag("path", d=f"M {RIGHT + 20} {y} h 38", **look),
             text(legend[-1], RIGHT + 66, y, 16, text_anchor="start"),
         ]
-    ticks = {share: guarded_percent(share) for share in (0, 0.5, 1)}
-    frame = _axes(_("Chances to win"), _("Chance"), ticks, span)
+    ticks = tuple((share, guarded_percent(share)) for share in (0, 0.5, 1))
+    frame = _axes(_("Chances to win"), _("Chance"), ticks, span, language())
     return picture(frame + "".join(parts), WIDTH, HEIGHT, _("Chances to win"), ". ".join(legend))
 
 
@@ -93,7 +94,10 @@ def _y(share: float) -> float:
     return BOTTOM - (BOTTOM - TOP) * share
 
 
-def _axes(title: str, upward: str, ticks: Mapping[float, str], span: int) -> str:
+@lru_cache(maxsize=16)
+def _axes(
+    title: str, upward: str, ticks: tuple[tuple[float, str], ...], span: int, _language: str
+) -> str:
     turned = f"rotate(-90 14 {_y(0.5)})"
     parts = [
         tag("rect", width=WIDTH, height=HEIGHT, rx=10, fill=PAPER),
@@ -101,7 +105,7 @@ def _axes(title: str, upward: str, ticks: Mapping[float, str], span: int) -> str
         text(upward, 14, _y(0.5), 15, transform=turned),
         text(_("Throws"), (LEFT + RIGHT) / 2, BOTTOM + 35, 15),
     ]
-    for share, label in ticks.items():
+    for share, label in ticks:
         parts.append(tag("path", d=f"M {LEFT} {_y(share):.1f} H {RIGHT}", stroke=PALE))
         parts.append(text(label, LEFT - 6, _y(share), 14, text_anchor="end"))
     for throw in range(0, span + 1, span // 10):

@@ -40,11 +40,13 @@ function glide(piece, old) {
 // Change only what differs. Building the whole board afresh takes the browser twice as long.
 function update(old, fresh) {
   const wanted = [...fresh.childNodes];
-  while (old.childNodes.length > wanted.length) old.lastChild.remove();
   wanted.forEach((node, n) => {
     const there = old.childNodes[n];
     if (!there) return old.append(node);
     if (there.isEqualNode(node) || there.hasAttribute?.("data-backdrop")) return;
+    // A piece that moves leaves a gap or needs one. Those behind it must not all be redrawn.
+    if (there.nextSibling?.isEqualNode(node)) return there.remove();
+    if (wanted[n + 1]?.isEqualNode(there)) return there.before(node);
     if (!node.tagName || there.tagName !== node.tagName) return there.replaceWith(node);
     for (const name of there.getAttributeNames()) {
       if (!node.hasAttribute(name)) there.removeAttribute(name);
@@ -54,6 +56,7 @@ function update(old, fresh) {
     }
     update(there, node);
   });
+  while (old.childNodes.length > wanted.length) old.lastChild.remove();
 }
 
 export function start(style) {
@@ -76,7 +79,7 @@ export function start(style) {
     const before = pieces(stage);
     const hadFocus = stage.contains(document.activeElement);
     gliding.forEach((animation) => animation?.cancel());
-    update(stage, scene.content.cloneNode(true));
+    update(stage, scene.content);
     gliding = still.matches ? [] : [...pairs(before, pieces(stage))].map((pair) => glide(...pair));
     // The pressed button is gone, and the keyboard must not be left nowhere.
     if (hadFocus) screen.closest(".murmel")?.querySelector(".murmel-next")?.focus({ preventScroll: true });

@@ -1,6 +1,7 @@
 """A whole game on screen, one event at a time."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import ipywidgets as widgets
@@ -15,9 +16,10 @@ from murmel.draw.rule_book import RULES, rule_title
 from murmel.files import free_path, write_bytes
 from murmel.game import events
 from murmel.game.examples import rule_example
-from murmel.game.names import Colour
+from murmel.game.names import Colour, Phase
 from murmel.game.record import Game, Move
 from murmel.game.saved import PERSON, Players, game_json, parse_saved
+from murmel.game.setup import Setup
 from murmel.game.story import Slow, Story
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, language, listing, ngettext, pick
@@ -26,6 +28,7 @@ from murmel.widgets.stepper import desk
 from murmel.widgets.stepper.drawers import Drawers
 from murmel.widgets.stepper.hand import Hand
 from murmel.widgets.stepper.odds import Odds
+from murmel.widgets.stepper.review import ReviewBox
 from murmel.widgets.stepper.screen import Screen
 from murmel.widgets.stepper.setup_form import SetupForm
 from murmel.widgets.stepper.shelf import Shelf, players_of, strategies_of
@@ -43,6 +46,7 @@ class Stepper(Panel):
         marmot, and the computer plays the others at random.
     files: with False, games are saved by download only. Save never overwrites a file.
     chances: the chances to win are "offered" by a tick box, "shown" from the start, or "never".
+        Unless it is "never", the end of a game offers its review: was it luck?
     new_game_arguments: the set-up, as for `new_game`.
 
     Next chooses at random for a person who has not, and says so. With real sticks, people make
@@ -120,6 +124,7 @@ class Stepper(Panel):
         self._narration = Text().add_class("murmel-narration")
         self._phases, self._timeline = (widgets.HTML().add_class("murmel-strip") for _n in "12")
         self._odds = Odds().add_class("murmel-odds")
+        self._review = ReviewBox(self._wiring, self._visit)
         self._play_button = self._button(_("Play"), self._play_or_pause)
         self._slider = widgets.IntSlider(description=_("Step")).add_class("murmel-steps")
         self._games = Shelf()
@@ -178,6 +183,7 @@ class Stepper(Panel):
             row(self._rules, self._by_hand, *self._drawers.handles).add_class("murmel-tools"),
             self._drawers,
             widgets.HBox([board, beside.add_class("murmel-desk")]).add_class("murmel-table-top"),
+            *([self._review] if chances != "never" else []),
             self._phases,
             row(self._with_odds, self._speed),
             self._odds,
@@ -200,6 +206,11 @@ class Stepper(Panel):
             self._say(
                 _("The computer chose at random for {who}. Go back to choose yourself.", who=who)
             )
+
+    def _visit(self, moves: int) -> None:
+        self._story.go_to_move(moves)
+        self._go(self._story.step)
+        self._show_table()
 
     def _next(self) -> None:
         self._say_why_not()
@@ -316,6 +327,7 @@ class Stepper(Panel):
         with self._setting_controls():
             self._by_hand.value = story.real_sticks
         self._hand.offer(story.state.edition)
+        self._review.offer(None)
         set_visible(self._return, is_example)
         self._draw()
 
@@ -388,13 +400,14 @@ class Stepper(Panel):
         board += tag(
             "div", ngettext("{n} throw", "{n} throws", story.throws), class_="murmel-throws"
         )
-        self._board.show(board, self._moment, self._pace(), scenery(state.edition, language()))
-        self._narration.value = desk.narration_html(story)
-        self._play_button.description = _("Pause") if self._playing else _("Play")
+        # The slider goes first: it makes the browser lay out all that has changed so far.
         with self._setting_controls():
             set_range(self._slider, story.step, story.last_step)
         self._slider.disabled = not story.last_step
-        self._phases.value = phase_graph_svg(state.setup, position.phase)
+        self._board.show(board, self._moment, self._pace(), scenery(state.edition, language()))
+        self._narration.value = desk.narration_html(story)
+        self._play_button.description = _("Pause") if self._playing else _("Play")
+        self._phases.value = _phases_svg(state.setup, position.phase, language())
         self._timeline.value = timeline_svg(story.positions())
         set_visible(self._hand, desk.waits_for_sticks(story))
         worths = {}
@@ -406,12 +419,25 @@ class Stepper(Panel):
         finally:
             below = desk.choices_html(story, may_choose, worths) + desk.rule_html(story)
             self._below.show(below, self._moment)
+        self._offer_review()
+
+    def _offer_review(self) -> None:
+        """It stays when the user goes back, until another game is shown."""
+        story = self._story
+        if story.state.is_over and story.at_rest and story.moves and self._review in self.children:
+            self._review.offer(self.game, self._people())
+            self._reveal(".murmel-review > button")
 
     def _pace(self) -> int:
         """Milliseconds until the browser asks for the next step; 0 for never."""
         if not self._playing or self._waits_for_person() or desk.waits_for_sticks(self._story):
             return 0
         return AT_ONCE if self._leaping else self._speed.value
+
+
+@lru_cache(maxsize=16)
+def _phases_svg(setup: Setup, phase: Phase, _language: str) -> str:
+    return phase_graph_svg(setup, phase)
 
 
 def _checked(game: Game) -> Game:

@@ -7,6 +7,7 @@ import pytest
 import murmel
 from murmel.chance.simulation.strategies import BUILT_IN, greedy
 from murmel.draw.rule_book import RULES
+from murmel.widgets.stepper.review import ReviewBox
 from tests.operating import control, downloads, from_browser, parts, press, text_of, upload
 from tests.places import DATA
 from tests.positions import classic
@@ -244,6 +245,25 @@ def test_a_leap_past_experts_comes_one_choice_at_a_time(monkeypatch):
     press(stepper, "Next phase")
     press(stepper, "Pause")
     assert not board(stepper).pace
+
+
+def test_the_end_offers_a_review_that_stays_until_another_game_is_shown():
+    race = classic("race", [19, None, 19, None], stored=(4, 0, 4, 0), marmots=("red", "green"))
+    game = murmel.Game(1, position=race.to_dict(), marmots=("red", "green"))
+    stepper = murmel.Stepper(game=game, players={"green": "person"})
+    (box,) = parts(stepper, ReviewBox)
+    press(stepper, "Next")
+    assert box.layout.display == "none"
+    press(stepper, "Next phase")
+    assert (box.layout.display, control(stepper, "Whose luck").value) == (None, "green")
+    end = step(stepper)
+    press(stepper, "Was it luck?")
+    control(stepper, "Whose luck").value = stepper.game.state.winner
+    press(stepper, "Luckiest throw")
+    assert step(stepper) < end and box.layout.display is None
+    stepper.show_rule("T5")
+    assert box.layout.display == "none"
+    assert not list(parts(murmel.Stepper(game=game, chances="never"), ReviewBox))
 
 
 def test_the_throws_are_counted():
