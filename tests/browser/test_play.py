@@ -241,3 +241,17 @@ def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(
     with served(tmp_path / "next class", port=room.port) as other:
         phone.goto(other.link)
         button(phone, "Start the game").wait_for()
+
+
+def test_a_look_back_brings_the_board_into_sight_on_a_phone(home, visit, tmp_path):
+    page = visit(home, PHONE | {"viewport": {"width": 390, "height": 600}})
+    put(page, murmel.Game(3).play())
+    expect(button(page, "Was it luck?")).to_be_in_viewport(ratio=1)
+    button(page, "Was it luck?").tap()
+    page.locator(".murmel-review figure").scroll_into_view_if_needed()
+    button(page, "Luckiest throw").tap()
+    expect(page.get_by_role("heading", name="Looking back")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator(".murmel-past")).to_be_in_viewport(ratio=0.9)
+    assert fits(page) and serious_findings(page, axe_source(tmp_path)) == []
+    button(page, "Back to the end").tap()
+    page.get_by_role("heading", name="Yellow wins!").wait_for()

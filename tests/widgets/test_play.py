@@ -9,10 +9,12 @@ import pytest
 
 import murmel
 from murmel.chance.simulation.strategies import BUILT_IN
+from murmel.draw.narration import describe
 from murmel.game.play import Choice
 from murmel.game.saved import game_json, parse_saved
 from murmel.widgets import browser
 from murmel.widgets.play.play import Play
+from murmel.widgets.stepper.review import ReviewBox
 from murmel.widgets.stepper.screen import Screen
 from tests.operating import control, from_browser, parts, press, text_of
 
@@ -234,3 +236,24 @@ def test_a_damaged_game_gives_a_notice_and_a_fresh_start(damaged):
     assert is_shown(child.form) and child.kept == ""
     press(child.widget, "Start the game")
     assert "Tap Throw" in child.words and child.widget.notice == ""
+
+
+def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():
+    child = Child(kept(until=lambda state: state.phase == "race", seed=1))
+    review = next(parts(child.widget, ReviewBox))
+    assert not is_shown(review)
+    child.play_to_the_end()
+    end, game = child.screen.value, child.game
+    assert is_shown(review)
+    press(child.widget, "Was it luck?")
+    press(child.widget, "Luckiest throw")
+    throws = int(re.search(rf"Looking back: throw (\d+) of {game.throws}", child.words)[1])
+    state = next(x for n, x in enumerate(game.states) if game.branch(n).throws == throws)
+    assert html.escape(describe(state.position)) in child.screen.value
+    child.tap()
+    assert child.game.moves == game.moves and "Looking back" in child.words
+    assert not is_shown(control(child.widget, "Play again"))
+    press(child.widget, "Back to the end")
+    assert child.screen.value == end and not is_shown(control(child.widget, "Back to the end"))
+    press(child.widget, "Play again")
+    assert not is_shown(review)

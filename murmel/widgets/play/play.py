@@ -16,6 +16,7 @@ from murmel.widgets.panel import Panel, row, set_class, set_visible
 from murmel.widgets.play import table
 from murmel.widgets.play.form import Form
 from murmel.widgets.play.match import Match, resumed
+from murmel.widgets.stepper.review import ReviewBox
 from murmel.widgets.stepper.screen import Screen
 
 # Milliseconds for which an event is on show: as a rule, and for a child who is in a hurry.
@@ -42,7 +43,8 @@ class Play(Panel):
         link = [widgets.HTML(tag("a", escape(_("Step by step")), href=steps))] if steps else []
         start = self._button(_("Start the game"), self._start, primary=True)
         self._form = Form(start, self._back, *link)
-        self._end = widgets.VBox([row(self._again, self._to_the_end)])
+        self._review = ReviewBox(self._wiring, self._look_back)
+        self._end = widgets.VBox([row(self._again, self._to_the_end), self._review])
         tools = row(self._button(_("New game"), self._ask), self._faster, *link)
         self._table = widgets.Box(
             [
@@ -132,6 +134,7 @@ class Play(Panel):
             self._show(table.ending(match))
         else:
             self._show(table.playing(match), 0 if match.asks else self._pace())
+        self._review.offer(match.game if match.has_ended else None, match.people)
         set_class(self._table, "murmel-ended", match.has_ended)
         set_visible(self._end, match.has_ended)
         set_visible(self._faster, not match.has_ended)

@@ -64,7 +64,7 @@ def test_a_job_that_never_rests_holds_up_no_other_page(server):
 
 
 def test_one_pages_fault_ends_neither_another_nor_the_server(server):
-    odd, other = server.pupil().open("/?view=odd"), server.pupil().open()
+    odd, other = server.pupil().open("/?view=odd"), server.pupil().open("/?view=game")
     odd.press("Fault")
     odd.press("Exit")
     assert "kernelId" not in odd.browser.get("/?view=broken").text
