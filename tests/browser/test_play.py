@@ -55,7 +55,7 @@ def put(page, game, players=PLAYERS):
     name = "murmel-game-" + page.locator("[data-class]").get_attribute("data-class")
     page.evaluate("([name, text]) => localStorage.setItem(name, text)", [name, text])
     page.reload()
-    page.locator(".murmel-play-board, .murmel-play .murmel-error").wait_for()
+    page.locator(".murmel-play[lang] :is(.murmel-play-board, .murmel-error)").wait_for()
 
 
 def game_of(page):
@@ -101,7 +101,7 @@ def test_a_whole_game_takes_one_tap_for_each_of_the_childs_throws_and_choices(ho
         spot = place(ring) if ring.count() else place(other, (0.2, 0.8)[taps % 2])
         if math.dist(spot, last) < 50:
             page.wait_for_timeout(450)  # or it would be a double tap
-        page.touchscreen.tap(*(last := spot))
+        page.locator("body").tap(position=dict(zip("xy", last := spot, strict=True)))
         until(lambda moves=moves: len(game_of(page).moves) > moves)
     game = game_of(page)
     assert game.state.is_over and taps == sum(x.turn == "red" for x in game.states[:-1])
@@ -237,6 +237,7 @@ def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(
         expect(phone.get_by_text("has lost touch")).to_be_hidden()
         phone.locator(".murmel-play-choices button").first.tap()
         until(lambda: len(game_of(phone).moves) > len(game.moves))
+        phone.goto("about:blank")  # or it would reload by itself when the next class starts
 
     with served(tmp_path / "next class", port=room.port) as other:
         phone.goto(other.link)

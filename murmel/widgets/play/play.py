@@ -66,14 +66,15 @@ class Play(Panel):
         if self._is_greeted:
             return
         self._is_greeted = True
+        match = None
         try:
-            if kept:
-                return self._begin(resumed(kept))
-        except Exception:
-            self._keep("")  # or each reload would tell of it again
-            self._ask()
-            raise
-        self._ask()
+            match = resumed(kept) if kept else None
+        finally:
+            if match:
+                self._begin(match)
+            else:
+                self._keep("")  # or each reload would tell of a damaged game again
+                self._ask()
 
     def _ask(self) -> None:
         self._moment += 1  # the game waits: what it has begun comes too late

@@ -142,8 +142,9 @@ const murmel = {
   }
   pulse();
 
+  // The game is blank until Python has answered its greeting, so it counts as waiting until then.
   new MutationObserver((_changes, watcher) => {
-    if (!document.querySelector("#murmel-page .murmel[lang]")) return;
+    if (!document.querySelector(`#murmel-page .murmel[lang] ${isGame ? "[data-kept]" : ""}`)) return;
     waiting.hidden = true;
     watcher.disconnect();
     obey(last?.order);
