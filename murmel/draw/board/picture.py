@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from murmel.draw.board import layout
 from murmel.draw.board.layout import BOARD, HEIGHT, STACK_FOOT, WIDTH, Piece, centre, stack_x
@@ -35,7 +36,7 @@ def board_svg(
         tag("rect", width=WIDTH, height=HEIGHT, rx=22, fill=CARD),
         scenery(edition, language()),
         _sticks(throw),
-        _stands(position),
+        _stands(position, event),
         *(_piece(piece, position, event) for piece in pieces),
         *(_name(position, colour, names) for colour in COLOURS),
         _ban(position, event) if isinstance(event, events.Forbidden) else "",
@@ -47,10 +48,18 @@ def board_svg(
 
 
 def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
-    picture, marmot = lettered(piece.kind, piece.colour), piece.kind == "marmot"
-    if marmot and piece.colour not in position.setup.marmots:
+    is_marmot = piece.kind == "marmot"
+    is_sick = is_marmot and piece.colour not in position.setup.marmots
+    is_lit = is_marmot and piece.colour is (position.winner or position.turn)
+    return _drawn(piece, is_sick, is_lit, points(_way(piece, position, event)), language())
+
+
+@lru_cache(maxsize=1024)  # from one step to the next, most pieces stay as they are
+def _drawn(piece: Piece, is_sick: bool, is_lit: bool, way: str, _language: str) -> str:
+    picture = lettered(piece.kind, piece.colour)
+    if is_sick:
         picture = tag("g", picture, opacity=0.45)
-    if marmot and piece.colour is (position.winner or position.turn):
+    if is_lit:
         picture = tag("circle", r=56, fill=PAPER, stroke=INK, stroke_width=4) + picture
     return placed(
         picture,
@@ -60,7 +69,7 @@ def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
         data_piece=f"{piece.kind}-{piece.colour}",
         data_area=piece.area,
         data_index=piece.place,
-        data_via=points(_way(piece, position, event)) or None,
+        data_via=way or None,
     )
 
 
@@ -103,6 +112,7 @@ def _sticks(throw: Throw | None) -> str:
     return "".join(parts)
 
 
+@lru_cache(maxsize=64)
 def _stick(name: str, face: Face | None, y: float) -> str:
     left = BOARD + 30
     look = {"fill": STICK_FILL[name], "stroke": INK, "stroke_width": 3}
@@ -128,12 +138,24 @@ def _stick(name: str, face: Face | None, y: float) -> str:
     return "".join(parts)
 
 
-def _stands(position: Position) -> str:
+def _throws_left(position: Position, event: events.Event | None) -> int:
+    """A position counts the throws of a turn between them. One that lies on the table is used."""
+    match event:
+        case None | events.TurnPassed() | events.ThrowsAgain():
+            return position.tries
+        case events.FailedTry(tries_left=left):
+            return left
+        case events.Thrown(throw=throw) if not throw.wand:
+            return position.tries - 1
+    return 0
+
+
+def _stands(position: Position, event: events.Event | None) -> str:
     """Under each stack, the marmot that carries it. The magic apple shows tries instead."""
     if position.scene is ROLL:
         if position.phase is OVER:
             return ""
-        tries = _("Throws left: {n}", n=position.tries)
+        tries = _("Throws left: {n}", n=_throws_left(position, event))
         marmot = placed(lettered("marmot", position.turn), SIDE, 380, 150)
         return marmot + fitted(tries, SIDE, 490, 24, 210, font_weight="bold")
     parts = [fitted(_("Stacks"), SIDE, 212, 20, 210)]
