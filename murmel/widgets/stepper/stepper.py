@@ -1,6 +1,6 @@
 """A whole game on screen, one event at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -124,7 +124,7 @@ class Stepper(Panel):
         self._narration = Text().add_class("murmel-narration")
         self._phases, self._timeline = (widgets.HTML().add_class("murmel-strip") for _n in "12")
         self._odds = Odds().add_class("murmel-odds")
-        self._review = ReviewBox(self._wiring, self._visit)
+        self._review = ReviewBox(self._wiring._replace(attempt=self._work_on_review), self._visit)
         self._play_button = self._button(_("Play"), self._play_or_pause)
         self._slider = widgets.IntSlider(description=_("Step")).add_class("murmel-steps")
         self._games = Shelf()
@@ -427,6 +427,11 @@ class Stepper(Panel):
         if story.state.is_over and story.at_rest and story.moves and self._review in self.children:
             self._review.offer(self.game, self._people())
             self._reveal(".murmel-review > button")
+
+    def _work_on_review(self, work: Callable[[], object]) -> None:
+        """The review grows under the board, and must not do so out of sight."""
+        self._attempt(work)
+        self._reveal(".murmel-review")
 
     def _pace(self) -> int:
         """Milliseconds until the browser asks for the next step; 0 for never."""
