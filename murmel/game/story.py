@@ -124,9 +124,6 @@ class Story:
         later = range(self.step, self.last_step)
         return next((n + 1 for n in later if isinstance(self._events[n], kinds)), later.stop)
 
-    def go_on_to(self, *kinds: type[events.Event]) -> None:
-        self.go_to(self.next_step_with(*kinds))
-
     def play(self, move: Move) -> "Story":
         """Make a move here. If that changes what was already seen, the result is a new branch."""
         if self._game.moves[self.moves : self.moves + 1] == (move,):

@@ -13,18 +13,17 @@ from murmel.draw.board.svg import tag
 from murmel.draw.board.timeline import timeline_svg
 from murmel.draw.narration import name_of
 from murmel.draw.rule_book import RULES, rule_title
-from murmel.files import free_path, write_bytes
 from murmel.game import events
 from murmel.game.examples import rule_example
 from murmel.game.names import Colour, Phase
 from murmel.game.record import Game, Move
-from murmel.game.saved import PERSON, Players, game_json, parse_saved
+from murmel.game.saved import PERSON, Players, parse_saved
 from murmel.game.setup import Setup
 from murmel.game.story import Slow, Story
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, language, listing, ngettext, pick
 from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
-from murmel.widgets.stepper import desk
+from murmel.widgets.stepper import desk, keeping
 from murmel.widgets.stepper.drawers import Drawers
 from murmel.widgets.stepper.hand import Hand
 from murmel.widgets.stepper.odds import Odds
@@ -33,7 +32,6 @@ from murmel.widgets.stepper.screen import Screen
 from murmel.widgets.stepper.setup_form import SetupForm
 from murmel.widgets.stepper.shelf import Shelf, players_of, strategies_of
 
-FILE_NAME = "murmel-game.json"
 AT_ONCE = 1  # milliseconds between the pieces of a leap
 
 
@@ -168,13 +166,13 @@ class Stepper(Panel):
         )
         told = [self._narration, self._hand, self._below, self._frame]
         beside = widgets.VBox([steps, leaps, *told, self._return, self._games])
-        keeping = row(
+        file_buttons = row(
             *([self._button(_("Save"), lambda: answer(self._save))] if files else []),
             self._button(_("Download"), lambda: answer(self._download_game)),
             self._upload(_("Open a saved game"), ".json", lambda f: answer(lambda: self._load(f))),
             Text(_("Files over 10 MB do not arrive; a saved game is far smaller."), small=True),
         )
-        forms = {_("Set up a game"): self._form, _("Save or open a game"): keeping}
+        forms = {_("Set up a game"): self._form, _("Save or open a game"): file_buttons}
         self._drawers = Drawers(forms, self._reveal)
         answer = self._drawers.answer
         # Nothing grows over the slider, Next, or the box that makes it grow, unless it is unfolded.
@@ -364,24 +362,10 @@ class Stepper(Panel):
         self.show_rule(rule)
 
     def _save(self) -> str:
-        path = free_path(FILE_NAME)
-        write_bytes(path, self._file())
-        said = _("Saved as {path}.", path=path.absolute())
-        return f"{said} {self._left_out()}".strip()
+        return keeping.save(self._story, self._games.players(self._story))
 
     def _download_game(self) -> str:
-        self._download(FILE_NAME, self._file())
-        said = _("The browser saves the game as {name}.", name=FILE_NAME)
-        return f"{said} {self._left_out()}".strip()
-
-    def _file(self) -> bytes:
-        """The game on screen: a throw that was taken back is no part of it."""
-        return game_json(self.game, self._games.players(self._story), self._story.real_sticks)
-
-    def _left_out(self) -> str:
-        if self._story.in_the_past:
-            return _("The file ends here: the moves that you went back over are not in it.")
-        return ""
+        return keeping.hand_over(self._story, self._games.players(self._story), self._download)
 
     def _load(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():

@@ -8,7 +8,7 @@ import murmel
 from murmel.chance.simulation.strategies import BUILT_IN, greedy
 from murmel.draw.rule_book import RULES
 from murmel.widgets.stepper.review import ReviewBox
-from tests.operating import control, downloads, from_browser, parts, press, text_of, upload
+from tests.operating import control, downloads, from_browser, parts, press, restart, text_of, upload
 from tests.places import DATA
 from tests.positions import classic
 
@@ -453,3 +453,13 @@ def test_a_stepper_loads_none_of_the_large_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").split()
     assert "murmel.widgets.stepper.stepper" in loaded
     assert not {"matplotlib", "pandas", "scipy", "numba"} & set(loaded)
+
+
+def test_a_lesson_keeps_the_real_game_and_not_a_rules_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stepper = murmel.lesson(1).show("game")
+    control(stepper, "We throw real sticks").value = True
+    enter(stepper, 1, 2)
+    control(stepper, "Show me this rule").value = "T5"
+    again = restart(1).show("game")
+    assert again.game.moves == ((1, 2),) and control(again, "We throw real sticks").value
