@@ -1,6 +1,7 @@
 """The stepper in a real JupyterLab."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -8,8 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 import murmel
+from murmel.widgets.stepper.screen import Screen
 from tests.browser.driving import PATIENCE, command, jupyterlab, run_all
-from tests.operating import control, press
+from tests.operating import control, parts, press
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -48,8 +50,17 @@ def test_a_game_is_played_to_its_end(page):
     control(here, "Step").value = len(events)
     expect(narration(page)).to_have_text(here.narration)
     expect(page.locator("[data-lit]")).to_have_attribute("data-lit", "over")
-    button(page, "Back").click()
-    press(here, "Back")
+    for _step in range(25):  # the script changes the board piece by piece, and must lose none
+        button(page, "Back").click()
+        press(here, "Back")
+        drawn = re.findall(
+            r'transform="([^"]*)" data-piece="(.*?)"', next(parts(here, Screen)).value
+        )
+        page.wait_for_function(
+            """drawn => String(drawn) === String([...document.querySelectorAll("[data-piece]")].map(
+                (piece) => [piece.getAttribute("transform"), piece.dataset.piece]))""",
+            arg=[list(piece) for piece in drawn],
+        )
     expect(narration(page)).to_have_text(here.narration)
 
 
