@@ -102,7 +102,7 @@ def opening(room: Served, browsers: list[Browser]) -> None:
 def tap(pad: Page, pips: int, count: int) -> None:
     """Until the pad shows it."""
     assert pad.browser.send_taps(pad.tap(str(pips))).status == 200
-    while not any(f"{count} throw" in str(state.get("value")) for state in pad.widgets.values()):
+    while not any(f"{count:,} throw" in str(x.get("value")) for x in pad.widgets.values()):
         pad.listen()
 
 
@@ -129,7 +129,7 @@ def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
         while "is thinking" in scene():
             page.listen()
 
-    game = murmel.Game(chance.randrange(10**9))
+    game = murmel.Game(chance.randrange(10**9)).play(limit=22)  # no expert thinks in the harvest
     players = dict.fromkeys(game.state.setup.marmots, "expert") | {"red": "person"}
     stage, mailbox = part("murmel-screen", 0), part("murmel-screen", -2)
     post(part("murmel-keeper", 1), kept=game_json(game, players).decode())
@@ -139,9 +139,9 @@ def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
         if "data-choice" in scene():
             yield "tap", timed(partial(post, mailbox, moment=moment, choice=0))[0]
         else:
-            post(mailbox, moment=moment)
+            asking = timed(partial(post, mailbox, moment=moment))[0]
             if "is thinking" in scene():
-                yield "choice", timed(think)[0]
+                yield "choice", asking + timed(think)[0]
 
 
 def clicking(room: Served, browsers: list[Browser], view: str, pupil: Any, taps: Page) -> Any:

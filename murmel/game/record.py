@@ -14,7 +14,7 @@ from murmel.game.names import COLOURS, HARVEST, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.play import Choice
 from murmel.game.state import State, new_game
 from murmel.game.streams import Stream
-from murmel.text import MurmelError, _, number, pick, whole_number
+from murmel.text import MurmelError, _, brief, number, pick, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -196,6 +196,17 @@ class Game:
         state = self.state
         in_mid_throw = state.events[-1] if state.choices() else None
         return board_svg(state.position, state.last_throw, self.names, event=in_mid_throw)
+
+
+def check_game(game: Game) -> Game:
+    if not isinstance(game, Game):
+        raise MurmelError(
+            _(
+                "game: {given} is not a Game. Use Game(), replay() or load_game().",
+                given=brief(game),
+            )
+        )
+    return game
 
 
 def _no_strategy(place: str, example: str) -> MurmelError:

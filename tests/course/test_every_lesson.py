@@ -22,7 +22,6 @@ from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
 from murmel.course.views.lesson import checked
 from murmel.course.views.questions import as_html
 from murmel.course.worksheets import worksheet_pdf
-from murmel.widgets.stepper.review import ReviewBox
 from tests.operating import answer, control, parts, press, run_cells, text_of
 
 pytestmark = pytest.mark.parametrize("number", lesson_paths(), ids="{:02}".format)
@@ -190,9 +189,8 @@ def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_opera
 def operate(view):
     """Change each control and press each button once. A fault in a callback is raised."""
     done = 0
-    hidden = {part for review in parts(view, ReviewBox) for part in parts(review)}  # until the end
     for part in list(parts(view)):
-        if getattr(part, "disabled", False) or part in hidden:
+        if getattr(part, "disabled", False):
             continue
         if isinstance(part, ipywidgets.Button):
             part.click()

@@ -19,7 +19,7 @@ from murmel.chance.simulation.runs import RunPlan
 from murmel.chance.win_chances import throws_left, winners
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
-from murmel.game.record import Game
+from murmel.game.record import Game, check_game
 from murmel.game.state import State
 from murmel.game.streams import SAMPLES, as_seed, stream_key
 from murmel.text import MurmelError, _, brief, pick
@@ -190,17 +190,6 @@ class Review:
 
 def _largest(amounts: Mapping[Any, float]) -> Any:
     return max((key for key in amounts if amounts[key] > 0), key=amounts.__getitem__, default=None)
-
-
-def check_game(game: Game) -> Game:
-    if not isinstance(game, Game):
-        raise MurmelError(
-            _(
-                "game: {given} is not a Game. Use Game(), replay() or load_game().",
-                given=brief(game),
-            )
-        )
-    return game
 
 
 def review(

@@ -24,7 +24,7 @@ from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 
 WARM_UP_GAMES, PRACTICE_SEED = 3, 1
 ON_CHART, MOST_KEPT = 6, 100
@@ -119,7 +119,7 @@ class Arena(Panel):
             button.disabled = not enabled
 
     def _play(self, games: int, seed: int | None) -> None:
-        self._bar.value, self._bar.max = 0, games
+        set_range(self._bar, 0, games)
         set_visible(self._bar, True)
         strategy = as_strategy(self._strategy)
 

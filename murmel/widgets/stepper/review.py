@@ -39,7 +39,7 @@ class ReviewBox(widgets.VBox):
         super().__init__([self._ask, self._job.view, self._result])
         self.add_class("murmel-review")
         wiring.watch([self._whose], self._draw)
-        set_visible(self, False)
+        self._show_parts()
 
     def offer(self, game: Game | None, people: Sequence[Colour] = ()) -> None:
         """Offer to review this finished game, or none. The same game again changes nothing."""
@@ -47,7 +47,6 @@ class ReviewBox(widgets.VBox):
             return
         self._game, self._review = game and game.branch(), None
         self._job.drop()
-        set_visible(self, game is not None)
         self._show_parts()
         if game:
             marmots = sorted(game.state.setup.marmots, key=lambda colour: colour not in people)
@@ -58,8 +57,8 @@ class ReviewBox(widgets.VBox):
     def _start(self) -> None:
         from murmel.chance.best_play.review import Review, appraisals
 
-        game = self._game
-        assert game
+        if not (game := self._game):
+            return
         found: list[Appraisal] = []
 
         def steps() -> Iterator[int]:
@@ -75,13 +74,15 @@ class ReviewBox(widgets.VBox):
         self._job.start(steps(), len(game.states), finish)
 
     def _show_parts(self) -> None:
+        set_visible(self, self._game is not None)
         set_visible(self._ask, self._review is None)
         set_visible(self._result, self._review is not None)
 
     def _draw(self) -> None:
         from murmel.draw.charts.review import review_chart
 
-        assert self._review
+        if not self._review:
+            return
         self._account = mine = verdict.account_of(self._review, self._whose.value)
         self._moves = (mine.luckiest, mine.unluckiest, mine.costliest)
         for button, move in zip(self._moments, self._moves, strict=True):
@@ -95,8 +96,8 @@ class ReviewBox(widgets.VBox):
 
     def _visit(self, moment: int) -> None:
         """A throw is shown as it fell, and a choice while it was still open."""
-        move = self._moves[moment]
-        assert move
+        if not (self._review and (move := self._moves[moment])):
+            return
         self._told.show(verdict.moment(self._account, move))
         self._go_to_move(move - isinstance(self._account.game.moves[move - 1], Choice))
 

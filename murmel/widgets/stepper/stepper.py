@@ -16,12 +16,12 @@ from murmel.draw.rule_book import RULES, rule_title
 from murmel.game import events
 from murmel.game.examples import rule_example
 from murmel.game.names import Colour, Phase
-from murmel.game.record import Game, Move
+from murmel.game.record import Game, Move, check_game
 from murmel.game.saved import PERSON, Players, parse_saved
 from murmel.game.setup import Setup
 from murmel.game.story import Slow, Story
 from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, brief, language, listing, ngettext, pick
+from murmel.text import MurmelError, _, language, listing, ngettext, pick
 from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 from murmel.widgets.stepper import desk, keeping
 from murmel.widgets.stepper.drawers import Drawers
@@ -74,7 +74,7 @@ class Stepper(Panel):
             game = Game(seed, **new_game_arguments)
         elif seed is not None or new_game_arguments:
             raise MurmelError(_("A game brings its own seed and set-up. Give it alone."))
-        chosen = players_of(_checked(game), players)
+        chosen = players_of(check_game(game), players)
         super().__init__()
         self._moment = 0
         self._playing = False
@@ -102,7 +102,7 @@ class Stepper(Panel):
 
     def show_game(self, game: Game) -> None:
         """Show another game from its start. The one before stays in the list of games."""
-        self._start(game, players_of(_checked(game)), self._own.real_sticks)
+        self._start(game, players_of(check_game(game)), self._own.real_sticks)
         self._show_table()
 
     def show_rule(self, rule: str) -> None:
@@ -427,14 +427,3 @@ class Stepper(Panel):
 @lru_cache(maxsize=16)
 def _phases_svg(setup: Setup, phase: Phase, _language: str) -> str:
     return phase_graph_svg(setup, phase)
-
-
-def _checked(game: Game) -> Game:
-    if not isinstance(game, Game):
-        raise MurmelError(
-            _(
-                "game: {given} is not a Game. Use Game(), replay() or load_game().",
-                given=brief(game),
-            )
-        )
-    return game
