@@ -141,10 +141,10 @@ def throws_left(*states: State, seed: int = 0) -> float:
     return float(player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))["throws"].mean())
 
 
-def winners(plan: RunPlan, playouts: int) -> NDArray[np.int8]:
+def winners(plan: RunPlan, playouts: int, asked: int = MOST_ASKED) -> NDArray[np.int8]:
     """Each playout's winner, by seat. Each way to finish an open throw gets its share of them."""
     won, first, so_far = np.empty(playouts, np.int8), 0, Fraction(0)
-    for end, chance in _ends_by(plan, min(playouts, MOST_ASKED)):
+    for end, chance in _ends_by(plan, min(playouts, asked)):
         so_far += chance
         numbers = range(first, round(so_far * playouts))
         for part, rows in batches(plan._replace(start=end), len(numbers), cores=1, first=first):

@@ -30,8 +30,11 @@ def verdict(account: "Account") -> str:
         return _("{who}, your game is not over yet.", who=who)
     has_won = account.colour in game.state.winners
     causes = {"luck": account.luck, "own": own, "others": account.others}
-    toward = {name: x.size if has_won else -x.size for name, x in causes.items() if x.exceeds()}
-    cause = max(toward, key=toward.__getitem__) if max(toward.values(), default=0) > 0 else ""
+    toward = {name: x.size if has_won else -x.size for name, x in causes.items()}
+    cause, second, _third = sorted(toward, key=toward.__getitem__, reverse=True)
+    lead = toward[cause] - toward[second]
+    if not causes[cause].exceeds() or lead <= causes[cause].margin + causes[second].margin:
+        cause = ""
     chief = {
         (True, "luck"): _("{who}, you won mostly by luck"),
         (True, "own"): _("{who}, you won mostly by your own good choices"),
@@ -48,7 +51,9 @@ def verdict(account: "Account") -> str:
         return _("{chief}, and all in all your own choices made no clear difference.", chief=chief)
     if own.size > 0:
         helped = _("{chief}, and your own choices helped too.", chief=chief)
-        return helped if has_won else _("{chief}, although you chose well.", chief=chief)
+        return (
+            helped if has_won else _("{chief}, although your own choices helped you.", chief=chief)
+        )
     hurt = _("{chief}, and your own choices cost you chances too.", chief=chief)
     return (
         _("{chief}, although your own choices cost you chances.", chief=chief) if has_won else hurt
@@ -56,22 +61,30 @@ def verdict(account: "Account") -> str:
 
 
 def causes(account: "Account") -> dict[str, "Amount"]:
-    is_team = account.game.state.setup.teams
     return {
         _("Throws"): account.luck,
-        _("Your team's choices") if is_team else _("Your choices"): account.own,
+        _("Your choices"): account.own,
         _("Others' choices"): account.others,
     }
 
 
+def points(account: "Account") -> list[int]:
+    """The start, the three causes and the end, in 100. Luck takes up the rounding."""
+    parts = (account.chances[0], account.own.size, account.others.size, account.chances[-1])
+    start, own, others, end = (round(100 * part) for part in parts)
+    return [start, end - start - own - others, own, others, end]
+
+
 def sums(account: "Account") -> str:
+    start, luck, own, others, end = points(account)
     return _(
-        "At the start you would win {start} of 100 such games. The throws changed that by {luck}, "
-        "your choices by {own}, and the others' choices by {others}.",
-        start=number(100 * account.chances[0]),
-        luck=signed(account.luck.size),
-        own=signed(account.own.size),
-        others=signed(account.others.size),
+        "Your wins in 100 such games: {start} at the start, {luck} by the throws, {own} by your "
+        "choices, and {others} by the others' choices. That makes {end}.",
+        start=start,
+        luck=signed(luck / 100),
+        own=signed(own / 100),
+        others=signed(others / 100),
+        end=end,
     )
 
 
@@ -100,7 +113,7 @@ def moment(account: "Account", move: int) -> str:
             n=account.throws[move],
             made=choice_label(made, position, game.names),
             better=choice_label(better, position, game.names),
-            more=number(100 * cost, 0 if cost >= 0.02 else 1 if cost >= 0.001 else 3),
+            more=number(100 * cost),
         )
     return _(
         "Throw {n}: {throw} Before it you would win {before} of 100 such games, and after it "
@@ -118,4 +131,5 @@ def review_text(review: "Review") -> str:
         for c, start in review.start.items()
     ]
     table = in_columns([[_("Wins in 100"), _("Start"), _("Luck"), _("Skill")], *rows])
-    return f"{table}\n{method(review, max(review.margin.values()))}"
+    notes = [_("For a team, add the partners' rows.")] * review._game.state.setup.teams
+    return "\n".join([table, method(review, max(review.margin.values())), *notes])

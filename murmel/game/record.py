@@ -191,11 +191,9 @@ class Game:
         return _("Throws so far: {n}", n=number(self._throws)) + f"\n{self.state!r}"
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board.picture import board_svg
+        from murmel.draw.board.picture import state_svg
 
-        state = self.state
-        in_mid_throw = state.events[-1] if state.choices() else None
-        return board_svg(state.position, state.last_throw, self.names, event=in_mid_throw)
+        return state_svg(self.state, self.names)
 
 
 def check_game(game: Game) -> Game:
@@ -213,7 +211,7 @@ def _no_strategy(place: str, example: str) -> MurmelError:
     return MurmelError(
         _(
             "{place}: use a function (state, rng) -> choice, as in {example}. For a game with a "
-            "greedy player, use {other}.",
+            "greedy or expert player, use {other}.",
             place=place,
             example=example,
             other="murmel.replay(seed, 0, {'red': 'greedy'})",

@@ -221,10 +221,9 @@ class State:
         return describe(self._position, self.choices())
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board.picture import board_svg
+        from murmel.draw.board.picture import state_svg
 
-        in_mid_throw = self._events[-1] if self._question else None
-        return board_svg(self._position, self._throw, event=in_mid_throw)
+        return state_svg(self)
 
 
 def new_game(

@@ -77,6 +77,10 @@ class Story:
         return self.moves < self._seen
 
     @property
+    def was_seen_to_its_end(self) -> bool:
+        return self._seen > 0 and self._states[self._seen].is_over
+
+    @property
     def awaits_entry(self) -> bool:
         """Whether nothing more can be told until somebody enters a real throw or choice."""
         return self.real_sticks and self.step == self.last_step and not self.state.is_over

@@ -79,7 +79,7 @@ def test_a_design_with_a_mistake_is_not_tested_as_the_last_good_one(workshop):
     control(workshop, "Lap").value = 4
     press(workshop, TEST)
     assert "mean throws" not in text_of(workshop)
-    assert notices(workshop).count("lap: 4 is not possible") >= 2
+    assert notices(workshop).count("“Lap”: 4 is not possible") >= 2
 
 
 def test_an_endless_design_is_stopped_with_the_reason(tmp_path, monkeypatch):

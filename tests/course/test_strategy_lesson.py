@@ -88,14 +88,11 @@ def test_the_verdict_goes_by_the_interval(interval, said):
 
 
 def test_the_mark_to_beat_is_what_the_expert_wins_in_the_practice_games(short_runs):
-    """nbval holds the check's output to a real tournament."""
-    notebook = source_of(10).path.read_text(encoding="utf-8")
-    (checked,) = re.findall(r'"expert_wins = (\d+)', notebook)
-    assert re.findall(r"expert_wins=(\d+)", notebook) == [checked, checked]
-    assert int(checked) >= 0.45 * 300
-    view = murmel.lesson(10).show("arena", strategy(), expert_wins=int(checked))
+    """The lesson's check holds that fact to a real tournament."""
+    wins = source_of(10).facts["expert_wins"]
+    view = murmel.lesson(10).show("arena", strategy())
     press(view, PRACTICE)
-    assert f"The expert</th><td>300</td><td>{checked}" in text_of(view)
+    assert f"The expert</th><td>300</td><td>{wins}" in text_of(view) and wins >= 0.45 * 300
 
 
 def test_the_mean_of_the_best():

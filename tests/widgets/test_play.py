@@ -13,7 +13,9 @@ from murmel.draw.narration import describe
 from murmel.game.play import Choice
 from murmel.game.saved import game_json, parse_saved
 from murmel.widgets import browser
+from murmel.widgets.play.match import Match
 from murmel.widgets.play.play import Play
+from murmel.widgets.play.table import looking_back
 from murmel.widgets.stepper.review import ReviewBox
 from murmel.widgets.stepper.screen import Screen
 from tests.operating import control, from_browser, parts, press, text_of
@@ -236,6 +238,12 @@ def test_a_damaged_game_gives_a_notice_and_a_fresh_start(damaged):
     assert is_shown(child.form) and child.kept == ""
     press(child.widget, "Start the game")
     assert "Tap Throw" in child.words and child.widget.notice == ""
+
+
+def test_a_look_back_at_a_choice_shows_its_throw_as_used():
+    game = murmel.Game(4, variant="magic_apple").play()
+    moves = next(n for n, state in enumerate(game.states) if state.choices())
+    assert "Throws left: 0" in looking_back(Match(game, {}), moves)
 
 
 def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():

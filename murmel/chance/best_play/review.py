@@ -16,10 +16,11 @@ from murmel.chance.chains.race import TooManyPositions, race_chances
 from murmel.chance.limits import check_games, most_games
 from murmel.chance.simulation.batches import has_kernel
 from murmel.chance.simulation.runs import RunPlan
+from murmel.chance.simulation.strategies import greedy
 from murmel.chance.win_chances import throws_left, winners
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
-from murmel.game.record import Game, check_game
+from murmel.game.record import Game, Strategy, check_game, random_choice
 from murmel.game.state import State
 from murmel.game.streams import SAMPLES, as_seed, stream_key
 from murmel.text import MurmelError, _, brief, pick
@@ -36,17 +37,10 @@ TOO_LONG = 10  # times as many, even with one playout in a group
 MARGIN = 2.02  # standard errors, for 95% with 40 groups
 CLEAR = 3  # standard errors, before a sum is named as the cause
 SURE = 4.5  # before a choice is called a mistake: a game has a hundred chances to be wrong
+SLIGHT = 0.005  # a cost that rounds to no win in 100
 ROUNDING = 1e-5  # of a solution
 
 Value = Any  # an array, by group and seat
-
-
-class Appraisal(NamedTuple):
-    """A state's value, and that after each open choice, if one was then made."""
-
-    value: Value
-    options: dict[Choice, Value]
-    playouts: int  # for each value that is not exact
 
 
 class Amount(NamedTuple):
@@ -68,8 +62,14 @@ class Mistake(NamedTuple):
     better: Choice
 
 
+class Appraisal(NamedTuple):
+    value: Value
+    playouts: int  # for each value that is not exact
+    mistake: Mistake | None = None  # if the choice that was then made is one
+
+
 class Account(NamedTuple):
-    """The game as one marmot, with its team, lived it. Moves count from 1."""
+    """The game as one marmot lived it. The chances are its team's. Moves count from 1."""
 
     game: Game
     colour: Colour
@@ -96,19 +96,15 @@ class Review:
         self._throws = [0, *accumulate(int(not chose) for chose in self._is_choice)]
         self.playouts = max(appraisal.playouts for appraisal in appraisals)
         self.exact = not self.playouts
-        self._mistakes = {
-            n + 1: mistake
-            for n, appraisal in enumerate(appraisals)
-            if appraisal.options and (mistake := self._mistake(n, appraisal.options))
-        }
+        self._mistakes = {n + 1: x.mistake for n, x in enumerate(appraisals) if x.mistake}
         playing = [colour for colour in COLOURS if colour in game.state.setup.marmots]
         luck, skill = (self._changes[self._is_choice == chose].sum(0) for chose in (False, True))
         self.start, self.luck, self.skill = (
-            {c: self._amount(total, [c]).size for c in playing}
+            {c: _amount(total, [c]).size for c in playing}
             for total in (self._values[0], luck, skill)
         )
         self.margin = {
-            c: max(self._amount(total, [c]).margin for total in (luck, skill)) for c in playing
+            c: max(_amount(total, [c]).margin for total in (luck, skill)) for c in playing
         }
 
     def to_frame(self) -> "pd.DataFrame":
@@ -144,48 +140,40 @@ class Review:
 
     def _account(self, colour: Colour) -> Account:
         team = self._game.state.setup.team(colour)
-        is_own = self._is_choice & np.array([mover in team for mover in self._movers], bool)
+        is_own = self._is_choice & np.array([mover is colour for mover in self._movers], bool)
         luck, own, others = (
-            self._amount(self._changes[moves].sum(0), team)
+            _amount(self._changes[moves].sum(0), team)
             for moves in (~self._is_choice, is_own, self._is_choice & ~is_own)
         )
         throws = {
             n + 1: change.size
             for n in np.flatnonzero(~self._is_choice).tolist()
-            if (change := self._amount(self._changes[n], team)).exceeds()
+            if (change := _amount(self._changes[n], team)).exceeds()
         }
         mistakes = {n: mistake for n, mistake in self._mistakes.items() if is_own[n - 1]}
         return Account(
             self._game,
             colour,
             self._throws,
-            [self._amount(value, team).size for value in self._values],
+            [_amount(value, team).size for value in self._values],
             luck,
             own,
             others,
             _largest(throws),
             _largest({n: -change for n, change in throws.items()}),
-            _largest({n: mistake.cost for n, mistake in mistakes.items()}),
+            _largest({n: mistake.cost - SLIGHT for n, mistake in mistakes.items()}),
             mistakes,
         )
-
-    def _mistake(self, n: int, options: Mapping[Choice, Value]) -> Mistake | None:
-        team, chosen = self._game.state.setup.team(self._movers[n]), self._values[n + 1]
-        costs = {choice: self._amount(value - chosen, team) for choice, value in options.items()}
-        # A few playouts can all agree by chance, and then their spread says nothing.
-        least = SURE / self.playouts if self.playouts else 0
-        better = _largest({c: x.size - least for c, x in costs.items() if x.exceeds(SURE)})
-        return Mistake(costs[better].size, better) if better else None
-
-    @staticmethod
-    def _amount(value: Value, team: Sequence[Colour]) -> Amount:
-        groups = value[:, [colour.seat for colour in team]].sum(1)
-        return Amount(float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5))
 
     def __repr__(self) -> str:
         from murmel.draw.verdict import review_text
 
         return review_text(self)
+
+
+def _amount(value: Value, team: Sequence[Colour]) -> Amount:
+    groups = value[:, [colour.seat for colour in team]].sum(1)
+    return Amount(float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5))
 
 
 def _largest(amounts: Mapping[Any, float]) -> Any:
@@ -246,23 +234,41 @@ def appraisals(
                 return _exactly(race_chances(state)), 0
             except TooManyPositions:
                 pass
-        # One throw's options meet the same throws, so that their differences show.
-        won = winners(RunPlan(state, stream_key(seed, throws[n], SAMPLES), {}), games)
-        return (won.reshape(-1, GROUPS, 1) == np.arange(len(COLOURS))).mean(0), games
+        return played_out(state, n), games
+
+    def played_out(state: State, n: int, player: Strategy = random_choice) -> Value:
+        """One throw's options meet the same throws, so that their differences show."""
+        players = dict.fromkeys(state.setup.marmots, player)
+        won = winners(RunPlan(state, stream_key(seed, throws[n], SAMPLES), players), games, GROUPS)
+        return (won.reshape(-1, GROUPS, 1) == np.arange(len(COLOURS))).mean(0)
+
+    def mistake(n: int, options: dict[Choice, Value], played: int) -> Mistake | None:
+        state, made = states[n], appraise(n + 1).value
+        team = state.setup.team(state.turn)
+        costs = {choice: _amount(value - made, team) for choice, value in options.items()}
+        least = played and SURE / played  # a few playouts can all agree by chance
+        better = _largest({c: x.size - least for c, x in costs.items() if x.exceeds(SURE)})
+        if better and played:  # what is best for random players can be bad advice for a child
+            advised, chosen = (
+                played_out(x, n, greedy) for x in (state.choose(better), states[n + 1])
+            )
+            if (gain := _amount(advised - chosen, team)).size <= gain.margin:
+                return None
+        return Mistake(costs[better].size, better) if better else None
 
     @cache
     def appraise(n: int) -> Appraisal:
         state = states[n]
         if n == len(moves) or not state.choices():
-            value, played = value_of(state, n)
-            return Appraisal(value, {}, played)
+            return Appraisal(*value_of(state, n))
         found = {
-            c: appraise(n + 1)[::2] if c == moves[n] else value_of(state.choose(c), n)
+            c: appraise(n + 1)[:2] if c == moves[n] else value_of(state.choose(c), n)
             for c in state.choices()
         }
-        values, played = zip(*found.values(), strict=True)
-        value = value_of(state, n)[0] if solution else np.mean(values, axis=0)
-        return Appraisal(value, dict(zip(found, values, strict=True)), max(played))
+        options = {choice: value for choice, (value, _played) in found.items()}
+        played = max(played for _value, played in found.values())
+        value = value_of(state, n)[0] if solution else np.mean(list(options.values()), axis=0)
+        return Appraisal(value, played, mistake(n, options, played))
 
     return map(appraise, range(len(states)))
 

@@ -57,12 +57,7 @@ class Solution:
     @property
     def strategy(self) -> Strategy:
         """The perfect player, for `simulate`, `tournament` or `Game.play`."""
-
-        def perfect(state: State, rng: Stream) -> Choice:
-            self._check(state.setup)
-            return max(state.choices(), key=lambda c: self._worth(state.choose(c), state.turn))
-
-        return perfect
+        return _Perfect(self)
 
     def _worth(self, state: State, me: Colour) -> float:
         if state.is_over:
@@ -102,6 +97,20 @@ class Solution:
             n=number(self.positions),
             chance=percent(self.chances(start)[start.turn], 2),
         )
+
+
+class _Perfect:
+    def __init__(self, solution: Solution) -> None:
+        self._solution, self.__name__ = solution, "perfect"
+
+    def __call__(self, state: State, rng: Stream) -> Choice:
+        self._solution._check(check_state(state).setup)
+        if not (choices := state.choices()):
+            raise MurmelError(state._what_is_legal())
+        return max(choices, key=lambda c: self._solution._worth(state.choose(c), state.turn))
+
+    def __repr__(self) -> str:
+        return self.__name__
 
 
 def solve(

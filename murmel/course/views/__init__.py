@@ -5,7 +5,7 @@ before them its `Place` if its first argument is named `place`.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -71,6 +71,7 @@ class Place(NamedTuple):
     context: Context
     drawer: "Drawer"  # for what the pupil enters
     starter: str  # the code that the lesson hands to its pupils
+    facts: Mapping[str, Any]  # the names of its cell `# Facts`
 
 
 def view(name: str, place: Place, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:

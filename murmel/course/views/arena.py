@@ -52,12 +52,7 @@ class Arena(Panel):
     """Each result is kept with the code that earned it."""
 
     def __init__(
-        self,
-        place: Place,
-        strategy: Any = None,
-        practice: int = 300,
-        final: int = 800,
-        expert_wins: int | None = None,
+        self, place: Place, strategy: Any = None, practice: int = 300, final: int = 800
     ) -> None:
         super().__init__()
         self._place, self._strategy, self._code = place, strategy, _code_of(strategy)
@@ -67,8 +62,8 @@ class Arena(Panel):
         set_visible(self._bar, False)
         practice, final = sizes((practice, final), "games")
         self._marks = []
-        if expert_wins is not None:  # given, as the expert needs a minute for the practice games
-            wins = whole_number(expert_wins, 0, practice, "expert_wins")
+        if "expert_wins" in place.facts:  # the expert needs a minute for the practice games
+            wins = whole_number(place.facts["expert_wins"], 0, practice, "expert_wins")
             self._marks = [Rate(_("The expert"), wins, practice, wilson(wins, practice), False)]
         practice, final = min(practice, most_games()), min(final, most_games())
         self._buttons = [

@@ -79,7 +79,7 @@ class Lesson:
     def _make(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> widgets.Widget:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
         starter = "\n".join(cell.text for cell in self._code if "teacher" not in cell.only)
-        place = Place(self._context, Drawer(sheet, name), starter)
+        place = Place(self._context, Drawer(sheet, name), starter, source.facts)
         card = source.cards.get(name.removesuffix(".result"))
         if name == "name":
             return Whose(sheet)

@@ -15,6 +15,7 @@ from murmel.game import events
 from murmel.game.names import COLOURS, OVER, ROLL, Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
+from murmel.game.state import State
 from murmel.game.sticks import Face, Throw
 from murmel.text import _, language
 
@@ -45,6 +46,14 @@ def board_svg(
         fitted(shortened(edition_note(edition), 120), WIDTH / 2, HEIGHT - 11, 15, WIDTH - 40),
     ]
     return picture("".join(parts), WIDTH, HEIGHT, _("The board"), describe(position, names=names))
+
+
+def state_svg(
+    state: State, names: Mapping[Colour, str] | None = None, choices: Sequence[Choice] = ()
+) -> str:
+    """While a choice is open, the throw is used up, which the position alone does not tell."""
+    event = state.events[-1] if state.choices() else None
+    return board_svg(state.position, state.last_throw, names, choices, event)
 
 
 def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:

@@ -38,9 +38,7 @@ def review_chart(review: "Review", colour: Colour) -> Drawing:
         if move
     ]
     causes = verdict.causes(mine)
-    sizes, margins = (
-        [100 * getattr(x, part) for x in causes.values()] for part in ("size", "margin")
-    )
+    sizes, margins = verdict.points(mine)[1:-1], [100 * cause.margin for cause in causes.values()]
 
     def marks(axes: Axes, bars: Axes | None = None) -> None:
         for name, account in lines.items():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from murmel.draw.board import art
-from murmel.draw.board.picture import board_svg
+from murmel.draw.board.picture import board_svg, state_svg
 from murmel.draw.board.scenery import lettered
 from murmel.draw.board.svg import shapes, tag
 from murmel.draw.narration import choice_label, narrate
@@ -76,23 +76,20 @@ def ending(match: Match) -> str:
     is_mine = match.people == [state.winner]
     cheer = _("You win!") if is_mine else _("{who} wins!", who=word(state.winner))
     return (
-        _part("board", board_svg(state.position, state.last_throw))
-        + _heading(state.winner, cheer)
-        + _story(match.told[-1:])
+        _part("board", state_svg(state)) + _heading(state.winner, cheer) + _story(match.told[-1:])
     )
 
 
 def looking_back(match: Match, moves: int) -> str:
-    """The position after so many moves. An open choice is ringed, and what was chosen is told."""
+    """The position after so many moves. An open choice is ringed."""
     states = match.game.states
     state, throws = states[moves], match.game.branch(moves).throws
-    news = news_of(state) + (news_of(states[moves + 1])[:1] if state.choices() else [])
     title = _("Looking back: throw {n} of {all}", n=throws, all=match.game.throws)
-    board = board_svg(state.position, state.last_throw, choices=state.choices())
+    board = state_svg(state, choices=state.choices())
     return (
         tag("div", board, class_="murmel-play-board murmel-past")
         + _heading(states[max(0, moves - 1)].turn, title)
-        + _story(news)
+        + _story(news_of(state))
     )
 
 

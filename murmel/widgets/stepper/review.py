@@ -27,6 +27,7 @@ class ReviewBox(widgets.VBox):
         self._wiring, self._go_to_move = wiring, go_to_move
         self._game: Game | None = None
         self._review: Review | None = None
+        self._last: tuple[object, Review | None] = (None, None)  # it outlasts a visit to a branch
         self._ask = wiring.button(_("Was it luck?"), self._start, primary=True)
         self._job = LongJob(wiring)
         self._whose = widgets.Dropdown(description=_("Whose luck"))
@@ -34,7 +35,7 @@ class ReviewBox(widgets.VBox):
         self._chart, self._method = Chart(), Text(small=True)
         labels = (_("Luckiest throw"), _("Unluckiest throw"), _("Costliest choice"))
         self._moments = [wiring.button(x, partial(self._visit, n)) for n, x in enumerate(labels)]
-        parts = [row(*self._moments), self._told, self._chart, self._method, self._whose]
+        parts = [row(*self._moments, self._whose), self._told, self._chart, self._method]
         self._result = widgets.VBox([self._verdict, *parts])
         super().__init__([self._ask, self._job.view, self._result])
         self.add_class("murmel-review")
@@ -45,7 +46,8 @@ class ReviewBox(widgets.VBox):
         """Offer to review this finished game, or none. The same game again changes nothing."""
         if _record(game) == _record(self._game):
             return
-        self._game, self._review = game and game.branch(), None
+        self._game = game and game.branch()
+        self._review = self._last[1] if self._last[0] == _record(game) else None
         self._job.drop()
         self._show_parts()
         if game:
@@ -53,6 +55,7 @@ class ReviewBox(widgets.VBox):
             with self._wiring.setting_controls():
                 self._whose.options = [(name_of(c, game.names), c) for c in marmots]
                 self._whose.value = marmots[0]
+            self._draw()
 
     def _start(self) -> None:
         from murmel.chance.best_play.review import Review, appraisals
@@ -69,6 +72,7 @@ class ReviewBox(widgets.VBox):
         def finish() -> None:
             if len(found) == len(game.states):
                 self._review = Review(game, found, is_solved=False)
+                self._last = _record(game), self._review
                 self._draw()
 
         self._job.start(steps(), len(game.states), finish)
@@ -79,10 +83,10 @@ class ReviewBox(widgets.VBox):
         set_visible(self._result, self._review is not None)
 
     def _draw(self) -> None:
-        from murmel.draw.charts.review import review_chart
-
         if not self._review:
             return
+        from murmel.draw.charts.review import review_chart
+
         self._account = mine = verdict.account_of(self._review, self._whose.value)
         self._moves = (mine.luckiest, mine.unluckiest, mine.costliest)
         for button, move in zip(self._moments, self._moves, strict=True):

@@ -58,7 +58,7 @@ class Stepper(Panel):
     """
 
     _story: Story  # on show
-    _own: Story  # the last on show that was no rule's example; the form is about this one
+    _own: Story  # the last on show that was no rule's example; the forms are about this one
 
     def __init__(
         self,
@@ -362,10 +362,10 @@ class Stepper(Panel):
         self.show_rule(rule)
 
     def _save(self) -> str:
-        return keeping.save(self._story, self._games.players(self._story))
+        return keeping.save(self._own, self._games.players(self._own))
 
     def _download_game(self) -> str:
-        return keeping.hand_over(self._story, self._games.players(self._story), self._download)
+        return keeping.hand_over(self._own, self._games.players(self._own), self._download)
 
     def _load(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():
@@ -406,11 +406,12 @@ class Stepper(Panel):
         self._offer_review()
 
     def _offer_review(self) -> None:
-        """It stays when the user goes back, until another game is shown."""
+        """It stays when the user goes back, and returns with its game."""
         story = self._story
-        if story.state.is_over and story.at_rest and story.moves and self._review in self.children:
-            self._review.offer(self.game, self._people())
-            self._reveal(".murmel-review > button")
+        if story.was_seen_to_its_end and self._review in self.children:
+            self._review.offer(story.as_seen(), self._people())
+            if story.step == story.last_step:
+                self._reveal(".murmel-review > button")
 
     def _work_on_review(self, work: Callable[[], object]) -> None:
         """The review grows under the board, and must not do so out of sight."""

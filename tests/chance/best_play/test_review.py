@@ -5,6 +5,7 @@ import pytest
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance import compiled
+from murmel.chance.best_play.review import Amount
 from murmel.draw import verdict
 from tests.positions import classic
 
@@ -164,7 +165,30 @@ def test_the_sentence_tells_the_childs_choices_from_the_rivals(solution):
     assert any(x.startswith("Ann, you lost mostly by your own choices") for x in anns)
     assert any(x.startswith("Green, you won mostly by the others' choices") for x in greens)
     assert all(x.endswith("your own choices made no clear difference.") for x in greens)
-    assert not any("chose well" in x or "helped" in x for x in anns)
+    assert not any("helped" in x for x in anns)
+
+
+def test_perfect_moves_are_hardly_ever_faulted_for_what_suits_random_players(solution):
+    players = dict.fromkeys(SHORT["marmots"], solution.strategy)
+    games = [murmel.Game(seed, **SHORT).play(players) for seed in range(15)]
+    faulted = sum(murmel.review(game, playouts=8000).to_frame().cost.gt(0).sum() for game in games)
+    assert faulted <= 1
+
+
+def test_the_figures_on_screen_add_up_and_a_narrow_lead_is_no_chief_cause():
+    game = murmel.Game(1, teams=True).play()
+    review = murmel.review(game, playouts=200)
+    assert "add the partners' rows" in repr(review)
+    for colour in review.start:
+        account = verdict.account_of(review, colour)
+        *parts, end = verdict.points(account)
+        assert sum(parts) == end == 100 * (colour in game.state.winners)
+        assert all(game.states[move - 1].turn == colour for move in account.mistakes)
+    loser = verdict.account_of(review, next(c for c in review.start if c not in game.state.winners))
+    luck = Amount(-0.27, 0.015)
+    for others, said in ((-0.29, "no one clear reason"), (-0.4, "mostly by the others' choices")):
+        account = loser._replace(luck=luck, own=Amount(0, 0.01), others=Amount(others, 0.015))
+        assert said in verdict.verdict(account)
 
 
 def test_the_picture_marks_the_moments_and_keeps_names_as_text():

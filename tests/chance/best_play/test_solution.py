@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import random
 
 import pytest
@@ -182,6 +183,13 @@ def test_who_starts_and_what_does_not_matter_may_differ():
     solved = murmel.solve(edition=TWELVE)
     other = start(("green", "red"), Edition("Ours", lap=12), shelter=True)
     assert solved.chances(other)["green"] == pytest.approx(0.529308302, abs=1e-6)
+
+
+def test_the_perfect_player_can_be_pickled_and_needs_an_open_choice():
+    perfect = pickle.loads(pickle.dumps(murmel.solve(edition=TWELVE).strategy))
+    assert murmel.replay(1, 0, {"red": perfect}, **start().setup.arguments).state.is_over
+    with pytest.raises(MurmelError, match="No choice is open"):
+        perfect(start(), None)
 
 
 def test_two_apples_on_one_square_are_refused():

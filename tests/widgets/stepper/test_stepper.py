@@ -263,7 +263,19 @@ def test_the_end_offers_a_review_that_stays_until_another_game_is_shown():
     assert step(stepper) < end and box.layout.display is None
     stepper.show_rule("T5")
     assert box.layout.display == "none"
+    press(stepper, "Back to our game")
+    assert box.layout.display is None and control(stepper, "Was it luck?").layout.display == "none"
     assert not list(parts(murmel.Stepper(game=game, chances="never"), ReviewBox))
+
+
+def test_save_takes_our_game_while_a_rules_example_is_on_show(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stepper = murmel.Stepper(3)
+    press(stepper, "Next turn")
+    ours = stepper.game.moves
+    stepper.show_rule("T6")
+    press(stepper, "Save")
+    assert murmel.load_game("murmel-game.json").moves == ours
 
 
 def test_the_throws_are_counted():
