@@ -34,15 +34,17 @@ def verdict(account: "Account") -> str:
     cause, second, _third = sorted(toward, key=toward.__getitem__, reverse=True)
     lead = toward[cause] - toward[second]
     if not causes[cause].exceeds() or lead <= causes[cause].margin + causes[second].margin:
-        cause = ""
+        cause = "both" if {cause, second} == {"luck", "others"} and toward[second] > 0 else ""
     chief = {
         (True, "luck"): _("{who}, you won mostly by luck"),
         (True, "own"): _("{who}, you won mostly by your own good choices"),
         (True, "others"): _("{who}, you won mostly by the others' choices"),
+        (True, "both"): _("{who}, you won partly by luck and partly by the others' choices"),
         (True, ""): _("{who}, you won for no one clear reason"),
         (False, "luck"): _("{who}, you lost mostly by bad luck"),
         (False, "own"): _("{who}, you lost mostly by your own choices"),
         (False, "others"): _("{who}, you lost mostly by the others' choices"),
+        (False, "both"): _("{who}, you lost partly by bad luck and partly by the others' choices"),
         (False, ""): _("{who}, you lost for no one clear reason"),
     }[has_won, cause].format(who=who)
     if cause == "own":

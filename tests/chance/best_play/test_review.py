@@ -168,11 +168,11 @@ def test_the_sentence_tells_the_childs_choices_from_the_rivals(solution):
     assert not any("helped" in x for x in anns)
 
 
-def test_perfect_moves_are_hardly_ever_faulted_for_what_suits_random_players(solution):
+def test_advice_that_suits_only_random_players_is_held_back(solution):
     players = dict.fromkeys(SHORT["marmots"], solution.strategy)
     games = [murmel.Game(seed, **SHORT).play(players) for seed in range(15)]
     faulted = sum(murmel.review(game, playouts=8000).to_frame().cost.gt(0).sum() for game in games)
-    assert faulted <= 1
+    assert faulted == 0
 
 
 def test_the_figures_on_screen_add_up_and_a_narrow_lead_is_no_chief_cause():
@@ -186,7 +186,7 @@ def test_the_figures_on_screen_add_up_and_a_narrow_lead_is_no_chief_cause():
         assert all(game.states[move - 1].turn == colour for move in account.mistakes)
     loser = verdict.account_of(review, next(c for c in review.start if c not in game.state.winners))
     luck = Amount(-0.27, 0.015)
-    for others, said in ((-0.29, "no one clear reason"), (-0.4, "mostly by the others' choices")):
+    for others, said in ((-0.29, "partly by bad luck"), (-0.4, "mostly by the others' choices")):
         account = loser._replace(luck=luck, own=Amount(0, 0.01), others=Amount(others, 0.015))
         assert said in verdict.verdict(account)
 
