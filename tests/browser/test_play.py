@@ -218,6 +218,15 @@ def test_the_game_outlasts_a_reload_a_lost_line_a_second_tab_and_a_restart(visit
         assert game_of(page).moves == game.moves
 
 
+def test_a_restart_between_two_pulses_is_noticed(home, visit):
+    """To the page, that is a door which suddenly does not know it."""
+    page = visit(home)
+    page.goto(home.origin)  # without the key, which would let it in again
+    button(page, "Start the game").wait_for()
+    page.context.clear_cookies()
+    page.get_by_text("Open the newest link").wait_for()
+
+
 def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(visit, tmp_path):
     with served(tmp_path / "class") as room:
         phone, laptop = visit(room, PHONE), visit(room)

@@ -131,7 +131,9 @@ const murmel = {
     } else {
       misses += reply ? 2 : 1;
       // The server has started anew, or this tablet slept too long.
-      if (reply && wasAway && !(isGame && document.hidden)) reload();
+      // "murmel play" can do so between two pulses, but then the door has new keys.
+      const isNew = reply && (wasAway || (isGame && reply.status === 403));
+      if (isNew && !(isGame && document.hidden)) reload();
       isGone = Boolean(reply);
       wasAway = !reply;
       part("paused").hidden = true; // or nothing could ever end the pause
