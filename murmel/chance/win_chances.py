@@ -158,10 +158,11 @@ def _ends_by(plan: RunPlan, times: int) -> Iterator[tuple[State, Fraction]]:
     if strategy is random_choice or not plan.start.choices():
         return ends_of_throw(plan.start)
     ends: Counter[State] = Counter()
+    choose = watched(strategy)
     for n in range(times):
         state, rng = plan.start, Stream(stream_key(plan.seed, n, SAMPLES))
         while state.choices():
-            state = state.choose(watched(strategy)(state, rng))
+            state = state.choose(choose(state, rng))
         ends[state] += 1
     return ((end, Fraction(count, times)) for end, count in ends.items())
 

@@ -51,15 +51,12 @@ def verdict(account: "Account") -> str:
         return _("{chief}, more than by the throws or the others' choices.", chief=chief)
     if not own.exceeds() or abs(own.size) < 0.01:
         return _("{chief}, and all in all your own choices made no clear difference.", chief=chief)
-    if own.size > 0:
-        helped = _("{chief}, and your own choices helped too.", chief=chief)
-        return (
-            helped if has_won else _("{chief}, although your own choices helped you.", chief=chief)
-        )
-    hurt = _("{chief}, and your own choices cost you chances too.", chief=chief)
-    return (
-        _("{chief}, although your own choices cost you chances.", chief=chief) if has_won else hurt
-    )
+    return {
+        (True, True): _("{chief}, and your own choices helped too."),
+        (True, False): _("{chief}, although your own choices cost you chances."),
+        (False, True): _("{chief}, although your own choices helped you."),
+        (False, False): _("{chief}, and your own choices cost you chances too."),
+    }[has_won, own.size > 0].format(chief=chief)
 
 
 def causes(account: "Account") -> dict[str, "Amount"]:

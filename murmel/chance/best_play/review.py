@@ -4,6 +4,7 @@ An estimate is kept as the results of 40 groups of playouts. Any sum or differen
 group, and how much the groups disagree tells how rough it is. An exact value is 40 equal ones.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
@@ -93,7 +94,7 @@ class Review:
         self._changes = np.diff(self._values, axis=0)
         self._is_choice = np.array([isinstance(move, Choice) for move in game.moves], bool)
         self._movers = [state.turn for state in game.states[:-1]]
-        self._throws = [0, *accumulate(int(not chose) for chose in self._is_choice)]
+        self._throws = _throws_so_far(game)
         self.playouts = max(appraisal.playouts for appraisal in appraisals)
         self.exact = not self.playouts
         self._mistakes = {n + 1: x.mistake for n, x in enumerate(appraisals) if x.mistake}
@@ -171,6 +172,10 @@ class Review:
         return review_text(self)
 
 
+def _throws_so_far(game: Game) -> list[int]:
+    return list(accumulate((not isinstance(move, Choice) for move in game.moves), initial=0))
+
+
 def _amount(value: Value, team: Sequence[Colour]) -> Amount:
     groups = value[:, [colour.seat for colour in team]].sum(1)
     return Amount(float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5))
@@ -222,8 +227,8 @@ def appraisals(
         )
     states, moves, seed = game.states, game.moves, as_seed(seed)
     playouts = None if playouts is None else check_games(playouts, "playouts")
-    games = 0 if solution else -GROUPS * (-(playouts or _affordable(game)) // GROUPS)
-    throws = [0, *accumulate(not isinstance(move, Choice) for move in moves)]
+    games = 0 if solution else GROUPS * math.ceil((playouts or _affordable(game)) / GROUPS)
+    throws = _throws_so_far(game)
 
     def value_of(state: State, n: int) -> tuple[Value, int]:
         """The state is number `n`, or one choice away from it."""

@@ -15,7 +15,7 @@ from murmel.game.play import Choice
 from murmel.game.position import Position
 from murmel.text import N_, _
 from murmel.widgets.play.match import Match, news_of
-from murmel.widgets.stepper.desk import choice_icon
+from murmel.widgets.stepper.desk import choice_icon, small
 
 AIMS = {
     "harvest": N_("Harvest: pick apples from the tree. Those of your colour are the best."),
@@ -94,11 +94,7 @@ def looking_back(match: Match, moves: int) -> str:
 
 
 def marmot(colour: Colour) -> str:
-    return _small(shapes(art.marmot(colour)))
-
-
-def _small(picture: str) -> str:
-    return tag("svg", picture, viewBox="-55 -55 110 110", aria_hidden="true")
+    return small(shapes(art.marmot(colour)))
 
 
 def _part(name: str, content: str) -> str:
@@ -106,7 +102,7 @@ def _part(name: str, content: str) -> str:
 
 
 def _heading(colour: Colour, words: str) -> str:
-    picture = _small(lettered("marmot", colour))
+    picture = small(lettered("marmot", colour))
     return tag("h2", picture + escape(words), class_="murmel-play-who", data_colour=colour)
 
 
@@ -132,4 +128,4 @@ def _button(index: int, choice: Choice, position: Position) -> str:
     if choice.kind == "symbol":
         label += tag("small", escape(_(SYMBOL_HINTS[choice.value])))
     icon = choice_icon(choice, position)
-    return tag("button", (icon and _small(icon)) + tag("span", label), data_choice=index)
+    return tag("button", (icon and small(icon)) + tag("span", label), data_choice=index)

@@ -51,10 +51,15 @@ def choices_html(story: Story, may_choose: bool, worths: Mapping[Choice, float])
                 "{choice}: wins {chance}", choice=label, chance=guarded_percent(worths[choice])
             )
         icon = choice_icon(choice, story.position)
-        icon = icon and tag("svg", icon, viewBox="-55 -55 110 110", aria_hidden="true")
+        icon = icon and small(icon)
         use = {"data_choice": n} if may_choose else {"disabled": ""}
         buttons.append(tag("button", icon + escape(label), type="button", **use))
     return tag("div", "".join(buttons), class_="murmel-choices") if buttons else ""
+
+
+def small(picture: str) -> str:
+    """A piece or a symbol, to stand beside words."""
+    return tag("svg", picture, viewBox="-55 -55 110 110", aria_hidden="true")
 
 
 def choice_icon(choice: Choice, position: Position) -> str:
