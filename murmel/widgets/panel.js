@@ -66,10 +66,12 @@ function keepKeys(panel) {
 
 // A control that is hidden, disabled or replaced while in use must not leave the keyboard nowhere.
 function keepFocus(panel, changes) {
-  const control = document.activeElement;
-  if (control === document.body) {
+  // Some browsers drop the focus as the control is disabled, and others only at the next paint.
+  const isDropped = document.activeElement === document.body;
+  const control = isDropped ? lastUsed : document.activeElement;
+  if (control && !control.isConnected) {
     // ipywidgets makes radio buttons afresh at a change, and a chart's fold goes with its chart.
-    const lost = changes.find(({ removedNodes }) => [...removedNodes].some((node) => node.contains(lastUsed)));
+    const lost = changes.find(({ removedNodes }) => [...removedNodes].some((node) => node.contains(control)));
     const heir = lost?.target.querySelector("input:checked:enabled, summary") ?? (lost && panel);
     return heir?.focus({ preventScroll: true });
   }
@@ -78,7 +80,7 @@ function keepFocus(panel, changes) {
   const isShown = (node) => node.getClientRects().length > 0;
   if (!panel.contains(control) || !isShown(panel) || (isShown(control) && !control.disabled)) return;
   let near = control.closest(".murmel-desk")?.querySelector(".murmel-next") ?? control.closest(".widget-box");
-  while (!isShown(near)) near = near.parentElement;
+  while (!isShown(near) || near.disabled) near = near.parentElement;
   if (near.tabIndex < 0) near.tabIndex = -1;
   near.focus({ preventScroll: true });
 }

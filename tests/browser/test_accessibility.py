@@ -112,6 +112,13 @@ def test_the_checks_report_planted_faults(pupil):
     assert "nameless" in ringless
 
 
+@pytest.mark.parametrize("change", ["disabled = true", "style.display = 'none'"])
+def test_the_focus_stays_even_where_the_browser_drops_it_at_once(pupil, change):
+    pupil.meets("murmel.ChainExplorer()")
+    pupil.goes_to("Next step").evaluate(f"button => {{ button.{change}; button.blur() }}")
+    assert pupil.is_in_the_widget()
+
+
 def test_stepper(pupil):
     pupil.meets("murmel.Stepper(3)")
     pupil.presses("Next")
