@@ -12,7 +12,6 @@ from murmel.game.play import Choice
 from murmel.game.record import Game
 from murmel.game.state import State, new_game
 from murmel.game.sticks import Face
-from murmel.moved import keep_old_paths
 from murmel.text import MurmelError, set_language
 
 __version__ = "0.2.0"
@@ -88,6 +87,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted([*__all__, "__version__"])
-
-
-keep_old_paths()

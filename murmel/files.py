@@ -1,15 +1,12 @@
 """Reading and writing users' files, with errors that they can act on."""
 
-import codecs
 import errno
+import logging
 import os
-import re
 import secrets
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,10 +14,10 @@ from murmel.text import N_, MurmelError, _, brief, number
 
 PathLike = str | os.PathLike[str]
 PATIENCE = 5  # seconds to wait for a lock
-PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # seconds between tries to replace a file
 HELD_OPEN = (5, 32)  # Windows' "access is denied" and "used by another process"
-DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
-STALE = 24 * 60 * 60  # seconds; so much, because a file server's clock may be hours off
+
+# Or Beautiful Soup would print that an empty file has letters which it cannot read.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def as_path(given: PathLike) -> Path:
@@ -65,15 +62,10 @@ def check_size(size: int, most: int, name: str) -> None:
 
 
 def decode(content: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or UTF-32 with a mark, or else Windows' own."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return content.decode("utf-32", errors="replace")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    """Text as editors save it: Unicode with a byte order mark, UTF-8, or else Windows' own."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
 
 
 def write_bytes(given: PathLike, content: bytes) -> None:
@@ -87,39 +79,16 @@ def writing(given: PathLike) -> Iterator[BinaryIO]:
     path = as_path(given)
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     try:
-        _sweep_up(path.parent.absolute())
         with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        move(draft, path)
+        os.replace(draft, path)
     except OSError as error:
         raise unwritable(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink()
-
-
-@cache  # once for each folder, which may be large
-def _sweep_up(folder: Path) -> None:
-    """Remove the drafts that a crash left behind. A recent one may still be being written."""
-    with suppress(OSError):
-        for name in filter(DRAFT.fullmatch, os.listdir(folder)):
-            with suppress(OSError):
-                if time.time() - (folder / name).lstat().st_mtime > STALE:
-                    (folder / name).unlink()
-
-
-def move(old: Path, new: Path) -> Path:
-    """Rename or replace. On Windows, a virus scanner or OneDrive may hold a file for a moment."""
-    for pause in PAUSES:
-        try:
-            return old.replace(new)
-        except OSError as error:
-            if getattr(error, "winerror", None) not in HELD_OPEN:
-                raise
-        time.sleep(pause)
-    return old.replace(new)
 
 
 def make_folder(path: Path, parents: bool = True) -> None:
@@ -129,7 +98,7 @@ def make_folder(path: Path, parents: bool = True) -> None:
         raise _explained(N_("The folder {path} cannot be made ({reason})."), path, error) from None
 
 
-def unwritable(path: PathLike, error: Exception) -> MurmelError:
+def unwritable(path: PathLike, error: OSError) -> MurmelError:
     return _explained(N_("{path} cannot be written ({reason})."), path, error)
 
 
@@ -140,17 +109,19 @@ def refused(error: OSError) -> MurmelError:
     return _explained(N_("{path} cannot be used ({reason})."), error.filename, error)
 
 
-def _explained(message: str, path: PathLike, error: Exception) -> MurmelError:
-    code = getattr(error, "errno", None)
+def _explained(message: str, path: PathLike, error: OSError) -> MurmelError:
+    code = error.errno
     if code in (errno.ENOSPC, errno.EDQUOT):
         way_out = _("The disk is full. Free some space, and try again.")
     elif getattr(error, "winerror", None) in HELD_OPEN:
         way_out = _("Close any program that has it open, or work in a folder where you may save.")
     elif code in (errno.EACCES, errno.EPERM, errno.EROFS):
         way_out = _("You may not save there. Work in a folder of your own, such as Documents.")
+    elif code in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP):
+        way_out = _("This drive cannot lock files. Work in a folder on this computer's own disk.")
     else:
         way_out = _("Choose another name or folder.") if path else ""
-    reason = getattr(error, "strerror", None) or error
+    reason = error.strerror or error
     return MurmelError(f"{_(message, path=path, reason=reason)} {way_out}".strip())
 
 
@@ -168,45 +139,22 @@ def free_path(given: PathLike) -> Path:
 def locked(path: Path, if_taken: str = "") -> Iterator[None]:
     """Wait until nobody else uses the file, or refuse at once with the message `if_taken`.
 
-    The system frees the lock if a process dies.
+    The lock is a hidden file beside it, which the system frees if a process dies.
     """
+    if sys.platform == "emscripten":  # a browser's Python has one user, and no locks
+        yield
+        return
+    import filelock
+
     folder, name = os.path.split(os.path.realpath(path))
+    # A soft lock would outlast a crash, and shut the class out.
+    lock = filelock.FileLock(os.path.join(folder, f".{name}.lock"), fallback_to_soft=False)
     try:
-        lock = os.open(os.path.join(folder, f".{name}.lock"), os.O_RDWR | os.O_CREAT, 0o666)
+        held = lock.acquire(timeout=0 if if_taken else PATIENCE, poll_interval=0.005)
+    except filelock.Timeout:
+        busy = _("{name} is kept busy by somebody else. Try again in a moment.", name=name)
+        raise MurmelError(if_taken or busy) from None
     except OSError as error:
         raise unwritable(path, error) from None
-    try:
-        deadline = time.monotonic() + PATIENCE
-        while not _try_lock(lock):
-            if if_taken:
-                raise MurmelError(if_taken)
-            if time.monotonic() > deadline:
-                raise MurmelError(
-                    _("{name} is kept busy by somebody else. Try again in a moment.", name=name)
-                )
-            time.sleep(0.005)
+    with held:
         yield
-    finally:
-        if sys.platform == "win32":
-            import msvcrt
-
-            with suppress(OSError):
-                msvcrt.locking(lock, msvcrt.LK_UNLCK, 1)
-        os.close(lock)
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        if sys.platform == "win32":
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        else:
-            import fcntl
-
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
-    except (ImportError, AttributeError, OSError):
-        pass  # a browser's or a network's file system may have no locks; one user must still work
-    return True

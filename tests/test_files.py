@@ -4,7 +4,6 @@ import errno
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -12,11 +11,8 @@ import pytest
 import murmel
 from murmel import MurmelError, files
 from murmel.cli import main
-from murmel.course.folder import _put_aside
 from murmel.widgets.panel import Panel
 from tests.operating import control, downloads, press
-
-DAY = 24 * 60 * 60
 
 
 @pytest.fixture(autouse=True)
@@ -41,66 +37,52 @@ def refuse_folder(monkeypatch, name, code):
     monkeypatch.setattr(Path, "mkdir", make)
 
 
-def hold(monkeypatch, times, winerror):
-    """The first tries to replace a file fail as on Windows. Gives the pauses between them."""
-    replace, pauses = Path.replace, []
-
-    def held(old, new):
-        if len(pauses) >= times:
-            return replace(old, new)
+def test_a_file_that_another_program_holds_is_left_as_it_was(monkeypatch):
+    def held(*_paths):
         error = PermissionError(errno.EACCES, "Access is denied")
-        error.winerror = winerror
+        error.winerror = 32
         raise error
 
-    monkeypatch.setattr(Path, "replace", held)
-    monkeypatch.setattr(time, "sleep", pauses.append)
-    return pauses
-
-
-@pytest.mark.parametrize("winerror", [5, 32])
-def test_a_file_that_is_held_for_a_moment_is_replaced_or_renamed(monkeypatch, winerror):
     Path("work").write_bytes(b"old")
-    pauses = hold(monkeypatch, 3, winerror)
-    files.write_bytes("work", b"new")
-    assert os.listdir() == ["work"] and len(pauses) == 3
-    pauses.clear()
-    assert _put_aside(Path("work")).read_bytes() == b"new"
-    assert os.listdir() == ["work-earlier"] and len(pauses) == 3
-
-
-@pytest.mark.parametrize(
-    ("winerror", "way_out"), [(32, "Close any program"), (19, "folder of your own")]
-)
-def test_a_file_that_stays_held_is_left_as_it_was(monkeypatch, winerror, way_out):
-    Path("work").write_bytes(b"old")
-    pauses = hold(monkeypatch, 1000, winerror)
-    with pytest.raises(MurmelError, match=f"work cannot be written .*{way_out}"):
+    monkeypatch.setattr(os, "replace", held)
+    with pytest.raises(MurmelError, match="work cannot be written .*Close any program"):
         files.write_bytes("work", b"new")
     assert os.listdir() == ["work"] and Path("work").read_bytes() == b"old"
-    assert 0 < sum(pauses) < files.PATIENCE if winerror == 32 else not pauses
 
 
-def test_only_our_own_old_drafts_are_swept_up():
-    stale = {".0123456789ab.part": 2 * DAY}
-    kept = {".ba9876543210.part": DAY / 2, ".aaaaaaaaaaaa.part": -2 * DAY}
-    others = ["essay.part", ".essay.part", "0123456789ab.part", ".0123456789ab.part.json"]
-    kept |= dict.fromkeys([*others, ".0123456789abc.part", "lesson-02.json"], 100 * DAY)
-    for name, age in (stale | kept).items():
-        Path(name).touch()
-        os.utime(name, (time.time() - age,) * 2)
-    Path(".bbbbbbbbbbbb.part").mkdir()
-    os.utime(".bbbbbbbbbbbb.part", (DAY, DAY))
-    files.write_bytes("new", b"")
-    assert set(os.listdir()) == {*kept, ".bbbbbbbbbbbb.part", "new"}
-
-
-def test_a_real_crash_leaves_a_draft_that_is_swept_up():
-    crash = "import os, murmel.files\nwith murmel.files.writing('work'): os._exit(0)"
+def test_a_crash_leaves_the_old_file_whole_and_frees_its_lock():
+    Path("work").write_bytes(b"old")
+    crash = """
+import os, murmel.files as files
+with files.locked("work"), files.writing("work") as file:
+    file.write(b"new"), file.flush(), os._exit(0)
+"""
     subprocess.run([sys.executable, "-c", crash], check=True)
-    (draft,) = os.listdir()
-    os.utime(draft, (DAY, DAY))
-    files.write_bytes("work", b"")
-    assert os.listdir() == ["work"]
+    with files.locked(Path("work"), "taken"):
+        assert Path("work").read_bytes() == b"old"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock")
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP])
+def test_nothing_is_written_without_its_lock(monkeypatch, capsys, code):
+    monkeypatch.setattr("fcntl.flock", failing(code))
+    pad, five = murmel.TallyPad(model="sum"), murmel.lesson(2).show("five")
+    press(pad, "3")
+    control(five, "Your answer").value = "1/8"
+    press(five, "Check")
+    assert main(["serve", "class", "--no-browser", "--port=0"]) == 1
+    for said in (pad.notice, five.notice, capsys.readouterr().err):
+        assert "cannot lock files" in said
+    assert not [*Path().rglob("*.json"), *Path().rglob("*.sqlite")]
+
+
+def test_a_browsers_python_needs_no_lock(monkeypatch):
+    pad = murmel.TallyPad(model="sum")
+    with monkeypatch.context() as browser:
+        browser.setattr(sys, "platform", "emscripten")
+        browser.setitem(sys.modules, "filelock", None)
+        press(pad, "3")
+    assert murmel.TallyPad(model="sum").throws.sequence() == [3]
 
 
 def test_a_full_disk_is_named(monkeypatch):

@@ -1,24 +1,18 @@
 """Imports point one way, and every part of the package has its place in that order."""
 
 import ast
-import importlib
 import pkgutil
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
 import murmel
-from murmel.moved import MOVED
 from tests.places import ROOT
 
 PACKAGE = Path(murmel.__file__).parent
-LAYERS = ["moved", "text", "files", "game", "chance", "draw", "tallies", "printing", "widgets"]
+LAYERS = ["text", "files", "game", "draw", "chance", "tallies", "printing", "widgets"]
 LAYERS += ["course", "serve", "commands", "cli", "__main__"]
-SHOWING = ("diagram", "plot", "to_frame")
 
 
 def imports(node, function=""):
@@ -38,6 +32,12 @@ def modules(package):
             yield "murmel." + name.removesuffix(".__init__"), ast.parse(path.read_bytes())
 
 
+def shows_itself(module, name, function):
+    """The one import that points the wrong way: something of the game draws itself."""
+    is_showing = "repr" in function or function == "to_frame"
+    return is_showing and module.startswith("murmel.game.") and name.startswith("murmel.draw.")
+
+
 def faults(package):
     for module, code in modules(package):
         layer = module.split(".")[1]
@@ -45,9 +45,8 @@ def faults(package):
             yield f"{layer} has no place among the layers"
             continue
         for name, function in imports(code):
-            used = name.split(".")[1]
-            shows_itself = used == "draw" and ("repr" in function or function in SHOWING)
-            if used not in LAYERS[: LAYERS.index(layer) + 1] and not shows_itself:
+            is_below = name.split(".")[1] in LAYERS[: LAYERS.index(layer) + 1]
+            if not is_below and not shows_itself(module, name, function):
                 yield f"{module} imports {name}"
 
 
@@ -63,7 +62,7 @@ def test_no_layer_imports_one_above_it():
         ("game/x.py", "from murmel.chance import y", "murmel.game.x imports murmel.chance.y"),
         ("game/x.py", "from murmel import widgets", "murmel.game.x imports murmel.widgets"),
         ("game/x.py", "def f(): import murmel.draw.y", "murmel.game.x imports murmel.draw.y"),
-        ("serve/x.py", "import murmel.classroom.y", "murmel.serve.x imports murmel.classroom.y"),
+        ("draw/x.py", "import murmel.chance.y", "murmel.draw.x imports murmel.chance.y"),
     ],
 )
 def test_a_fault_would_be_found(tmp_path, file, code, fault):
@@ -72,40 +71,20 @@ def test_a_fault_would_be_found(tmp_path, file, code, fault):
     assert list(faults(tmp_path)) == [fault]
 
 
-def test_no_modules_import_each_other_as_they_load():
-    """An import for the type checker counts too. One inside a function does not."""
+def test_no_modules_import_each_other():
+    """An import for the type checker counts too, and so does one inside a function."""
     found = dict(modules(PACKAGE))
     graph = nx.DiGraph(
         (module, name if name in found else name.rpartition(".")[0])
         for module, code in found.items()
         for name, function in imports(code)
-        if not function
+        if not shows_itself(module, name, function)
     )
     assert graph.number_of_edges() > 500
-    assert list(nx.simple_cycles(graph)) == []
-
-
-@pytest.mark.parametrize(("old", "new"), MOVED.items())
-def test_an_old_path_gives_the_very_same_module(old, new):
-    assert importlib.import_module(old) is importlib.import_module(new)
-    assert importlib.import_module(new).__spec__.name == new
+    assert [part for part in nx.strongly_connected_components(graph) if len(part) > 1] == []
 
 
 def test_the_benchmarks_import_names_that_exist():
     """CI does not run them, so a rename would break them unseen."""
     names = {name for _module, code in modules(ROOT / "benchmarks") for name, _in in imports(code)}
     assert len(names) > 3 and all(map(pkgutil.resolve_name, names))
-
-
-def test_old_paths_work_over_the_folders_that_an_upgrade_leaves_behind(tmp_path):
-    shutil.copytree(PACKAGE, tmp_path / "murmel")
-    shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
-    for left in ("chance/kernel", "classroom/course", "text", "widgets/course"):
-        (tmp_path / "murmel" / left / "__pycache__").mkdir(parents=True, exist_ok=True)
-    script = """
-import murmel.chance.kernel as kernel, murmel.classroom.course.plan as plan, murmel.text.errors as e
-print(kernel.__name__, plan.__name__, e.__name__, e.__file__)
-"""
-    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, encoding="utf-8")
-    assert said.startswith("murmel.chance.simulation.kernel murmel.course.released murmel.text ")
-    assert tmp_path.name in said

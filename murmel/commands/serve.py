@@ -38,7 +38,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--pages", type=int, default=USUAL_PAGES, metavar="N", help=pages)
     games = _("the most games in one simulation") + f" ({likely_games(GAMES, FEWEST_GAMES)})"
     add("--games", type=int, metavar="N", help=games)
-    add("--heavy-pages", type=int, metavar="N", help=_("not needed; it changes nothing"))
     add_own(parser)
 
 
@@ -67,11 +66,9 @@ def run(arguments: argparse.Namespace) -> None:
     with (
         locked(folder / NAME, twice),
         closing(network.listen(address, port)) as listener,
-        closing(ClassFile(folder)) as file,
+        closing(ClassFile(folder, arguments.new_links)) as file,
     ):
         port = listener.getsockname()[1]
-        if arguments.new_links:
-            file.renew_keys()
         code, key = file.keys()
         link = f"http://{host}:{port}/?token={code}"
         teachers = f"http://{network.LOOPBACK}:{port}/teacher?key={key}"
@@ -92,7 +89,10 @@ def run(arguments: argparse.Namespace) -> None:
         room = Room(file, pupils_views(own), link, pages)
         warm_up(room)
         serve(room, Keys(code, key), listener, ready)
-    print(_("The class has stopped. Its throws and answers are kept."))
+    if file.trouble:
+        print(_("The class has stopped. Its last throws and answers could not be saved."))
+    else:
+        print(_("The class has stopped. Its throws and answers are kept."))
 
 
 def _hosts(arguments: argparse.Namespace) -> list[str]:

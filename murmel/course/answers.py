@@ -4,7 +4,9 @@ import contextlib
 import json
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,7 +70,7 @@ class AnswerStore:
     """Keeps answers in memory. A subclass keeps them elsewhere, and may raise MurmelError.
 
     A lesson is a number, or the id of a teacher's own. A question is a name, with its numbers if
-    they are not the released ones: "shots(p=7/10)", or "shots+(p=7/10)" for further practice.
+    they are not the lesson's own: "shots(p=7/10)", or "shots+(p=7/10)" for further practice.
 
     >>> import murmel
     >>> class WholeClass(murmel.AnswerStore):
@@ -81,16 +83,17 @@ class AnswerStore:
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
-    def __init__(self) -> None:
-        self._lessons: dict[LessonId, Answers] = {}
+    @cached_property
+    def _papers(self) -> dict[LessonId, Paper]:
+        return defaultdict(lambda: Paper("", "", {}, {}))
 
     def load(self, lesson: LessonId) -> Answers:
         """A new dict of each question's attempts, the earliest first, as `add` got them."""
-        return {name: list(tries) for name, tries in self._lessons.get(lesson, {}).items()}
+        return {name: list(tries) for name, tries in self._papers[lesson].answers.items()}
 
     def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
         """Keep an attempt: a named tuple of the text as `typed`, and of its `value`."""
-        self._lessons.setdefault(lesson, {}).setdefault(question, []).append(attempt)
+        self._papers[lesson].answers.setdefault(question, []).append(attempt)
 
     def pooled(self, lesson: LessonId, question: str) -> list[str]:
         """The values of the whole class's guesses, where the store knows them."""
@@ -98,12 +101,11 @@ class AnswerStore:
 
     def load_work(self, lesson: LessonId) -> Work:
         """What else the pupil has entered, by name, as `keep_work` last got it."""
-        return dict(vars(self).get("_kept_work", {}).get(lesson, {}))
+        return dict(self._papers[lesson].work)
 
     def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
         """Keep counts, a design or a game, in place of the entry with the same name."""
-        # A subclass need not have called our __init__.
-        vars(self).setdefault("_kept_work", {}).setdefault(lesson, {})[name] = entry
+        self._papers[lesson].work[name] = entry
 
 
 class AnswerFolder(AnswerStore):

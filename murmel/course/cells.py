@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from murmel.files import decode
 from murmel.text import MurmelError, _, brief, harmless
 
 FORMAT = 1  # of a lesson's notebook
@@ -69,7 +68,7 @@ def at(place: str) -> Iterator[None]:
 def read_notebook(content: bytes, file: str) -> tuple[list[Cell], dict[str, Any]]:
     """The cells, and what the kit has noted in the notebook."""
     try:
-        notebook = json.loads(decode(content))
+        notebook = json.loads(content)
         noted = dict(notebook.get("metadata", {}).get("murmel", {}))
         stored = [
             (c["cell_type"], "".join(c["source"]), c.get("id", ""), dict(c.get("attachments", {})))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from murmel.course import copies
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import Source, text_language
-from murmel.files import PathLike, as_path, free_path, make_folder, move, unwritable, write_bytes
+from murmel.files import PathLike, as_path, free_path, make_folder, unwritable, write_bytes
 from murmel.text import LANGUAGES, MurmelError, _, language
 
 
@@ -59,15 +59,12 @@ def _state(path: Path, new: copies.Notebook) -> str:
         return "worked in"
     if written == new["metadata"].get("murmel", {}).get("written", ""):
         return "current"
-    if path.name == copies.START and not written:  # the first release noted no digest
-        lines = {line for text in texts for line in text.splitlines() if "Run All" not in line}
-        return "outdated" if lines <= {*new["cells"][0]["source"].splitlines()} else "worked in"
     return "outdated" if written == copies.digest(filter(None, texts)) else "worked in"
 
 
 def _put_aside(path: Path) -> Path:
     try:
-        return move(path, free_path(path.with_stem(f"{path.stem}-earlier")))
+        return path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
     except OSError as error:
         raise unwritable(path, error) from None
 

@@ -1,28 +1,34 @@
 """One pupil's work on one lesson, while its widgets are on screen."""
 
 import json
+import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from murmel.course.answers import AnswerFolder, Answers, AnswerStore, Attempt, LessonId, Paper, Work
-from murmel.text import MurmelError, _, can
+from murmel.text import MurmelError, _
 
 NAME = "name"  # the entry of the work that says whose it is
+SET_ASIDE = ".set-aside-"  # in the name of an entry that its view could not put back
 
 
 class Sheet:
-    """All of a lesson's widgets listen here, so they stay in step."""
+    """The answers and other work, saved at each change.
 
-    def __init__(self, lesson: LessonId, store: AnswerStore) -> None:
-        self.lesson, self.store = lesson, store
-        self._work_store = store if can(store, "keep_work", "load_work") else AnswerStore()
+    All of a lesson's widgets listen here, so they stay in step. `is_served` says that the store
+    is the teacher's, so that there is nothing to hand in.
+    """
+
+    def __init__(self, lesson: LessonId, store: AnswerStore, is_served: bool = False) -> None:
+        self.lesson, self.store, self._is_served = lesson, store, is_served
         self.listeners: list[Callable[[], None]] = []  # of this pupil's widgets
         self.places: list[Callable[[], None]] = []  # each makes its widget anew for another pupil
         self.answers: Answers = {}
         self.work: Work = {}
-        self.turn, self.trouble = 0, ""  # the turn counts the pupils
+        self.unfit: set[str] = set()  # the views that could not put their work back
+        self.turn = 0  # counts the pupils who have used these widgets
+        self.trouble = ""  # why the work is not saved, if it is not
         self.is_turning = False  # meanwhile, code in the notebook is still the last pupil's
         self.handed_in = b""  # the `state` that was last downloaded
         self._unsaved: list[tuple[str, Attempt]] = []
@@ -42,15 +48,26 @@ class Sheet:
             self.work[name] = self._unsaved_work[name] = entry
             self.refresh()
 
+    def set_aside(self, name: str, entry: Attempt) -> None:
+        """Keep an entry that its view cannot use under a second name, where no save replaces it."""
+        view, copy = name.partition(".")[0], f"{name}{SET_ASIDE}{zlib.crc32(ascii(entry).encode())}"
+        if view not in self.unfit or copy not in self.work:
+            self.unfit.add(view)
+            if copy not in self.work:
+                self.work[copy] = self._unsaved_work[copy] = entry
+            self.refresh()
+
     def refresh(self) -> None:
         """Save and reload. If that fails the lesson goes on, with its answers in memory."""
         self.is_claimed |= bool(self.answers or self.work)
         try:
             self._save()
             self.answers = self.store.load(self.lesson)
-            self.work, self.trouble = self._work_store.load_work(self.lesson), ""
+            self.work, self.trouble = self.store.load_work(self.lesson), ""
         except MurmelError as error:
             advice = _("You can go on, but your answers are not saved. Hand in before you close.")
+            if self._is_served:
+                advice = _("Keep this page open: your answers are saved as soon as that works.")
             self.trouble = f"{error} {advice}"
         for listener in list(self.listeners):
             listener()
@@ -60,7 +77,7 @@ class Sheet:
             self.store.add(self.lesson, *self._unsaved[0])
             del self._unsaved[0]
         for name, entry in list(self._unsaved_work.items()):
-            self._work_store.keep_work(self.lesson, name, entry)
+            self.store.keep_work(self.lesson, name, entry)
             del self._unsaved_work[name]
 
     def _put_aside(self) -> None:
@@ -84,7 +101,7 @@ class Sheet:
             self._put_aside()
         self.store.chosen = {self.lesson: earlier} if earlier else {}
         self.answers, self.work, self.listeners, self.is_claimed = {}, {}, [], True
-        self.turn, self.handed_in = self.turn + 1, b""
+        self.turn, self.handed_in, self.unfit = self.turn + 1, b"", set()
         self.refresh()
         self.is_turning = True
         try:
@@ -108,10 +125,16 @@ class Drawer:
             self._sheet.keep(self._name, self._known)
 
     def restore(self, put_back: Callable[[Any], object]) -> None:
-        """A state that does not fit, as after the lesson was changed, is passed over."""
-        if (entry := self._sheet.work.get(self._name)) and self._turn == self._sheet.turn:
-            with suppress(ValueError, LookupError, TypeError, AttributeError):
+        """Give the kept state to `put_back`, if there is one.
+
+        It may not fit, as after a change to the lesson. Then it is set aside, and the pupil told.
+        """
+        entry = self._sheet.work.get(self._name)
+        if entry and entry.value and self._turn == self._sheet.turn:
+            try:
                 put_back(json.loads(entry.value))
+            except Exception:  # a file can hold anything, so a view can fail in any way
+                self._sheet.set_aside(self._name, entry)
 
     def follow(self, put_back: Callable[[Any], object]) -> None:
         """`restore` now, and whenever another screen has kept something else here."""

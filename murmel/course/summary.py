@@ -9,7 +9,7 @@ from murmel.course.answers import LARGEST_FILE, LessonId, Paper, read_paper
 from murmel.course.cards import Card
 from murmel.course.marks import Marked, marked, with_drafts
 from murmel.course.questions import RIGHT
-from murmel.course.sheet import NAME
+from murmel.course.sheet import NAME, SET_ASIDE
 from murmel.course.source import Source, source_of
 from murmel.draw.tables import html_table
 from murmel.files import PathLike, as_path, check_size, read_bytes
@@ -130,12 +130,15 @@ def _continues(later: Paper, earlier: Paper) -> bool:
 def other_work(source: Source, paper: Paper) -> Iterator[list[str]]:
     for name, entry in paper.work.items():
         where = name.partition(".")[0]
-        if where in source.cards and source.cards[where].own.question.kind == "open":
+        is_open = where in source.cards and source.cards[where].own.question.kind == "open"
+        if is_open and SET_ASIDE not in name:
             continue  # it stands among the answers
         if where in source.cards:
             where = _("{question}, not sent", question=source.cards[where].label)
         elif where in source.views:
             where = source.call(where)[0]
+        if SET_ASIDE in name:
+            where = _("{place}, earlier", place=where)
         if entry.typed and name != NAME:
             yield [paper.pupil, where, entry.typed]
 

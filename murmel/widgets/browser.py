@@ -17,6 +17,8 @@ import ipywidgets as widgets
 import traitlets
 
 from murmel.draw.board.svg import tag
+from murmel.files import refused
+from murmel.text import _, fault_of
 
 HERE = Path(__file__).parent
 
@@ -72,6 +74,12 @@ class Screen:
         except RuntimeError:
             return False
         return True
+
+    def explain(self, error: Exception) -> str:
+        """What to show of an error that nothing foresaw. What it left undone is not known."""
+        if isinstance(error, OSError):
+            return str(refused(error))
+        return _("That did not work. Python says: {fault}", fault=fault_of(error))
 
 
 _NOTEBOOK = Screen()

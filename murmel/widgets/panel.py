@@ -2,7 +2,6 @@
 
 import html
 import secrets
-import traceback
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -13,9 +12,8 @@ import ipywidgets as widgets
 from murmel.chance.compiled import saying_in
 from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
-from murmel.files import refused
 from murmel.text import MurmelError, _, language
-from murmel.widgets.browser import Markup, assets
+from murmel.widgets.browser import SCREEN, Markup, assets
 
 
 class _Frame(widgets.Box):
@@ -24,7 +22,8 @@ class _Frame(widgets.Box):
     def __init__(self) -> None:
         self.text, self.link, self._shown = "", "", Markup()
         self._notice = self._remark = ""  # as HTML
-        super().__init__([assets("panel", language()), self._shown], _dom_classes=["murmel-frame"])
+        super().__init__([assets("panel", language()), self._shown])
+        self.add_class("murmel-frame")
 
     def say(self, text: str, is_error: bool = False) -> None:
         self.text = text
@@ -108,18 +107,15 @@ class Panel(widgets.VBox):
                 action()
         except MurmelError as error:
             self._say(str(error), is_error=True)
-        except OSError as error:
-            self._say(str(refused(error)), is_error=True)
         except KeyboardInterrupt:
             self._say(_("Stopped."))
         except ModuleNotFoundError as error:
             missing = _("This needs {name}, which is not installed here.", name=error.name)
             self._say(missing, is_error=True)
         except Exception as error:
-            if self._raise_faults:
+            if self._raise_faults and not isinstance(error, OSError):
                 raise
-            fault = traceback.format_exception_only(error)[-1].strip()
-            self._say(_("That did not work, but nothing is lost. ({fault})", fault=fault), True)
+            self._say(SCREEN.get().explain(error), is_error=True)
 
     def _button(
         self, label: str, action: Callable[[], object], primary: bool = False

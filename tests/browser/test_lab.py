@@ -1,7 +1,6 @@
 """`murmel lab`, as a class meets it."""
 
 import json
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -11,7 +10,6 @@ from playwright.sync_api import expect
 from tests.browser import driving
 
 WAIT = {"timeout": driving.PATIENCE * 1000}
-RELEASED = Path(__file__).parents[1] / "release" / "lessons"
 MARK = 'open("ran.txt", "a").write("ran")'  # code that must never run by itself
 ERRORS = ".jp-RenderedText[data-mime-type$='stderr']"
 
@@ -85,9 +83,9 @@ def test_a_lesson_opens_ready_from_the_start_page(browser, lab):
     assert page.locator(ERRORS).count() == 0
 
 
-def test_a_renamed_copy_from_the_first_release_is_ready_each_time(browser, lab):
+def test_a_renamed_copy_is_ready_each_time(browser, lab):
     inside = lab.inside("old")
-    (inside.folder / "mine.ipynb").write_bytes((RELEASED / "01-the-game.ipynb").read_bytes())
+    (inside.folder / "mine.ipynb").write_bytes((lab.folder / "01-the-game.ipynb").read_bytes())
     page = inside.open(browser, "mine.ipynb")
     is_ready(page)
     in_notebook(page, "await it.context.save(); await it.sessionContext.shutdown()")

@@ -64,25 +64,15 @@ def test_the_start_page_offers_three_ways_in_and_every_link_leads_somewhere():
     assert game.narration.startswith("Red starts")
 
 
-def test_an_older_folder_gets_the_explorations_and_loses_nothing():
+def test_a_start_page_or_an_exploration_that_was_changed_is_left_alone():
     main(["lessons", "here"])
     start, tour = Path("here", copies.START), Path("here/explore/1-a-tour.ipynb")
-    new = start.read_bytes()
-    old = nbformat.read(start, 4)
-    lines = old.cells[0].source.splitlines()
-    old.cells[0].source = "\n".join(
-        x for x in lines if not x.startswith(("##", "- ", "[", "**", "Ask"))
-    )
-    old.cells[0].source += "\nIn a lesson, open the menu **Run** and choose **Run All Cells**."
-    del old.metadata.murmel["written"]
-    nbformat.write(old, start)
+    changed = nbformat.read(start, 4)
+    changed.cells[0].source += "\nHomework: lesson 2"
+    nbformat.write(changed, start)
     tour.write_bytes(b"my own questions")
     main(["lessons", "here"])
-    assert (start.read_bytes(), tour.read_bytes()) == (new, b"my own questions")
-    old.cells[0].source += "\nHomework: lesson 2"
-    nbformat.write(old, start)
-    main(["lessons", "here"])
-    assert "Homework" in text(start)
+    assert "Homework" in text(start) and tour.read_bytes() == b"my own questions"
 
 
 @pytest.mark.parametrize("other", [["--teacher"], ["--lang", "fr"]])

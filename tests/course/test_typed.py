@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from murmel.course.released import amount, chance, count, prediction
 
 import murmel
 from murmel.course.questions import RIGHT, WRONG
-from murmel.course.released import amount, chance, count, prediction
 from murmel.course.typed import read_answer, read_number
 
 DOUBLET = chance(Fraction(3, 16), diagonal=Fraction(1, 4), added=Fraction(5, 4))

@@ -82,6 +82,37 @@ def test_what_is_typed_but_not_sent_is_kept_and_an_open_answer_needs_no_button(c
     assert 'left; white-space: pre-wrap">First line.\nSecond line.</td>' in text_of(table)
 
 
+@pytest.mark.parametrize(
+    ("number", "view", "name", "kept", "label", "value"),
+    [
+        (1, "game", "game", '{"game": "{}"}', "Next", None),
+        (1, "phase", "phase.phase", '"an option that is gone"', "Your guess", "trade"),
+        (4, "test", "test", "[0, 1e999, 2, 3, 4]", "Face 0", 5),
+        (4, "misfit", "misfit.taps", "cut o", "2", None),
+        (11, "workshop", "workshop", '"format = 99"', "B1 weight", "2"),
+    ],
+)
+def test_work_that_cannot_be_put_back_is_told_of_and_stays(
+    capsys, number, view, name, kept, label, value
+):
+    old = {"typed": "my old work", "value": kept}
+    paper = {"format": 2, "lesson": number, "pupil": "", "answers": {}, "work": {name: old}}
+    FOLDER.mkdir()
+    (file := FOLDER / f"lesson-{number:02}.json").write_text(json.dumps(paper), encoding="utf-8")
+    restart(number).show(view)  # looking twice makes no second copy
+    lesson = restart(number)
+    widget = lesson.show(view)
+    if value is None:
+        press(widget, label)
+    else:
+        control(widget, label).value = value
+    assert "could not be put back" in widget.notice and "could not be put back" in text_of(widget)
+    work = json.loads(file.read_bytes())["work"]
+    assert work[name] != old and list(work.values()).count(old) == 1
+    assert re.search("earlier +my old work", handed_in(lesson, capsys))
+    assert "could not be put back" not in text_of(restart(number).show(view))
+
+
 def test_a_reply_goes_when_its_entry_is_changed():
     widget = murmel.lesson(2).show("five")
     assert "✓" in answer(widget, "1/8")
@@ -107,7 +138,7 @@ def test_a_pupil_who_works_on_is_told_to_hand_in_again():
     assert "Hand in again" in hand_in.notice
 
 
-@pytest.mark.parametrize("first", ["name", "five"])  # the first release's copies have no "name"
+@pytest.mark.parametrize("first", ["name", "five"])  # a notebook need not show "name"
 def test_the_next_pupil_is_asked_and_gets_nothing_of_the_first(first):
     lesson = murmel.lesson(2)
     control(lesson.show("name"), "Your name").value = "<Ana>"
@@ -216,7 +247,7 @@ def test_both_formats_open_whole(capsys):
     assert "Group 2 1/5 1/5 1/5 0 1/1" in said and "Our stick: 34, 17, 31, 18" in said
 
 
-def test_work_from_the_first_release_goes_on():
+def test_work_in_format_1_goes_on():
     FOLDER.mkdir()
     old = (DATA / "formats" / "answers-1.json").read_bytes().replace(b"Group 1", b"")
     (FOLDER / "lesson-02.json").write_bytes(old)

@@ -13,7 +13,6 @@ from murmel.cli import main
 RESULTS = {
     "a throw": lambda: murmel.new_game().throw(0, 1).last_throw,
     "an event of a game": lambda: murmel.new_game().throw(0, 1).events[0],
-    "a distribution": murmel.distribution,
     "a wait": murmel.wand_wait,
     "a length": murmel.lap_length,
     "a two-way table": lambda: murmel.two_way_table("claw", "doublet"),
@@ -25,6 +24,8 @@ RESULTS = {
     "a game": murmel.Game,
     "an edition": murmel.Edition,
     "a face": lambda: murmel.Face(1),
+    "a solution": lambda: murmel.solve(("red", "green"), murmel.Edition(lap=8)),
+    "a review": lambda: murmel.review(murmel.Game(3).play(), playouts=400),
 }
 
 

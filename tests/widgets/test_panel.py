@@ -12,6 +12,14 @@ def test_a_notice_stays_text():
     assert "&lt;img src=x&gt;" in markup_of(Panel(error="<img src=x>"))
 
 
+def test_an_unforeseen_error_is_named_and_nothing_more_is_claimed(monkeypatch):
+    monkeypatch.setattr(Panel, "_raise_faults", False)
+    pad = murmel.TallyPad(model="sum", files=False, test=lambda *_throws: 1 / 0)
+    press(pad, "3")
+    press(pad, "Test the throws")
+    assert "ZeroDivisionError" in pad.notice and "lost" not in pad.notice
+
+
 def test_the_link_to_a_file_goes_before_it_is_out_of_date():
     pad = murmel.TallyPad(model="sum", files=False)
     press(pad, "3")

@@ -25,11 +25,10 @@ class HandIn(Panel):
         )
         self._name, self._progress = NameBox(sheet), Text()
         self._handed_in: object = None
+        self._served: Text | None = None
         parts = [self._progress, row(self._name, self._button(_("Hand in"), self._hand_in, True))]
         if context.group is not None:  # a served class asks for no pupil's name
-            parts[1] = Text(
-                _("There is nothing to hand in: your teacher has your group's answers.")
-            )
+            parts[1] = self._served = Text()
         elif self._store:
             about = _("The answers so far are put aside in their folder, and the lesson is empty.")
             if any(cell.kind == "code" for cell in source.cells):
@@ -52,6 +51,9 @@ class HandIn(Panel):
             self._progress.show(_("You have answered all the main questions."))
         else:
             self._progress.show(_("You have answered everything."))
+        if self._served:
+            all_there = _("There is nothing to hand in: your teacher has your group's answers.")
+            self._served.show(self._sheet.trouble or all_there)
         if self._handed_in and self._handed_in != self._sheet.state():
             self._handed_in = None
             self._say(_("You have done more since you handed in. Hand in again."))

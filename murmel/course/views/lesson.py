@@ -31,15 +31,34 @@ from murmel.widgets.panel import Panel, Text
 class Part(widgets.VBox):
     """Holds one widget of a lesson, and answers for it. The next pupil gets a new one."""
 
-    def __init__(self, sheet: Sheet, make: Callable[[], widgets.Widget], above: list[Any]) -> None:
+    def __init__(
+        self, sheet: Sheet, name: str, make: Callable[[], widgets.Widget], above: list[Any]
+    ) -> None:
         super().__init__()
-        self._make, self._language = make, language()
+        self._sheet, self._name, self._make, self._language = sheet, name, make, language()
         self._fill(*above)
         sheet.places.append(self._fill)
 
+    @property
+    def notice(self) -> str:
+        return " ".join(filter(None, [self._warning, self.children[-1].notice]))
+
     def _fill(self, *above: widgets.Widget) -> None:
+        self._warning = ""
         with speaking(self._language), note_given():  # the lesson says it once, at its top
             self.children = (*above, self._make())
+        self._sheet.listeners.append(self._warn_of_unfit_work)
+        self._warn_of_unfit_work()
+
+    def _warn_of_unfit_work(self) -> None:
+        if self._name in self._sheet.unfit and not self._warning:
+            with speaking(self._language):
+                self._warning = _(
+                    "What you entered here earlier could not be put back. Perhaps the lesson has "
+                    "changed. It stays with your answers, and you can begin again."
+                )
+                warning = Panel(Text(self._warning).add_class("murmel-notice"))
+            self.children = (*self.children[:-1], warning, self.children[-1])
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -71,10 +90,10 @@ class Lesson:
         if name == "class":
             return ClassAnswers(source, self._context)
         above = []
-        if not sheet.is_claimed and name != "name":  # an older copy has no cell that asks
+        if not sheet.is_claimed and name != "name":  # a notebook may leave out the cell that asks
             above = [reminder(sheet) if self._has_asked else Whose(sheet, with_name=False)]
         self._has_asked = True
-        return Part(sheet, partial(self._make, name, arguments, named), above)
+        return Part(sheet, name, partial(self._make, name, arguments, named), above)
 
     def _make(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> widgets.Widget:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
@@ -165,7 +184,7 @@ def checked(path: PathLike) -> Source:
 
 
 def _sheet(source: Source, store: AnswerStore | None, files: bool) -> Sheet:
-    if store is not None and not can(store, "add", "load"):
+    if store is not None and not can(store, "add", "load", "keep_work", "load_work"):
         raise MurmelError(
             _(
                 "store: {given} is not possible. Use murmel.AnswerStore(), or leave it out.",

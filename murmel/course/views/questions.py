@@ -99,10 +99,10 @@ class _Asking(_Part):
             self._draft.restore(self._put_back_draft)
         self._watch([self._entry], self._on_change)
 
-    def _put_back_draft(self, typed: str | None) -> None:
-        if typed is not None:
-            self._put_back(Attempt(str(typed), ""))
-            self._tell("")
+    def _put_back_draft(self, typed: str) -> None:
+        with self._setting_controls():
+            self._entry.value = typed  # a choice refuses an option that is gone
+        self._tell("")
 
     def _on_enter(self, _entry: object, message: dict[str, Any], _buffers: object) -> None:
         if message.get("event") == "submit" and not self._go.disabled:

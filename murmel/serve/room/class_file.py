@@ -4,6 +4,7 @@ A throw counts only once it is on disk. While the class runs, and after a crash,
 log beside the file.
 """
 
+import logging
 import os
 import secrets
 import sqlite3
@@ -77,10 +78,16 @@ def today() -> str:
 
 
 class ClassFile:
-    """All pages share it. A write is on disk when its call returns."""
+    """All pages share it. A write is on disk when its call returns.
 
-    def __init__(self, folder: Path) -> None:
+    If the file fails while the class runs, `trouble` has the cause, for the teacher. The error
+    that is raised may reach any pupil, so it names no path.
+    """
+
+    def __init__(self, folder: Path, new_links: bool = False) -> None:
         self.path = folder.absolute() / NAME
+        self.trouble = ""
+        self._is_open = False
         self._lock = threading.RLock()
         self._changes: Counter[int | None] = Counter()
         self._groups: tuple[int, list[Group]] = (-1, [])
@@ -93,11 +100,16 @@ class ClassFile:
             )
         try:
             self._prepare()
+            if new_links:
+                self._renew_keys()
         except MurmelError:
             self.close()
             raise
+        self._is_open = True
 
     def _prepare(self) -> None:
+        self.ask("PRAGMA synchronous = FULL")
+        self.ask("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
         with self.changing():
             if not self.ask("SELECT 1 FROM sqlite_master"):
                 self._create()
@@ -118,14 +130,13 @@ class ClassFile:
             self.keys()
             self.turn_the_day()
         self.ask("PRAGMA journal_mode = WAL")
-        self.ask("PRAGMA synchronous = FULL")
 
     def _create(self) -> None:
         for table in _TABLES:
             self.ask(f"CREATE TABLE {table}")
         self.ask("CREATE INDEX throws_of_group ON throws (round, group_id)")
         self.ask("INSERT INTO settings VALUES ('format', 1)")
-        self.renew_keys()
+        self._renew_keys()
 
     def close(self) -> None:
         with self._lock:
@@ -143,9 +154,12 @@ class ClassFile:
                 if self._base.in_transaction:
                     yield
                 else:
+                    before = self._base.total_changes
                     with self._base:
                         self._base.execute("BEGIN IMMEDIATE")
                         yield
+                    if self._base.total_changes > before:
+                        self.trouble = ""
             finally:
                 self._changes[group] += 1
 
@@ -164,7 +178,7 @@ class ClassFile:
         """The pupils' join code, and the teacher's key."""
         return self._setting("code"), self._setting("key")
 
-    def renew_keys(self) -> None:
+    def _renew_keys(self) -> None:
         code = "".join(secrets.choice(LETTERS) for _place in range(8))
         renew = "REPLACE INTO settings VALUES ('code', ?), ('key', ?)"
         self.ask(renew, code, secrets.token_hex(16))
@@ -267,11 +281,28 @@ class ClassFile:
             yield
         except (OSError, sqlite3.Error) as error:
             kind = getattr(error, "sqlite_errorname", "")
-            if kind.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
-                raise self._damaged() from None
             if kind.startswith("SQLITE_BUSY"):
                 raise MurmelError(_("The class's file is busy. Try again in a moment.")) from None
-            raise unwritable(self.path, error) from None
+            cause = str(self._cause(error, kind))
+            if not self._is_open:
+                raise MurmelError(cause) from None
+            if cause != self.trouble:
+                logging.getLogger(__name__).error(cause)
+            self.trouble = cause
+            told = _("The class's work cannot be saved just now. The teacher's page says why.")
+            raise MurmelError(told) from None
+
+    def _cause(self, error: Exception, kind: str) -> MurmelError:
+        if isinstance(error, OSError):
+            return unwritable(self.path, error)
+        if kind.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
+            return self._damaged()
+        cause = _("{path} cannot be written ({reason}).", path=self.path, reason=error)
+        if kind == "SQLITE_FULL":
+            way_out = _("The disk is full. Free some space, and try again.")
+        else:  # SQLite tells neither a quota nor a drive that has gone from other faults
+            way_out = _("Check that its drive is connected, has free space, and can be written.")
+        return MurmelError(f"{cause} {way_out}")
 
 
 def as_nickname(given: str) -> str:

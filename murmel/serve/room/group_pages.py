@@ -122,7 +122,7 @@ class GroupLesson(_GroupPage):
 
     def __init__(self, room: Room, group: Group, source: Source) -> None:
         super().__init__(room, group)
-        self._sheet = Sheet(source.id, GroupAnswers(self._file, group))
+        self._sheet = Sheet(source.id, GroupAnswers(self._file, group), is_served=True)
         context = Context(False, group.nickname, self._store, self._on_throws.append)
         parts, pads = [], 0
         for name, part in page_parts(source, self._sheet, context):

@@ -15,7 +15,7 @@ from murmel.serve.room.door import visitor_of
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.menu import FIRST, TEACHER
 from murmel.serve.room.room import Room
-from murmel.serve.room.screens import PageScreen, in_turn, note_fault
+from murmel.serve.room.screens import PageScreen, in_turn, note_fault, unforeseen
 from murmel.serve.room.seats import Seat
 from murmel.serve.room.teacher import TeacherView
 from murmel.text import N_, MurmelError, _, language
@@ -110,6 +110,8 @@ class Page(web.RequestHandler):
         error = details.get("exc_info", [None, None])[1]
         if isinstance(error, MurmelError):
             return self.say(503, _("One moment"), str(error), "again")
+        if status_code >= 500:
+            return self.say(status_code, _("One moment"), unforeseen(), "again")
         self.say(status_code, _("No such page"), self.word("nowhere"), "nowhere")
 
     def log_exception(self, kind: Any, error: Any, trace: Any) -> None:

@@ -59,8 +59,16 @@ def note_fault(place: str, error: Exception) -> None:
     app_log.error("%s: %s (%s, %s)", place, harmless(fault_of(error)), last.name, last.lineno)
 
 
+def unforeseen() -> str:
+    """What a page says of an error that `note_fault` has reported."""
+    return _("That did not work. The window in which Murmel Fiff was started says why.")
+
+
 def take_over_widgets() -> None:
-    """From now on, each widget of this process belongs to a page, and is quicker to make."""
+    """From now on, each widget of this process belongs to a page, and is quicker to make.
+
+    ipywidgets has no public way to either. tests/test_libraries.py has what this relies on.
+    """
     synced: dict[type, Any] = {}
 
     def traits(widget: Any, **wanted: Any) -> Any:
@@ -168,6 +176,11 @@ class PageScreen(Screen):
                 self._loop.call_later, seconds, self.begin, "later", action
             )
         return True
+
+    def explain(self, error: Exception) -> str:
+        """The cause may name the teacher's files, so it goes to the teacher's window alone."""
+        note_fault(self.view, error)
+        return unforeseen()
 
     async def show(self, make: Callable[[], widgets.Widget]) -> str | None:
         """Build the page, and give the id of its widget."""

@@ -38,7 +38,9 @@ class TeacherView(LivePanel):
         code = _("Join code") + " " + urlsplit(room.link).query.partition("=")[2]
         bar = row(*self._tabs.values(), Text(code).add_class("murmel-gap"), self._hide, self._pause)
         note = Text(edition_note(DEFAULT_EDITION), small=True)
-        self.children = (bar.add_class("murmel-bar"), self._frame, *self._parts.values(), note)
+        self._trouble = Text().add_class("murmel-notice").add_class("murmel-error")
+        top = (bar.add_class("murmel-bar"), self._trouble, self._frame)
+        self.children = (*top, *self._parts.values(), note)
         self._watch([self._hide], self._hide_names)
         self._turn_to(_("Start"))
 
@@ -48,6 +50,11 @@ class TeacherView(LivePanel):
         for name, part in self._parts.items():
             set_visible(part, name == wanted)
             self._tabs[name].button_style = "primary" if name == wanted else ""
+
+    def look(self) -> None:
+        super().look()
+        self._trouble.show(self._file.trouble)
+        set_visible(self._trouble, bool(self._file.trouble))
 
     def _version(self) -> object:
         room = self._room
@@ -146,6 +153,7 @@ def _invitation(link: str) -> str:
         tag("b", escape(address.netloc)),
         escape(_("Join code")),
         tag("b", escape(address.query.partition("=")[2]), class_="murmel-code"),
-        tag("p", escape(alone), class_="murmel-note") * (address.hostname == LOOPBACK),
     ]
+    if address.hostname == LOOPBACK:
+        parts.append(tag("p", escape(alone), class_="murmel-note"))
     return tag("div", "".join(parts), class_="murmel-join")

@@ -12,7 +12,6 @@ from typing import Any
 from murmel.course.copies import START
 from murmel.course.folder import write_copies
 from murmel.course.source import text_language
-from murmel.files import move
 from murmel.serve.site.folder import built_before, publish
 from murmel.serve.site.pyodide import write_pyodide
 from murmel.serve.site.wheels import COMPILED, incomplete, installed, write_wheels
@@ -43,7 +42,7 @@ def build_site(folder: Path, pyodide: Path | None = None, wheels: Path | None = 
             packed = [f"{WHEELS}/{wheel.name}" for wheel in write_wheels(work / "wheels")]
             _write_settings(source, [*libraries, *packed], self_contained=pyodide is not None)
             _run_jupyterlite(source, site)
-            move(work / "wheels", site / "wheels")
+            (work / "wheels").replace(site / "wheels")
             _open_on_start_page(site / "index.html")
             publish(site, folder)
     except OSError as error:

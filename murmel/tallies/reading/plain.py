@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from itertools import islice
 
-from murmel.files import decode
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.header_words import Role, role
 from murmel.tallies.reading.sheet import MOST_CELLS, Sheet, check_shape
@@ -25,19 +24,6 @@ _TITLE = re.compile(
     r"|résultats|meine|unsere|der|vom|von|am|würfe|daten|ergebnisse)\b"
 )
 _RULER = re.compile(r"(?=.*[-=]{3})[-\s|:+=]+")
-
-
-def text_of(content: bytes) -> str:
-    start = content[:400]
-    if not start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        for zeros, encoding in ((start[1::2], "utf-16-le"), (start[::2], "utf-16-be")):
-            if zeros.count(0) > 0.8 * len(zeros) and start.count(0) < 0.6 * len(start):
-                return content.decode(encoding, errors="replace")
-    text = decode(content)
-    # Excel for the Mac writes é, â, ä and ü where Windows has these.
-    if re.search(r"[^\W\d][Ž‰ŠŸ]", text[:2000]) and text[:400].encode("cp1252", "replace") == start:
-        return content.decode("mac_roman")
-    return text
 
 
 def read_text(text: str) -> Sheet:

@@ -13,10 +13,10 @@ from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from murmel.files import as_path, check_size, read_bytes
+from murmel.files import as_path, check_size, decode, read_bytes
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.ods import read_ods
-from murmel.tallies.reading.plain import read_text, split_again, text_of
+from murmel.tallies.reading.plain import read_text, split_again
 from murmel.tallies.reading.sheet import MOST_BYTES, MOST_FILES, Sheet, check_shape, quoted
 from murmel.tallies.reading.workbooks import DAMAGE, open_zip, unpack
 from murmel.tallies.reading.xlsx import read_xlsx
@@ -47,7 +47,7 @@ class File:
             )
         if self.content.lstrip().startswith((b"%PDF", b"{\\rtf", b"<?xml", b"<html", b"<!DOC")):
             raise MurmelError(_("This is not a table. Save the throws as CSV, xlsx or ods."))
-        return [split_again(read_text(text_of(self.content)))]
+        return [split_again(read_text(decode(self.content)))]
 
 
 def gather(source: Any, notes: list[str]) -> list[File]:

@@ -107,6 +107,10 @@ def test_another_file_is_refused_and_left_as_it_is(tmp_path, script, words):
     assert path.read_bytes() == before
 
 
+def test_a_write_is_pushed_through_to_the_disk_on_macos_too(file):
+    assert file.ask("PRAGMA synchronous") == [(2,)] and file.ask("PRAGMA fullfsync") == [(1,)]
+
+
 def test_a_folder_that_is_a_file_is_explained(tmp_path):
     (tmp_path / "class").touch()
     with pytest.raises(MurmelError, match="cannot be written"):

@@ -79,7 +79,7 @@ def test_stopping_leaves_nothing_behind(tmp_path, stop):
 
 
 def test_reloading_locks_nobody_out_and_the_caps_explain_themselves(tmp_path):
-    with served(tmp_path / "class", "--pages=2", "--heavy-pages=1", "--games=1000") as room:
+    with served(tmp_path / "class", "--pages=2", "--games=1000") as room:
         restless, other, late = room.pupil(), room.pupil(), room.pupil()
         first = restless.open()
         restless.open()  # a reload without a goodbye

@@ -21,6 +21,7 @@ MISBEHAVING = """
 import sys, pathlib, ipywidgets as w
 from murmel.cli import main
 from murmel.serve.room import menu
+from murmel.widgets.panel import Panel
 folder = pathlib.Path(sys.argv[2])
 def be_busy(_button):
     (folder / "busy").touch()
@@ -31,7 +32,9 @@ def page():
     buttons = [w.Button(description=label) for label in actions]
     for button in buttons:
         button.on_click(actions[button.description])
-    return w.VBox(buttons)
+    panel = Panel()
+    panel._lay_out(*buttons, panel._button("Open", (folder / "secret").read_bytes))
+    return panel
 def views(own, ours=menu.pupils_views):
     return ours(own) | {"odd": menu.View("Odd", page), "broken": menu.View("Broken", lambda: 1 / 0)}
 menu.pupils_views = views
@@ -72,6 +75,13 @@ def test_one_pages_fault_ends_neither_another_nor_the_server(server):
     other.press("Next")
     assert "Red throws" in other.text()
     assert "broken: ZeroDivisionError" in server.output()
+
+
+def test_an_unforeseen_errors_cause_goes_to_the_teachers_window_alone(server):
+    odd = server.pupil().open("/?view=odd")
+    odd.press("Open")
+    assert "That did not work" in odd.text() and "secret" not in odd.text()
+    assert str(server.folder / "secret") in server.output()
 
 
 def test_a_teachers_own_lesson_is_on_the_menu_and_keeps_its_own_answers(server):

@@ -10,7 +10,7 @@ import murmel
 from murmel.course.answers import Attempt
 from murmel.course.source import source_of
 from murmel.course.views.questions import Exercise
-from murmel.serve.room import class_chart, live
+from murmel.serve.room import class_chart, live, taps
 from murmel.serve.room.class_chart import ClassChart
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.pooling import GroupAnswers
@@ -301,3 +301,25 @@ def test_the_first_screen_shows_the_code_and_who_is_in_and_sends_them_on(room):
     press(teacher, "Send everyone there")
     assert (room.order.view, room.order.part, room.is_paused) == ("lesson-4", 5, False)
     assert "Foxes<small>Stick charts" in seen(teacher)  # it has not arrived yet
+
+
+def test_a_full_disk_is_told_to_the_teacher_and_pupils_wait_for_it(room, teacher, caplog):
+    file, lesson = room.file, lesson_of(room, "Foxes", 2)
+    ticket = taps.ticket(file, file.join("Foxes").id, file.round().number)
+    many = [{"name": f"{n:064}", "ticket": ticket, "model": "sum", "label": "3"} for n in range(99)]
+    file.ask("PRAGMA max_page_count = 1")  # it may not grow, which SQLite takes for a full disk
+    with pytest.raises(murmel.MurmelError, match="cannot be saved") as refusal:
+        taps.take(file, many)
+    essay = next(parts(lesson, ipywidgets.Textarea))
+    essay.value = "long " * 1000
+    pupils_see = str(refusal.value) + " ".join(
+        str(part.value) for part in parts(lesson) if hasattr(part, "value")
+    )
+    assert "Keep this page open" in pupils_see and "Hand in" not in pupils_see
+    assert "teacher has your" not in pupils_see and str(file.path.parent) not in pupils_see
+    for teacher_sees in (seen(teacher), caplog.text):
+        assert f"{file.path} cannot be written" in teacher_sees and "disk is full" in teacher_sees
+
+    file.ask("PRAGMA max_page_count = 10000")
+    assert "cannot be saved" not in seen(lesson) and "disk is full" not in seen(teacher)
+    assert next(parts(lesson_of(room, "Foxes", 2), ipywidgets.Textarea)).value == essay.value

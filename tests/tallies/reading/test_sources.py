@@ -16,13 +16,17 @@ PAIRS = [(2, 1), (3, 0), (2, 1)]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding",
-    ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac_roman"],
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_encodings_and_line_ends(encoding, end):
     throws = read_throws(TEXT.replace("\n", end).encode(encoding))
     assert (throws.groups, throws.sequence()) == (("Été", "Bär"), PAIRS)
+
+
+def test_a_rare_encoding_gives_the_right_throws_or_a_way_out():
+    assert read_throws(TEXT.encode("mac_roman")).sequence() == PAIRS
+    for unmarked in ("utf-16-le", "utf-16-be"):
+        with pytest.raises(MurmelError, match="Save the throws as CSV"):
+            read_throws(TEXT.encode(unmarked))
 
 
 def test_uploads_and_open_files(tmp_path):
