@@ -132,7 +132,7 @@ def test_a_command_names_the_folder_that_it_cannot_make(monkeypatch, capsys, wor
 
 
 def test_an_unforeseen_refusal_is_explained_in_the_shell_and_in_a_widget(monkeypatch, capsys):
-    monkeypatch.setattr("murmel.commands.lab_ready.write_settings", failing(errno.ENOSPC))
+    monkeypatch.setattr("murmel.commands.lab.write_settings", failing(errno.ENOSPC))
     monkeypatch.setenv("MURMEL_LANG", "en")
     assert main(["lab"]) == 1
     assert "cannot be used (No space left on device). The disk is full" in capsys.readouterr().err

@@ -19,7 +19,7 @@ from jupyterlab_server.config import get_page_config
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from murmel.commands.lab_ready import EXTENSIONS
+from murmel.commands.lab import EXTENSIONS
 from murmel.serve.room import scripts
 from murmel.widgets.browser import Mailbox, Markup
 from tests.places import ROOT

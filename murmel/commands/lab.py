@@ -1,8 +1,13 @@
-"""`murmel lab`: copy the lessons, and open JupyterLab on the start page."""
+"""`murmel lab`: copy the lessons, and open JupyterLab on the start page.
+
+The script in lab_extensions/ then opens each lesson ready to use.
+"""
 
 import argparse
+import json
 import os
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,9 +18,13 @@ from jupyter_core.paths import jupyter_data_dir
 from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
-from murmel.commands import lab_ready, lessons
-from murmel.course.copies import START
-from murmel.text import _, language
+from murmel.commands import lessons
+from murmel.course.copies import START, copied, play_code
+from murmel.course.source import Source, lesson_paths, source_of
+from murmel.text import _, language, speaking
+
+EXTENSIONS = Path(__file__).with_name("lab_extensions")
+LOCALES = {"en": "en", "fr": "fr_FR", "de": "de_DE"}
 
 
 class OwnKernel(KernelSpecManager):
@@ -24,8 +33,7 @@ class OwnKernel(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> Any:
         if kernel_name.lower() == NATIVE_KERNEL_NAME:
             options = [
-                "--ext=murmel.commands.too_early",
-                "--ext=murmel.commands.own_files",
+                "--ext=murmel.commands.lab_kernel",
                 "--InteractiveShellApp.ignore_cwd=True",  # with -P: nothing comes from the folder
             ]
             kernel = get_kernel_dict(extra_arguments=options, python_arguments=["-P"])
@@ -68,7 +76,7 @@ def run(arguments: argparse.Namespace) -> None:
     sys.stdout.flush()
     os.environ["MURMEL_LANG"] = language()  # for notebooks that users make themselves
     with TemporaryDirectory(prefix="murmel-lab-") as settings:
-        lab_ready.write_settings(Path(settings), arguments.teacher, own)
+        write_settings(Path(settings), arguments.teacher, own)
         LabApp.launch_instance(options(folder, Path(settings), arguments.jupyter))
 
 
@@ -80,10 +88,44 @@ def options(folder: Path, settings: Path, theirs: list[str]) -> list[str]:
         "--ServerApp.kernel_spec_manager_class": f"{__name__}.OwnKernel",
         "--LabApp.default_url": f"/lab/tree/{START}",
         "--LabApp.app_settings_dir": settings,
-        "--LabApp.extra_labextensions_path": lab_ready.EXTENSIONS,
+        "--LabApp.extra_labextensions_path": EXTENSIONS,
         # Our tabs and folded panels stay out of the user's everyday JupyterLab.
         "--LabApp.workspaces_dir": Path(jupyter_data_dir(), "murmel-workspaces"),
     }
     long = {"--notebook-dir": "--ServerApp.root_dir", "--allow-root": "--ServerApp.allow_root"}
     given = {long.get(name, name) for name in (word.partition("=")[0] for word in theirs)}
     return [*(f"{name}={value}" for name, value in ours.items() if name not in given), *theirs]
+
+
+def trusted_cells(teacher: bool, own: Sequence[Source]) -> Iterator[dict[str, Any]]:
+    """For each copy: the cell that it is known by, the cells that run, and those out of sight."""
+    for source in (*map(source_of, lesson_paths()), *own):
+        cells = [c for c in copied(source, teacher) if c.is_code and "python" not in c.only]
+        plumbing = [cell.text for cell in cells if cell.kind != "code"]
+        yield {"setUp": plumbing[0], "code": [cell.text for cell in cells], "plumbing": plumbing}
+    yield {"setUp": play_code(), "code": [play_code()], "plumbing": [play_code()]}
+
+
+def write_settings(folder: Path, teacher: bool, own: Sequence[Source]) -> None:
+    """Defaults for one run of JupyterLab. A user's own settings win, and are not touched."""
+    overrides = {
+        # A question about Jupyter's news would cover the lesson.
+        "@jupyterlab/apputils-extension:notification": {
+            "fetchNews": "false",
+            "checkForUpdates": False,
+        },
+        "@jupyterlab/notebook-extension:tracker": {
+            "showEditorForReadOnlyMarkdown": False,
+            "windowingMode": "none",  # or the page jumps as its widgets come into view
+        },
+        "@jupyterlab/translation-extension:plugin": {"locale": LOCALES[language()]},
+    }
+    lessons: list[dict[str, Any]] = []
+    for code in LOCALES:  # a copy keeps the language that it was made in
+        with speaking(code):
+            lessons += trusted_cells(teacher, own)
+    starting = _("One moment: the buttons are coming…")
+    ready = {"lessons": lessons, "showCode": _("Show the code"), "starting": starting}
+    page = {"murmel": json.dumps(ready)}  # of a dictionary, JupyterLab would keep only the keys
+    for name, settings in (("overrides", overrides), ("page_config", page)):
+        (folder / f"{name}.json").write_text(json.dumps(settings), encoding="utf-8")

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from murmel.course.copies import copy_name
-from murmel.course.folder import default_folder, write_copies
+from murmel.course.copies import copy_name, default_folder, write_copies
 from murmel.course.source import Source, text_language
 from murmel.files import as_path
 from murmel.text import _, harmless, language

@@ -1,19 +1,22 @@
-"""The pupil's and the teacher's copies of the lessons, as notebooks."""
+"""The pupil's and the teacher's copies of the lessons, as notebooks, and their folder."""
 
 import hashlib
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from murmel.course.cells import SET_UP, Cell
+from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import NOTEBOOKS, Source, lesson_paths, source_of, text_language
 from murmel.draw.words import edition_note
+from murmel.files import PathLike, as_path, free_path, make_folder, unwritable, write_bytes
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import MurmelError, _, language, speaking
+from murmel.text import LANGUAGES, MurmelError, _, language, speaking
 
 START, PLAY, EXPLORE, TOUR = "00-start.ipynb", "play.ipynb", "explore", "1-a-tour.ipynb"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -55,7 +58,7 @@ def copy_cells(source: Source, teacher: bool = False) -> list[Cell]:
     last = [
         f"{x}.result" for x, card in source.cards.items() if card.is_guess and x not in revealed
     ]
-    last += ["hand-in", *["class"] * teacher]
+    last += ["hand-in", "class"] if teacher else ["hand-in"]
     with speaking(source.language):
         cells = [part for cell in shown for part in _dressed(source, cell, teacher)]
         if not source.opening:
@@ -216,3 +219,82 @@ def notebook(cells: Iterable[Cell], noted: dict[str, Any]) -> Notebook:
 
 def as_bytes(made: Notebook) -> bytes:
     return json.dumps(made, indent=1, ensure_ascii=False).encode()
+
+
+class Written(NamedTuple):
+    """What `write_copies` did with each notebook."""
+
+    written: list[Path]
+    kept: list[Path]
+    put_aside: list[Path]  # worked-in copies of a teacher's lesson that has changed since
+
+
+def default_folder(teacher: bool) -> Path:
+    spoken = "" if language() == "en" else f"-{language()}"
+    return Path(f"murmel-lessons{spoken}{'-teacher' if teacher else ''}")
+
+
+def write_copies(given: PathLike, teacher: bool, own: Sequence[Source] = ()) -> Written:
+    """Bring the folder up to date, but never over anybody's work."""
+    folder, notebooks = as_path(given), pages(teacher, own)
+    make_folder(folder)
+    _refuse_to_mix(folder, teacher)
+    for inside in ("pictures", EXPLORE):
+        make_folder(folder / inside)
+    for name in PICTURES:
+        if not os.path.exists(folder / name):
+            write_bytes(folder / name, drawn(name, text_language()))
+    for source in explorations():
+        notebooks[f"{EXPLORE}/{source.name}"] = json.loads(source.read_bytes())
+    done, teachers = Written([], [], []), {copy_name(source, teacher) for source in own}
+    for name, page in notebooks.items():
+        path = folder / name
+        state = _state(path, page) if os.path.exists(path) else "outdated"
+        if state == "worked in" and name in teachers:  # or the class would get the old lesson
+            done.put_aside.append(_put_aside(path))
+        elif state != "outdated":
+            done.kept.append(path)
+            continue
+        write_bytes(path, as_bytes(page))
+        done.written.append(path)
+    return done
+
+
+def _state(path: Path, new: Notebook) -> str:
+    """One of "current", "outdated" (and untouched), and "worked in" (outdated, and changed)."""
+    try:
+        old = json.loads(path.read_bytes())
+        texts = ["".join(cell["source"]) for cell in old["cells"]]
+        written = old["metadata"]["murmel"].get("written")
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return "worked in"
+    if written == new["metadata"].get("murmel", {}).get("written", ""):
+        return "current"
+    return "outdated" if written == digest(filter(None, texts)) else "worked in"
+
+
+def _put_aside(path: Path) -> Path:
+    try:
+        return path.rename(free_path(path.with_stem(f"{path.stem}-earlier")))
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def _refuse_to_mix(folder: Path, teacher: bool) -> None:
+    for path in sorted(folder.glob("[0-9][0-9]-*.ipynb")):
+        try:
+            kind = json.loads(path.read_bytes())["metadata"]["murmel"]
+            spoken, for_teacher = LANGUAGES[kind["language"]], kind["teacher"]
+        except (OSError, ValueError, LookupError, TypeError):
+            continue  # not one of our copies, so it is left alone
+        if (kind["language"], for_teacher) != (language(), teacher):
+            raise MurmelError(
+                _(
+                    "{folder} holds another kind of copy ({kind}, {language}), so nothing was "
+                    "written. Choose another folder, or open this one with {options}.",
+                    folder=folder,
+                    kind=_("the teacher's") if for_teacher else _("the pupil's"),
+                    language=spoken,
+                    options=f"--lang {kind['language']}" + (" --teacher" if for_teacher else ""),
+                )
+            )

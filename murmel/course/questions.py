@@ -69,7 +69,7 @@ class Question:
         if self.kind == "choice":
             return RIGHT if value == self.right else value
         for verdict, wanted in {RIGHT: self.right, **self.mistakes}.items():
-            # The crumb lets a float that lies halfway be rounded either way.
+            # A float that lies just on the limit may be a little over it, so allow for that.
             if abs(Fraction(value) - Fraction(wanted)) <= self.tolerance * (1 + 1e-9):
                 return verdict
         return WRONG

@@ -1,9 +1,22 @@
-"""Where everything is at one moment."""
+"""Where everything is at one moment, and that as a dict which users can type."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from murmel.game.names import APPLES, COLOURS, HARVEST, MEADOW, OVER, ROLL, Colour, Phase
+from murmel.game.names import (
+    APPLES,
+    COLOURS,
+    HARVEST,
+    MEADOW,
+    OVER,
+    RACE,
+    ROLL,
+    TRADE,
+    Colour,
+    Phase,
+)
 from murmel.game.setup import Setup
+from murmel.text import MurmelError, _, listing, pick, whole_number
 
 Item = TypeVar("Item")
 Apples = tuple[Colour, ...]
@@ -87,3 +100,142 @@ def without_last(apples: Apples, colour: Colour) -> Apples:
     """The stack or pile without its highest apple of that colour."""
     place = len(apples) - 1 - apples[::-1].index(colour)
     return apples[:place] + apples[place + 1 :]
+
+
+def read_position(given: object, setup: Setup) -> Position:
+    """The position in a dict like that of `to_dict`. An impossible one is refused."""
+    classic = setup.variant == "classic"
+    phases = (HARVEST, TRADE, RACE) if classic else (ROLL,)
+    keys = ["phase", "turn", "tree", "stored"]
+    keys += ["at", "stacks", "ground"] if classic else ["rolling", "tries"]
+    given = _mapping(given, "position")
+    phase = pick(given.get("phase"), (*phases, OVER), f"position.phase ({setup.variant})")
+    parts = {pick(key, [*keys, "winner", "ended_in"], "position"): given[key] for key in given}
+
+    winner = ended_in = None
+    if phase is OVER:
+        winner = pick(parts.get("winner"), setup.marmots, "position.winner")
+        ended_in = pick(parts.get("ended_in", phases[-1]), phases, "position.ended_in")
+        if parts.keys() <= {"phase", "winner"}:
+            return _bare_ending(setup, winner)
+    elif parts.get("winner") is not None or "ended_in" in parts:
+        raise MurmelError(_("position.winner: only a game that is over has one. Use None."))
+    if missing := [key for key in keys if key not in parts]:
+        raise MurmelError(_("{place}: add {keys}.", place="position", keys=listing(missing)))
+
+    position = Position(
+        setup,
+        phase,
+        turn=pick(parts["turn"], setup.marmots, "position.turn"),
+        tree=tuple(whole_number(n, 0, APPLES, at) for at, n in _by_colour(parts, "tree")),
+        stored=tuple(whole_number(n, 0, APPLES, at) for at, n in _by_colour(parts, "stored")),
+        winner=winner,
+        ended_in=ended_in,
+    )
+    position = _with_marmots(position, parts) if classic else _with_rolling(position, parts)
+    _count_apples(position)
+    if phase is RACE:
+        _check_race(position)
+    return position
+
+
+def _bare_ending(setup: Setup, winner: Colour) -> Position:
+    """A finished game of which only the winner is known."""
+    start = start_position(setup)
+    return start._replace(
+        phase=OVER,
+        turn=winner,
+        winner=winner,
+        ended_in=ROLL if start.phase is ROLL else TRADE,
+        tree=add(start.tree, winner, -APPLES),
+        stored=add(start.stored, winner, APPLES),
+    )
+
+
+def _with_marmots(position: Position, parts: Mapping[str, Any]) -> Position:
+    racing = position.scene is RACE
+    furthest = position.setup.edition.lap if racing else MEADOW - 1
+    stacks = tuple(_apples(stack, place) for place, stack in _by_colour(parts, "stacks"))
+    at: list[int | None] = []
+    for colour, (place, square) in zip(COLOURS, _by_colour(parts, "at"), strict=True):
+        sick = colour not in position.setup.marmots
+        if sick and (square is not None or stacks[colour.seat]):
+            raise MurmelError(
+                _(
+                    "position: {colour} is sick, so it stays in its burrow and carries nothing. "
+                    "Use None and an empty stack, or list it in marmots.",
+                    colour=repr(colour),
+                )
+            )
+        in_burrow = sick or (square is None and not racing)
+        at.append(None if in_burrow else whole_number(square, 0, furthest, place))
+    ground: list[Apples] = [()] * MEADOW
+    for key, pile in _mapping(parts["ground"], "position.ground").items():
+        square = int(pick(str(key), map(str, range(MEADOW)), "position.ground"))
+        ground[square] += _apples(pile, f"position.ground.{key}")
+    return position._replace(at=tuple(at), stacks=stacks, ground=tuple(ground))
+
+
+def _with_rolling(position: Position, parts: Mapping[str, Any]) -> Position:
+    last = position.setup.edition.lap - 1
+    rolling = tuple(
+        tuple(sorted(whole_number(run, 0, last, place) for run in _list(runs, place)))
+        for place, runs in _by_colour(parts, "rolling")
+    )
+    tries = whole_number(parts["tries"], 1, TRIES, "position.tries")
+    return position._replace(rolling=rolling, tries=tries)
+
+
+def _count_apples(position: Position) -> None:
+    loose = [apple for pile in position.stacks + position.ground for apple in pile]
+    for colour, expected in zip(COLOURS, start_position(position.setup).tree, strict=True):
+        found = position.tree[colour.seat] + position.stored[colour.seat]
+        found += loose.count(colour) + len(position.rolling[colour.seat])
+        if found != expected:
+            raise MurmelError(
+                _(
+                    "position: the apples of {colour} add up to {found}. Make that {expected}.",
+                    colour=repr(colour),
+                    found=found,
+                    expected=expected,
+                )
+            )
+
+
+def _check_race(position: Position) -> None:
+    if position.at[position.turn.seat] == position.setup.edition.lap:
+        raise MurmelError(
+            _(
+                "position.turn: {colour} is home and throws no more. Use a marmot that still runs.",
+                colour=repr(position.turn),
+            )
+        )
+    if all(position.stored[colour.seat] < APPLES for colour in position.setup.marmots):
+        raise MurmelError(
+            _("position.stored: a race needs a playing marmot that has four apples stored.")
+        )
+
+
+def _by_colour(parts: Mapping[str, Any], key: str) -> list[tuple[str, Any]]:
+    """The map's values by seat, each with the name of its place."""
+    place = f"position.{key}"
+    values = {pick(c, COLOURS, place): value for c, value in _mapping(parts[key], place).items()}
+    if missing := [colour for colour in COLOURS if colour not in values]:
+        raise MurmelError(_("{place}: add {keys}.", place=place, keys=listing(missing)))
+    return [(f"{place}.{colour}", values[colour]) for colour in COLOURS]
+
+
+def _apples(given: object, place: str) -> Apples:
+    return tuple(pick(apple, COLOURS, place) for apple in _list(given, place))
+
+
+def _list(given: object, place: str) -> Sequence[Any]:
+    if not isinstance(given, list | tuple):
+        raise MurmelError(_("{place}: use a list, as to_dict() gives it.", place=place))
+    return given
+
+
+def _mapping(given: object, place: str) -> Mapping[Any, Any]:
+    if not isinstance(given, Mapping):
+        raise MurmelError(_("{place}: use a dict, as to_dict() gives it.", place=place))
+    return given

@@ -11,8 +11,7 @@ from murmel.game.events import Event, Thrown
 from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.play import Choice, Play, Question
-from murmel.game.position import Apples, Position, start_position
-from murmel.game.position_dict import read_position
+from murmel.game.position import Apples, Position, read_position, start_position
 from murmel.game.setup import Setup, make_setup
 from murmel.game.sticks import Throw
 from murmel.text import MurmelError, _, brief, listing, whole_number

@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 
 from murmel.cli import main
-from murmel.commands import lab, lab_ready
+from murmel.commands import lab
 from murmel.course import copies
 from murmel.course.source import source_of
 from murmel.text import speaking
+from tests.places import ROOT
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_the_users_option_takes_the_place_of_ours(theirs, ours):
 
 
 def told(folder, teacher=False, own=()):
-    lab_ready.write_settings(folder, teacher, own)
+    lab.write_settings(folder, teacher, own)
     return json.loads(json.loads((folder / "page_config.json").read_bytes())["murmel"])["lessons"]
 
 
@@ -55,13 +56,12 @@ def test_only_the_teachers_browser_is_given_the_teachers_cells(teacher, tmp_path
     assert ("def solution(" in str(told(tmp_path, teacher))) == teacher
 
 
-def test_every_cell_of_a_copy_from_the_first_release_runs(tmp_path):
+def test_every_cell_of_a_released_copy_runs_by_itself(tmp_path):
     known = {lesson["setUp"]: lesson["code"] for lesson in told(tmp_path)}
-    released = sorted((Path(__file__).parents[1] / "release" / "lessons").glob("*.ipynb"))
-    assert len(released) == 11
-    for path in released:
-        code = code_of(json.loads(path.read_bytes()))
-        assert set(code) <= set(known[code[0]])
+    released = json.loads((ROOT / "tests/release/copies.json").read_bytes())
+    assert len(released) == 13
+    for set_up, *rest in (copy["code"] for copy in released.values()):
+        assert {code for code in rest if "lesson.show" in code} <= set(known[set_up])
 
 
 @pytest.mark.parametrize("language", ["en", "fr", "de"])

@@ -6,11 +6,27 @@ from fractions import Fraction
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from murmel.course.released import amount, chance, count, prediction
 
 import murmel
-from murmel.course.questions import RIGHT, WRONG
+from murmel.course.questions import RIGHT, WRONG, Question
 from murmel.course.typed import read_answer, read_number
+
+
+def chance(right, tolerance=0.005, **mistakes):
+    return Question("chance", right, mistakes, Fraction(str(tolerance)))
+
+
+def amount(right):
+    return Question("amount", right, {}, Fraction("0.05"))
+
+
+def count(right, **mistakes):
+    return Question("count", right, mistakes)
+
+
+def prediction(question):
+    return replace(question, is_prediction=True)
+
 
 DOUBLET = chance(Fraction(3, 16), diagonal=Fraction(1, 4), added=Fraction(5, 4))
 RIGHT_WAYS = (

@@ -58,7 +58,7 @@ class Menu(widgets.Dropdown):
             self.value = chosen if chosen in labels else next(iter(labels), None)
 
 
-class Desk(NamedTuple):
+class TabContext(NamedTuple):
     """What the teacher's page hands to its tabs."""
 
     room: Room

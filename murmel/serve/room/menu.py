@@ -21,10 +21,6 @@ class View(NamedTuple):
     make: Callable[[], Any] | None = None  # the others keep a group's work
     lesson: Source | None = None
 
-    @property
-    def needs_group(self) -> bool:
-        return self.make is None
-
     def parts(self) -> list[str]:
         """A lesson's headings, as a page's script counts them."""
         cells = copy_cells(self.lesson) if self.lesson else []

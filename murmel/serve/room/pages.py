@@ -181,7 +181,7 @@ class Nickname(Page):
                 "There is already a group “{name}”. If it is not yours, choose another nickname.",
                 name=named.nickname,
             )
-            return None, taken, ["same", *["along"] * can_bring]
+            return None, taken, ["same", "along"] if can_bring else ["same"]
         if ours and not said & {"new", "same"}:
             which = _(
                 "This device was “{old}”. Is “{new}” the same group?",

@@ -12,7 +12,7 @@ import segno
 from murmel.draw.board.svg import tag
 from murmel.draw.words import edition_note
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.serve.room.live import Desk, LivePanel, Menu, once
+from murmel.serve.room.live import LivePanel, Menu, TabContext, once
 from murmel.serve.room.network import LOOPBACK
 from murmel.serve.room.room import Room
 from murmel.serve.room.teacher_answers import AnswersTab
@@ -27,12 +27,12 @@ class TeacherView(LivePanel):
         super().__init__(room)
         self._hide = widgets.Checkbox(room.hides_names, description=_("Hide names"), indent=False)
         self._pause = self._button(_("Pause all screens"), once(self._toggle_pause))
-        desk = Desk(room, self._wiring, self._names, self.look)
+        page = TabContext(room, self._wiring, self._names, self.look)
         self._parts: dict[str, Any] = {
-            _("Start"): _StartTab(desk),
-            _("Guess and throw"): RevealTab(desk),
-            _("Answers"): AnswersTab(desk),
-            _("Groups"): GroupsTab(desk),
+            _("Start"): _StartTab(page),
+            _("Guess and throw"): RevealTab(page),
+            _("Answers"): AnswersTab(page),
+            _("Groups"): GroupsTab(page),
         }
         self._tabs = {x: self._button(x, partial(self._turn_to, x)) for x in self._parts}
         code = _("Join code") + " " + urlsplit(room.link).query.partition("=")[2]
@@ -87,15 +87,15 @@ class TeacherView(LivePanel):
 
 
 class _StartTab(widgets.HBox):
-    def __init__(self, desk: Desk) -> None:
-        self._desk, room = desk, desk.room
-        self._view = Menu(desk.wiring, _("Today's lesson or page"), self._offer_parts)
-        self._part = Menu(desk.wiring, _("Part"), lambda: None)
+    def __init__(self, page: TabContext) -> None:
+        self._page, room = page, page.room
+        self._view = Menu(page.wiring, _("Today's lesson or page"), self._offer_parts)
+        self._part = Menu(page.wiring, _("Part"), lambda: None)
         views = sorted(room.views.items(), key=lambda entry: not entry[1].lesson)
         labels = {"": _("Choose…")} | {name: view.label for name, view in views}
         self._view.offer(labels, room.order and room.order.view)
         self._offer_parts()
-        send = desk.wiring.button(_("Send everyone there"), self._send_everyone, primary=True)
+        send = page.wiring.button(_("Send everyone there"), self._send_everyone, primary=True)
         self._sent, self._count, self._who = Text(), Text(), widgets.HTML()
         lead = [
             self._view,
@@ -107,7 +107,7 @@ class _StartTab(widgets.HBox):
         self.add_class("murmel-start")
 
     def _offer_parts(self) -> None:
-        view = self._desk.room.views.get(self._view.value)
+        view = self._page.room.views.get(self._view.value)
         parts = view.parts() if view else []
         self._part.offer(dict(enumerate([_("From the top"), *parts])), 0)
         set_visible(self._part, bool(parts))
@@ -115,11 +115,11 @@ class _StartTab(widgets.HBox):
     def _send_everyone(self) -> None:
         if not self._view.value:
             raise MurmelError(_("Choose a lesson or a page first."))
-        self._desk.room.send(self._view.value, self._part.value)
-        self._desk.look()
+        self._page.room.send(self._view.value, self._part.value)
+        self._page.look()
 
     def update(self) -> None:
-        room = self._desk.room
+        room = self._page.room
         if order := room.order:
             view = room.views[order.view]
             place = view.label + (f" · {view.parts()[order.part - 1]}" if order.part else "")
@@ -135,7 +135,7 @@ class _StartTab(widgets.HBox):
             )
         self._count.show(" ".join(said))
         entries = []
-        for group, name in self._desk.names().items():
+        for group, name in self._page.names().items():
             if group in present:
                 is_there = order is None or present[group] == order.view
                 where = "" if is_there else tag("small", escape(room.views[present[group]].label))

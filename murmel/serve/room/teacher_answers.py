@@ -13,7 +13,7 @@ from murmel.course.summary import attempts_at, commonest, mistakes, other_work
 from murmel.course.views.questions import as_html
 from murmel.draw.board.svg import tag
 from murmel.draw.tables import html_table
-from murmel.serve.room.live import Desk, Menu
+from murmel.serve.room.live import Menu, TabContext
 from murmel.serve.room.pooling import GroupAnswers
 from murmel.text import _
 from murmel.widgets.panel import Text, folded
@@ -26,11 +26,11 @@ class _Line(NamedTuple):
 
 
 class AnswersTab(widgets.VBox):
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._file = desk, desk.room.file
+    def __init__(self, page: TabContext) -> None:
+        self._page, self._file = page, page.room.file
         self._followed: object = None
         self._lines: dict[int, tuple[object, _Line]] = {}
-        self._lesson = Menu(desk.wiring, _("Lesson"), self.update)
+        self._lesson = Menu(page.wiring, _("Lesson"), self.update)
         self._grid, self._questions, self._open, self._work = (widgets.HTML() for _n in range(4))
         key = _(
             "✓ right at once · ✓3 right at the third try · ✗2 wrong twice, and not right yet · "
@@ -41,16 +41,16 @@ class AnswersTab(widgets.VBox):
         super().__init__([self._lesson, Text(key, small=True), *parts])
 
     def update(self) -> None:
-        views, today = self._desk.room.views.values(), self._desk.lesson()
+        views, today = self._page.room.views.values(), self._page.lesson()
         lessons = {view.lesson: view.label for view in views if view.lesson}
         self._lesson.offer(lessons, today if today is not self._followed else None)
         self._followed, source = today, self._lesson.value
         lines = {
             group: self._line(source, group, name)
-            for group, name in self._desk.names().items()
+            for group, name in self._page.names().items()
             if (found := self._file.group(group)) and not found.left_out
         }
-        self._grid.value = _grid(source, lines, self._desk.room.present()[0])
+        self._grid.value = _grid(source, lines, self._page.room.present()[0])
         self._questions.value = _questions(source, list(lines.values()))
         self._open.value = "".join(_written(x, list(lines.values())) for x in source.cards.values())
         work = [row for line in lines.values() for row in other_work(source, line.paper)]
@@ -73,7 +73,7 @@ class AnswersTab(widgets.VBox):
 
 def _short(card: Card) -> str:
     """The letter or number that its label ends with."""
-    return card.label.split()[-1] + "*" * card.is_extra
+    return card.label.split()[-1] + ("*" if card.is_extra else "")
 
 
 def _cell(card: Card, found: Marked | None) -> str:

@@ -4,15 +4,15 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.serve.room.live import Desk, Menu, once
+from murmel.serve.room.live import Menu, TabContext, once
 from murmel.serve.room.pooling import throws_by_group
 from murmel.text import MurmelError, _, ngettext
 from murmel.widgets.panel import Text, row, set_visible
 
 
 class GroupsTab(widgets.VBox):
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._file, wiring = desk, desk.room.file, desk.wiring
+    def __init__(self, page: TabContext) -> None:
+        self._page, self._file, wiring = page, page.room.file, page.wiring
         self._boxes: dict[int, widgets.Checkbox] = {}
         self._count, self._list = Text(), widgets.Box().add_class("murmel-groups")
         self._group = Menu(wiring, _("Group"), self.update)
@@ -31,14 +31,14 @@ class GroupsTab(widgets.VBox):
         )
 
     def update(self) -> None:
-        groups, names = {x.id: x for x in self._file.groups()}, self._desk.names()
+        groups, names = {x.id: x for x in self._file.groups()}, self._page.names()
         names = {group: name for group, name in names.items() if group in groups}
         thrown = throws_by_group(self._file, self._file.round().number)
         for group, name in names.items():
             if group not in self._boxes:
                 self._boxes[group] = widgets.Checkbox(indent=False)
-                self._desk.wiring.watch([self._boxes[group]], partial(self._leave_out, group))
-            with self._desk.wiring.setting_controls():
+                self._page.wiring.watch([self._boxes[group]], partial(self._leave_out, group))
+            with self._page.wiring.setting_controls():
                 self._boxes[group].value = not groups[group].left_out
             throws = ngettext("{n} throw", "{n} throws", thrown[group])
             self._boxes[group].description = f"{name} ({throws})"
@@ -59,20 +59,20 @@ class GroupsTab(widgets.VBox):
 
     def _leave_out(self, group: int) -> None:
         self._file.leave_out(group, not self._boxes[group].value)
-        self._desk.look()
+        self._page.look()
 
     def _rename(self) -> None:
         self._file.rename(self._chosen(), self._name.value)
         self._name.value = ""
-        self._desk.look()
+        self._page.look()
 
     def _merge(self) -> None:
         into = self._into.value
         self._file.merge(self._chosen(), into)
         self._group.value, self._into.value = into, 0
-        self._desk.look()
-        self._desk.wiring.say(_("They are one group now, with the work of both."))
+        self._page.look()
+        self._page.wiring.say(_("They are one group now, with the work of both."))
 
     def _separate(self) -> None:
         self._file.separate(self._chosen())
-        self._desk.look()
+        self._page.look()

@@ -13,7 +13,7 @@ from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_chart import ClassChart, guessed, thrown_by
 from murmel.serve.room.class_file import Round
-from murmel.serve.room.live import Desk, Menu, bring_into_view, once
+from murmel.serve.room.live import Menu, TabContext, bring_into_view, once
 from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Asked
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, listing
@@ -24,8 +24,8 @@ MODELS = ("sum", "both", "stick", "a", "b", "die", "dice-sum")
 
 
 class RevealTab(widgets.VBox):
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._file, wiring = desk, desk.room.file, desk.wiring
+    def __init__(self, page: TabContext) -> None:
+        self._page, self._file, wiring = page, page.room.file, page.wiring
         self._followed: object = None
         self._posed: dict[Asked, Posed] = {}
         self._topic = Menu(wiring, _("Show"), self.update)
@@ -41,7 +41,7 @@ class RevealTab(widgets.VBox):
         )
         self._question, self._state = widgets.HTML(), Text().add_class("murmel-state")
         self._question.add_class("murmel-question")
-        self._chart, self._test = ClassChart(desk.room, is_projected=True), _Test(desk)
+        self._chart, self._test = ClassChart(page.room, is_projected=True), _Test(page)
         self._of_throws = row(
             wiring.button(_("Test the throws"), self._test_throws),
             *export_buttons(wiring, self._export),
@@ -66,7 +66,7 @@ class RevealTab(widgets.VBox):
         self._offer(pools)
         topic, said = self._topic.value, []
         posed, reveal = self._posed.get(topic), pooling.reveal_of(self._file, topic)
-        with self._desk.wiring.setting_controls():
+        with self._page.wiring.setting_controls():
             for layer, box in self._layers.items():
                 box.value = layer in reveal.shown
                 set_visible(box, not posed or layer in (GUESSES, EXACT))
@@ -96,7 +96,7 @@ class RevealTab(widgets.VBox):
         live = now if is_used or not same_round else same_round[0]
         labels: dict[Any, str] = {pool: pool.label for pool in (now, *same_round)}
         self._posed = {}
-        if source := self._desk.lesson():
+        if source := self._page.lesson():
             for card in source.cards.values():
                 if card.is_guess:
                     self._posed[asked := Asked(source.id, key_of(source, card.own))] = card.own
@@ -109,12 +109,12 @@ class RevealTab(widgets.VBox):
     def _reveal(self) -> None:
         shown = (layer for layer, box in self._layers.items() if box.value)
         pooling.reveal(self._file, self._topic.value, shown)
-        self._desk.look()
+        self._page.look()
 
     def _start_round(self) -> None:
         self._file.start_round(self._next.value)
-        self._desk.look()
-        self._desk.wiring.say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
+        self._page.look()
+        self._page.wiring.say(_("The pads are empty again. Earlier rounds are kept, under “Show”."))
 
     def _test_throws(self) -> None:
         self._test.show(self._topic.value)
@@ -129,21 +129,21 @@ class RevealTab(widgets.VBox):
 class _Test(widgets.VBox):
     """A change of groups tests afresh. New throws only mark it, or it could never be read."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._file = desk, desk.room.file
+    def __init__(self, page: TabContext) -> None:
+        self._page, self._file = page, page.room.file
         self._pool: Round | None = None
-        self._results = Results(desk.wiring, DEFAULT_EDITION, exports=False)
+        self._results = Results(page.wiring, DEFAULT_EDITION, exports=False)
         set_visible(self._results.note, False)  # the whole page has one
         self._stale = widgets.HTML().add_class("murmel-text")
         super().__init__([self._stale, self._results], layout={"display": "none"})
 
     def _groups(self) -> object:
-        return self._file.groups(), self._desk.names()
+        return self._file.groups(), self._page.names()
 
     def show(self, pool: Round) -> None:
         self.follow(None)
         self._tested = self._groups()
-        throws = _some(pooling.pooled_throws(self._file, pool, self._desk.names()))
+        throws = _some(pooling.pooled_throws(self._file, pool, self._page.names()))
         self._results.show(throws, pool.model)
         self._pool, self._counts = pool, (throws.counts(), len(throws.groups))
         self.follow(pool)

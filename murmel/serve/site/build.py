@@ -9,8 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from murmel.course.copies import START
-from murmel.course.folder import write_copies
+from murmel.course.copies import START, write_copies
 from murmel.course.source import text_language
 from murmel.serve.site.folder import built_before, publish
 from murmel.serve.site.pyodide import write_pyodide

@@ -70,7 +70,7 @@ function runByItself(context, lesson, CodeCell) {
     await kernel.info;
     const panel = lesson.panels.find((panel) => !panel.isDisposed);
     if (!lesson.isWaiting || !panel || kernel !== session.session?.kernel) return;
-    // The tag keeps an error from stopping the cells after it. own_files.py reads the other mark.
+    // The tag keeps an error from stopping the cells after it. lab_kernel.py reads the other mark.
     const marks = { tags: ["raises-exception"], murmel_by_itself: true };
     const ours = panel.content.widgets.filter((cell) => lesson.isOurs(cell.model));
     const runs = ours.map((cell) => CodeCell.execute(cell, session, marks));
