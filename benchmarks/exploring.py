@@ -59,7 +59,7 @@ def clicks() -> None:
     compare("A click, beside a bare plt.bar", click, lambda: fresh_figure(1))
 
     def first_click() -> None:
-        drawing._sheet.cache_clear()
+        drawing._background.cache_clear()
         click()
 
     compare(

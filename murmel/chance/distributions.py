@@ -1,24 +1,111 @@
-"""A distribution: a dict of outcomes and chances that can be added, conditioned and drawn."""
+"""The questions that any chances answer, and `Distribution`: a dict that answers them."""
 
+import copy
 import math
 import operator
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
+from murmel.chance import exact
 from murmel.chance import weights as whole
-from murmel.chance.exact import Exact, Frequency, Number
-from murmel.chance.outcomes import as_fractions, ask, counted, in_order, plain, read_weights
-from murmel.chance.vocabulary import Law, check_number, is_number, reaches
-from murmel.chance.weights import Weights, whole_weights
+from murmel.chance.exact import Exact, Frequency, Number, is_number, is_on_a_scale, plain
+from murmel.chance.weights import Weights
+from murmel.draw.tables import MOST_ROWS
+from murmel.draw.tables.chances import NO_ACTION, SEVERAL, TAIL, Series, distribution_html
+from murmel.game import streams
 from murmel.game.names import SYMBOLS
-from murmel.text import MurmelError, _, brief, whole_number
+from murmel.text import MurmelError, _, brief, fault_of, whole_if_it_is, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+MOST_DRAWS = 10_000_000
+_TOO_LONG = 10**exact.MOST_DIGITS
+
+
+class Law(ABC):
+    """What a distribution, a wait and a length share. Answers are exact where the chances are.
+
+    Each also has `chance`, `at_most`, `more_than`, `at_least` and `mode`.
+    """
+
+    _name = ""  # in a legend
+    _about = ""  # what the outcomes are: one of a throw's kinds, or words for an axis
+
+    @abstractmethod
+    def mean(self) -> Number: ...
+
+    @abstractmethod
+    def variance(self) -> Number: ...
+
+    @abstractmethod
+    def _quantile(self, share: Fraction) -> Any: ...
+
+    @abstractmethod
+    def _running(self, share: float) -> tuple[list[Any], list[float]]:
+        """Outcomes, each with the chance of it and all before it, at least up to this share."""
+
+    @abstractmethod
+    def _series(self, reach: int = 0) -> Series:
+        """As plain data. A length is followed up to `reach`."""
+
+    @exact.needing_floats()
+    def std(self) -> float:
+        """The standard deviation: the square root of the variance."""
+        return math.sqrt(self.variance())
+
+    def median(self) -> Any:
+        """The lowest outcome that, with those below it, has at least half of the chance."""
+        return self._quantile(Fraction(1, 2))
+
+    def quantile(self, p: float) -> Any:
+        """The lowest outcome whose `at_most` is at least `p`, a number from 0 to 1."""
+        if not is_number(p) or isinstance(p, bool) or not 0 <= p <= 1:
+            raise MurmelError(
+                _(
+                    "quantile: {given} is not possible. Use a number from 0 to 1, such as 0.25.",
+                    given=brief(p),
+                )
+            )
+        return self._quantile(exact.as_meant(plain(p)))
+
+    def sample(self, n: int, seed: int | None = None) -> list[Any]:
+        """A list of `n` outcomes, drawn at random: up to 10 million. A `seed` fixes them."""
+        import numpy as np
+
+        n = whole_number(whole_if_it_is(n), 0, MOST_DRAWS, "sample")
+        key = streams.stream_key(streams.as_seed(seed), 0, streams.SAMPLES)
+        lots = (streams.many_bits(key, 0, n) >> 11) / 2**53
+        outcomes, so_far = self._running(lots.max(initial=0))
+        places = np.searchsorted(so_far[:-1], lots, side="right")
+        return [outcomes[place] for place in places.tolist()]
+
+    def named(self, name: str) -> Self:
+        """The same under a name of your own, which a chart shows."""
+        other = copy.copy(self)
+        other._name = str(name)
+        return other
+
+    def plot(self, *others: Any, ax: "Axes | None" = None, xlabel: str = "") -> "Figure":
+        """A bar chart, as a matplotlib Figure. Frequencies are filled; exact chances are not.
+
+        others: up to seven more to draw beside it: distributions, waits, lengths, dicts of
+            weights, or lists and columns of values to count.
+        ax: matplotlib axes to draw on. What `plot` has drawn there before stays.
+        xlabel: what the outcomes are, in your words.
+
+        A wide range is put into bins, and the chart says how much of a long tail it leaves out.
+        """
+        from murmel.chance.plot import plot
+
+        return plot([self, *map(_as_law, others)], series_of, ax, str(xlabel))
 
 
 class Distribution(dict[Any, Any], Law):
@@ -45,10 +132,9 @@ class Distribution(dict[Any, Any], Law):
     _kind: type = Exact  # of the chances: Exact, Frequency or float
 
     def __init__(self, weights: Mapping[Any, Any]) -> None:
-        given = read_weights(weights)
-        exact = as_fractions(given)
+        given, is_exact = whole.read_weights(weights)
         kind = Frequency if getattr(weights, "name", "") == "count" else Exact
-        self._fill(whole_weights(exact or given), kind if exact else float)
+        self._fill(given, kind if is_exact else float)
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> Self:
@@ -58,7 +144,7 @@ class Distribution(dict[Any, Any], Law):
         """
         name = getattr(values, "name", "")
         about = name if isinstance(name, str) else ""
-        return cls._of_weights(in_order(counted(values)), Frequency, about)
+        return cls._of_weights(whole.counted(values), Frequency, about)
 
     def chance(self, outcome: Any) -> Number:
         """The chance of exactly this outcome."""
@@ -71,7 +157,7 @@ class Distribution(dict[Any, Any], Law):
             is_number(known) if is_number(outcome) else isinstance(known, type(outcome))
             for known in self
         )
-        if any(is_alike) and (self._about != "action" or outcome in (*SYMBOLS, "none", "several")):
+        if any(is_alike) and (self._about != "action" or outcome in (*SYMBOLS, NO_ACTION, SEVERAL)):
             return self._share(0, 1)
         raise MurmelError(  # 0 would hide a slip of the pen
             _(
@@ -118,18 +204,23 @@ class Distribution(dict[Any, Any], Law):
         results: Weights = defaultdict(int)
         for outcome, weight in self._weights().items():
             if weight:
-                results[ask(function, outcome, "map")] += weight
-        return self._of_weights(in_order(results), self._kind)
+                results[ask(function, outcome, "map", "lambda x: x % 2")] += weight
+        return self._of_weights(whole.in_order(results), self._kind)
 
     def given(self, condition: Callable[[Any], object]) -> Self:
         """The chances once you know that `condition(outcome)` is True."""
-        kept = {x: w for x, w in self._weights().items() if w and ask(condition, x, "given")}
+        if isinstance(condition, str):
+            way = 'distribution(given="claw")'
+            raise MurmelError("given: " + _("For an event on a throw, use {example}.", example=way))
+        weights, example = self._weights(), "lambda x: x > 2"
+        kept = {x: w for x, w in weights.items() if w and ask(condition, x, "given", example)}
         if not kept:
             raise MurmelError(
                 _("given: that condition never holds. Use one that some outcome meets.")
             )
         return self._of_weights(kept, self._kind, self._about)
 
+    @exact.needing_floats()
     def to_series(self) -> "pd.Series":
         """The chances as a pandas Series of floats."""
         import pandas as pd
@@ -180,18 +271,9 @@ class Distribution(dict[Any, Any], Law):
         made._about = about
         return made
 
-    @classmethod
-    def _of_chances(
-        cls, chances: Mapping[Any, Number], about: str, name: str = "", out_of: int = 1
-    ) -> Self:
-        """For chances that are ready, and add up to 1."""
-        made = cls.__new__(cls)
-        made.update(chances)
-        made._about, made._name, made._out_of = about, name, out_of
-        made._kind = float if float in map(type, chances.values()) else Exact
-        return made
-
     def _fill(self, weights: Weights, kind: type) -> None:
+        if any(type(x) is int and abs(x) >= _TOO_LONG for x in weights):
+            raise exact.too_large()
         self._kind, self._out_of = kind, sum(weights.values())
         shares = {weight: self._share(weight, self._out_of) for weight in set(weights.values())}
         self.update({outcome: shares[weight] for outcome, weight in weights.items()})
@@ -200,12 +282,13 @@ class Distribution(dict[Any, Any], Law):
         return float(part / total) if self._kind is float else self._kind(part, total)
 
     def _weights(self) -> Weights:
-        """Worked out each time, since a dict can be changed."""
-        weights = whole_weights(self)
+        """The chances as whole numbers: worked out each time, since a dict can be changed."""
+        weights = whole.whole_weights(self)
         times = max(self._out_of // sum(weights.values()), 1) if self._kind is not float else 1
         return weights if times == 1 else {x: weight * times for x, weight in weights.items()}
 
     def _numbers(self) -> Weights:
+        """The weights, for a question that only finite numbers can answer."""
         for outcome in self:
             if outcome is None:
                 raise MurmelError(_("Some values are missing. Leave them out, with dropna()."))
@@ -220,15 +303,19 @@ class Distribution(dict[Any, Any], Law):
         return self._weights()
 
     def _chance_that(self, test: Callable[[Any, Any], bool], given: Any, place: str) -> Number:
-        weights, bound = self._numbers(), plain(check_number(given, place))
+        weights, bound = self._numbers(), exact.check_number(given, place)
+        # 3 * 0.1 is not quite 0.3, and nor is 3/10, so beside a float what is near counts as equal.
+        near = float(bound) if exact.fits_a_float(bound) else math.nan
+        low, high = near - abs(near) * 1e-15, near + abs(near) * 1e-15
 
-        def passes(x: Any) -> bool:  # 3 * 0.1 is not quite 0.3, and nor is 3/10
-            is_near = float in (type(x), type(bound)) and math.isclose(x, bound, rel_tol=1e-15)
+        def passes(x: Any) -> bool:
+            is_near = float in (type(x), type(bound)) and low <= x <= high
             return test(0, 0) if is_near else test(x, bound)
 
         part = sum(weight for outcome, weight in weights.items() if passes(outcome))
         return self._share(part, sum(weights.values()))
 
+    @exact.needing_floats()
     def _average(self, value: Callable[[Any], Any]) -> Number:
         weights = self._numbers()
         total = sum(weights.values())
@@ -249,6 +336,7 @@ class Distribution(dict[Any, Any], Law):
         return list(weights), [part / total for part in accumulate(weights.values())]
 
     def _with(self, other: Any, operation: Callable[[Any, Any], Any]) -> Self:
+        """The operation on an outcome of this and an independent one of the other."""
         if is_number(other):
             other = self._of_weights({plain(other): 1}, Exact)
         if isinstance(other, Law) and not isinstance(other, Distribution):
@@ -264,7 +352,77 @@ class Distribution(dict[Any, Any], Law):
         kind = min(self._kind, other._kind, key=(float, Frequency, Exact).index)
         return self._of_weights(whole.combined(self._numbers(), other._numbers(), operation), kind)
 
-    def _repr_html_(self) -> str:
-        from murmel.draw.tables.chances import distribution_html
+    def _series(self, reach: int = 0) -> Series:
+        return Series(self, self._name, self._about, self._out_of, self._kind is Frequency)
 
-        return distribution_html(self)
+    def _repr_html_(self) -> str:
+        has_mean = len(self) > MOST_ROWS and all(map(is_on_a_scale, self))
+        return distribution_html(self._series(), self.mean() if has_mean else None)
+
+
+def from_chances(
+    chances: Mapping[Any, Number], about: str, name: str = "", out_of: int = 1
+) -> Distribution:
+    """A Distribution of chances that the kit has worked out. They are neither checked nor scaled.
+
+    `about` says what the outcomes are, and a table writes the chances over `out_of`.
+    """
+    made = Distribution.__new__(Distribution)
+    made.update(chances)
+    made._about, made._name, made._out_of = about, name, out_of
+    made._kind = float if float in map(type, chances.values()) else Exact
+    return made
+
+
+def series_of(laws: Sequence[Law]) -> list[Series]:
+    """The laws as plain data for one chart. A length is followed as far as any of them needs."""
+    ends = [law._running(1 - TAIL)[0][-1] for law in laws if not isinstance(law, dict)]
+    if ends:
+        ends += [x for law in laws if isinstance(law, dict) for x in law if is_on_a_scale(x)]
+    return [law._series(int(max(ends, default=0))) for law in laws]
+
+
+def reaches(chance: Number, share: Number) -> bool:
+    """Whether the chance is at least that share. Rounding must not break a tie."""
+    return chance >= (share * (1 - 1e-12) if float in (type(chance), type(share)) else share)
+
+
+def ask(function: Any, outcome: Any, place: str, example: str) -> Any:
+    """What a user's function gives for an outcome: True or False, unless the place is "map"."""
+    if not callable(function):
+        raise MurmelError(
+            _(
+                "{place}: give a function of one outcome, such as {example}.",
+                place=place,
+                example=example,
+            )
+        )
+    try:
+        hash(result := plain(function(outcome)))
+        if place == "map" or result in (True, False):
+            return result
+        said = brief(result)
+    except Exception as error:
+        said = fault_of(error)
+    raise MurmelError(
+        _(
+            "{place}: for the outcome {outcome}, your function gave {answer}. Make it work for "
+            "every outcome, as {example} does for numbers.",
+            place=place,
+            outcome=brief(outcome),
+            answer=said,
+            example=example,
+        )
+    )
+
+
+def _as_law(given: Any) -> Law:
+    if isinstance(given, Law):
+        return given
+    if whole.holds_weights(given):
+        return Distribution(given)
+    if isinstance(given, str) or not hasattr(given, "__len__"):
+        raise MurmelError(
+            _("plot: give other distributions, or lists of values. Axes need their name: ax=ax.")
+        )
+    return Distribution.of(given)

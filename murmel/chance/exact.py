@@ -1,13 +1,33 @@
-"""The fraction in every exact answer, which reads as it does on the blackboard."""
+"""Exact numbers that read as on the blackboard, and the way between them and floats."""
 
 import math
-from collections.abc import Callable
-from decimal import Context, Decimal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from numbers import Real
 from typing import Any
+
+from murmel.text import MurmelError, _, brief
 
 #: A Fraction where chances are exact, and else a float. Which of them, only the value tells.
 Number = Any
+MOST_DIGITS = 4_000  # Python refuses to print a number that is much longer
+
+
+def too_large() -> MurmelError:
+    return MurmelError(
+        _("These numbers are too large or too small for that. Use ones that lie nearer to 1.")
+    )
+
+
+@contextmanager
+def needing_floats() -> Iterator[None]:
+    """For work that cannot be exact. Whole numbers have no limit, but floats end near 1e308."""
+    try:
+        yield
+    except OverflowError:
+        raise too_large() from None
 
 
 class Exact(Fraction):
@@ -20,20 +40,18 @@ class Exact(Fraction):
     _SHORT = 10**6
 
     def __repr__(self) -> str:
-        if self.denominator < self._SHORT:
+        if self.denominator < self._SHORT and abs(self.numerator) < 1e300:
             return super().__str__()
-        if 1e-300 < abs(self) < 1e300:
-            return repr(float(self))
-        wide = Context(prec=16, Emin=-(10**9), Emax=10**9)  # beyond the reach of a float
-        return f"{wide.divide(Decimal(self.numerator), self.denominator):e}"
+        return repr(float(self)) if fits_a_float(self) else f"{as_decimal(self, 16):e}"
 
     __str__ = __repr__
 
     def __format__(self, style: str) -> str:
         if style[-1:] in set("eEfFgG%") or "." in style:  # Python 3.11 has no ".2f" for fractions
-            return format(float(self), style)
+            return format(float(self) if fits_a_float(self) else as_decimal(self, 16), style)
         return format(str(self), style)
 
+    @needing_floats()
     def __round__(self, digits: int | None = None) -> Any:
         """Whoever rounds to two places wants 8.47, not 847/100."""
         return super().__round__() if digits is None else float(super().__round__(digits))
@@ -46,16 +64,63 @@ class Frequency(Exact):
     _SHORT = 50
 
 
+def is_number(value: object) -> bool:
+    """Infinity is one, but a missing value (NaN) is not."""
+    if isinstance(value, Decimal):
+        return not value.is_nan()
+    return isinstance(value, (int, float, Real)) and value == value  # Real alone is slow
+
+
+def check_number(given: Any, place: str) -> Any:
+    """The given number as `plain` makes it, or an error that names the place."""
+    if not is_number(given):
+        raise MurmelError(
+            _("{place}: {given} is not possible. Use a number.", place=place, given=brief(given))
+        )
+    return plain(given)
+
+
+def fits_a_float(value: Any) -> bool:
+    return not value or 1e-300 < abs(value) < 1e300
+
+
+def is_on_a_scale(outcome: Any) -> bool:
+    """Whether it has a place on a chart's axis. Other outcomes are shown by name."""
+    return is_number(outcome) and not isinstance(outcome, bool) and abs(outcome) < 1e100
+
+
+def plain(value: Any) -> Any:
+    """Python's own number for NumPy's or a Decimal, and None for every kind of missing value."""
+    if type(value) in (int, float, str):
+        return value if value == value else None
+    if getattr(getattr(value, "dtype", None), "kind", "O") in "biufU" and not value.shape:
+        value = value.item()
+    if isinstance(value, Decimal):
+        if abs(value.adjusted()) > MOST_DIGITS:
+            raise too_large()
+        value = Exact(value) if value.is_finite() else float(value)
+    is_missing = value != value if isinstance(value, float) else type(value).__name__ == "NAType"
+    return None if is_missing else value
+
+
 def simple_fraction(value: float) -> Fraction | None:
     """The fraction that a float was meant to be, if it is short: 7/20 for 0.35, 1/3 for 1 / 3."""
     near = Fraction(value).limit_denominator(10**6)
-    return near if math.isclose(near, value, rel_tol=1e-15) else None
+    slack = 2e-16 if near else 0  # what 1 - 0.9999 is off by
+    return near if math.isclose(near, value, rel_tol=1e-15, abs_tol=slack) else None
 
 
 def as_meant(value: Any) -> Fraction:
+    """Any finite number as a fraction. A float is its simple fraction, or else as it is written."""
     if isinstance(value, float):
         return simple_fraction(value) or Fraction(str(value))
     return Fraction(value) if isinstance(value, int | Fraction) else Fraction(str(value))
+
+
+def as_decimal(value: Fraction, digits: int) -> Decimal:
+    """Rounded to so many digits, however large or small it is."""
+    wide = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    return wide.divide(value.numerator, value.denominator)
 
 
 def _staying_exact(operation: Callable[..., Any]) -> Callable[..., Any]:

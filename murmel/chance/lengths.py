@@ -1,19 +1,23 @@
-"""How many throws or steps something takes. There may be no most, so this is no dict."""
+"""How many throws or steps something takes: lengths in general, and waits for an event."""
 
 import math
 from abc import abstractmethod
 from collections.abc import Iterator
+from decimal import localcontext
 from fractions import Fraction
-from itertools import dropwhile, islice
+from itertools import count, dropwhile, islice
 from typing import NamedTuple, NoReturn
 
-from murmel.chance.distributions import Distribution
-from murmel.chance.exact import Number
-from murmel.chance.vocabulary import Law, check_number, reaches
+from murmel.chance.distributions import Distribution, Law, from_chances, reaches
+from murmel.chance.exact import Number, as_decimal, check_number, plain, too_large
+from murmel.chance.one_throw import event
+from murmel.draw.tables.chances import MORE, Series, distribution_html
+from murmel.game.edition import EditionLike
 from murmel.text import MurmelError, _, number, whole_number
 
 MOST_STEPS = 1_000_000
-MORE = "more"
+EXACT_THROWS = 1_000  # of a wait; the exact fraction grows by digits with every throw
+WAIT_DIGITS = 100  # the most in the chance that ends a wait
 
 
 class Step(NamedTuple):
@@ -22,7 +26,10 @@ class Step(NamedTuple):
 
 
 class Length(Law):
-    """The distribution of a length, with its whole tail. It answers what a `Distribution` does."""
+    """The distribution of a length, with its whole tail. It answers what a `Distribution` does.
+
+    It is no dict, since there may be no longest length.
+    """
 
     _mean: Number
 
@@ -37,7 +44,7 @@ class Length(Law):
     def chance(self, throws: float) -> Number:
         """The chance of exactly so many."""
         step = self._step(throws, "chance")
-        return step.chance if throws % 1 == 0 else 0 * step.chance
+        return step.chance if plain(throws) % 1 == 0 else 0 * step.chance
 
     def at_most(self, throws: float) -> Number:
         """The chance of so many or fewer."""
@@ -53,7 +60,7 @@ class Length(Law):
     def at_least(self, throws: float) -> Number:
         """The chance of so many or more."""
         step = self._step(throws, "at_least")
-        return step.tail + step.chance if throws % 1 == 0 else step.tail
+        return step.tail + step.chance if plain(throws) % 1 == 0 else step.tail
 
     def mean(self) -> Number:
         """The average in the long run."""
@@ -71,24 +78,24 @@ class Length(Law):
         return mode
 
     def chances(self, up_to: int) -> list[Number]:
-        """At index n, the chance of exactly n, from 0 to `up_to`. `tail(up_to)` is the rest."""
+        """At index n, the chance of exactly n, from 0 to `up_to`. `more_than` is the rest."""
         up_to = whole_number(up_to, 0, MOST_STEPS, "up_to")
         chances = [step.chance for step in islice(self._steps(), up_to + 1)]
         return list(map(float, chances)) if isinstance(chances[-1], float) else chances
-
-    def tail(self, up_to: int) -> Number:
-        """The same as `more_than`."""
-        return self.more_than(whole_number(up_to, 0, MOST_STEPS, "up_to"))
 
     def up_to(self, throws: int) -> Distribution:
         """The chances from the shortest length to this one, and under "more" the rest."""
         throws = whole_number(throws, 0, MOST_STEPS, "throws")
         chances = dict(dropwhile(lambda pair: not pair[1], enumerate(self.chances(throws))))
-        return Distribution._of_chances(chances | {MORE: self.more_than(throws)}, self._about)
+        return from_chances(chances | {MORE: self.more_than(throws)}, self._about)
 
     def _step(self, given: float, place: str) -> Step:
-        if check_number(given, place) < 0 or given == math.inf:
-            return Step(0 * self._mean, 0 * self._mean + (given < 0))
+        """The step for a user's number, which need not be whole or possible."""
+        zero = 0 * self._mean  # exact, if the chances are
+        if check_number(given, place) < 0:
+            return Step(zero, zero + 1)
+        if given == math.inf:
+            return Step(zero, zero)
         return self._after(whole_number(math.floor(given), 0, MOST_STEPS, place))
 
     def _after(self, steps: int) -> Step:
@@ -116,6 +123,10 @@ class Length(Law):
                     return lengths, so_far
         raise _too_far()
 
+    def _series(self, reach: int = 0) -> Series:
+        chances = {n: p for n, p in enumerate(self.chances(min(reach, MOST_STEPS))) if p}
+        return Series(chances, self._name, self._about, is_length=True)
+
     def _refuse(self, *_other: object) -> NoReturn:
         raise MurmelError(
             _(
@@ -129,13 +140,110 @@ class Length(Law):
 
     def __repr__(self) -> str:
         if self._mean > 500:  # the others would keep the reader waiting
-            return _("Length: mean {mean}", mean=number(self._mean, 2))
+            mean = number(self._mean, 2) if self._mean < 1e15 else f"{self._mean:.3g}"
+            return _("Length: mean {mean}", mean=mean)
         return _(
             "Length: mean {mean}, median {median}, mode {mode}",
             mean=number(self._mean, 2),
             median=number(self.median()),
             mode=number(self.mode()),
         )
+
+
+class Wait(Length):
+    """The number of throws up to and including the first that ends the wait. It has no limit."""
+
+    def __init__(self, about: str, ending: Fraction) -> None:
+        if ending.denominator > 10**WAIT_DIGITS:
+            raise too_large()
+        self._about, self._ending, self._mean = about, ending, 1 / ending
+
+    def variance(self) -> Fraction:
+        """The average squared distance from the mean."""
+        return (1 - self._ending) / self._ending**2
+
+    def mode(self) -> int:
+        """The likeliest length: always one throw."""
+        return 1
+
+    def _longest(self) -> int | None:
+        return 1 if self._ending == 1 else None
+
+    def _steps(self) -> Iterator[Step]:
+        return map(self._after, count())
+
+    def _after(self, steps: int) -> Step:
+        ending = self._ending if steps <= EXACT_THROWS else float(self._ending)
+        before = (1 - ending) ** max(steps - 1, 0)
+        return Step(before * ending, before * (1 - ending)) if steps else Step(0 * ending, before)
+
+    def _quantile(self, share: Fraction) -> int:
+        if share in (0, 1) or self._ending == 1:
+            return super()._quantile(share)
+        with localcontext(prec=2 * WAIT_DIGITS) as context:  # a float loses a tiny chance in 1 - p
+            rest, miss = (as_decimal(1 - p, context.prec).ln() for p in (share, self._ending))
+            throws = math.ceil(rest / miss)
+        # The logarithms are rounded, so a tie is settled by the exact chances.
+        return super()._quantile(share) if throws < EXACT_THROWS else throws
+
+    def _running(self, share: float) -> tuple[list[int], list[float]]:
+        if self._quantile(Fraction(share)) > MOST_STEPS:
+            raise _too_far()
+        return super()._running(share)
+
+    def __repr__(self) -> str:
+        return _(
+            "{name}: mode {mode}, median {median}, mean {mean}",
+            name=self._name or self._about,
+            mode=self.mode(),
+            median=self.median(),
+            mean=self.mean(),
+        )
+
+    def _repr_html_(self) -> str:
+        return distribution_html(Series(self.up_to(5), repr(self), self._about))
+
+
+def wand_wait(edition: EditionLike = None) -> Wait:
+    """The throws until the wand shows, counting the one that shows it.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+
+    The result answers what a `Distribution` does, from `chance` to `plot`, with the whole tail
+    counted. Its chances are exact up to 1,000 throws, and floats from there to a million.
+
+    >>> import murmel
+    >>> wait = murmel.wand_wait()
+    >>> wait
+    Throws until the wand: mode 1, median 3, mean 4
+    >>> wait.chance(2), wait.at_most(3), wait.more_than(4)
+    (3/16, 37/64, 81/256)
+    """
+    if not (chance := event("wand", edition=edition).chance()):
+        raise MurmelError(
+            _("These sticks never show the wand, so the wait has no end. Put a wand on a face.")
+        )
+    return Wait(_("Throws until the wand"), chance)
+
+
+def turn_length(edition: EditionLike = None, *, blank_doublet: bool = False) -> Wait:
+    """The throws in a turn, where every doublet earns another (S6), in the form of `wand_wait`.
+
+    edition: an `Edition`, the path of its file, or None for our reconstruction.
+    blank_doublet: whether two blanks are a doublet.
+
+    It ignores that the end of a phase can cut a turn short, and the magic apple's three tries.
+
+    >>> import murmel
+    >>> murmel.turn_length().mean()
+    16/13
+    """
+    doublet = event("doublet", edition=edition, blank_doublet=blank_doublet).chance()
+    if doublet == 1:
+        raise MurmelError(
+            _("Every throw of these sticks is a doublet, so a turn has no end. Change a face.")
+        )
+    return Wait(_("Throws in a turn"), 1 - doublet)
 
 
 def _too_far() -> MurmelError:

@@ -1,13 +1,17 @@
-"""Many throws at once, from the same streams as a game's, and the runs of misses in them."""
+"""Many throws at once: samples, what can be counted in them, and the exact laws of that."""
 
+import math
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import product
+from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import numpy as np
 
+from murmel.chance.distributions import MOST_DRAWS
 from murmel.chance.limits import most_games
 from murmel.chance.one_throw import distribution, outcome_of
-from murmel.chance.vocabulary import MOST_DRAWS
 from murmel.game import streams
 from murmel.game.edition import DEFAULT_EDITION, Edition, EditionLike, as_edition
 from murmel.game.sticks import Throw
@@ -38,7 +42,7 @@ class Sample:
                     most=number(most),
                 )
             )
-        new = _thrown(self.edition, self._key, len(self), len(self) + more)
+        new = _places(self.edition, self._key, len(self), len(self) + more)
         self._places = np.concatenate([self._places, new])
 
     def __len__(self) -> int:
@@ -47,13 +51,11 @@ class Sample:
     def __getitem__(self, index: int) -> Throw:
         return self.edition.throws[int(self._places[index])]
 
-    def counts(self, what: str, blank_doublet: bool = False) -> dict[Any, int]:
-        """How often each outcome came. Those that never came are left out."""
-        counts: dict[Any, int] = {}
+    def counts(self, what: str, blank_doublet: bool = False) -> Counter[Any]:
+        """How often each outcome came."""
+        counts: Counter[Any] = Counter()
         for throw, count in zip(self.edition.throws, np.bincount(self._places), strict=False):
-            if count:
-                outcome = outcome_of(throw, what, blank_doublet)
-                counts[outcome] = counts.get(outcome, 0) + int(count)
+            counts[outcome_of(throw, what, blank_doublet)] += int(count)
         return counts
 
     def so_far(self, what: str, outcome: object, blank_doublet: bool = False) -> np.ndarray:
@@ -62,7 +64,7 @@ class Sample:
         return np.cumsum(np.array(hits)[self._places])
 
 
-def _thrown(edition: Edition, key: int, first: int, end: int) -> np.ndarray:
+def _places(edition: Edition, key: int, first: int, end: int) -> np.ndarray:
     """Each throw as its place in `edition.throws`."""
     bits = streams.many_bits(key, first, end)
     limits_a, limits_b = (
@@ -107,12 +109,22 @@ def throw_sticks(
     possible["action"] = pd.Categorical(
         [str(action) if action in actions else None for action in possible.action], actions
     )
-    table = possible.take(_thrown(edition, streams.stream_key(seed, 0, streams.STICKS), 0, n))
+    table = possible.take(_places(edition, streams.stream_key(seed, 0, streams.STICKS), 0, n))
     table.index, table.attrs["seed"] = pd.RangeIndex(n, name="throw"), seed
     return table
 
 
+def thrown(
+    chances: Sequence[SupportsFloat], throws: int, sticks: int, seed: int | None = None
+) -> list[list[int]]:
+    """For each of so many sticks with these chances, how often each face came."""
+    # NumPy promises that this older generator gives the same numbers in every version.
+    generator = np.random.RandomState(seed)
+    return generator.multinomial(throws, [float(p) for p in chances], sticks).tolist()
+
+
 def throws_seen(throws: int, seed: int | None = None) -> Counter[Throw]:
+    """How often each throw of the default sticks came."""
     sample = Sample(DEFAULT_EDITION, as_seed(seed), 0, throws)
     return Counter(sample[place] for place in range(throws))
 
@@ -145,3 +157,33 @@ def first_hits(hits: np.ndarray) -> list[int]:
 def tally(values: np.ndarray, most: int) -> list[int]:
     """How often each of 0 to `most` is among the values."""
     return np.bincount(values, minlength=most + 1).tolist()
+
+
+def successes(tries: int, chance: Fraction) -> dict[int, Fraction]:
+    """The binomial law: the chance of each number of successes."""
+    return {
+        k: math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(tries + 1)
+    }
+
+
+def longest_gap(tries: int, chance: Fraction) -> dict[int, Fraction]:
+    """The chance of each length of the longest run of misses, at the start and end too."""
+    at_most = [Fraction(0), *(_no_gap_above(most, tries, chance) for most in range(tries + 1))]
+    return {gap: at_most[gap + 1] - at_most[gap] for gap in range(tries + 1)}
+
+
+def _no_gap_above(most: int, tries: int, chance: Fraction) -> Fraction:
+    running = [Fraction(1)]  # by the number of misses since the last success
+    for _try in range(tries):
+        running = [chance * sum(running), *((1 - chance) * part for part in running[:most])]
+    return sum(running, Fraction(0))
+
+
+def leader_chances(games: int, players: int) -> dict[int, Fraction]:
+    """The exact chance of each number of wins for whoever wins most. For a few dozen games."""
+    ways = dict.fromkeys(range(math.ceil(games / players), games + 1), 0)
+    for others in product(range(games + 1), repeat=players - 1):
+        if sum(others) <= games:
+            score = (*others, games - sum(others))
+            ways[max(score)] += math.factorial(games) // math.prod(map(math.factorial, score))
+    return {wins: Fraction(count, players**games) for wins, count in ways.items()}

@@ -1,29 +1,75 @@
 """Trees of chances: from events, from repeated tries, or from branches of your own."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
-from numbers import Real
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from murmel.chance.throw_events import ThrowEvent
-from murmel.text import MurmelError, _, brief
+from matplotlib.figure import Figure
+
+from murmel.chance.exact import Exact, as_meant, is_number, plain
+from murmel.chance.one_throw import EventLike, ThrowEvent, as_event, shared_edition
+from murmel.draw.charts.drawing import Drawing
+from murmel.draw.charts.tree import Branch, Tree, paths, tree_drawing
+from murmel.draw.words import edition_note
+from murmel.game.edition import EditionLike
+from murmel.game.switches import check_switch
+from murmel.text import MurmelError, _, brief, ngettext, whole_number
 
 MOST_LEVELS = 6
 MOST_PATHS = 32
 
 
-class Branch(NamedTuple):
-    label: str
-    chance: Fraction  # given the branches that lead to it
-    then: tuple["Branch", ...] = ()
-    as_decimal: bool = False  # it was typed so, and is shown so
+def tree_diagram(
+    first: EventLike | Mapping[Any, Any],
+    second: EventLike | None = None,
+    edition: EditionLike = None,
+    *,
+    tries: int | None = None,
+    stop: bool = True,
+    out_of: int | None = None,
+    title: str | None = None,
+) -> Figure:
+    """A tree of chances as a matplotlib Figure, with at most 6 levels and 32 paths.
+
+    first: an event, such as "claw". Or branches of your own: each label maps to a chance, or to a
+        chance and the branches that follow. The chances at each fork must add up to 1.
+    second: another event on the same throw.
+    edition: an `Edition` or the path of its file. None is that of the events.
+    tries: in place of `second`, the number of throws at the first event.
+    stop: False goes on with the tries after a success.
+    out_of: ends each path with how many of so many cases take it, in place of its chance.
+    title: in place of ours.
+
+    >>> import murmel
+    >>> murmel.tree_diagram("claw", "doublet")
+    One throw
+    >>> murmel.tree_diagram("wand", tries=3)
+    At most 3 throws, stopping at: wand
+    >>> ill = (0.01, {"positive": 0.9, "negative": 0.1})
+    >>> murmel.tree_diagram({"ill": ill, "well": 0.99}, out_of=1000, title="A medical test")
+    A medical test
+    """
+    title = "" if title is None else str(title)
+    if out_of is not None:
+        out_of = whole_number(out_of, 1, 10**9, "out_of")
+    if [isinstance(first, Mapping), second is not None, tries is not None].count(True) > 1:
+        raise MurmelError(
+            _("Give two events, or one event with tries=, or branches of your own alone.")
+        )
+    if isinstance(first, Mapping):
+        return tree_drawing(_own_tree(first), title, out_of).figure()
+    edition = shared_edition(edition, first, second)
+    one = as_event(first, edition)
+    if tries is None:
+        other = None if second is None else as_event(second, edition)
+        return events_chart(one, other, title, out_of).figure()
+    tries, stop = whole_number(tries, 1, MOST_LEVELS, "tries"), check_switch(stop, "stop")
+    _check_size(tries + 1 if stop else 2**tries)
+    return tries_chart(one, tries, stop, title, out_of).figure()
 
 
-Tree = tuple[Branch, ...]
-
-
-def events_tree(first: ThrowEvent, second: ThrowEvent | None) -> Tree:
+def events_chart(
+    first: ThrowEvent, second: ThrowEvent | None, title: str = "", out_of: int | None = None
+) -> Drawing:
     """One throw: first or not, then second or not. Nothing follows what cannot happen."""
 
     def after(known: ThrowEvent) -> Tree:
@@ -31,77 +77,62 @@ def events_tree(first: ThrowEvent, second: ThrowEvent | None) -> Tree:
             return ()
         return tuple(Branch(side.name, side.given(known)) for side in (second, ~second))
 
-    return tuple(Branch(side.name, side.chance(), after(side)) for side in (first, ~first))
+    tree = tuple(Branch(side.name, side.chance(), after(side)) for side in (first, ~first))
+    return tree_drawing(tree, title or _("One throw"), out_of, edition_note(first.edition))
 
 
-def tries_tree(success: ThrowEvent, tries: int, stop: bool) -> Tree:
+def tries_chart(
+    success: ThrowEvent, tries: int, stop: bool = True, title: str = "", out_of: int | None = None
+) -> Drawing:
     """Several throws; with `stop`, none follows a success."""
-    later = tries_tree(success, tries - 1, stop) if tries > 1 else ()
-    return (
-        Branch(success.name, success.chance(), () if stop else later),
-        Branch((~success).name, 1 - success.chance(), later),
-    )
+    tree: Tree = ()
+    for _try in range(tries):  # from the last to the first
+        hit = Branch(success.name, success.chance(), () if stop else tree)
+        tree = hit, Branch((~success).name, 1 - hit.chance, tree)
+    heading = ngettext("{n} throw", "{n} throws", tries)
+    if stop:
+        heading = _("At most {throws}, stopping at: {event}", throws=heading, event=success.name)
+    return tree_drawing(tree, title or heading, out_of, edition_note(success.edition))
 
 
-def own_tree(given: Mapping[Any, Any], way: Sequence[str] = ()) -> Tree:
+def _own_tree(given: Mapping[Any, Any], way: Sequence[str] = ()) -> Tree:
     """From {label: chance} or {label: (chance, {the branches that follow})}."""
-    if len(way) >= MOST_LEVELS or len(given) > MOST_PATHS:
-        raise too_large()
-    branches = []
-    for label, value in given.items():
+    _check_size(len(given), len(way) + 1)
+    tree: Tree = ()
+    for label, chance in given.items():
         here = [*way, str(label)]
-        if isinstance(value, tuple | list) and len(value) == 2 and isinstance(value[1], Mapping):
-            value, then = value[0], own_tree(value[1], here)
-        else:
-            then = ()
-        branches.append(Branch(here[-1], _chance(value, here), then, isinstance(value, float)))
-        if sum(1 for _path in paths(tuple(branches))) > MOST_PATHS:
-            raise too_large()
-    total = sum(branch.chance for branch in branches)
-    if total != 1:
+        then: Tree = ()
+        if isinstance(chance, tuple | list) and len(chance) == 2 and isinstance(chance[1], Mapping):
+            chance, then = chance[0], _own_tree(chance[1], here)
+        if not is_number(chance) or isinstance(chance, bool) or not 0 <= chance <= 1:
+            raise MurmelError(
+                _(
+                    "{place}: {given} is not possible. Use a chance from 0 to 1, or a pair of a "
+                    "chance and the branches that follow.",
+                    place=" → ".join(here),
+                    given=brief(chance),
+                )
+            )
+        tree += (Branch(here[-1], as_meant(plain(chance)), then, isinstance(chance, float)),)
+        _check_size(len(paths(tree)))
+    total = Exact(sum(branch.chance for branch in tree))
+    if abs(total - 1) > 1e-12:
         raise MurmelError(
             _(
                 "{place}: the branches add up to {total}. Make them add up to 1.",
                 place=" → ".join(way) or _("Start"),
-                total=float(total) if any(branch.as_decimal for branch in branches) else total,
+                total=float(total) if any(branch.as_decimal for branch in tree) else total,
             )
         )
-    return tuple(branches)
+    return tree
 
 
-def paths(tree: Tree) -> Iterator[Tree]:
-    """Every way from the root to an end."""
-    for branch in tree:
-        for rest in paths(branch.then) if branch.then else [()]:
-            yield (branch, *rest)
-
-
-def path_chance(path: Tree) -> Fraction:
-    return math.prod((branch.chance for branch in path), start=Fraction(1))
-
-
-def too_large() -> MurmelError:
-    return MurmelError(
-        _(
-            "This tree is too large to read. Use at most {levels} levels and {paths} paths.",
-            levels=MOST_LEVELS,
-            paths=MOST_PATHS,
+def _check_size(ends: int, levels: int = 1) -> None:
+    if ends > MOST_PATHS or levels > MOST_LEVELS:
+        raise MurmelError(
+            _(
+                "This tree is too large to read. Use at most {levels} levels and {paths} paths.",
+                levels=MOST_LEVELS,
+                paths=MOST_PATHS,
+            )
         )
-    )
-
-
-def _chance(given: Any, way: Sequence[str]) -> Fraction:
-    if isinstance(given, Real) and not isinstance(given, bool) and 0 <= given <= 1:  # type: ignore
-        if isinstance(given, Fraction):
-            return given
-        chance = Fraction(str(given))
-        simple = chance.limit_denominator(10**7)  # Python's 1 / 3 and 1 - 0.9 are a hair off
-        return simple if simple and abs(simple - chance) < 1e-15 else chance
-    raise MurmelError(
-        _(
-            "{place}: {given} is not possible. Use a chance from 0 to 1, or a pair of a chance "
-            "and the branches that follow.",
-            place=" → ".join(way),
-            given=brief(given),
-        )
-    )

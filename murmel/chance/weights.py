@@ -1,20 +1,109 @@
-"""Sums and products of independent throws, in whole-number weights: fractions are far slower."""
+"""Outcomes with whole-number weights, which are far quicker to work with than fractions.
+
+First come the ways to get them from what a user gives, and then their sums and products.
+"""
 
 import math
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
-from murmel.chance.exact import Exact, as_meant
-from murmel.text import MurmelError, _, number
+from murmel.chance.exact import Exact, as_meant, is_number, needing_floats, plain, simple_fraction
+from murmel.text import MurmelError, _, brief, number
 
 Weights = dict[Any, int]
 
 MOST_OUTCOMES = 1_000_000
+MOST_VALUES = 20_000_000
+MOST_SIMPLE = 1000  # of more floats than this, none is read as a fraction
 MOST_WORK = 10_000_000  # multiplications of short numbers: about two seconds
 FRACTION_COST = 20  # of an outcome that is no whole number
+WEIGHTS = ("chance", "frequency", "count", "proportion")  # a Series of such a name holds weights
+
+
+def holds_weights(given: Any) -> bool:
+    """A dict does, and a Series from `value_counts` or `to_series`. A plain column does not."""
+    if getattr(given, "ndim", 0) != 1 or getattr(given, "name", None) not in WEIGHTS:
+        return isinstance(given, Mapping)
+    return type(given.index).__name__ != "RangeIndex" or given.index.name is not None
+
+
+def read_weights(given: Any) -> tuple[Weights, bool]:
+    """The weights in a dict or a Series, and whether they are exact."""
+    if not holds_weights(given):
+        raise MurmelError(
+            _(
+                "Distribution: give a dict of outcomes and their weights, such as {example}. "
+                "To count the values in a list or a column, use Distribution.of(values).",
+                example="{'heads': 1, 'tails': 1}",
+            )
+        )
+    _check_outcomes(len(given))
+    weights: dict[Any, Any] = defaultdict(int)
+    for outcome, weight in given.items():
+        if not is_number(weight) or not 0 <= weight < math.inf:
+            raise MurmelError(
+                _(
+                    "Distribution: the weight of {outcome} is {given}. Use a number, 0 or more.",
+                    outcome=brief(outcome),
+                    given=brief(weight),
+                )
+            )
+        weights[plain(outcome)] += plain(weight)
+    if not any(weights.values()):
+        raise MurmelError(_("Distribution: give some outcome a weight above 0."))
+    floats = {x: weight for x, weight in weights.items() if isinstance(weight, float)}
+    meant = {x: simple_fraction(floats[x]) for x in floats if len(weights) <= MOST_SIMPLE}
+    is_exact = all(meant.get(outcome) is not None for outcome in floats)
+    return whole_weights(weights | meant if is_exact else weights), is_exact
+
+
+def counted(values: Any) -> Weights:
+    """How often each value is in a list, an array or a column."""
+    wrong = MurmelError(
+        _(
+            "Distribution.of: give a list or one column of numbers, words or tuples, with at "
+            "least one value and at most {most}. For a dict of counts, use Distribution(counts).",
+            most=number(MOST_VALUES),
+        )
+    )
+    if holds_weights(values) or getattr(values, "ndim", 1) != 1:
+        raise wrong
+    found: Any = Counter()
+    # The 0.2 of a float32 would turn into 0.20000000298.
+    short = values.dtype.type if str(getattr(values, "dtype", "")) == "float32" else None
+    try:
+        if hasattr(values, "value_counts") and hasattr(values, "index"):  # pandas is far faster
+            found = values.value_counts(dropna=False, sort=False)
+            _check_outcomes(len(found))
+        else:
+            rest = iter(values.tolist() if hasattr(values, "tolist") else values)
+            while part := list(islice(rest, 250_000)):  # in parts, since it may have no end
+                found.update(part)
+                _check_outcomes(len(found))
+                if found.total() > MOST_VALUES:
+                    raise wrong
+        counts: Weights = defaultdict(int)
+        for value, count in found.items():
+            counts[plain(float(str(short(value))) if short else value)] += int(count)
+    except TypeError:  # no list at all, or one of lists
+        raise wrong from None
+    if not any(counts.values()):
+        raise wrong
+    return in_order(counts)
+
+
+def in_order(weights: Weights) -> Weights:
+    """Numbers are sorted. Words stay as they came: a table's colours are in the order of seats."""
+    numbers = sorted(filter(is_number, weights))
+    rest = [outcome for outcome in weights if not is_number(outcome)]
+    with suppress(TypeError):
+        rest = sorted(rest) if all(isinstance(outcome, tuple) for outcome in rest) else rest
+    return {outcome: weights[outcome] for outcome in (*numbers, *rest)}
 
 
 def whole_weights(chances: Mapping[Any, Any]) -> Weights:
@@ -37,7 +126,7 @@ def combined(one: Weights, other: Weights, operation: Callable[[Any, Any], Any])
     for x, first in ((exactly(x), weight) for x, weight in one.items() if weight):
         for y, second in seconds:
             results[operation(x, y)] += first * second
-        check_outcomes(len(results))
+        _check_outcomes(len(results))
     # As in Python, 33 / 10 is the float 3.3, which a user's `x <= 3.3` can be true of.
     return _as_given(results, one, other, in_floats=operation is operator.truediv)
 
@@ -74,7 +163,7 @@ def lattice(outcomes: list[Any]) -> tuple[Any, Any]:
     return low, (above or 1) if below == 1 else Fraction(above, below)
 
 
-def check_outcomes(outcomes: int) -> None:
+def _check_outcomes(outcomes: int) -> None:
     if outcomes > MOST_OUTCOMES:
         raise MurmelError(
             _(
@@ -98,15 +187,16 @@ def _exactly(outcome: Any) -> Any:
     return int(outcome) if isinstance(outcome, int) else as_meant(outcome)
 
 
+@needing_floats()
 def _as_given(results: Weights, *given: Weights, in_floats: bool = False) -> Weights:
     """In order, and in floats again if the outcomes came as floats."""
     in_floats = in_floats or any(
         isinstance(outcome, float) for weights in given for outcome in weights
     )
-    plain: Weights = defaultdict(int)
+    merged: Weights = defaultdict(int)
     for x, weight in sorted(results.items()):
-        plain[float(x) if in_floats else int(x) if x.denominator == 1 else Exact(x)] += weight
-    return plain
+        merged[float(x) if in_floats else int(x) if x.denominator == 1 else Exact(x)] += weight
+    return merged
 
 
 def _work(one: Weights, other: Weights) -> int:

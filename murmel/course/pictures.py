@@ -1,20 +1,21 @@
 """The still pictures that any lesson can show, as `![…](pictures/NAME.svg)`."""
 
-import io
 import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from murmel.draw.board import svg
 from murmel.draw.board.picture import board_svg
 from murmel.draw.board.story_pictures import scoreboard_svg, unrolled_svg, waiting_svg
+from murmel.draw.palette import INK, PAPER, STICK_FILL
 from murmel.draw.words import note_given
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import COLOURS, TRADE
 from murmel.game.position import TRIES
 from murmel.game.record import Game
 from murmel.game.state import State
-from murmel.text import speaking
+from murmel.text import _, speaking
 
 TALLEST = 340  # pixels, so that the story shows on a projector's first screen too
 _SIZE = re.compile(r' width="(\d+)" height="(\d+)"')
@@ -31,14 +32,26 @@ def _harvest() -> str:
 
 
 def _flat_stick() -> str:
-    from murmel.draw.charts.deviations import two_sticks_picture
-    from murmel.draw.charts.figures import settings, styled
+    """A square stick and a flattened one, each seen from its end."""
     from murmel.printing.nets import FLATTENED
 
-    svg, figure = io.StringIO(), two_sticks_picture(max(FLATTENED), min(FLATTENED))
-    with settings({"svg.hashsalt": "murmel"}):  # or its ids differ each time
-        styled(figure.savefig)(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return svg.getvalue()
+    wide, narrow = 5 * max(FLATTENED), 5 * min(FLATTENED)
+    square = (wide + narrow) / 2
+    sticks = {"A": (10, square, square, STICK_FILL["A"]), "C": (320, wide, narrow, PAPER)}
+    parts = [svg.tag("rect", width=620, height=170, fill=PAPER)]
+    for name, (left, across, up, fill) in sticks.items():
+        # A point is x + yj. The corners of the near end go round from the bottom left.
+        a, b, c, d = (left + 160j + x for x in (0, across, across - up * 1j, -up * 1j))
+        back = 170 - 65j
+        faces = {0: (a, b, c, d), 1: (b, c, c + back, b + back), 2: (d, c, c + back, d + back)}
+        for pips, face in faces.items():
+            corners = svg.points((point.real, point.imag) for point in face)
+            parts.append(svg.tag("polygon", points=corners, fill=fill, stroke=INK, stroke_width=2))
+            for pip in range(pips):
+                dot = sum(face) / 4 + back * 0.3 * (pip - (pips - 1) / 2)
+                parts.append(svg.tag("circle", cx=dot.real, cy=dot.imag, r=5, fill=INK))
+        parts.append(svg.text(name, left + across / 2, 160 - up / 2, 28, font_weight="bold"))
+    return svg.picture("".join(parts), 620, 170, _("A square stick and a flattened one"))
 
 
 PICTURES: dict[str, Callable[[], str]] = {

@@ -6,12 +6,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.one_throw import KINDS, denominator, distribution
+from murmel.chance.one_throw import denominator, distribution
 from murmel.chance.samples import MOST_THROWS, Sample
 from murmel.draw.charts.sticks import followed_label, sample_chart
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import (
     KIND_LABELS,
+    Series,
     chance_text,
     fraction_text,
     outcome_label,
@@ -70,8 +71,8 @@ class StickCharts(Panel):
         self._sample = Sample(self._edition, self._seed, 0, throws)
         self._what = widgets.Dropdown(
             description=_("Show"),
-            options=[(_(KIND_LABELS[kind]), kind) for kind in KINDS],
-            value=pick(show, KINDS, "show"),
+            options=[(_(label), kind) for kind, label in KIND_LABELS.items()],
+            value=pick(show, KIND_LABELS, "show"),
         )
         self._follow = widgets.Dropdown(description=_("Follow"))
         self._list_outcomes(follow)
@@ -106,7 +107,7 @@ class StickCharts(Panel):
     def counts(self) -> dict[Any, int]:
         """How often each outcome on the chart has come."""
         counts = self._sample.counts(self._what.value, self._blank_doublet)
-        return {outcome: counts.get(outcome, 0) for outcome in self._chances}
+        return {outcome: counts[outcome] for outcome in self._chances}
 
     def _throw(self, size: int) -> None:
         if self._keep.value or not self.throws:
@@ -135,11 +136,8 @@ class StickCharts(Panel):
         self._out_of = denominator(self._edition, what)
         if follow is None:
             # The likeliest sum would give the answer away while the chances are hidden.
-            pips = (
-                self._chances.mode()
-                if self._exact
-                else list(self._chances)[len(self._chances) // 3]
-            )
+            outcomes = list(self._chances)
+            pips = self._chances.mode() if self._exact else outcomes[len(outcomes) // 3]
             follow = {"action": "wand", "doublet": True}.get(what, pips)
         elif what == "action":
             follow = pick(follow, self._chances, "follow")
@@ -153,7 +151,8 @@ class StickCharts(Panel):
     def _draw(self) -> None:
         what, followed, counts = self._what.value, self._follow.value, self.counts
         so_far = self._sample.so_far(what, followed, self._blank_doublet)
-        drawing = sample_chart(self._chances, counts, followed, so_far, self._exact)
+        exact = Series(self._chances, about=what, out_of=self._out_of)
+        drawing = sample_chart(exact, counts, followed, so_far, self._exact)
         self._chart.show(drawing, self._summary(counts[followed]), self._tables(counts, so_far))
         self._last.value = throw_html(self._sample[-1], _("Last throw")) if self.throws else ""
 

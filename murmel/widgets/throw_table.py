@@ -1,12 +1,13 @@
 """The table of all throws, where choosing an event lights its cells."""
 
+from functools import partial
 from html import escape
+from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance import throw_events
-from murmel.chance.one_throw import distribution
-from murmel.chance.throw_events import NAMED, EventLike, ThrowEvent, as_event, shared_edition
+from murmel.chance import one_throw
+from murmel.chance.one_throw import NAMED, EventLike, ThrowEvent, as_event, distribution
 from murmel.draw.charts.sticks import lit_chart, lit_sums
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, equally_likely, fraction_text
@@ -46,8 +47,8 @@ class ThrowTable(Panel):
         blank_doublet: bool = False,
     ) -> None:
         super().__init__()
-        self._edition = shared_edition(edition, event, second)
-        self._blank_doublet = blank_doublet
+        self._edition = one_throw.shared_edition(edition, event, second)
+        self._own = partial(as_event, edition=self._edition, blank_doublet=blank_doublet)
         self._events = self._usual_events()
         places = [self._place(event), self._place(second)]
         options = [("–", NOTHING), *((e.name, place) for place, e in enumerate(self._events))]
@@ -88,9 +89,7 @@ class ThrowTable(Panel):
         return self._lit
 
     def _usual_events(self) -> list[ThrowEvent]:
-        def event(**condition: int) -> ThrowEvent:
-            return throw_events.event(edition=self._edition, **condition)  # type: ignore
-
+        event: Any = partial(one_throw.event, edition=self._edition)
         sums = list(distribution("pips", self._edition))
         return [
             *(event(pips=pips) for pips in sums),
@@ -103,11 +102,6 @@ class ThrowTable(Panel):
                 for pips in distribution(stick, self._edition)
             ),
         ]
-
-    def _own(self, given: EventLike) -> ThrowEvent:
-        if isinstance(given, ThrowEvent):
-            return as_event(given, self._edition)
-        return throw_events.event(given, edition=self._edition, blank_doublet=self._blank_doublet)
 
     def _place(self, given: EventLike | None) -> int:
         """Where an event is in the menus. A new one is added."""
@@ -136,7 +130,9 @@ class ThrowTable(Panel):
         else:
             self._lit = chosen[0] & chosen[1]
             given = chosen[1] if self._joint.value == "given" else None
-        self._table.value = throw_table_html(self._lit, given)
+        edition, lit, out_of = self._edition, self._lit.throws, one_throw.denominator(self._edition)
+        known = None if given is None else given.throws
+        self._table.value = throw_table_html(edition, out_of, lit, known)
         # The sums' chart would give away the first thing that a class is asked to find.
         set_visible(self._chart, bool(chosen))
         if not chosen:
@@ -147,12 +143,11 @@ class ThrowTable(Panel):
             self._answer.value = self._answer_html(chosen[0], given)
         except MurmelError as error:
             self._answer.value = escape(str(error))
-        sums = lit_sums(self._lit)
-        cells = len(self._edition.throws)
+        sums, cells = lit_sums(edition, lit), len(edition.throws)
         rows = [(pips, *(fraction_text(c, cells) for c in pair)) for pips, pair in sums.items()]
         table = html_table((_("Sum of the pips"), _("Chance"), _("Lit part")), rows)
         summary = _("The same throws, piled up by their sum. The lit ones are striped.")
-        self._chart.show(lit_chart(self._lit), summary, table)
+        self._chart.show(lit_chart(edition, lit), summary, table)
 
     def _answer_html(self, first: ThrowEvent, given: ThrowEvent | None) -> str:
         if given is None:

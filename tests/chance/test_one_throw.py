@@ -85,7 +85,7 @@ def test_conditions_and_names():
         (lambda: event("clow"), "Did you mean 'claw'"),
         (lambda: event(pips=2.5), "pips: 2.5"),
         (lambda: event(pips=[]), "at least one"),
-        (lambda: event(lambda a: a), "both sticks"),
+        (lambda: event(lambda a: a), "lambda a, b: a > b"),
         (lambda: event(lambda a, b: a + b), "gave 2"),
         (lambda: event("claw") and event("wand"), "signs &"),
         (lambda: event("claw").given(7), "never happens"),

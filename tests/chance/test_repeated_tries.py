@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 
 from murmel.chance import samples
-from murmel.chance.repeated_tries import longest_gap, successes
-from murmel.chance.samples import Sample
+from murmel.chance.samples import Sample, leader_chances, longest_gap, successes, thrown
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import MurmelError
+
+GAMES, PLAYERS = 6, 3
+EVENINGS = [Counter(winners) for winners in product(range(PLAYERS), repeat=GAMES)]
 
 
 def rows(*written):
@@ -55,3 +57,17 @@ def test_a_shared_computer_refuses_a_large_sample(monkeypatch):
     monkeypatch.setenv("MURMEL_MOST_GAMES", "10")
     with pytest.raises(MurmelError, match="at most 1,000 throws"):
         samples.wands(100, 40)
+
+
+def test_the_leaders_chances_match_a_count_of_all_evenings():
+    counted = Counter(max(evening.values()) for evening in EVENINGS)
+    wanted = {wins: Fraction(n, len(EVENINGS)) for wins, n in counted.items()}
+    assert leader_chances(GAMES, PLAYERS) == wanted
+
+
+def test_sampled_scores_agree_with_the_exact_chances():
+    scores = thrown([1 / 4] * 4, 20, 20_000, seed=1)
+    assert {sum(score) for score in scores} == {20}
+    seen = Counter(map(max, scores))
+    for wins, chance in leader_chances(20, 4).items():
+        assert seen[wins] / len(scores) == pytest.approx(chance, abs=0.012)

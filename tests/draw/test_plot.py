@@ -3,6 +3,7 @@
 import io
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import matplotlib
@@ -14,10 +15,10 @@ from scipy import stats
 
 import murmel
 from murmel import Distribution, MurmelError, distribution
+from murmel.chance.trees import tries_chart
 from murmel.draw.charts import drawing
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.figures import to_png
-from murmel.draw.charts.tree import tree_chart
+from murmel.draw.charts.fit import misfit_chart
 
 DIE = Distribution(dict.fromkeys(range(1, 7), 1))
 
@@ -28,7 +29,8 @@ def bars(figure, series=0):
 
 
 def words(figure):
-    to_png(figure)  # it must be drawable, and ticks get their words only then
+    figure.set_layout_engine("none")  # the slow half of drawing, which moves no word
+    figure.draw_without_rendering()  # ticks get their words only then
     return [
         text.get_text().strip() for text in figure.findobj(matplotlib.text.Text) if text.get_text()
     ]
@@ -174,30 +176,30 @@ def test_a_lasting_figure_keeps_nothing_of_the_charts_before():
     charts = [("A", 0.1, 0.2, 0.3), ("B", 0.4, 0.0, 0.2), ("C", 0.3, 0.3, 0.1)]
     fresh = []
     for each in charts:
-        drawing._sheet.cache_clear()
-        fresh.append(chart(*each).svg())
+        drawing._background.cache_clear()
+        fresh.append(chart(*each).svg)
     assert len(set(fresh)) == 3 and all(ElementTree.fromstring(svg) is not None for svg in fresh)
     with pytest.raises(ZeroDivisionError):
         broken = chart("D", 0.1, 0.1, 0.1)
         broken.marks = lambda axes: (axes.plot([0, 1]), 1 / 0)
-        broken.svg()
+        assert broken.svg
     with ThreadPoolExecutor(3) as pool:
-        assert list(pool.map(lambda each: chart(*each).svg(), charts * 3)) == fresh * 3
-    assert drawing._sheet.cache_info().currsize == 1
+        assert list(pool.map(lambda each: chart(*each).svg, charts * 3)) == fresh * 3
+    assert drawing._background.cache_info().currsize == 1
 
 
 def test_a_phone_gets_frames_stacked_and_a_tree_whole():
     bars = Bars("A", "Across", "abc", [0.1, 0.2, 0.3])
-    left, right = bars_chart("Up", bars, bars).narrowed().figure().axes
+    left, right = bars_chart("Up", bars, bars).narrowed.figure().axes
     assert left.get_position().y0 > right.get_position().y1
-    tree = tree_chart("claw", "doublet")
-    assert tree.narrowed().layout.size == tree.layout.size
+    tree = tries_chart(murmel.event("wand"), 2)
+    assert tree.narrowed.layout.size == tree.layout.size
 
 
 def test_a_phone_gets_fewer_numbers_but_every_word():
     def under(labels):
         bars = Bars("A", "Across", labels, [0.1] * len(labels), notes=["12 of 345"] * len(labels))
-        (axes,) = bars_chart("Up", bars).narrowed().figure().axes
+        (axes,) = bars_chart("Up", bars).narrowed.figure().axes
         return [tick.get_text() for tick in axes.get_xticklabels()], len(axes.texts)
 
     assert under(["1", "2", "3"]) == (["1", "2", "3"], 3)
@@ -206,8 +208,35 @@ def test_a_phone_gets_fewer_numbers_but_every_word():
     assert under(words)[0] == words
 
 
+@pytest.mark.parametrize(
+    ("labels", "are_all_shown"),
+    [
+        ([f"Wand on try {n}" for n in range(6)], True),
+        ([str(1000 * n * n) for n in range(12)], True),  # no reader could fill a gap
+        ([f"{a}+{b}" for a in range(1, 7) for b in range(1, 7)], True),
+        ([f"{a}+{b}" for a in range(1, 21) for b in range(1, 21)], False),
+        (list(map(str, range(1, 41))), False),
+    ],
+)
+def test_names_under_the_bars_never_touch(labels, are_all_shown):
+    figure = bars_chart("Up", Bars("A", "Across", labels, [0.1] * len(labels))).figure()
+    figure.draw_without_rendering()
+    ticks = figure.axes[0].get_xticklabels()
+    assert (len(ticks) == len(labels)) == are_all_shown and len(ticks) >= 6
+    boxes = [tick.get_window_extent() for tick in ticks]
+    is_slanted = 0 < ticks[0].get_rotation() < 90  # then the boxes overlap, but not the letters
+    assert is_slanted or all(a.x1 <= b.x0 for a, b in pairwise(boxes))
+
+
+@pytest.mark.parametrize("own", [0, 3.7, 12, 500])
+def test_the_lit_part_of_a_histogram_is_what_reaches_our_misfit(own):
+    by_luck = np.append(np.random.default_rng(0).chisquare(3, 999), own)
+    (axes,) = misfit_chart("A", own, by_luck).figure().axes
+    assert sum(bar.get_height() for bar in axes.patches) == 1000
+    assert sum(bar.get_height() for bar in axes.patches if bar.get_hatch()) == sum(by_luck >= own)
+
+
 def test_each_language_has_its_own_frames():
-    english = chart("A", 0.1, 0.2, 0.3)
-    before = english.svg()
+    english = chart("A", 0.1, 0.2, 0.3).svg
     murmel.set_language("fr")
-    assert english.svg() != before  # 20 %, with a space
+    assert chart("A", 0.1, 0.2, 0.3).svg != english  # 20 %, with a space

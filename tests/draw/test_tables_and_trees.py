@@ -5,7 +5,7 @@ import pytest
 import murmel
 from murmel import MurmelError, event, tree_diagram, two_way_table
 from murmel.draw.charts.figures import to_png
-from murmel.draw.tables.chances import chance_text, share_text
+from murmel.draw.tables.chances import TwoWayTable, chance_text, share_text
 from tests.editions import COINS, FLATTENED, LARGEST
 
 MEDICAL = {
@@ -30,6 +30,16 @@ def test_weighted_sticks_give_expected_counts():
     assert table.counts == ((35, 105), (65, 195))
     assert "Expected in 400 throws" in repr(table)
     assert "≈" in repr(two_way_table("claw", "even", LARGEST))
+
+
+def test_a_two_way_table_of_any_size_has_its_totals():
+    chances = ((F(1, 10), F(2, 10), F(1, 10)), (F(3, 10), F(1, 20), F(5, 20)))
+    table = TwoWayTable(("a", "b"), ("x", "y", "z"), chances, 20, False, "Pupils")
+    assert [line.split()[1:] for line in repr(table).splitlines()[2:]] == [
+        ["2", "4", "2", "8"],
+        ["6", "1", "5", "12"],
+        ["8", "5", "7", "20"],
+    ]
 
 
 def test_names_stay_text():
@@ -70,6 +80,7 @@ def test_branches_of_your_own():
         f"{n} of 10,000" for n in (90, 10, 891)
     ]
     assert texts(tree_diagram({"a": 1 / 3, "b": 2 / 3}))[-2:] == ["1/3", "2/3"]
+    assert texts(tree_diagram({"a": 0.9999, "b": 1 - 0.9999}))[-1] == "0.0001"
     murmel.set_language("fr")
     assert "0,01 × 0,1 = 0,001" in texts(tree_diagram(MEDICAL))
 

@@ -7,28 +7,16 @@ import math
 from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import product
-from typing import TYPE_CHECKING, SupportsFloat
+from typing import SupportsFloat
+
+import numpy as np
 
 from murmel.chance.fit.goodness import LEVEL
-
-if TYPE_CHECKING:
-    from numpy import ndarray
 
 
 def deviation_of(counts: Sequence[int]) -> float:
     faces, throws = len(counts), sum(counts)
     return sum(abs(faces * n - throws) for n in counts) / faces  # one division, so ties stay ties
-
-
-def thrown(
-    chances: Sequence[SupportsFloat], throws: int, sticks: int, seed: int | None = None
-) -> list[list[int]]:
-    """The counts of each of several simulated sticks."""
-    import numpy as np
-
-    # NumPy promises that this older generator gives the same numbers in every version.
-    generator = np.random.RandomState(seed)
-    return generator.multinomial(throws, [float(p) for p in chances], sticks).tolist()
 
 
 def chance_of_deviation(chances: Sequence[SupportsFloat], throws: int, at_least: int) -> float:
@@ -49,17 +37,16 @@ def suspicious_from(faces: int, throws: int) -> int:
 
 
 @cache
-def _half_deviations(chances: tuple[float, ...], throws: int) -> "ndarray":
+def _half_deviations(chances: tuple[float, ...], throws: int) -> np.ndarray:
     """The chance of each half deviation: what some faces have too much, the others have too little.
 
     Independent Poisson counts, given their total, are the counts of that many throws.
     """
-    import numpy as np
 
-    def poisson(mean: float) -> "ndarray":
+    def poisson(mean: float) -> np.ndarray:
         return np.exp([n * math.log(mean) - mean - math.lgamma(n + 1) for n in range(throws + 1)])
 
-    def added(laws: list["ndarray"]) -> "ndarray":
+    def added(laws: list[np.ndarray]) -> np.ndarray:
         nothing = np.eye(1, throws + 1)[0]
         return reduce(lambda total, law: np.convolve(total, law)[: throws + 1], laws, nothing)
 

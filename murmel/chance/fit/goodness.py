@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 LEVEL = 0.05  # a p-value below this is called suspicious
 SMALL = 5  # an expected count below this makes the χ² curve a poor guide
+NEVER = 1e-250  # an outcome of a smaller chance counts as impossible, or χ² would overflow
 FEW_THROWS = 100
 RUNS = 10_000
 MOST_THROWS = 10**9
@@ -110,6 +111,7 @@ def goodness_of_fit(
     """
     model, seen, seed = _chances(expected), _counts(counts), as_seed(seed)
     _check_same_kind(seen, model)
+    model = {x: chance for x, chance in model.items() if chance > NEVER or x not in seen}
     impossible = tuple(outcome for outcome in seen if outcome not in model)
     chances = model | dict.fromkeys(impossible, 0.0)
     seen = {outcome: seen.get(outcome, 0) for outcome in chances}
@@ -133,11 +135,7 @@ def goodness_of_fit(
 
 def as_far_off(misfits: "ndarray", statistic: float) -> int:
     """How many misfits are at least this large. Ties count, whatever rounding did to them."""
-    return int((misfits >= tie_floor(statistic)).sum())
-
-
-def tie_floor(statistic: float) -> float:
-    return statistic * (1 - 1e-9) - 1e-12
+    return int((misfits >= statistic * (1 - 1e-9) - 1e-12).sum())
 
 
 def false_alarm_chance(groups: int) -> float:
@@ -146,6 +144,7 @@ def false_alarm_chance(groups: int) -> float:
 
 
 def how_often(chance: float) -> str:
+    """A chance as "about 68 times in 100". Near 5%, where the verdict turns, it is finer."""
     if chance < 0.001:
         return _("less than once in 1,000 tries")
     if chance > 0.995:
@@ -256,10 +255,12 @@ def _check_same_kind(seen: Mapping[Any, int], model: Mapping[Any, float]) -> Non
 
 
 def _kind(outcome: object) -> str:
+    """Words have no kind, since any of them may be a real outcome that the model lacks."""
     if isinstance(outcome, str):
         return "figures" if outcome.strip().isdecimal() else ""
     return "pair" if isinstance(outcome, tuple) else "number" if isinstance(outcome, Real) else ""
 
 
 def _first_few(outcomes: tuple[Any, ...]) -> str:
-    return listing([str(outcome) for outcome in outcomes[:8]] + ["…"] * (len(outcomes) > 8), "or")
+    names = [brief(x) if isinstance(x, int) else str(x) for x in outcomes[:8]]
+    return listing([*names, "…"] if outcomes[8:] else names, "or")

@@ -5,14 +5,19 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.one_throw import distribution
+from murmel.chance.one_throw import (
+    EventLike,
+    ThrowEvent,
+    as_event,
+    distribution,
+    event,
+    two_way_table,
+)
 from murmel.chance.samples import throws_seen
-from murmel.chance.throw_events import EventLike, ThrowEvent, as_event, event
+from murmel.chance.trees import events_chart
 from murmel.course.views.experiment import Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.tree import tree_chart
 from murmel.draw.tables.chances import chance_text
-from murmel.draw.tables.two_way import two_way_table
 from murmel.game.names import SYMBOLS
 from murmel.game.sticks import Throw
 from murmel.text import _, number
@@ -77,5 +82,5 @@ class TwoEvents(Panel):
         first, second = self._first.value, self._second.value
         name = _("{one} given {other}", one=second.name, other=first.name)
         sentence = f"P({name}) {chance_text(second.given(first), len(first.throws))}."
-        self._chart.show(tree_chart(first, second), sentence)
+        self._chart.show(events_chart(first, second), sentence)
         self._table.value = two_way_table(first, second)._repr_html_()

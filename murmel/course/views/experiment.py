@@ -14,13 +14,11 @@ from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, row
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
     from murmel.draw.charts.bars import Bars
     from murmel.draw.charts.drawing import Drawing
 
 #: A chart, a sentence on it, and its numbers from `html_table`.
-Shown = tuple["Drawing | Figure", str, str]
+Shown = tuple["Drawing", str, str]
 Sizes = int | Sequence[int]  # a button for each
 
 

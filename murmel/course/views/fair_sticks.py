@@ -7,15 +7,17 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
+import numpy as np
 
 from murmel.chance.distributions import Distribution
-from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from, thrown
+from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from
 from murmel.chance.fit.goodness import LEVEL, RUNS, as_far_off
-from murmel.chance.repeated_tries import successes
+from murmel.chance.samples import successes, thrown
 from murmel.course.views import Place
 from murmel.course.views.experiment import Experiment, Shown
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.deviations import accused_chart, deviation_chart, written
+from murmel.draw.charts.drawing import tick_text
+from murmel.draw.charts.fit import accused_chart, deviation_chart
 from murmel.draw.tables import html_table
 from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.panel import row, set_visible
@@ -39,9 +41,10 @@ class _Counts(NamedTuple):
 
 def _fallbacks(simulated: Mapping[str, Sequence[int]]) -> list[_Counts]:
     made_up = _("A computer made these counts. No real stick was thrown.")
+    check = partial(whole_number, lowest=0, highest=MOST_COUNT, place="simulated")
     return [
         *(
-            _Counts(_("Simulated stick {name}", name=name), list(counts), 0, made_up)
+            _Counts(_("Simulated stick {name}", name=name), [*map(check, counts)], 0, made_up)
             for name, counts in dict(simulated).items()
         ),
         _Counts(
@@ -53,6 +56,10 @@ def _fallbacks(simulated: Mapping[str, Sequence[int]]) -> list[_Counts]:
         _Counts(_("Wolf's die"), WOLF, 1, _("Counts published by Rudolf Wolf.")),
         _Counts(_("Labby's dice"), LABBY, 1, _("Counts published by Zacariah Labby in 2009.")),
     ]
+
+
+def _written(value: float) -> str:
+    return tick_text(round(value, 2))
 
 
 class DeviationTest(Experiment):
@@ -101,8 +108,6 @@ class DeviationTest(Experiment):
         return _Counts(self._source.value, counts, 0)
 
     def _test(self, runs: int) -> Shown:
-        import numpy as np
-
         name, counts, lowest, origin = self._chosen()
         faces, throws, own = len(counts), sum(counts), deviation_of(counts)
         deviations = [deviation_of(fair) for fair in thrown([1 / faces] * faces, throws, runs)]
@@ -110,7 +115,7 @@ class DeviationTest(Experiment):
         found = _(
             "The deviation is {deviation}. Fair ones with at least that deviation: {far} of "
             "{runs} ({share}).",
-            deviation=written(own),
+            deviation=_written(own),
             far=number(far),
             runs=number(runs),
             share=percent(far / runs, 0 if runs == FEW else 2),
@@ -124,11 +129,14 @@ class DeviationTest(Experiment):
         by_face, due = dict(enumerate(counts, lowest)), throws / faces
         table = html_table(
             [_("Pips"), _("Seen"), _("Expected"), _("Distance")],
-            [[face, number(n), written(due), written(abs(n - due))] for face, n in by_face.items()],
+            [
+                [face, number(n), _written(due), _written(abs(n - due))]
+                for face, n in by_face.items()
+            ],
         )
         title = _("{name}. Throws: {n}", name=name, n=number(throws))
         return (
-            deviation_chart(title, by_face, deviations),
+            deviation_chart(title, by_face, own, deviations),
             f"{found} {verdict} {origin}".strip(),
             table,
         )

@@ -7,9 +7,8 @@ from functools import cache, partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from murmel.chance.repeated_tries import longest_gap, successes
-from murmel.chance.samples import after_misses, misses_so_far, tally, wands
-from murmel.chance.waits import wand_wait
+from murmel.chance.lengths import wand_wait
+from murmel.chance.samples import after_misses, longest_gap, misses_so_far, successes, tally, wands
 from murmel.course.views.experiment import Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart, draw_bars, heights
 from murmel.draw.charts.drawing import Drawing, Frame, Scale

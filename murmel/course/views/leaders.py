@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from murmel.chance.one_throw import distribution
-from murmel.chance.repeated_tries import fair_scores, leader_chances
+from murmel.chance.samples import leader_chances, thrown
 from murmel.course.views.experiment import Experiment, Shown, Sizes, share_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.palette import EXACT
@@ -19,9 +19,7 @@ TOP, TRIES = PIPS.mode(), 6
 
 
 def _throw(throws: int) -> Shown:
-    groups = (
-        np.random.default_rng().multinomial(throws, [*map(float, PIPS.values())], TRIES).tolist()
-    )
+    groups = thrown([*PIPS.values()], throws, TRIES)
     wins = sum(counts[TOP] > sorted(counts)[-2] for counts in groups)
     title = _("{tries} tries of {throws} throws each", tries=TRIES, throws=number(throws))
     sentence = _(
@@ -51,7 +49,7 @@ _leader = cache(partial(leader_chances, players=SEATS))
 
 
 def _leaders(games: int, lead: int, families: int) -> Shown:
-    best = [max(score) for score in fair_scores(games, SEATS, families)]
+    best = [max(score) for score in thrown([1 / SEATS] * SEATS, games, families)]
     leader, last = _leader(games), games * 3 // 5  # the last bar holds all larger leads too
     bars = [[wins] for wins in leader if wins < last] + [[*range(last, games + 1)]]
     title = _("{n} families play {games} fair games each", n=number(families), games=games)

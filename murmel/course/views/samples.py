@@ -4,22 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from murmel.chance.distributions import Distribution
+from murmel.chance.distributions import Distribution, Law, series_of
+from murmel.chance.exact import is_on_a_scale, too_large
 from murmel.chance.one_throw import distribution
-from murmel.chance.outcomes import holds_weights
-from murmel.chance.vocabulary import Law
+from murmel.chance.plot import about_all, columns_of
+from murmel.chance.weights import holds_weights
 from murmel.course.views.experiment import Experiment, Sampling, Shown, Sizes, share_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.boxes import FIVE, boxes_chart, five_numbers
+from murmel.draw.charts.boxes import FIVE, boxes_chart
 from murmel.draw.charts.drawing import tick_text
 from murmel.draw.charts.figures import short
-from murmel.draw.charts.plot import _about, _columns, _is_on_a_scale, _shares
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import about_label, outcome_text
 from murmel.text import MurmelError, _, brief, listing, ngettext, number
 
 MOST_LAWS = 4
-LETTERS_ACROSS = 75  # more do not fit side by side under the bars
 
 Laws = dict[str, Law]  # by name
 Samples = dict[str, Distribution]  # of each of those
@@ -38,7 +37,7 @@ def _laws(given: Any) -> Laws:
             )
         )
     laws = [x if isinstance(x, Law) else Distribution(x) for x in listed]
-    names = [short(getattr(law, "_name", "") or _("Sample"), 40) for law in laws]
+    names = [short(each.name or _("Sample"), 40) for each in series_of(laws)]
     if len(set(names)) < len(names):
         names = [f"{name} {n}" for n, name in enumerate(names, 1)]
     return dict(zip(names, laws, strict=True))
@@ -57,7 +56,7 @@ def _take(laws: Laws, n: int) -> tuple[int, Samples]:
 
 
 def _in_words(name: str, seen: Distribution, about: str) -> str:
-    if all(map(_is_on_a_scale, seen)):
+    if all(map(is_on_a_scale, seen)):
         return _(
             "{name}: from {low} to {high}, with the mean {mean}.",
             name=name,
@@ -72,21 +71,19 @@ def _in_words(name: str, seen: Distribution, about: str) -> str:
 
 def _bars(laws: Laws, label: str, taken: tuple[int, Samples], exact: bool) -> Shown:
     """A row for each law, all on one scale."""
-    (tries, seen), n, about = taken, len(laws), _about([*laws.values()])
+    (tries, seen), n = taken, len(laws)
     # Hidden chances have their say in the scale too, so that showing them moves no bar.
-    shares = _shares([*seen.values(), *laws.values()])
-    labels, step, heights, notes = _columns(shares, [True] * n + [False] * n, about)
+    series = series_of([*laws.values(), *seen.values()])
+    (labels, step, heights, notes), about = columns_of(series), about_all(series)
     label, rows = label or about_label(about), []
     columns: dict[str, Any] = {}
-    for name, found, chances in zip(laws, heights[:n], heights[n:], strict=True):
+    for name, found, chances in zip(laws, heights[n:], heights[:n], strict=True):
         title = _("{name}: {value}", name=name, value=_tries(tries))
         shown = chances if exact else None
         rows.append(Bars(title, label, labels, found, shown, 1.05 * max(chances), step=step))
         columns |= {name: found} | ({_("{name}, exact", name=name): chances} if exact else {})
     names = list(map(tick_text, labels)) if step else labels
-    is_tight = not step and len(names) * (max(map(len, names)) + 1) > LETTERS_ACROSS
-    across = {"turn": 90 * is_tight, "note": "\n".join(notes)}
-    size = (9, max(3.8, 1.4 + 1.6 * n) + 1.5 * is_tight)
+    across, size = {"note": "\n".join(notes)}, (9, max(3.8, 1.4 + 1.6 * n))
     return (
         bars_chart(_("Frequency"), *rows, across=across, rows=n, size=size),
         " ".join([*(_in_words(name, seen[name], about) for name in laws), *notes]),
@@ -101,7 +98,7 @@ def sample(of: Any = None, tries: Sizes = (20, 200, 20_000), label: str = "") ->
 
 def _boxes(laws: Laws, label: str, n: int) -> Shown:
     tries, seen = _take(laws, n)
-    fives = {name: five_numbers(found) for name, found in seen.items()}
+    fives = {name: [float(seen[name].quantile(n / 4)) for n in range(5)] for name in seen}
     said = (
         _(
             "{name}: median {median}, and the middle half runs from {low} to {high}.",
@@ -117,7 +114,6 @@ def _boxes(laws: Laws, label: str, n: int) -> Shown:
         for name, found in seen.items()
     ]
     table = html_table(["", *map(_, FIVE), _("Mean"), _("Standard deviation")], rows)
-    label = label or about_label(_about([*laws.values()]))
     return boxes_chart(_tries(tries), label, fives), " ".join(said), table
 
 
@@ -125,4 +121,8 @@ def box_plots(of: Any = None, tries: Sizes = (20, 2_000), label: str = "") -> Ex
     laws = _laws(of)
     for law in laws.values():
         law.mean()  # outcomes that are no numbers are refused now, and not at a pupil's click
-    return Experiment(_buttons(tries, partial(_boxes, laws, str(label))))
+    series = series_of([*laws.values()])
+    if not all(abs(x) < 1e100 for each in series for x in each.chances):
+        raise too_large()
+    label = str(label) or about_label(about_all(series))
+    return Experiment(_buttons(tries, partial(_boxes, laws, label)))

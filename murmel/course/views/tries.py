@@ -8,12 +8,12 @@ from itertools import accumulate
 import numpy as np
 from matplotlib.axes import Axes
 
-from murmel.chance.repeated_tries import successes
-from murmel.chance.samples import first_hits, tally, wands
-from murmel.chance.waits import wand_wait
+from murmel.chance.lengths import wand_wait
+from murmel.chance.one_throw import event
+from murmel.chance.samples import first_hits, successes, tally, wands
+from murmel.chance.trees import tries_chart
 from murmel.course.views.experiment import Experiment, Sampling, Shown, Sizes, bars_table, sizes
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.tree import tree_chart
 from murmel.draw.palette import GREY, INK
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, fraction_text, share_text
@@ -56,7 +56,7 @@ def show_tree(tries: int) -> Shown:
     )
     rows = zip(_endings(tries), map(fraction_text, WAIT.up_to(tries).values()), strict=True)
     table = html_table([_("How the tries end"), _("Chance")], rows)
-    return tree_chart("wand", tries=tries), sentence, table
+    return tries_chart(event("wand"), tries), sentence, table
 
 
 def show_more(hits: np.ndarray, exact: bool) -> Shown:

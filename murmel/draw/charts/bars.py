@@ -41,6 +41,8 @@ MOST_TICKS = 16
 
 
 class Bars(NamedTuple):
+    """The bars in one frame."""
+
     title: str
     across: str  # what the bars stand for
     labels: Any  # names, of which "" gets no tick; or numbers, if there is a `step`
@@ -106,18 +108,28 @@ def bars_chart(
     **layout: Any,
 ) -> Drawing:
     """One set of bars, or several on one scale. `more` adds marks, of which `keys` are named."""
+    scale = heights(up, max(bars.height for bars in panels), counts)
+    framed = [(Frame(bars.title, bars.scale(**across or {}), scale), bars) for bars in panels]
+    return framed_bars(framed, more, keys=(*panels[0].keys, *keys), is_shared=True, **layout)
+
+
+def framed_bars(
+    panels: Sequence[tuple[Frame, Bars]],
+    more: Callable[..., object] = lambda *row: None,
+    **layout: Any,
+) -> Drawing:
+    """Sets of bars, each in a frame of its own. `more` gets the axes of all, and adds marks."""
 
     def marks(*row: Axes) -> None:
-        for axes, bars in zip(row, panels, strict=True):
+        for axes, (_frame, bars) in zip(row, panels, strict=True):
             draw_bars(axes, bars)
         more(*row)
 
-    scale = heights(up, max(bars.height for bars in panels), counts)
-    frames = [Frame(bars.title, bars.scale(**across or {}), scale) for bars in panels]
-    return Drawing(marks, *frames, keys=(*panels[0].keys, *keys), is_shared=True, **layout)
+    return Drawing(marks, *(frame for frame, _bars in panels), **layout)
 
 
 def draw_bars(axes: Axes, bars: Bars) -> None:
+    """The marks of a frame. A single law is laid over the samples; several stand beside them."""
     samples, laws, places, step = bars.samples, bars.laws, bars.places, bars.step or 1
     are_marks = len(laws) == 1 and bool(samples)
     columns = len(samples) + (0 if are_marks else len(laws))

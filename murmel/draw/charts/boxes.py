@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from murmel.chance.vocabulary import Law
 from murmel.draw.charts.bars import FILLS
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, tick_text
 from murmel.draw.palette import GREY, INK
@@ -18,12 +17,8 @@ FIVE = (N_("Minimum"), N_("Lower quartile"), N_("Median"), N_("Upper quartile"),
 LETTERS_ACROSS = 72  # fit under the boxes
 
 
-def five_numbers(law: Law) -> list[float]:
-    return [float(law.quantile(quarters / 4)) for quarters in range(5)]
-
-
 def boxes_chart(title: str, across: str, fives: Mapping[str, Sequence[float]]) -> Drawing:
-    """A box for each name, from its `five_numbers`."""
+    """A box for each name, from the numbers that `FIVE` names."""
     scale = _ruler(across, [x for five in fives.values() for x in five])
 
     def marks(axes: Axes) -> None:

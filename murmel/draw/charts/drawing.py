@@ -2,7 +2,8 @@
 
 Making axes, laying them out and drawing their ticks is nine tenths of a chart's cost. So a frame
 is plain data, and the figure and picture of each are kept for every widget in the process. A click
-draws only its marks and titles, over that picture. Scales move in steps, so that frames come again.
+draws only its marks and titles, over that picture: five times as fast as saving the whole figure
+again. Scales move in steps, so that frames come again.
 """
 
 import io
@@ -10,7 +11,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -29,17 +30,18 @@ POINTS_PER_INCH = 72
 _PLAIN_SVG = {"svg.fonttype": "path", "svg.hashsalt": "murmel"}  # or ids would differ each time
 _BOLD: Any = {"fontweight": "bold", "fontsize": 14}
 NARROW, NARROW_LETTERS = 5.0, 36  # a chart on a phone: its inches, and the letters of one line
-_NUMBER = re.compile(r"[≥≤]?[\d\s.,%]+\+?")
+_COUNT = re.compile(r"[≥≤]?(-?\d+)\+?(\n.*)?")  # a tick such as "7", "≥16" or "25+"
 
 
 class Scale(NamedTuple):
+    """An axis. Names that would touch their neighbours are wrapped, turned or thinned out."""
+
     label: str
     limits: tuple[float, float]
     kind: Literal["number", "whole", "share", "log"] = "number"
     names: tuple[tuple[float, str], ...] = ()  # ticks of its own, by place
     most: int = 6  # gaps between the other ticks
     size: float | None = None  # of the ticks' letters
-    turn: int = 0  # degrees
     note: str = ""  # under the label, where it stays if a user changes that
 
 
@@ -50,13 +52,15 @@ def named(label: str, names: Sequence[object], downward: bool = False, **look: A
     return Scale(label, limits, names=ticks, **look)
 
 
-def rounded_up(value: float) -> float:
-    """The next of 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15 and so on."""
+def rounded_up(value: float, steps: Sequence[float] = (1, 1.5, 2, 3, 4, 5, 6, 8)) -> float:
+    """The next number that is one of the steps times a power of ten."""
     power = 10.0 ** math.floor(math.log10(value)) if value > 0 else 1
-    return next(n * power for n in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if n * power >= value * 0.9999)
+    return next(n * power for n in (*steps, 10) if n * power >= value * 0.9999)
 
 
 class Frame(NamedTuple):
+    """One pair of axes, with nothing drawn on them."""
+
     title: str
     across: Scale
     up: Scale
@@ -66,6 +70,8 @@ class Frame(NamedTuple):
 
 
 class Layout(NamedTuple):
+    """The frames of a chart, row by row, and what stands round them."""
+
     frames: tuple[Frame, ...]
     size: tuple[float, float] = (9, 3.8)  # inches; this fits a notebook on a 1366×768 screen
     keys: tuple[str, ...] = ()  # the labels of the marks that stand in the legend
@@ -80,13 +86,13 @@ class Drawing:
 
     def __init__(self, marks: Callable[..., object], *frames: Frame, **layout: Any) -> None:
         self.marks, self.layout = marks, Layout(frames, **layout)
-        self._pictures: dict[str, str] = {}  # by language
 
     @property
     def title(self) -> str:
         titles = [self.layout.heading, *(frame.title for frame in self.layout.frames)]
         return ". ".join(filter(None, titles))
 
+    @cached_property
     def narrowed(self) -> "Drawing":
         """For a phone: what stood side by side is stacked, and the letters keep their size."""
         layout, count = self.layout, len(self.layout.frames)
@@ -114,7 +120,7 @@ class Drawing:
         if ax is None:
             return styled(self._new_figure)()
         with settings({"text.parse_math": False}):  # all else is the user's style
-            _apply(self.layout.frames[0], checked_axes(ax))
+            _apply(self.layout.frames[0], checked_axes(ax), self.layout.size[0])
             self.marks(ax)
             if keys := self.layout.keys:
                 ax.legend(_handles([ax], keys), keys)
@@ -126,34 +132,33 @@ class Drawing:
         _add_legend(figure, self.layout.keys)
         return figure
 
+    @cached_property
     def svg(self) -> str:
-        """The picture, from the lasting figure."""
-        layout, code = self.layout, language()
-        if code not in self._pictures:
-            frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
-            blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
-            with settings(STYLE | _PLAIN_SVG):
-                self._pictures[code] = _sheet(blank, code).picture(self)
-        return self._pictures[code]
+        """The picture for a widget: the marks and titles, over the kept picture of the frames."""
+        layout = self.layout
+        frames = tuple(frame._replace(title=_room_for(frame.title)) for frame in layout.frames)
+        blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
+        with settings(STYLE | _PLAIN_SVG):
+            return _background(blank, language()).with_marks(self)
 
 
-class _Sheet:
+class _Background:
     """A figure with its frames, and the picture of all that never changes on it."""
 
     def __init__(self, layout: Layout) -> None:
-        self.figure, self._background, self._labels = _framed(layout), "", ""
+        self.figure, self._under, self._over = _framed(layout), "", ""
         self.figure.set_dpi(POINTS_PER_INCH)
         FigureCanvasSVG(self.figure)
         self._own = {part for axes in self.figure.axes for part in axes.get_children()}
         self._heading = [self.figure.suptitle(layout.heading, **_BOLD)] if layout.heading else []
         self._titles = [*self._heading, *(axes.title for axes in self.figure.axes)]
 
-    def picture(self, drawing: Drawing) -> str:
+    def with_marks(self, drawing: Drawing) -> str:
         figure, layout = self.figure, drawing.layout
         try:
             drawing.marks(*figure.axes)
-            if not self._background:
-                self._draw_background(layout.keys)
+            if not self._under:
+                self._draw_frames(layout.keys)
             titles = [layout.heading] * len(self._heading) + [f.title for f in layout.frames]
             for text, title in zip(self._titles, titles, strict=True):
                 text.set_text(title)
@@ -163,7 +168,7 @@ class _Sheet:
                 mark.remove()
             for axes in figure.axes:
                 axes.containers.clear()
-        return f"{self._background}{marks}{self._labels}</svg>"
+        return f"{self._under}{marks}{self._over}</svg>"
 
     def _marks(self) -> list[Artist]:
         return [
@@ -173,7 +178,8 @@ class _Sheet:
             if part not in self._own
         ]
 
-    def _draw_background(self, keys: Sequence[str]) -> None:
+    def _draw_frames(self, keys: Sequence[str]) -> None:
+        """Draw what lies under the marks, and over them. The first marks give the legend."""
         _add_legend(self.figure, keys)
         shown = [mark for mark in self._marks() if mark.get_visible()]
         for mark in shown:  # they must not move the frames, which serve other marks too
@@ -185,10 +191,10 @@ class _Sheet:
         labels = [text for axes in self.figure.axes for text in axes.texts if text in self._own]
         for label in labels:
             label.set_visible(False)
-        self._background = "".join(self._svg([self.figure]))
+        self._under = "".join(self._svg([self.figure]))
         for part in (*shown, *labels):
             part.set_visible(True)
-        self._labels = self._svg(labels)[1]
+        self._over = self._svg(labels)[1]
 
     def _svg(self, parts: Iterable[Artist]) -> tuple[str, str]:
         """The start of a picture, and what is in it."""
@@ -203,8 +209,8 @@ class _Sheet:
 
 
 @lru_cache(KEPT)
-def _sheet(layout: Layout, _speaking: str) -> _Sheet:
-    return _Sheet(layout)
+def _background(layout: Layout, _language: str) -> _Background:
+    return _Background(layout)
 
 
 def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
@@ -212,39 +218,49 @@ def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
 
 
 def _narrow(frame: Frame) -> Frame:
-    up = _with_short_names(frame.up)
-    beside = max((longest_line(name) for _at, name in up.names), default=0)
+    """With its words wrapped, and fewer numbers."""
+    across, names = frame.across, frame.up.names
+    if len(names) <= 8:  # or two lines of one name would run into the next
+        names = tuple((at, _wrapped(name, 20)) for at, name in names)
+    beside = max((longest_line(name) for _at, name in names), default=0)
     letters = NARROW_LETTERS - min(max(beside - 8, 0), 16)
-    title = _wrapped(frame.title, letters) or frame.title
-    return frame._replace(title=title, across=_crowded(frame.across, letters), up=up)
+    label, note = _wrapped(across.label, letters), _wrapped(across.note, letters)
+    return frame._replace(
+        title=_wrapped(frame.title, letters) or frame.title,
+        across=across._replace(label=label, note=note, most=min(across.most, 4)),
+        up=frame.up._replace(names=names),
+    )
 
 
 def longest_line(text: str) -> int:
     return max(map(len, text.split("\n")))
 
 
-def _crowded(scale: Scale, letters: int) -> Scale:
-    """The axis under a narrow frame. Crowded numbers are thinned out, and words are turned."""
-    names, turn = scale.names, scale.turn
-    widths = [longest_line(name) for _at, name in names]
-    closest = max(map(sum, pairwise(widths)), default=0) / 2  # letters between two ticks
-    every = math.ceil(len(names) * (closest + 1) / letters)
-    are_numbers = scale.kind != "log" and all(_NUMBER.fullmatch(name) for _at, name in names)
-    if every > 1 and are_numbers:
-        names = names[(len(names) - 1) % every :: every]  # the last may stand for all above it
-    elif every > 1 and closest > 2:
-        turn = 90 if len(names) > 8 else 40
-    label, note = _wrapped(scale.label, letters), _wrapped(scale.note, letters)
-    return scale._replace(label=label, note=note, most=min(scale.most, 4), names=names, turn=turn)
+def _fitted(scale: Scale, inches: float) -> tuple[Scale, int]:
+    """The axis under a frame of this width, and by how many degrees its names are turned.
 
-
-def _with_short_names(scale: Scale) -> Scale:
-    is_roomy = len(scale.names) <= 8  # or two lines of one name would run into the next
-    names = ((at, _wrapped(name, 20) if is_roomy else name) for at, name in scale.names)
-    return scale._replace(names=tuple(names))
+    If they would touch, a steady count is thinned out. Other names get a second line, or else are
+    turned, and are thinned only if that is not enough.
+    """
+    names = [name for _at, name in scale.names]
+    letters = max(inches - 0.8, 0.5) * 110 / (scale.size or STYLE["font.size"])
+    closest = max(map(sum, pairwise(map(longest_line, names))), default=0) / 2
+    every, turn = math.ceil(len(names) * (0.9 * closest + 1.1) / letters), 0
+    if every <= 1:
+        return scale, turn
+    counts = [int(found[1]) for name in names if (found := _COUNT.fullmatch(name))]
+    if len(counts) < len(names) or len({b - a for a, b in pairwise(counts)}) > 1:
+        room = max(int(letters / len(names)) - 1, 1)
+        lines = {at: textwrap.wrap(name, room, break_long_words=False) for at, name in scale.names}
+        if all(len(two) <= 2 and max(map(len, two), default=0) <= room for two in lines.values()):
+            return scale._replace(names=tuple((at, "\n".join(lines[at])) for at in lines)), turn
+        every, turn = math.ceil(1.6 * len(names) / letters), 35 if room >= 2 else 90
+    # Counted from the last, which may stand for all above it.
+    return scale._replace(names=scale.names[::-every][::-1]), turn
 
 
 def _room_for(title: str) -> str:
+    """A stand-in that is as tall as any title of so many lines."""
     return "\n".join("Ég" for _line in title.splitlines())
 
 
@@ -255,7 +271,11 @@ def _framed(layout: Layout) -> Figure:
     grid = figure.add_gridspec(layout.rows, columns, **ratios)
     for place, frame in enumerate(frames):
         axes = figure.add_subplot(grid[place])
-        _apply(frame, axes)
+        inches = layout.size[0] * rooms[place % columns] / sum(rooms[:columns])
+        _apply(frame, axes, inches)
+        is_long = any(longest_line(name) > 9 for _at, name in frame.across.names)
+        if is_long and _fitted(frame.across, inches)[1]:  # turned names would squash the marks
+            figure.set_figheight(layout.size[1] + 1)
         if layout.is_shared:
             axes.label_outer()
     figure.align_ylabels()  # or a long one runs into the ticks of the frame below
@@ -266,7 +286,8 @@ def _framed(layout: Layout) -> Figure:
     return figure
 
 
-def _apply(frame: Frame, axes: Axes) -> None:
+def _apply(frame: Frame, axes: Axes, inches: float) -> None:
+    """Give the axes a frame's title, scales and labels."""
     if frame.title:
         axes.set_title(frame.title, y=1, pad=8, parse_math=False)
     if frame.across.kind == "log":
@@ -282,15 +303,16 @@ def _apply(frame: Frame, axes: Axes) -> None:
     if frame.across.note:
         under: Any = {"textcoords": "offset points", "ha": "center", "va": "top", "size": "small"}
         axes.annotate(frame.across.note, (0.5, 0), (0, -3), xycoords=axes.xaxis.label, **under)
-    for axis, scale in ((axes.xaxis, frame.across), (axes.yaxis, frame.up)):
+    sides = (axes.xaxis, *_fitted(frame.across, inches)), (axes.yaxis, frame.up, 0)
+    for axis, scale, turn in sides:
         axis.set_label_text(scale.label, parse_math=False)
         axis.set_minor_locator(NullLocator())
         if scale.size:
             axis.set_tick_params(labelsize=scale.size)
         if scale.names:
-            slanted: Any = {"ha": "right", "rotation_mode": "anchor"} if 0 < scale.turn < 90 else {}
+            slanted: Any = {"ha": "right", "rotation_mode": "anchor"} if 0 < turn < 90 else {}
             places, names = zip(*scale.names, strict=True)
-            axis.set_ticks(places, names, rotation=scale.turn, parse_math=False, **slanted)
+            axis.set_ticks(places, names, rotation=turn, parse_math=False, **slanted)
         else:
             is_whole = scale.kind == "whole"
             axis.set_major_locator(MaxNLocator(scale.most, steps=[1, 2, 5, 10], integer=is_whole))
@@ -298,6 +320,7 @@ def _apply(frame: Frame, axes: Axes) -> None:
 
 
 def tick_text(value: float, _place: object = None) -> str:
+    """A number with the decimals that it needs, up to four."""
     if value and not 1e-4 <= abs(value) < 1e9 and abs(value) > 1e-15:
         return f"{value:.4g}"
     return number(value, _decimals(value))

@@ -2,10 +2,9 @@
 
 import io
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -13,9 +12,6 @@ from matplotlib.figure import Figure
 
 from murmel.draw.palette import INK, PAPER
 from murmel.text import MurmelError, _
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 PIXELS_PER_INCH = 96  # on screen; pictures are made finer, for sharp text
 STYLE: Any = {
@@ -44,15 +40,8 @@ def settings(changed: Any) -> Iterator[None]:
         yield
 
 
-def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Give a chart function our look, without touching the user's own matplotlib settings."""
-
-    @wraps(draw)
-    def with_style(*arguments: Arguments.args, **options: Arguments.kwargs) -> Result:
-        with settings(STYLE):
-            return draw(*arguments, **options)
-
-    return with_style
+#: A decorator that gives a function our look, and leaves the user's own settings alone.
+styled = settings(STYLE)
 
 
 class _Picture(Figure):
@@ -64,13 +53,13 @@ class _Picture(Figure):
 
     def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
         width = round(self.get_figwidth() * PIXELS_PER_INCH)
-        return to_png(self), {"width": width, "alt": title_of(self)}
+        return to_png(self), {"width": width, "alt": _title_of(self)}
 
     def __repr__(self) -> str:
-        return title_of(self)
+        return _title_of(self)
 
 
-def title_of(figure: Figure) -> str:
+def _title_of(figure: Figure) -> str:
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
     labels = [axes.get_xlabel() for axes in figure.axes[:1]]
     return ". ".join(filter(None, titles)) or ": ".join(filter(None, [_("Chart"), *labels]))
@@ -97,11 +86,12 @@ def checked_axes(given: object) -> Axes:
 
 
 def label_beside(axes: Axes, words: str, x: float, y: float) -> None:
+    """Words to the right of a point, on a clear ground."""
     clear = {"fc": PAPER, "ec": "none", "pad": 0.5}
     axes.annotate(words, (x, y), (9, 0), textcoords="offset points", va="center", bbox=clear)
 
 
 def short(text: str, most: int) -> str:
+    """One line of at most so many letters. Its end is kept: that often tells two names apart."""
     text = " ".join(text.split())
-    # The end is kept too: it often holds the number that tells two names apart.
     return text if len(text) <= most else f"{text[: most - 9]}…{text[-8:]}"

@@ -1,22 +1,23 @@
 """Outcomes and chances, in words and tables."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from heapq import nlargest
-from typing import Any
+from html import escape
+from typing import Any, NamedTuple
 
-from murmel.chance.distributions import Distribution
-from murmel.chance.exact import Frequency
-from murmel.chance.lengths import MORE
-from murmel.chance.one_throw import NO_ACTION, SEVERAL
-from murmel.chance.vocabulary import is_number
 from murmel.draw.tables import MOST_ROWS, html_table
 from murmel.draw.words import word
 from murmel.game.edition import Edition
-from murmel.game.names import SYMBOLS
-from murmel.text import N_, _, brief, number, percent
+from murmel.game.names import SYMBOLS, WAND
+from murmel.game.sticks import Throw
+from murmel.text import N_, _, brief, in_columns, number, percent
 
 LONGEST_DENOMINATOR = 10_000  # a longer fraction tells a pupil nothing
 LIKELIEST = 11  # rows, of a distribution that has too many
+TAIL = 0.001  # what a chart may leave out at each end of exact chances
 
 KIND_LABELS = {
     "pips": N_("Sum of the pips"),
@@ -25,10 +26,32 @@ KIND_LABELS = {
     "stick_a": N_("Pips of stick A"),
     "stick_b": N_("Pips of stick B"),
 }
+NO_ACTION, SEVERAL, MORE = "none", "several", "more"
 _OUTCOMES = {NO_ACTION: N_("No action"), SEVERAL: N_("Several"), MORE: N_("More")}
 
 
+class Series(NamedTuple):
+    """A distribution, a wait or a length as plain data, for a table or a chart."""
+
+    chances: Mapping[Any, Any]
+    name: str = ""
+    about: str = ""  # what the outcomes are: a key of `KIND_LABELS`, or words for an axis
+    out_of: int = 1  # the number of values that were counted, or a common denominator
+    is_seen: bool = False  # frequencies, and not exact chances
+    is_length: bool = False
+
+
+def action_of(throw: Throw) -> str:
+    """A throw's action in one word: the wand if it shows, or else the symbol on both faces."""
+    if throw.wand:
+        return WAND
+    if len(throw.actions) == 1:
+        return throw.actions[0]
+    return SEVERAL if throw.actions else NO_ACTION
+
+
 def outcome_label(outcome: object) -> str:
+    """An outcome of a throw, in the game's words."""
     if isinstance(outcome, bool):
         return _("Doublet") if outcome else _("No doublet")
     if outcome in SYMBOLS:
@@ -61,6 +84,11 @@ def chance_text(chance: Fraction, out_of: int = 1) -> str:
     return " ".join(form if form[0] in "≈<>" else f"= {form}" for form in forms)
 
 
+def count_text(count: Fraction) -> str:
+    """An expected count, which need not be whole."""
+    return number(count) if count.denominator == 1 else f"≈ {number(count, 1)}"
+
+
 def equally_likely(edition: Edition) -> bool:
     return len({throw.chance for throw in edition.throws}) == 1
 
@@ -78,28 +106,68 @@ def outcome_text(outcome: Any, about: str) -> str:
         return outcome_label(outcome)
     if isinstance(outcome, float):
         return f"{outcome:.10g}"
+    if isinstance(outcome, int | Fraction) and max(map(abs, outcome.as_integer_ratio())) > 1e38:
+        return f"{Decimal(outcome.numerator) / outcome.denominator:.6g}"
     return str(outcome)[:60] if isinstance(outcome, str | Fraction) else brief(outcome)
 
 
-def distribution_html(law: Distribution, caption: str = "") -> str:
-    def row(outcome: Any) -> tuple[str, str, str]:
-        chance = Fraction(law[outcome])
-        if law._kind is Frequency:
-            written = f"{number(round(chance * law._out_of))} / {number(law._out_of)}"
-        elif chance.denominator <= LONGEST_DENOMINATOR:
-            written = fraction_text(chance, law._out_of)
-        else:
-            written = f"{float(chance):.3g}"
-        return outcome_text(outcome, law._about), written, share_text(chance)
+def distribution_html(series: Series, mean: Any = None) -> str:
+    """A row for each outcome. Of too many, it shows the likeliest, and the mean if there is one."""
+    chances, about, out_of = series.chances, series.about, series.out_of
 
-    outcomes, caption = list(law), caption or law._name
-    if len(law) > MOST_ROWS:
-        likeliest = set(nlargest(LIKELIEST, law, key=lambda outcome: float(law[outcome])))
-        outcomes = [outcome for outcome in law if outcome in likeliest]
-        facts = [caption, _("The likeliest of {n} outcomes. Try plot().", n=number(len(law)))]
-        if all(map(is_number, law)):
-            facts.append(_("The mean is {mean}.", mean=format(float(law.mean()), ".6g")))
-        caption = " ".join(filter(None, facts))
-    kind = _("Frequency") if law._kind is Frequency else _("Chance")
-    rows = map(row, outcomes)
-    return html_table((about_label(law._about), kind, _("In per cent")), rows, caption)
+    def row(outcome: Any) -> tuple[str, str, str]:
+        chance = Fraction(chances[outcome])
+        if series.is_seen:
+            written = f"{number(round(chance * out_of))} / {number(out_of)}"
+        elif chance.denominator <= LONGEST_DENOMINATOR:
+            written = fraction_text(chance, out_of)
+        else:
+            written = f"{chances[outcome]:.3g}"
+        return outcome_text(outcome, about), written, share_text(chance)
+
+    outcomes, facts = list(chances), [series.name]
+    if len(chances) > MOST_ROWS:
+        likeliest = set(nlargest(LIKELIEST, chances, key=lambda outcome: float(chances[outcome])))
+        outcomes = [outcome for outcome in chances if outcome in likeliest]
+        facts.append(_("The likeliest of {n} outcomes. Try plot().", n=number(len(chances))))
+    if mean is not None:
+        facts.append(_("The mean is {mean}.", mean=format(mean, ".6g")))
+    head = about_label(about), _("Frequency") if series.is_seen else _("Chance"), _("In per cent")
+    return html_table(head, map(row, outcomes), " ".join(filter(None, facts)))
+
+
+@dataclass(frozen=True, repr=False)
+class TwoWayTable:
+    """A table of chances with its totals. `chances` and `counts` are rows of cells."""
+
+    rows: tuple[str, ...]
+    columns: tuple[str, ...]
+    chances: tuple[tuple[Fraction, ...], ...]
+    out_of: int
+    fractions: bool  # whether it shows the chances, or the counts
+    caption: str
+    note: str = ""
+
+    @property
+    def counts(self) -> tuple[tuple[int | Fraction, ...], ...]:
+        """What each cell expects, in `out_of` cases."""
+        counts = ((chance * self.out_of for chance in row) for row in self.chances)
+        return tuple(tuple(n if n % 1 else int(n) for n in row) for row in counts)
+
+    def _lines(self) -> list[list[str]]:
+        def cell(p: Any) -> str:
+            return fraction_text(p, self.out_of) if self.fractions else count_text(p * self.out_of)
+
+        totals: Any = tuple(map(sum, zip(*self.chances, strict=True)))
+        rows = zip((*self.rows, _("Total")), (*self.chances, totals), strict=True)
+        lines = [[name, *map(cell, (*row, sum(row)))] for name, row in rows]
+        return [["", *self.columns, _("Total")], *lines]
+
+    def __repr__(self) -> str:
+        return f"{self.caption}\n{in_columns(self._lines(), gap=2)}"
+
+    def _repr_html_(self) -> str:
+        head, *rows = self._lines()
+        table = html_table(head, rows, self.caption)
+        large = table.replace("<table", '<table style="font-size: 18px"', 1)
+        return f"{large}<small>{escape(self.note)}</small>"

@@ -1,16 +1,17 @@
 """The table of all throws, and the sticks' faces, as HTML."""
 
+from collections.abc import Set
 from html import escape
 
-from murmel.chance.one_throw import denominator, outcome_of
-from murmel.chance.throw_events import ThrowEvent
 from murmel.draw.board import art, svg
 from murmel.draw.palette import INK, LIT, MIST, PALE, PAPER, STICK_FILL
-from murmel.draw.tables.chances import equally_likely, fraction_text, outcome_label
+from murmel.draw.tables.chances import action_of, equally_likely, fraction_text, outcome_label
 from murmel.draw.words import word
+from murmel.game.edition import Edition
 from murmel.game.sticks import Face, Throw
 from murmel.text import _, ngettext
 
+Cells = Set[tuple[int, int]]  # throws, by the face numbers of sticks A and B
 ROOMY = 36  # cells; a larger table shows sums alone, and scrolls
 
 _STYLE = f"""<style>
@@ -65,29 +66,27 @@ def face_html(face: Face, stick: str) -> str:
 
 def throw_html(throw: Throw, label: str) -> str:
     """One throw on a line: both faces, and what they mean."""
-    meaning = [
-        ngettext("{n} pip", "{n} pips", throw.pips),
-        outcome_label(outcome_of(throw, "action")),
-    ]
+    meaning = ngettext("{n} pip", "{n} pips", throw.pips), outcome_label(action_of(throw))
     faces = f"{face_html(throw.face_a, 'A')} {face_html(throw.face_b, 'B')}"
     return f"{_STYLE}{escape(label)} {faces} → {escape(', '.join(meaning))}"
 
 
-def throw_table_html(lit: ThrowEvent, given: ThrowEvent | None = None) -> str:
-    """Stick A down the side, B along the top. Throws that `given` rules out are struck out."""
-    edition = lit.edition
+def throw_table_html(edition: Edition, out_of: int, lit: Cells, given: Cells | None = None) -> str:
+    """Stick A down the side, B along the top. Throws that are not in `given` are struck out.
+
+    Where the throws are not equally likely, each shows its chance over `out_of`.
+    """
     roomy, even = len(edition.throws) <= ROOMY, equally_likely(edition)
-    out_of = denominator(edition)
     ruled_out, is_lit = escape(_("ruled out")), escape(_("lit"))
 
     def cell(throw: Throw) -> str:
-        notes = [outcome_label(outcome_of(throw, "action"))] if roomy else []
+        notes = [outcome_label(action_of(throw))] if roomy else []
         if not even:
             notes.append(fraction_text(throw.chance, out_of))
         text = f"<b>{throw.pips}</b>{'<br>'.join(map(escape, notes))}"
-        if given is not None and (throw.a, throw.b) not in given.throws:
+        if given is not None and (throw.a, throw.b) not in given:
             return f'<td class="murmel-out" title="{ruled_out}">{text}</td>'
-        if (throw.a, throw.b) not in lit.throws:
+        if (throw.a, throw.b) not in lit:
             return f"<td>{text}</td>"
         tick = f'<span class="murmel-tick" role="img" aria-label="{is_lit}">✓</span>'
         return f'<td class="murmel-lit">{tick}{text}</td>'

@@ -1,15 +1,15 @@
 """The one chart of a guess: what the teacher has shown of it, on the projector and the tablets."""
 
-import threading
 import time
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from murmel.chance.fit.deviations import thrown
 from murmel.chance.fit.models import Model, model_of, outcome_label
+from murmel.chance.samples import thrown
 from murmel.course.answers import Attempt
-from murmel.course.cards import Posed
+from murmel.course.cards import Card, Posed
 from murmel.course.marks import usable
 from murmel.course.views.experiment import Shown
 from murmel.draw.charts.bars import Bars
@@ -19,19 +19,17 @@ from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
-from murmel.serve.room.class_file import Round
+from murmel.serve.room.class_file import ClassFile, Round
 from murmel.serve.room.live import bring_into_view
 from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Topic
 from murmel.serve.room.room import Room
-from murmel.text import _, listing, ngettext, number
-from murmel.widgets.browser import SCREEN
+from murmel.text import _, language, listing, ngettext, number
 from murmel.widgets.chart import Chart
 
 ALIKE = "alike"
 SIMULATED = 100_000  # throws
 MOST_BARS = 12  # of guessed numbers; past that, neighbours share a bar
 REST = 1.0  # seconds between two drawings for the tablets
-_ONE_DRAWS = threading.Lock()
 
 
 class _Facts(NamedTuple):
@@ -43,56 +41,43 @@ class _Facts(NamedTuple):
     groups: int
 
 
-class _Kept(NamedTuple):
-    facts: _Facts
-    version: int
-    time: float
-    drawn: Any
-
-
 class ClassChart(Chart):
+    """Empty until the teacher shows something. Only the projector's follows every change."""
+
     def __init__(self, room: Room, is_projected: bool = False) -> None:
         super().__init__()
-        self._room, self._is_projected = room, is_projected
+        self._file, self._is_projected = room.file, is_projected
         self._layers: frozenset[str] = frozenset()
 
     def follow(self, topic: Topic, posed: Posed | None = None) -> bool:
-        """False if it is behind: one tablet draws for all, and the others do not wait for that."""
-        file, place = self._room.file, (topic, SCREEN.get().is_narrow)
-        version, shown = file.version(), pooling.reveal_of(file, topic).shown
-        if not shown:
-            self._layers = shown
-            self.clear()
-            return True
-        kept = self._room.charts.get(place)
-        kept = kept if kept and kept.facts.shown == shown else None
-        is_due = not kept or self._is_projected or time.monotonic() > kept.time + REST
-        if is_due and not (kept and kept.version == version):
-            if not _ONE_DRAWS.acquire(blocking=self._is_projected):
-                return False
-            try:
-                facts = self._facts(topic, shown)
-                if not kept or facts != kept.facts:
-                    self.show(*_of_lesson(posed, facts) if posed else _of_round(topic, facts))
-                drawn = kept.drawn if kept and facts == kept.facts else self.drawn
-                kept = self._room.charts[place] = _Kept(facts, version, time.monotonic(), drawn)
-            finally:
-                _ONE_DRAWS.release()
-        assert kept
-        self.copy(kept.drawn)
+        """Show what the teacher has shown. False means that it lags, and must be asked again."""
+        version, shown = self._file.version(), pooling.reveal_of(self._file, topic).shown
         # A pad must stay under the finger while the class is still throwing.
         news = shown - self._layers - (set() if posed else {GUESSES, THROWS})
         self._layers = shown
+        if not shown:
+            self.clear()
+            return True
+        moment = ("version", version) if self._is_projected else time.monotonic() // REST
+        card = posed.card if posed else None
+        drawn_at, chart = _chart(self._file, topic, card, shown, moment, language())
+        self.show(*chart)
         if news and not self._is_projected:
             bring_into_view(self)
-        return kept.version == version
+        return drawn_at >= version
 
-    def _facts(self, topic: Topic, shown: frozenset[str]) -> _Facts:
-        file = self._room.file
-        guesses = Counter(pooling.guesses(file, topic).values() if GUESSES in shown else ())
-        if isinstance(topic, Round) and THROWS in shown:
-            return _Facts(shown, guesses, *pooling.pooled_counts(file, topic))
-        return _Facts(shown, guesses, {}, 0)
+
+@lru_cache(maxsize=16)
+def _chart(
+    file: ClassFile, topic: Topic, card: Card | None, shown: frozenset[str], *_when: object
+) -> tuple[int, Shown]:
+    """The file's version, and its chart. All pages that ask at one moment share a drawing."""
+    version = file.version()
+    guesses = Counter(pooling.guesses(file, topic).values() if GUESSES in shown else ())
+    facts = _Facts(shown, guesses, {}, 0)
+    if isinstance(topic, Round) and THROWS in shown:
+        facts = _Facts(shown, guesses, *pooling.pooled_counts(file, topic))
+    return version, _of_lesson(card.own, facts) if card else _of_round(topic, facts)
 
 
 def guess_options(model: Model) -> dict[str, str]:
@@ -105,8 +90,8 @@ def guessed(groups: int) -> str:
 
 
 def thrown_by(throws: int, groups: int) -> str:
-    where = [ngettext("in {n} group", "in {n} groups", groups)] * bool(groups)
-    return ", ".join([ngettext("{n} throw", "{n} throws", throws), *where])
+    said = ngettext("{n} throw", "{n} throws", throws)
+    return f"{said}, " + ngettext("in {n} group", "in {n} groups", groups) if groups else said
 
 
 def _of_round(now: Any, facts: _Facts) -> Shown:
@@ -143,8 +128,8 @@ def _of_round(now: Any, facts: _Facts) -> Shown:
         columns[_("Exact chance")] = [f"{x} ({share_text(x)})" for x in chances]
         best = [x for x, chance in zip(labels, chances, strict=True) if chance == max(chances)]
         said += [_("The result:"), (options[ALIKE] if best == labels else listing(best)) + "."]
-    bars = Bars("", "", [x.replace(" ", "") for x in labels], seen, exact or None, 10 * in_counts)
-    bars = bars._replace(fill=SEEN if THROWS in shown else LIT)
+    bars = Bars("", "", [x.replace(" ", "") for x in labels], seen, exact or None)
+    bars = bars._replace(top=10 if in_counts else 0, fill=SEEN if THROWS in shown else LIT)
     rows = [
         [label, *(cells[n] if n < len(cells) else "" for cells in columns.values())]
         for n, label in enumerate(options.values() if guesses else labels)
@@ -167,7 +152,7 @@ def _of_lesson(posed: Posed, facts: _Facts) -> Shown:
         for _value, label, n in sorted(bars, key=lambda bar: bar[0]):
             counts[label] += n
     title = guessed(guesses.total()) if GUESSES in facts.shown else posed.card.label
-    summary = " ".join([f"{title}.", *[_("The result:")] * len(right), *right])
+    summary = " ".join([f"{title}.", _("The result:"), *right]) if right else f"{title}."
     table = html_table([_("Guess"), _("Groups")], counts.items())
     return options_chart(title, counts or {"…": 0}, right), summary, table
 

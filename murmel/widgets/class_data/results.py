@@ -9,13 +9,16 @@ from murmel.chance.fit.measured import measured_edition
 from murmel.chance.fit.models import (
     OF_PAIRS,
     Model,
+    are_pairs,
     are_words,
     dice_among,
     model_of,
     outcome_label,
+    outcomes_label,
     testable,
 )
-from murmel.draw.charts import fit as fit_charts
+from murmel.chance.intervals import wilson
+from murmel.draw.charts.fit import Share, counts_chart, groups_chart, misfit_chart
 from murmel.draw.tables import html_table
 from murmel.draw.words import edition_note
 from murmel.game.edition import Edition
@@ -50,6 +53,11 @@ def export_buttons(wiring: Wiring, what: Callable[[], tuple[str, Throws]]) -> li
         wiring.button(_("Export CSV"), lambda: export("csv", to_csv)),
         wiring.button(_("Export xlsx"), lambda: export("xlsx", to_xlsx)),
     ]
+
+
+def _share(fit: Fit, outcome: object) -> Share:
+    count = fit.counts[outcome]
+    return Share(count / fit.throws, *wilson(count, fit.throws), fit.chances[outcome])
 
 
 class Results(widgets.VBox):
@@ -101,10 +109,10 @@ class Results(widgets.VBox):
         dice = dice_among(groups)
         can_play = not (are_words(counts) or dice)
         can_compare = len(groups) > max(1, len(dice))
-        hidden = ["groups", "verdicts"] * (not can_compare) + ["game"] * (not can_play)
-        views = [view for view in VIEWS if view not in hidden]
-        few_groups = group is None and len(groups) <= MOST_LINES
-        view = next(v for v in (self._first_view, "groups" * few_groups, "counts") if v in views)
+        is_offered = {"groups": can_compare, "verdicts": can_compare, "game": can_play}
+        views = [view for view in VIEWS if is_offered.get(view, True)]
+        usual = "groups" if group is None and len(groups) <= MOST_LINES else "counts"
+        view = next(view for view in (self._first_view, usual, "counts") if view in views)
 
         with self._setting_controls():
             asking = [] if model else [(_("Choose…"), "")]
@@ -190,7 +198,9 @@ class Results(widgets.VBox):
             "model is right, about 1 line in 20 misses the model's mark."
         )
         table = html_table(*words.counts_table(fit))
-        self._chart.show(fit_charts.counts_chart(fit, title), summary, table)
+        across = outcomes_label(fit.counts) + (" (A + B)" if are_pairs(fit.counts) else "")
+        shares = {outcome_label(x).replace(" ", ""): _share(fit, x) for x in sorted(fit.counts)}
+        self._chart.show(counts_chart(title, across, shares), summary, table)
 
     def _misfit(self, fit: Fit, title: str) -> None:
         if fit.impossible:
@@ -209,7 +219,7 @@ class Results(widgets.VBox):
             [_("Share of the simulated runs"), _("Misfit at most")],
             [(percent(p / 100), number(misfits[RUNS * p // 100], 1)) for p in (50, 90, 95, 99)],
         )
-        self._chart.show(fit_charts.misfit_chart(fit, title), summary, table)
+        self._chart.show(misfit_chart(title, fit.statistic, misfits), summary, table)
 
     def _side_by_side(self, found: Findings) -> None:
         groups = [None, *found.by_group][: MOST_LINES + 1]
@@ -228,7 +238,7 @@ class Results(widgets.VBox):
                     panels[prefix + outcome_label(outcome)] = [(fit, outcome) for fit in fits]
         names = [group_label(group) for group in groups]
         marked = [
-            "⚠ " * found.of(group).is_suspicious + name
+            f"⚠ {name}" if found.of(group).is_suspicious else name
             for group, name in zip(groups, names, strict=True)
         ]
         summary = _("⚠ marks a suspicious result.") + " " + found.accusations()
@@ -243,8 +253,11 @@ class Results(widgets.VBox):
             [_("Group"), *panels],
             [[name, *(number(fit.counts[x]) for fit, x in cells)] for name, *cells in lines],
         )
-        drawn = dict(list(panels.items())[:MOST_PANELS])
-        self._chart.show(fit_charts.groups_chart(marked, drawn), summary, table)
+        drawn = {x: [_share(*cell) for cell in panels[x]] for x in list(panels)[:MOST_PANELS]}
+        title = _("How often each group got each number")
+        if are_words(found.throws.counts()):
+            title = _("How often each group got each outcome")
+        self._chart.show(groups_chart(title, marked, drawn), summary, table)
 
     def _play(self, model: Model, group: str | None) -> None:
         name = group or _("Our sticks")

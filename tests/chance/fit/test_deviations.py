@@ -1,25 +1,22 @@
-import math
-from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import combinations_with_replacement
 
+import numpy as np
 import pytest
+from scipy import stats
 
-from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from, thrown
+from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from
+from murmel.chance.samples import thrown
 
 FAIR = [0.25] * 4
 
 
 def by_listing(chances, throws):
     """The chance of each deviation, from every way in which the throws can share out."""
-    found = Counter()
-    for first in product(range(throws + 1), repeat=len(chances) - 1):
-        if sum(first) <= throws:
-            counts = (*first, throws - sum(first))
-            ways = math.factorial(throws) / math.prod(map(math.factorial, counts))
-            deviation = sum(abs(n - throws // len(chances)) for n in counts)
-            found[deviation] += ways * math.prod(map(pow, chances, counts))
-    return found
+    cuts = np.array(list(combinations_with_replacement(range(throws + 1), len(chances) - 1)))
+    counts = np.diff(cuts, prepend=0, append=throws)
+    deviations = abs(counts - throws // len(chances)).sum(axis=1)
+    return dict(enumerate(np.bincount(deviations, stats.multinomial.pmf(counts, throws, chances))))
 
 
 @pytest.mark.parametrize(

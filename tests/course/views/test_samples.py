@@ -96,6 +96,12 @@ def test_a_dict_of_weights_serves_and_its_words_stay_text():
     assert shown.summary == "Sample: <b>sun came most often." and "<b>" not in shown.value
 
 
+def test_words_keep_their_order_whichever_comes_first():
+    days = ["Mon", "Tue", "Wed", "Thu", "Fri"]
+    shown = tried(sample, dict(zip(days, (1, 1, 1, 1, 10**6), strict=True)))
+    assert [row[0] for row in table(shown)[1:]] == days
+
+
 def test_outcomes_of_a_throw_are_in_the_games_words():
     shown = tried(sample, murmel.distribution("doublet"), 2_000, exact=True)
     assert {row[0]: row[2] for row in table(shown)[1:]} == {

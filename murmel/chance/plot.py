@@ -1,29 +1,23 @@
-"""`plot()`: any distributions, waits and lengths as bars, with bins where the range is wide."""
+"""What `plot()` draws: which bars there are, what goes into bins, and what is left out."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from murmel.chance.distributions import Distribution
-from murmel.chance.exact import Frequency, as_meant
-from murmel.chance.lengths import Length
-from murmel.chance.outcomes import holds_weights
-from murmel.chance.vocabulary import Law, is_number
+from murmel.chance.exact import as_meant, is_on_a_scale
 from murmel.chance.weights import lattice
 from murmel.draw.charts.bars import LINES, MOST_BARS, Bars, bars_chart
-from murmel.draw.charts.drawing import Drawing, tick_text
+from murmel.draw.charts.drawing import Drawing, rounded_up, tick_text
 from murmel.draw.charts.figures import checked_axes, short
-from murmel.draw.tables.chances import about_label, outcome_text
+from murmel.draw.tables.chances import TAIL, Series, about_label, outcome_text
 from murmel.text import MurmelError, _, guarded_percent, listing, number
 
-TAIL = 0.001  # what may be left out at each end of exact chances
 MOST_NAMES = 30
 FEW = 12  # so few numbers are each given a bar, however far apart they lie
 
@@ -31,22 +25,26 @@ Shares = dict[Any, float]
 
 
 class Columns(NamedTuple):
+    """Several series, on one axis."""
+
     labels: Any  # names, or the bars' middles
-    step: float  # between those
-    heights: list[list[float]]  # for each distribution
+    step: float  # between those middles
+    heights: list[list[float]]  # for each series
     notes: list[str]  # what the reader must be told
 
 
-def plot(given: Sequence[Any], ax: Axes | None, xlabel: str) -> Figure:
-    laws = list(map(_as_law, given))
+def plot(
+    laws: list[Any], series_of: Callable[[list[Any]], list[Series]], ax: Axes | None, xlabel: str
+) -> Figure:
+    """On a user's axes, all that was plotted there is drawn anew, or these bars would hide it."""
     if ax is None:
-        return laws_chart(laws, "", xlabel).figure()
-    # A second call on the same axes would hide the first one's bars, so all are drawn anew.
+        return series_chart(series_of(laws), "", xlabel).figure()
     earlier, drawn = vars(checked_axes(ax)).get("_murmel", ([], []))
-    drawn = [part for part in drawn if part in _parts(ax)]  # the user may have cleared them
-    laws, inches = earlier + laws if drawn else laws, ax.get_window_extent().width / ax.figure.dpi
-    chart = laws_chart(laws, "", xlabel, (inches + 0.8, 3))
-    if drawn and ax.get_title() == short(earlier[0]._name, 70):
+    if any(part in _parts(ax) for part in drawn):  # the user may have cleared them
+        laws = earlier + laws
+    series, inches = series_of(laws), ax.get_window_extent().width / ax.figure.dpi
+    chart = series_chart(series, "", xlabel, (inches + 0.8, 3))
+    if drawn and ax.get_title() == short(series[0].name, 70):
         ax.set_title("")  # that name is in the legend now
     for part in drawn:
         if part in _parts(ax):  # a container takes its bars along
@@ -61,39 +59,38 @@ def _parts(ax: Axes) -> list[Any]:
     return [*ax.containers, *ax.patches, *ax.lines, *ax.collections, *ax.texts]
 
 
-def laws_chart(
-    laws: Sequence[Law], title: str = "", xlabel: str = "", size: tuple[float, float] = (9, 3.8)
+def series_chart(
+    series: Sequence[Series], title: str, xlabel: str, size: tuple[float, float] = (9, 3.8)
 ) -> Drawing:
-    if len(laws) > len(LINES):
+    """All the series in one frame."""
+    if len(series) > len(LINES):
         raise MurmelError(_("plot: one chart holds at most {n}. Draw two.", n=len(LINES)))
-    are_seen, about = [getattr(law, "_kind", None) is Frequency for law in laws], _about(laws)
-    labels, step, rows, notes = _columns(_shares(laws), are_seen, about)
-    names = _names(laws, are_seen) if len(laws) > 1 else [""]  # the axis names a single one
+    labels, step, rows, notes = columns_of(series)
+    names = _names(series) if len(series) > 1 else [""]  # the axis names a single one
     seen: dict[str, list[float]] = {}
     exact: dict[str, list[float]] = {}
-    for name, row, is_seen in zip(names, rows, are_seen, strict=True):
-        (seen if is_seen else exact)[name] = row
+    for name, row, each in zip(names, rows, series, strict=True):
+        (seen if each.is_seen else exact)[name] = row
     up = _("Chance") if not seen else _("Frequency") if not exact else _("Frequency and chance")
-    if len(laws) == 1:
-        title, up = title or laws[0]._name, _kind(laws[0]) if seen else up
-    bars = Bars(short(title, 70), xlabel or about_label(about), labels, seen, exact, step=step)
-    # Names that would touch their neighbours are turned. A letter is about a ninth of an inch wide.
-    pairs = () if step else pairwise(map(len, labels))
-    is_tight = any(len(labels) * ((a + b) / 2 + 1.5) > 8.5 * size[0] for a, b in pairs)
-    turn = (30 if len(labels) <= 2.5 * size[0] else 90) * is_tight
-    across = {"most": round(1.8 * size[0]), "turn": turn, "note": "\n".join(notes)}
-    return bars_chart(up, bars, across=across, size=(size[0], size[1] + is_tight + len(notes) / 5))
+    if len(series) == 1:
+        title, up = title or series[0].name, _kind(series[0]) if seen else up
+    xlabel = xlabel or about_label(about_all(series))
+    bars = Bars(short(title, 70), xlabel, labels, seen, exact, step=step)
+    across = {"most": round(1.8 * size[0]), "note": "\n".join(notes)}
+    return bars_chart(up, bars, across=across, size=(size[0], size[1] + len(notes) / 5))
 
 
-def _columns(shares: list[Shares], are_seen: list[bool], about: str) -> Columns:
+def columns_of(series: Sequence[Series]) -> Columns:
+    """Numbers stand on a scale, in bins if they are many. Other outcomes stand by name."""
+    shares, about = [{x: float(p) for x, p in s.chances.items()} for s in series], about_all(series)
     outcomes = list(dict.fromkeys(outcome for each in shares for outcome in each))
-    numbers = [{x: p for x, p in each.items() if _is_on_a_scale(x)} for each in shares]
-    others = [math.fsum(p for x, p in each.items() if not _is_on_a_scale(x)) for each in shares]
-    words = [outcome for outcome in outcomes if not _is_on_a_scale(outcome)]
+    numbers = [{x: p for x, p in each.items() if is_on_a_scale(x)} for each in shares]
+    others = [math.fsum(p for x, p in each.items() if not is_on_a_scale(x)) for each in shares]
+    words = [outcome for outcome in outcomes if not is_on_a_scale(outcome)]
     # A few missing values among many numbers are no reason to give up the scale.
     if all(numbers) and (not words or len(words) <= FEW < MOST_NAMES < len(outcomes)):
-        rests = [_unfollowed(each.values()) for each in shares]
-        if found := _binned(numbers, are_seen, rests):
+        tails = [0 if each.is_seen else TAIL for each in series]
+        if found := _binned(numbers, tails, [_missing(each.values()) for each in shares]):
             if share := _left_out(others):
                 which = short(listing(outcome_text(x, about) for x in words), 40)
                 found.notes.append(_("Not shown: {share} ({which}).", share=share, which=which))
@@ -101,43 +98,21 @@ def _columns(shares: list[Shares], are_seen: list[bool], about: str) -> Columns:
     return _by_name(outcomes, shares, about)
 
 
-def _as_law(given: Any) -> Law:
-    if isinstance(given, Law):
-        return given
-    if holds_weights(given):
-        return Distribution(given)
-    if isinstance(given, str) or not hasattr(given, "__len__"):
-        raise MurmelError(
-            _("plot: give other distributions, or lists of values. Axes need their name: ax=ax.")
-        )
-    return Distribution.of(given)
+def _binned(shares: list[Shares], tails: list[float], rests: list[float]) -> Columns | None:
+    """The numbers on a scale, or None if they are few and far apart, or too close for floats.
 
-
-def _shares(laws: Sequence[Law]) -> list[Shares]:
-    """A length is followed as far as any of them needs."""
-    ends = [law._running(1 - TAIL)[0][-1] for law in laws if isinstance(law, Length)]
-    ends += [x for law in laws if ends and isinstance(law, dict) for x in law if _is_on_a_scale(x)]
-    return [
-        {x: float(p) for x, p in law.items()}
-        if isinstance(law, dict)
-        else {n: float(p) for n, p in enumerate(law.chances(min(int(max(ends)), 10**6))) if p}  # type: ignore
-        for law in laws
-    ]
-
-
-def _is_on_a_scale(outcome: Any) -> bool:
-    return is_number(outcome) and not isinstance(outcome, bool) and abs(outcome) < 1e300
-
-
-def _binned(shares: list[Shares], are_seen: list[bool], rests: list[float]) -> Columns | None:
-    """None for a few numbers that lie far apart."""
+    Of a wide range, each series may lose its `tail` at both ends. Its `rest` lies above them all.
+    """
     outcomes = sorted({outcome for each in shares for outcome in each})
     spots = [(np.array(list(each), float), np.array(list(each.values()))) for each in shares]
     step, low, high = _step(outcomes), float(outcomes[0]), float(outcomes[-1])
+    finest = max(1e-12 * abs(low), 1e-12 * abs(high), 1e-200)
+    if high - low < finest and step < finest:
+        return None
+    step = max(step, Fraction(finest))
     if (high - low) / step >= MOST_BARS:
         if len(outcomes) <= FEW:
             return None
-        tails = [0 if is_seen else TAIL for is_seen in are_seen]
         ends = [end for spot, tail in zip(spots, tails, strict=True) for end in _ends(*spot, tail)]
         low, high = min(ends), max(ends)
     width, start, half, notes = float(step), low - step / 2, step / 2, []
@@ -147,7 +122,8 @@ def _binned(shares: list[Shares], are_seen: list[bool], rests: list[float]) -> C
         unit = unit if 8 * unit < high - low else step
         if (high - low) / step > 10**5:  # measured values, with no step between them
             unit, half = Fraction(1), Fraction(0)
-        width = unit * _plain_step((high - low) / unit / (MOST_BARS - 2), whole=bool(half))
+        units = (high - low) / unit / (MOST_BARS - 2)
+        width = unit * rounded_up(max(units, 1) if half else units, (1, 2, 5))
         start = math.floor(low / width) * width  # a round number
         start = low - step * math.floor((low - start) / step + 1e-9) - half if half else start
         notes.append(_("Each bar is {width} wide.", width=tick_text(width)))
@@ -181,57 +157,60 @@ def _left_out(shares: Iterable[float]) -> str:
 
 
 def _ends(values: np.ndarray, chances: np.ndarray, tail: float) -> tuple[float, float]:
+    """The lowest and highest value, once that much is cut off at each end."""
     order = np.argsort(values)
     so_far = np.cumsum(chances[order])
     inside = np.searchsorted(so_far, [tail, 1 - tail] if tail else [0, 2]).clip(0, len(order) - 1)
     return tuple(values[order][inside].tolist())
 
 
-def _unfollowed(chances: Any) -> float:
-    """The rest of a length's tail."""
+def _missing(chances: Iterable[float]) -> float:
+    """What these chances lack to make 1, such as the rest of a length's tail."""
     rest = 1 - math.fsum(chances)
     return rest if rest > 1e-12 else 0
 
 
-def _plain_step(least: float, whole: bool) -> float:
-    power = 10.0 ** math.floor(math.log10(max(least, whole)))
-    return next(n * power for n in (1, 2, 5, 10) if n * power >= least)
-
-
 def _by_name(outcomes: list[Any], shares: list[Shares], about: str) -> Columns:
+    """A bar for each outcome, or for the likeliest of too many."""
     notes = []
-    if all(map(_is_on_a_scale, outcomes)):
+    if all(map(is_on_a_scale, outcomes)):
         outcomes, notes = sorted(outcomes), [_("The bars are not spaced to scale.")]
     likeliest = sorted(outcomes, key=lambda x: -max(each.get(x, 0) for each in shares))
     shown = outcomes if len(outcomes) <= MOST_NAMES else likeliest[:MOST_NAMES]
     rows = [[each.get(outcome, 0) for outcome in shown] for each in shares]
-    if share := _left_out(map(_unfollowed, rows)):
+    if share := _left_out(map(_missing, rows)):
         notes.append(_("Not shown: {share} in other outcomes.", share=share))
     return Columns([short(outcome_text(x, about), 24) or "“”" for x in shown], 0, rows, notes)
 
 
-def _about(laws: Sequence[Law]) -> str:
+def about_all(series: Sequence[Series]) -> str:
     """What all the outcomes are, as far as that is known."""
-    abouts = {law._about for law in laws} - {""}
-    lengths = {law._about for law in laws if isinstance(law, Length)}
-    if len(lengths) > 1:
-        return _("Length")
-    return (lengths or abouts).pop() if lengths or len(abouts) == 1 else ""
+    lengths = {each.about for each in series if each.is_length}
+    abouts = lengths or {each.about for each in series} - {""}
+    if len(abouts) == 1:
+        return abouts.pop()
+    return _("Length") if lengths else ""
 
 
-def _kind(seen: Any) -> str:
-    return _("Frequency, out of {n}", n=number(seen._out_of))
+def _kind(series: Series) -> str:
+    if series.is_seen:
+        return _("Frequency, out of {n}", n=number(series.out_of))
+    return _("Exact chance")
 
 
-def _names(laws: Sequence[Law], are_seen: list[bool]) -> list[str]:
+def _names(series: Sequence[Series]) -> list[str]:
     """For the legend: all different, and as short as that allows."""
-    names, abouts = [], {law._about for law in laws}
-    for law, is_seen in zip(laws, are_seen, strict=True):
-        kind = _kind(law) if is_seen else _("Exact chance")
-        is_apart = are_seen.count(is_seen) > 1 and len(abouts) > 1 and law._about != ""
-        own = short(law._name or about_label(law._about) * is_apart, 40)
-        own = " " * own.startswith("_") + own  # or matplotlib would leave it out of the legend
-        is_plain = len(set(are_seen)) == 1  # the axis then says which kind they are
-        names.append(kind if not own else own if is_plain else f"{own} ({kind})")
+    names, kinds = [], Counter(each.is_seen for each in series)
+    abouts_differ = len({each.about for each in series}) > 1
+    for each in series:
+        name = each.name
+        if not name and each.about and abouts_differ and kinds[each.is_seen] > 1:
+            name = about_label(each.about)
+        name = short(name, 40)
+        if name.startswith("_"):  # matplotlib would leave it out of the legend
+            name = f" {name}"
+        if name and len(kinds) > 1:  # otherwise the axis says which kind they are
+            name = f"{name} ({_kind(each)})"
+        names.append(name or _kind(each))
     times = Counter(names)
     return [f"{n}. {name}" if times[name] > 1 else name for n, name in enumerate(names, 1)]
