@@ -16,7 +16,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 import murmel
-from murmel.chance.vocabulary import is_number
+from murmel.chance.exact import is_number
 from murmel.text import MurmelError, _, brief, fault_of, number, percent
 
 MOST_CHOICES = 10_000

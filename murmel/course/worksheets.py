@@ -15,12 +15,12 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, Preformatted, Spacer, Table
 from reportlab.platypus.doctemplate import LayoutError
 
+from murmel.chance.trees import tree_diagram
 from murmel.course.cards import Posed
 from murmel.course.cells import Cell, at
 from murmel.course.source import PICTURE, Source
 from murmel.draw.charts.figures import to_png
-from murmel.draw.charts.throw_grid import throw_grid
-from murmel.draw.charts.tree import tree_diagram
+from murmel.draw.charts.sticks import throw_grid
 from murmel.draw.palette import GREY
 from murmel.draw.words import note_given
 from murmel.game.edition import DEFAULT_EDITION

@@ -11,7 +11,7 @@ from murmel.chance.one_throw import distribution
 from murmel.draw.board.picture import board_svg
 from murmel.draw.charts.sticks import edition_chart
 from murmel.draw.palette import INK, STICK_FILL
-from murmel.draw.tables.chances import distribution_html, share_text
+from murmel.draw.tables.chances import share_text
 from murmel.draw.words import edition_note, note_given, word
 from murmel.files import as_path, free_path
 from murmel.game.edition import LONGEST_LAP, Edition, EditionLike, as_edition
@@ -170,8 +170,9 @@ class Designer(Panel):
             self._board.value = board_svg(new_game(edition=edition).position)
         self._note.show(edition_note(edition))
         kinds = ("pips", "action", "doublet")
-        tables = "".join(distribution_html(distribution(what, edition)) for what in kinds)
-        self._chart.show(edition_chart(edition), _summary(edition), tables)
+        own, default = ({x: distribution(x, sticks) for x in kinds} for sticks in (edition, None))
+        tables = "".join(chances._repr_html_() for chances in own.values())
+        self._chart.show(edition_chart(own, default), _summary(edition), tables)
 
     def _file(self) -> str:
         if not (typed := self._path.value.strip().strip('"')):

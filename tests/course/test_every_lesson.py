@@ -72,19 +72,11 @@ def test_the_source_is_clean_and_was_run(number):
     assert [line for line in lines if "import" in line and "murmel." in line] == []  # private names
 
 
-def words_and_colours(svg):
-    words = "".join(ElementTree.fromstring(svg).itertext()).split()
-    return words, re.findall(r"fill: (#\w+)", svg)
-
-
 def test_the_stored_picture_is_current_and_small(number):
     name = PICTURE.search(source_of(number).opening.text)[2]
     stored, now = (NOTEBOOKS / name).read_text(encoding="utf-8"), drawn(name, "en").decode()
-    if "figure_1" not in now:
-        is_current = sorted(stored.split("<")) == sorted(now.split("<"))  # in any order
-        assert int(ElementTree.fromstring(stored).get("height")) <= 340
-    else:  # matplotlib's coordinates depend on its version
-        is_current = words_and_colours(stored) == words_and_colours(now)
+    is_current = sorted(stored.split("<")) == sorted(now.split("<"))  # in any order
+    assert int(ElementTree.fromstring(stored).get("height")) <= 340
     assert is_current, "call murmel.course.checking.redraw_pictures()"
     assert len(stored) < 60_000 and "base64" not in stored
 

@@ -10,7 +10,7 @@ from murmel.chance.chains.flow import FARTHEST, Flow
 from murmel.chance.chains.matrices import read_matrix
 from murmel.chance.chains.rows import Rows, Step, as_result, in_fractions, search, sparse_matrix
 from murmel.chance.chains.solving import Passage, closed_classes, passage, reachable, trapped
-from murmel.chance.distributions import Distribution
+from murmel.chance.distributions import Distribution, from_chances
 from murmel.chance.exact import Number
 from murmel.chance.lengths import Length
 from murmel.chance.lengths import Step as LengthStep
@@ -253,7 +253,7 @@ class Chain:
     def _by_state(self, chances: dict[int, Any], name: str = "") -> Distribution:
         exact = self._exact and not any(isinstance(p, float) for p in chances.values())
         named = {self._states[state]: as_result(p, exact) for state, p in chances.items()}
-        return Distribution._of_chances(named, _("State"), name)
+        return from_chances(named, _("State"), name)
 
     def __repr__(self) -> str:
         return ngettext(

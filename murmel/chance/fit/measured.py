@@ -8,8 +8,7 @@ from typing import Any
 
 from murmel.chance.fit.models import OF_ONE_STICK, Model, are_pairs, model_of
 from murmel.chance.intervals import Z_95, wilson
-from murmel.chance.one_throw import distribution
-from murmel.chance.throw_events import event
+from murmel.chance.one_throw import distribution, event
 from murmel.game.edition import Edition
 from murmel.game.names import COLOURS
 from murmel.game.sticks import Face, Stick

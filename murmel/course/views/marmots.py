@@ -99,7 +99,7 @@ def _laps(quick: int, late: int, runners: int) -> Shown:
             ]
             for used, left in ((quick, fast), (late, slow))
         },
-        [*length.chances(LAST_BAR - 1)[FIRST_BAR:], length.tail(LAST_BAR - 1)],
+        [*length.chances(LAST_BAR - 1)[FIRST_BAR:], length.more_than(LAST_BAR - 1)],
     )
     sentence = _(
         "On average, the fast ones needed {fast} more throws, and the slow ones {slow}.",

@@ -6,7 +6,7 @@ from functools import partial
 import ipywidgets as widgets
 
 from murmel.chance.limits import default_games, likely_games
-from murmel.chance.repeated_tries import fair_scores
+from murmel.chance.samples import thrown
 from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.chance.simulation.tournament import USUAL_GAMES, tournament
 from murmel.course.views.experiment import Experiment, Shown, Sizes, sizes
@@ -29,7 +29,8 @@ def interval(share: float, tries: int) -> tuple[float, float]:
 
 
 def _intervals(games: int) -> Shown:
-    shares = [score[0] / games for score in fair_scores(games, len(COLOURS), SAMPLES)]
+    fair = [1 / len(COLOURS)] * len(COLOURS)
+    shares = [score[0] / games for score in thrown(fair, games, SAMPLES)]
     found = [interval(share, games) for share in shares]
     title = _("{n} samples of {games} fair games each", n=SAMPLES, games=number(games))
     sentence = _(

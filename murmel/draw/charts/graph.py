@@ -19,7 +19,7 @@ from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from murmel.chance.vocabulary import is_number
+from murmel.chance.exact import is_number
 from murmel.draw.board.phase_graph import CONDITIONS
 from murmel.draw.charts.drawing import tick_text
 from murmel.draw.charts.figures import checked_axes, new_figure, settings, short, styled

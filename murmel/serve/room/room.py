@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from murmel.course.source import Source
 from murmel.serve.room import taps
@@ -49,7 +49,6 @@ class Room(Home):
         self.file, self.link, self.class_name = file, link, taps.class_name(file)
         self.lesson: Source | None = None  # the last that they were sent to
         self.hides_names = False
-        self.charts: dict[Any, Any] = {}  # each is drawn once, for all the tablets
         self._founded: Counter[tuple[str, str | None]] = Counter()
 
     def group(self, number: int | None) -> Group | None:

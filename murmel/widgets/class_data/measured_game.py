@@ -4,10 +4,10 @@ import math
 
 import ipywidgets as widgets
 
-from murmel.chance.distributions import Distribution
+from murmel.chance.distributions import Distribution, series_of
 from murmel.chance.fit.measured import StickTrial, fair_edition, try_sticks
 from murmel.chance.limits import default_games
-from murmel.draw.charts.plot import laws_chart
+from murmel.chance.plot import series_chart
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
 from murmel.game.edition import Edition
@@ -65,7 +65,9 @@ class MeasuredGame(widgets.VBox):
             Distribution.of(trial.lengths).named(name)
             for name, trial in ((_("Our sticks"), ours), (_("Fair sticks"), fair))
         ]
-        chart = laws_chart(lengths, _("How long does the game take?"), _("Throws"), (9, 3.1))
+        chart = series_chart(
+            series_of(lengths), _("How long does the game take?"), _("Throws"), (9, 3.1)
+        )
         self._chart.show(chart, _summary(ours, fair))
         labels = [
             _("Mean pips of a throw"),

@@ -47,7 +47,7 @@ def test_icepool_agrees_on_the_chances_after_some_steps():
     theirs = icepool.map(slide, 0, icepool.d6, repeat=12)
     chain = chutes_and_ladders(F(1, 6))
     assert chain.after(12) == {square: theirs.probability(square) for square in chain.states}
-    assert chain.length().tail(12) == 1 - theirs.probability(100)
+    assert chain.length().more_than(12) == 1 - theirs.probability(100)
     assert chutes_and_ladders(1 / 6).after(12) == pytest.approx(chain.after(12))
     assert chutes_and_ladders(1 / 6).length().chances(60) == pytest.approx(
         chain.length().chances(60)
@@ -65,7 +65,7 @@ def test_a_geometric_length_keeps_its_tail():
     length = Chain.explore("wait", {"wait": {"wait": F(3, 4), "won": F(1, 4)}, "won": {}}).length()
     assert (length.mode(), length.median(), length.mean()) == (1, 3, 4)
     assert length.chances(2) == [0, F(1, 4), F(3, 16)]
-    assert length.tail(2) == F(9, 16)
+    assert length.more_than(2) == F(9, 16)
     assert repr(length) == "Length: mean 4.00, median 3, mode 1"
     far = length.chances(2000)  # fractions would be thousands of digits long
     assert {type(chance) for chance in far} == {float}

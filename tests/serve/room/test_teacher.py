@@ -21,7 +21,7 @@ from tests.operating import answer, control, downloads, parts, press, text_of
 @pytest.fixture(autouse=True)
 def no_waiting(monkeypatch):
     monkeypatch.setattr(live, "DOUBLE_CLICK", 0)
-    monkeypatch.setattr(class_chart, "REST", -1)
+    monkeypatch.setattr(class_chart, "REST", 1e-9)
 
 
 @pytest.fixture
