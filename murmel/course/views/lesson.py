@@ -54,8 +54,8 @@ class Part(widgets.VBox):
         if self._name in self._sheet.unfit and not self._warning:
             with speaking(self._language):
                 self._warning = _(
-                    "What you entered here earlier could not be put back. Perhaps the lesson has "
-                    "changed. It stays with your answers, and you can begin again."
+                    "What you entered here earlier could not be put back as it was. Perhaps the "
+                    "lesson has changed. It stays with your answers, and you can begin again."
                 )
                 warning = Panel(Text(self._warning).add_class("murmel-notice"))
             self.children = (*self.children[:-1], warning, self.children[-1])
