@@ -1,20 +1,20 @@
-"""Compiling, with a cache that cannot stop a run. Import this only inside `compiled.attempt`.
+"""Compiling with numba. Import this only inside `compiled.attempt`.
 
 numba keeps what it compiles beside the package, or else in the user's cache folder.
 """
 
-import pickle
-import zlib
+import hashlib
+import inspect
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, event, serialize
+from numba.core import event
 
 from murmel.chance.compiled import say_compiling, say_once
-from murmel.text import _
+from murmel.text import MurmelError, _
 
 if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
     raise ImportError("NUMBA_DISABLE_JIT is set")
@@ -23,55 +23,44 @@ _ours: set[Any] = set()
 
 
 @cache
-def jit(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first call, and keep the result on disk. Other threads run while it does."""
-    compiled: Any = numba.njit(nogil=True)(function)
+def jit(function: Callable[..., Any], *sources: Path) -> Callable[..., Any]:
+    """The function, compiled at its first call and cached on disk. Other threads run while it does.
+
+    sources: the other files whose functions or constants it uses.
+    """
+    # numba sees changes to the function's own file alone, and a disk that fills while it saves
+    # leaves its index pointing to the old code. So each version gets cache files of its own name.
+    files = b"".join(file.read_bytes() for file in (Path(inspect.getfile(function)), *sources))
+    version = hashlib.sha256(numba.__version__.encode() + files).hexdigest()[:10]
+    function.__qualname__ = f"{function.__name__}_{version}"
     try:
-        compiled._cache = _Cache(function)
-    except Exception:  # no folder can be written
-        compiled._cache = _NoCache()
-    _ours.add(compiled)
-    return compiled
+        fast: Any = numba.njit(function, nogil=True, cache=True)
+    except RuntimeError:  # no folder can be written
+        fast = numba.njit(function, nogil=True)
+    _ours.add(fast)
 
-
-class _Zipped(caching.CompileResultCacheImpl):
-    """For zlib's checksum: damaged machine code would crash Python, and not raise an error."""
-
-    def reduce(self, result: Any) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)))
-
-    def rebuild(self, context: Any, stored: bytes) -> Any:
-        return super().rebuild(context, pickle.loads(zlib.decompress(stored)))
-
-
-class _Cache(caching.FunctionCache):
-    _impl_class = _Zipped
-
-    def load_overload(self, *wanted: Any) -> Any:
+    def call(*arguments: Any) -> Any:
         try:
-            return super().load_overload(*wanted)
-        except Exception:  # it is damaged, so numba compiles afresh and fills it again
-            self.flush()
-            return None
+            result = fast(*arguments)
+        except Exception as error:
+            if isinstance(error, OSError) and fast.signatures:  # compiled, but the disk is full
+                _say_not_saved()
+                return fast(*arguments)
+            if fast.stats.cache_misses or fast.signatures:  # numba got past reading its cache
+                raise
+            damaged = _(
+                "numba cannot read its cache. Delete the folder {folder}, and start again.",
+                folder=fast.stats.cache_path,
+            )
+            raise MurmelError(damaged) from error
+        if fast.stats.cache_path is None:
+            _say_not_saved()
+        return result
 
-    def save_overload(self, *result: Any) -> None:
-        try:
-            super().save_overload(*result)
-        except Exception:
-            self.flush()  # or the new index could point to an older version's code
-            _say_not_kept()
-
-    def flush(self) -> None:
-        with suppress(OSError):
-            super().flush()
-
-
-class _NoCache(caching.NullCache):
-    def save_overload(self, *result: Any) -> None:
-        _say_not_kept()
+    return call
 
 
-def _say_not_kept() -> None:
+def _say_not_saved() -> None:
     say_once(
         _(
             "What was compiled cannot be saved, so the next start will be as slow. Free some disk "

@@ -10,12 +10,9 @@ from typing import Any
 import numba
 import numba.extending
 from numba import int64
-from numba.core.cgutils import false_bit
 
-#: Nothing here allocates, so numba's reference counts (`_nrt`) would only cost time.
-OPTIONS: dict[str, Any] = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-inline: Callable[[Any], Any] = numba.njit(forceinline=True, **OPTIONS)
-apart: Callable[[Any], Any] = numba.njit(**OPTIONS)
+inline: Callable[[Any], Any] = numba.njit(forceinline=True)
+apart: Callable[[Any], Any] = numba.njit
 intrinsic: Callable[[Any], Any] = numba.extending.intrinsic
 
 EVERY_FOURTH = 0x1111111111111111
@@ -24,8 +21,11 @@ EVERY_FOURTH = 0x1111111111111111
 def _on_one(emit: Callable[..., Any]) -> Callable[[int], int]:
     """One processor instruction on 64 bits, for which Python has no operator."""
 
+    def lower(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return emit(builder, *given, context.get_constant(numba.boolean, False))
+
     def typed(context: Any, bits: Any) -> Any:
-        return int64(int64), lambda context, builder, signature, given: emit(builder, *given)
+        return int64(int64), lower
 
     return intrinsic(typed)
 
@@ -37,9 +37,9 @@ def _on_two(emit: Callable[..., Any]) -> Callable[[int, int], int]:
     return intrinsic(typed)
 
 
-size = _on_one(lambda builder, bits: builder.ctpop(bits))
-lowest = _on_one(lambda builder, bits: builder.cttz(bits, false_bit))
-_leading_zeros = _on_one(lambda builder, bits: builder.ctlz(bits, false_bit))
+size = _on_one(lambda builder, bits, false: builder.ctpop(bits))
+lowest = _on_one(lambda builder, bits, false: builder.cttz(bits, false))
+_leading_zeros = _on_one(lambda builder, bits, false: builder.ctlz(bits, false))
 #: `>>`, with the highest bit taken for a digit and not for a sign.
 down = _on_two(lambda builder, bits, places: builder.lshr(bits, places))
 #: These wrap round. What numba's own `+` and `*` give when they overflow is undefined.
