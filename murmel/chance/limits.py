@@ -41,19 +41,16 @@ def check_games(given: object, place: str = "games") -> int:
     return whole_number(given, 1, most, place)
 
 
-def default_games(games: int, variant: str = "classic", fewest: int = FEWEST_BY_DEFAULT) -> int:
+def default_games(games: int, variant: str | None = None, fewest: int = FEWEST_BY_DEFAULT) -> int:
     """A size for a run that nobody chose: `games`, or fewer without numba or under a cap.
 
-    It tries numba, which can take seconds, so ask only when the run is about to start.
+    variant: of a run that is about to start. numba is then tried first, which can take seconds.
+        Without it, as for a label, the answer goes by what is known so far.
     """
-    from murmel.chance.simulation.batches import has_kernel
+    if variant:
+        from murmel.chance.simulation.batches import has_kernel
 
-    has_kernel(variant)
-    return likely_games(games, fewest)
-
-
-def likely_games(games: int, fewest: int = FEWEST_BY_DEFAULT) -> int:
-    """`default_games` by what is known so far, for a label."""
+        has_kernel(variant)
     if not compiled.may_work():
         games = min(games, max(games // SLOWER, fewest))
     return min(games, most_games())

@@ -1,32 +1,28 @@
 """Who wins from here, and what is each choice worth? By default, all play on at random."""
 
-from collections import Counter
-from collections.abc import Iterator
-from fractions import Fraction
 from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from murmel.chance.chains.race import TooManyPositions, check_state, race_chances
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.batches import batches, on_kernel, player_of
-from murmel.chance.simulation.engine_games import watched
-from murmel.chance.simulation.runs import NOBODY, RunPlan, Strategies, fewer_for_expert, make_plan
+from murmel.chance.simulation.batches import on_kernel
+from murmel.chance.simulation.playouts import throws_left, winners
+from murmel.chance.simulation.runs import NOBODY, RunPlan, Strategies
+from murmel.chance.simulation.simulate import make_plan
+from murmel.chance.simulation.strategies import fewer_for_expert
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
-from murmel.game.record import THROW_LIMIT, random_choice
+from murmel.game.record import random_choice
 from murmel.game.state import State
-from murmel.game.streams import SAMPLES, Stream, as_seed, stream_key
+from murmel.game.streams import as_seed
 from murmel.text import _, number, percent
 
 Key = TypeVar("Key")
 
 PLAYOUTS = (20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
 THROWS_TO_SPEND, THROWS_ON_ENGINE = 2_500_000, 20_000  # on one answer, by default
-TRIAL_GAMES = 5
 WITH_EXPERT = 50  # playouts, in each of which it plays out its own choices
-MOST_ASKED = 1_000  # how often a strategy is asked to finish the open throw
 
 
 class Chances(dict[Key, float]):
@@ -102,7 +98,7 @@ def _chances(
 ) -> list[Chances[Colour]]:
     """All by the same method, so that they can be compared."""
     seed = as_seed(seed)
-    plans = [make_plan(state, seed, strategies, THROW_LIMIT) for state in states]
+    plans = [make_plan(state, seed, strategies) for state in states]
     playouts = None if playouts is None else check_games(playouts, "playouts")
     at_random = all(player is random_choice for player in plans[0].players.values())
     no_thought = at_random or not states[0].setup.optional_rethrow  # the race's only choice
@@ -130,46 +126,3 @@ def _affordable(plans: list[RunPlan]) -> int:
     throws = THROWS_TO_SPEND if on_kernel(plans[0]) else THROWS_ON_ENGINE
     most = fewer_for_expert(most_games(), plans[0].players.values(), WITH_EXPERT)
     return min(next((n for n in PLAYOUTS if n * cost <= throws), PLAYOUTS[-1]), most)
-
-
-def throws_left(*states: State, seed: int = 0) -> float:
-    """Roughly how long random players take from the first of these that leaves a game to play."""
-    ends = (end for state in states for end, _chance in ends_of_throw(state))
-    start = next((end for end in ends if not end.is_over), None)
-    if start is None:
-        return 0
-    return float(player_of(RunPlan(start, seed, {}))(range(TRIAL_GAMES))["throws"].mean())
-
-
-def winners(plan: RunPlan, playouts: int, asked: int = MOST_ASKED) -> NDArray[np.int8]:
-    """Each playout's winner, by seat. Each way to finish an open throw gets its share of them."""
-    won, first, so_far = np.empty(playouts, np.int8), 0, Fraction(0)
-    for end, chance in _ends_by(plan, min(playouts, asked)):
-        so_far += chance
-        numbers = range(first, round(so_far * playouts))
-        for part, rows in batches(plan._replace(start=end), len(numbers), cores=1, first=first):
-            won[part.start : part.stop] = rows["winner"]
-        first = numbers.stop
-    return won
-
-
-def _ends_by(plan: RunPlan, times: int) -> Iterator[tuple[State, Fraction]]:
-    strategy = plan.players.get(plan.start.turn, random_choice)
-    if strategy is random_choice or not plan.start.choices():
-        return ends_of_throw(plan.start)
-    ends: Counter[State] = Counter()
-    choose = watched(strategy)
-    for n in range(times):
-        state, rng = plan.start, Stream(stream_key(plan.seed, n, SAMPLES))
-        while state.choices():
-            state = state.choose(choose(state, rng))
-        ends[state] += 1
-    return ((end, Fraction(count, times)) for end, count in ends.items())
-
-
-def ends_of_throw(state: State, chance: Fraction = Fraction(1)) -> Iterator[tuple[State, Fraction]]:
-    """Each way to finish the open throw, and its chance with a random player."""
-    if not state.choices():
-        yield state, chance
-    for choice in state.choices():
-        yield from ends_of_throw(state.choose(choice), chance / len(state.choices()))

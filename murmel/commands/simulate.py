@@ -5,30 +5,31 @@ import os
 import sys
 import textwrap
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import Any
 
-from murmel.chance.intervals import wilson
-from murmel.chance.limits import default_games, likely_games
-from murmel.chance.simulation.runs import fewer_for_expert
+from murmel.chance.limits import check_games, default_games
+from murmel.chance.simulation.batches import reported
+from murmel.chance.simulation.phase_counts import PhaseCounts, rate_of
+from murmel.chance.simulation.runs import reporting
 from murmel.chance.simulation.simulate import simulate
-from murmel.chance.simulation.tournament import span
+from murmel.chance.simulation.strategies import fewer_for_expert
+from murmel.draw.tables.runs import WHOLE, averages, part_name, rate_cells
 from murmel.draw.words import edition_note, word
 from murmel.files import as_path, writing
-from murmel.game.names import COLOURS, HARVEST, RACE, TRADE, VARIANTS
+from murmel.game.names import COLOURS, RACE, ROLL, VARIANTS
 from murmel.game.record import THROW_LIMIT
-from murmel.game.setup import Setup, make_setup
+from murmel.game.setup import make_setup
+from murmel.game.streams import as_seed
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, in_columns, listing, number, percent, pick
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 USUAL_GAMES = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    how_many = _("how many games; the default is {n}", n=number(likely_games(USUAL_GAMES)))
+    usual = number(default_games(USUAL_GAMES))
+    how_many = _("how many games; the default is {n}, or fewer where they are slow", n=usual)
     games = parser.add_mutually_exclusive_group()
     games.add_argument("count", nargs="?", type=int, metavar="N", help=how_many)
     games.add_argument("--games", "-n", type=int, metavar="N", help=_("the same as N"))
@@ -77,23 +78,26 @@ def run(arguments: argparse.Namespace) -> None:
     games = arguments.games if arguments.count is None else arguments.count
     if games is None:
         games = fewer_for_expert(default_games(USUAL_GAMES, setup.variant), strategies.values())
+    games, seed, limit = check_games(games), as_seed(arguments.seed), arguments.limit
+    progress, cores = sys.stderr.isatty(), arguments.cores
+    if not arguments.csv:
+        counts = PhaseCounts(setup, seed, strategies, limit)
+        with reporting(progress, games) as advance:
+            for rows in reported(counts.plan, games, cores, advance):
+                counts.add(rows)
+        if counts.note:
+            print(counts.note, file=sys.stderr)
+        print(*filter(None, (_heading(counts), _wins(counts), _lengths(counts))), sep="\n\n")
+        return
     table = simulate(
-        games,
-        arguments.seed,
-        strategies,
-        progress=sys.stderr.isatty(),
-        limit=arguments.limit,
-        cores=arguments.cores,
-        **setup.arguments,
+        games, seed, strategies, progress=progress, limit=limit, cores=cores, **setup.arguments
     )
     if path:
-        _save(table, path)
-        print(_("Games written to {path}: {n}", path=path, n=number(len(table))))
-    elif arguments.csv:
-        _write(table, sys.stdout)
+        with writing(path) as file:
+            table.to_csv(file, lineterminator="\n")
+        print(_("Games written to {path}: {n}", path=path, n=number(games)))
     else:
-        parts = _heading(table, setup, strategies), _wins(table, setup), _lengths(table)
-        print(*filter(None, parts), sep="\n\n")
+        table.to_csv(sys.stdout, lineterminator="\n")
 
 
 def _words(text: str) -> list[str]:
@@ -128,25 +132,16 @@ def _target(name: str, overwrite: bool) -> Path:
     return path
 
 
-def _save(table: "pd.DataFrame", path: Path) -> None:
-    """Whole or not at all, and with no second copy of a long table in memory."""
-    with writing(path) as file:
-        _write(table, file)
-
-
-def _write(table: "pd.DataFrame", file: IO[Any]) -> None:
-    table.to_csv(file, lineterminator="\n")
-
-
-def _heading(table: "pd.DataFrame", setup: Setup, strategies: dict[str, str]) -> str:
-    players = (f"{word(c)} ({strategies.get(c, 'random')})" for c in setup.marmots)
+def _heading(run: PhaseCounts) -> str:
+    setup = run.setup
+    players = (f"{word(c)} ({run.strategies.get(c, 'random')})" for c in setup.marmots)
     changed = [f"{k}={v}" for k, v in setup.changed_switches.items()]
     lines = [
         _(
             "{variant}. Games: {games}. Seed: {seed}.",
             variant=word(setup.variant),
-            games=number(len(table)),
-            seed=table.attrs["seed"],
+            games=number(run.games),
+            seed=run.seed,
         ),
         listing(players),
         ", ".join(changed),
@@ -155,32 +150,26 @@ def _heading(table: "pd.DataFrame", setup: Setup, strategies: dict[str, str]) ->
     return "\n".join(textwrap.fill(line, 96) for line in lines if line)
 
 
-def _wins(table: "pd.DataFrame", setup: Setup) -> str:
-    sides = dict.fromkeys(setup.team(colour) for colour in setup.marmots)
-    wins = {listing(map(word, side)): int(table["winner"].isin(side).sum()) for side in sides}
-    if unfinished := len(table) - sum(wins.values()):
-        wins[_("Unfinished")] = unfinished
-    rows = [
-        [name, number(n), percent(n / len(table), 1), span(wilson(n, len(table)))]
-        for name, n in wins.items()
-    ]
+def _wins(run: PhaseCounts) -> str:
+    wins = {listing(map(word, side)): won for side, won in run.wins().items()}
+    if run.finished < run.games:
+        wins[_("Unfinished")] = run.games - run.finished
+    rows = [[name, *rate_cells(rate_of(name, won, run.games))] for name, won in wins.items()]
     return in_columns([["", _("Wins"), _("Win rate"), _("95% interval")], *rows])
 
 
-def _lengths(table: "pd.DataFrame") -> str:
-    finished = table["finished"]
-    if not finished.any():
+def _lengths(run: PhaseCounts) -> str:
+    if not run.finished:
         return ""
-    parts = {word(phase): str(phase) for phase in (HARVEST, TRADE, RACE) if phase in table}
-    title = _("Throws") if finished.all() else _("Throws (finished games)")
+    title = _("Throws") if run.finished == run.games else _("Throws (where completed)")
     rows = [[title, _("Mean"), _("Standard deviation"), _("Fewest"), _("Median"), _("Most")]]
-    for name, column in (parts | {_("Whole game"): "throws"}).items():
-        throws = table[column][finished]
-        spread = number(throws.std(), 1) if len(throws) > 1 else "-"
-        middle = throws.median()
-        order = number(throws.min()), number(middle, int(middle % 1 > 0)), number(throws.max())
-        rows.append([name, number(throws.mean(), 1), spread, *order])
-    if RACE not in table:
+    for part in (*run.phases, WHOLE):
+        if part != ROLL and (found := run.lengths(part)):
+            _mode, median, mean = averages(found).values()
+            spread = number(found.deviation, 1) if found.games > 1 else "-"
+            fewest, most = number(found.seen[0]), number(found.seen[-1])
+            rows.append([part_name(part), mean, spread, fewest, median, most])
+    if RACE not in run.phases:
         return in_columns(rows)
-    no_race = percent((table[RACE][finished] == 0).mean(), 1)
+    no_race = percent(run.counts[RACE][0] / run.finished, 1)
     return in_columns(rows) + "\n" + _("Won without a race: {share}", share=no_race)

@@ -1,28 +1,56 @@
 """A review in words. Chances are told as wins in 100 games, which a child can picture."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from murmel.draw.narration import choice_label, name_of, narrate
 from murmel.draw.words import word
 from murmel.game.names import Colour
 from murmel.game.play import Choice
+from murmel.game.record import Game
 from murmel.text import _, in_columns, number
 
-if TYPE_CHECKING:
-    from murmel.chance.best_play.review import Account, Amount, Review
+
+class Amount(NamedTuple):
+    """A chance, or a change in one."""
+
+    size: float
+    margin: float  # at 95%
+    is_clear: bool  # it is too far from 0 to be the noise of playouts
 
 
-def account_of(review: "Review", colour: Colour) -> "Account":
-    return review._account(colour)
+class Mistake(NamedTuple):
+    cost: float  # in the chance to win
+    better: Choice
+
+
+class Account(NamedTuple):
+    """The game as one marmot lived it. The chances are its team's. Moves count from 1."""
+
+    game: Game
+    colour: Colour
+    throws: list[int]  # made so far: at the start, and after each move
+    chances: list[float]  # likewise
+    luck: Amount
+    own: Amount  # choices
+    others: Amount
+    luckiest: int | None
+    unluckiest: int | None
+    costliest: int | None
+    mistakes: dict[int, Mistake]  # its own
+    playouts: int  # behind each chance; 0 if all are exact
+    is_solved: bool  # the chances are those of perfect play, and not of random play
 
 
 def signed(change: float, decimals: int = 0) -> str:
     """In percentage points."""
     size = number(abs(100 * change), decimals)
-    return size if size == number(0, decimals) else "+\N{MINUS SIGN}"[change < 0] + size
+    if size == number(0, decimals):
+        return size
+    return f"+{size}" if change > 0 else f"\N{MINUS SIGN}{size}"
 
 
-def verdict(account: "Account") -> str:
+def verdict(account: Account) -> str:
     """One sentence: the chief cause of the outcome, and what the marmot's own choices did."""
     game, own = account.game, account.own
     who = name_of(account.colour, game.names)
@@ -33,7 +61,7 @@ def verdict(account: "Account") -> str:
     toward = {name: x.size if has_won else -x.size for name, x in causes.items()}
     cause, second, _third = sorted(toward, key=toward.__getitem__, reverse=True)
     lead = toward[cause] - toward[second]
-    if not causes[cause].exceeds() or lead <= causes[cause].margin + causes[second].margin:
+    if not causes[cause].is_clear or lead <= causes[cause].margin + causes[second].margin:
         cause = "both" if {cause, second} == {"luck", "others"} and toward[second] > 0 else ""
     chief = {
         (True, "luck"): _("{who}, you won mostly by luck"),
@@ -49,7 +77,7 @@ def verdict(account: "Account") -> str:
     }[has_won, cause].format(who=who)
     if cause == "own":
         return _("{chief}, more than by the throws or the others' choices.", chief=chief)
-    if not own.exceeds() or abs(own.size) < 0.01:
+    if not own.is_clear or abs(own.size) < 0.01:
         return _("{chief}, and all in all your own choices made no clear difference.", chief=chief)
     return {
         (True, True): _("{chief}, and your own choices helped too."),
@@ -59,7 +87,7 @@ def verdict(account: "Account") -> str:
     }[has_won, own.size > 0].format(chief=chief)
 
 
-def causes(account: "Account") -> dict[str, "Amount"]:
+def causes(account: Account) -> dict[str, Amount]:
     return {
         _("Throws"): account.luck,
         _("Your choices"): account.own,
@@ -67,14 +95,14 @@ def causes(account: "Account") -> dict[str, "Amount"]:
     }
 
 
-def points(account: "Account") -> list[int]:
+def points(account: Account) -> list[int]:
     """The start, the three causes and the end, in 100. Luck takes up the rounding."""
     parts = (account.chances[0], account.own.size, account.others.size, account.chances[-1])
     start, own, others, end = (round(100 * part) for part in parts)
     return [start, end - start - own - others, own, others, end]
 
 
-def sums(account: "Account") -> str:
+def sums(account: Account) -> str:
     start, luck, own, others, end = points(account)
     return _(
         "Your wins in 100 such games: {start} at the start, {luck} by the throws, {own} by your "
@@ -87,20 +115,21 @@ def sums(account: "Account") -> str:
     )
 
 
-def method(review: "Review", margin: float) -> str:
-    if review._is_solved:
+def method(playouts: int, is_solved: bool, margin: float) -> str:
+    """What the figures compare with, and how rough they are."""
+    if is_solved:
         return _("These figures are exact. They compare with perfect play.")
-    if review.exact:
+    if not playouts:
         return _("These figures are exact. They compare with choosing at random.")
     return _(
         "These figures compare with choosing at random. They are estimates, from {n} trial games "
         "at each step, and may be off by about {margin}.",
-        n=number(review.playouts),
+        n=number(playouts),
         margin=number(max(100 * margin, 1)),
     )
 
 
-def moment(account: "Account", move: int) -> str:
+def moment(account: Account, move: int) -> str:
     """What happened at one of the account's notable moves."""
     game, made = account.game, account.game.moves[move - 1]
     if isinstance(made, Choice):
@@ -124,11 +153,10 @@ def moment(account: "Account", move: int) -> str:
     )
 
 
-def review_text(review: "Review") -> str:
+def review_table(figures: Mapping[Colour, tuple[float, float, float]]) -> str:
+    """Each marmot's chance at the start, its luck and its skill, as plain text."""
     rows = [
-        [word(c), number(100 * start, 1), signed(review.luck[c], 1), signed(review.skill[c], 1)]
-        for c, start in review.start.items()
+        [word(colour), number(100 * start, 1), signed(luck, 1), signed(skill, 1)]
+        for colour, (start, luck, skill) in figures.items()
     ]
-    table = in_columns([[_("Wins in 100"), _("Start"), _("Luck"), _("Skill")], *rows])
-    notes = [_("For a team, add the partners' rows.")] * review._game.state.setup.teams
-    return "\n".join([table, method(review, max(review.margin.values())), *notes])
+    return in_columns([[_("Wins in 100"), _("Start"), _("Luck"), _("Skill")], *rows])

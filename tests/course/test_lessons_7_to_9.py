@@ -76,7 +76,7 @@ def test_another_variant_plays_new_games_but_not_before_a_press():
     press(games, "Play 20 new games")
     control(games, "Variant").value = "magic_apple"
     press(games, "Play 100,000 new games")
-    red = re.search(r"Red[^<]*</th><td>([0-9,]+)", text_of(games))[1]
+    red = re.search(r"Red[^<]*</th><td>100,000</td><td>([0-9,]+)", text_of(games))[1]
     assert 26_500 < int(red.replace(",", "")) < 29_000
 
 

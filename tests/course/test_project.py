@@ -5,9 +5,8 @@ import re
 import pytest
 
 import murmel
-from murmel.chance.simulation.design_trial import Estimate, Trial
 from murmel.cli import main
-from murmel.draw.tables.designs import design_table
+from murmel.draw.tables.runs import Estimate, comparison_rows
 from tests.operating import control, parts, press, restart, text_of
 
 TEST = "Test this design"
@@ -29,24 +28,24 @@ def notices(view):
     return " ".join(getattr(part, "notice", "") for part in parts(view))
 
 
-def test_a_trial_measures_the_games_of_simulate():
-    trial = Trial(murmel.new_game().setup, 400, seed=3)
-    assert list(trial.play())[-1] == trial.games == 800
-    found, games = trial.estimates(), murmel.simulate(400, seed=3)
-    assert found["throws"][:2] == pytest.approx((games.throws.mean(), 1.96 * games.throws.sem()))
-    assert found["raced"].value == (games.race > 0).mean()
-    assert found["starter"].value == (games.winner == "red").mean()
-    wins = [
-        (murmel.simulate(100, 3 + place, {colour: "greedy"}).winner == colour).sum()
+def test_the_greedy_row_is_that_of_simulate_from_each_seat(workshop, monkeypatch):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "400")
+    press(workshop, TEST)
+    seed = int(re.search(r"This test: .*?seed (\d+)", text_of(workshop))[1])
+    wins = sum(
+        (murmel.simulate(100, seed + place, {colour: "greedy"}).winner == colour).sum()
         for place, colour in enumerate(("red", "yellow", "green", "blue"), 1)
-    ]
-    assert found["greedy"].value == sum(wins) / 400
+    )
+    shown = re.search(r"greedy player</th><td>.*?<td>([\d.]+)%", text_of(workshop))[1]
+    assert float(shown) == pytest.approx(wins / 4, abs=0.06)
 
 
 def test_a_difference_counts_only_beyond_its_own_margin():
-    pinned = {"throws": Estimate(70, 3)}
-    assert "within the margin" in design_table(pinned, {"throws": Estimate(74.9, 4)})
-    assert "▼ −6.00 ± 5.00" in design_table(pinned, {"throws": Estimate(64, 4)})
+    def change(now):
+        return comparison_rows({"throws": Estimate(70, 3)}, {"throws": now})[0][-1]
+
+    assert change(Estimate(74.9, 4)) == "within the margin"
+    assert change(Estimate(64, 4)) == "▼ −6.00 ± 5.00"
 
 
 def test_a_test_is_compared_with_the_pinned_one_or_the_original(workshop):

@@ -12,7 +12,7 @@ import pytest
 import murmel
 from murmel.course import watchdog
 from murmel.course.source import source_of
-from murmel.draw.charts.win_rates import Rate, rate_sentence
+from murmel.draw.tables.runs import Rate, rate_sentence
 from tests.operating import control, press, restart, text_of
 
 STARTER = "score = mine + others"
@@ -41,8 +41,10 @@ def strategy(name="my_strategy", old="", new=""):
 
 
 def test_the_hoarder_is_no_better_than_luck_and_the_solution_wins_about_a_third():
-    hoarder = murmel.tournament({"it": strategy()}, 1_200, seed=2, progress=False)
-    solution = murmel.tournament({"it": strategy("solution")}, 1_200, seed=2, progress=False)
+    hoarder = murmel.tournament({"it": strategy()}, 1_200, seed=2, progress=False, cores=1)
+    solution = murmel.tournament(
+        {"it": strategy("solution")}, 1_200, seed=2, progress=False, cores=1
+    )
     assert hoarder.intervals["it"][0] < 0.25 and hoarder.rates["it"] < 0.26
     assert solution.intervals["it"][0] > 0.29 and solution.rates["it"] < 0.38
 
@@ -93,6 +95,17 @@ def test_the_mark_to_beat_is_what_the_expert_wins_in_the_practice_games(short_ru
     view = murmel.lesson(10).show("arena", strategy())
     press(view, PRACTICE)
     assert f"The expert</th><td>300</td><td>{wins}" in text_of(view) and wins >= 0.45 * 300
+
+
+def test_a_button_names_whole_rounds_of_the_seats_and_plays_them(monkeypatch):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "30")
+    lesson = murmel.lesson(10)
+    for view, label in (
+        (lesson.show("greedy"), "Play 28 games"),
+        (lesson.show("arena", "greedy"), "Final: 28 fresh games"),
+    ):
+        press(view, label)
+        assert "of 28. The 95% interval" in text_of(view)
 
 
 def test_the_mean_of_the_best():

@@ -6,7 +6,7 @@ group, and how much the groups disagree tells how rough it is. An exact value is
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,9 +16,10 @@ from murmel.chance.best_play.solution import Solution
 from murmel.chance.chains.race import TooManyPositions, race_chances
 from murmel.chance.limits import check_games, most_games
 from murmel.chance.simulation.batches import has_kernel
+from murmel.chance.simulation.greedy import greedy
+from murmel.chance.simulation.playouts import throws_left, winners
 from murmel.chance.simulation.runs import RunPlan
-from murmel.chance.simulation.strategies import greedy
-from murmel.chance.win_chances import throws_left, winners
+from murmel.draw.verdict import Account, Amount, Mistake, method, review_table
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy, check_game, random_choice
@@ -44,45 +45,12 @@ ROUNDING = 1e-5  # of a solution
 Value = Any  # an array, by group and seat
 
 
-class Amount(NamedTuple):
-    """A chance, or a change in one, with its standard error."""
-
-    size: float
-    error: float
-
-    @property
-    def margin(self) -> float:
-        return MARGIN * self.error
-
-    def exceeds(self, errors: float = CLEAR) -> bool:
-        return abs(self.size) > errors * self.error + ROUNDING
-
-
-class Mistake(NamedTuple):
-    cost: float
-    better: Choice
-
-
 class Appraisal(NamedTuple):
+    """What one state of the game is worth to each marmot."""
+
     value: Value
     playouts: int  # for each value that is not exact
     mistake: Mistake | None = None  # if the choice that was then made is one
-
-
-class Account(NamedTuple):
-    """The game as one marmot lived it. The chances are its team's. Moves count from 1."""
-
-    game: Game
-    colour: Colour
-    throws: list[int]  # made so far: at the start, and after each move
-    chances: list[float]  # likewise
-    luck: Amount
-    own: Amount  # choices
-    others: Amount
-    luckiest: int | None
-    unluckiest: int | None
-    costliest: int | None
-    mistakes: dict[int, Mistake]  # its own
 
 
 class Review:
@@ -137,7 +105,12 @@ class Review:
 
         marmots = self._game.state.setup.marmots
         mine = marmots[0] if colour is None else pick(colour, marmots, "colour")
-        return review_chart(self, mine).figure(ax)
+        return review_chart(self.accounts, mine).figure(ax)
+
+    @cached_property
+    def accounts(self) -> dict[Colour, Account]:
+        """The game as each marmot lived it, for the words and the chart."""
+        return {colour: self._account(colour) for colour in self.start}
 
     def _account(self, colour: Colour) -> Account:
         team = self._game.state.setup.team(colour)
@@ -149,7 +122,7 @@ class Review:
         throws = {
             n + 1: change.size
             for n in np.flatnonzero(~self._is_choice).tolist()
-            if (change := _amount(self._changes[n], team)).exceeds()
+            if (change := _amount(self._changes[n], team)).is_clear
         }
         mistakes = {n: mistake for n, mistake in self._mistakes.items() if is_own[n - 1]}
         return Account(
@@ -164,21 +137,30 @@ class Review:
             _largest({n: -change for n, change in throws.items()}),
             _largest({n: mistake.cost - SLIGHT for n, mistake in mistakes.items()}),
             mistakes,
+            self.playouts,
+            self._is_solved,
         )
 
     def __repr__(self) -> str:
-        from murmel.draw.verdict import review_text
-
-        return review_text(self)
+        rows = {c: (self.start[c], self.luck[c], self.skill[c]) for c in self.start}
+        lines = [
+            review_table(rows),
+            method(self.playouts, self._is_solved, max(self.margin.values())),
+        ]
+        if self._game.state.setup.teams:
+            lines.append(_("For a team, add the partners' rows."))
+        return "\n".join(lines)
 
 
 def _throws_so_far(game: Game) -> list[int]:
     return list(accumulate((not isinstance(move, Choice) for move in game.moves), initial=0))
 
 
-def _amount(value: Value, team: Sequence[Colour]) -> Amount:
+def _amount(value: Value, team: Sequence[Colour], errors: float = CLEAR) -> Amount:
+    """The team's part of a value. It is clear if it is so many standard errors from 0."""
     groups = value[:, [colour.seat for colour in team]].sum(1)
-    return Amount(float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5))
+    size, error = float(groups.mean()), float((groups - groups[0]).std(ddof=1) / GROUPS**0.5)
+    return Amount(size, MARGIN * error, abs(size) > errors * error + ROUNDING)
 
 
 def _largest(amounts: Mapping[Any, float]) -> Any:
@@ -250,9 +232,9 @@ def appraisals(
     def mistake(n: int, options: dict[Choice, Value], played: int) -> Mistake | None:
         state, made = states[n], appraise(n + 1).value
         team = state.setup.team(state.turn)
-        costs = {choice: _amount(value - made, team) for choice, value in options.items()}
-        least = played and SURE / played  # a few playouts can all agree by chance
-        better = _largest({c: x.size - least for c, x in costs.items() if x.exceeds(SURE)})
+        costs = {choice: _amount(value - made, team, SURE) for choice, value in options.items()}
+        least = SURE / played if played else 0  # a few playouts can all agree by chance
+        better = _largest({c: x.size - least for c, x in costs.items() if x.is_clear})
         if better and played:  # what is best for random players can be bad advice for a child
             advised, chosen = (
                 played_out(x, n, greedy) for x in (state.choose(better), states[n + 1])

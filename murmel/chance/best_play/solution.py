@@ -1,15 +1,19 @@
 """The magic apple for two, solved: each position's chances, if both play perfectly."""
 
+import hashlib
 import math
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from murmel.chance import compiled
-from murmel.chance.best_play import backward, kept
+from murmel.chance.best_play import backward
 from murmel.chance.best_play.arrangements import (
     Rules,
     arrangements,
@@ -20,8 +24,9 @@ from murmel.chance.best_play.arrangements import (
 )
 from murmel.chance.chains.race import TooManyPositions, check_state
 from murmel.chance.simulation.batches import usable_cores
-from murmel.chance.simulation.runs import Progress, Report, RunPlan, reason, reporting
+from murmel.chance.simulation.runs import Advance, Progress, RunPlan, reason, reporting
 from murmel.chance.win_chances import Chances
+from murmel.files import make_folder, writing
 from murmel.game.edition import EditionLike
 from murmel.game.names import COLOURS, Colour
 from murmel.game.play import Choice
@@ -37,6 +42,8 @@ MOST_POSITIONS_WITHOUT_NUMBA = 400_000
 LARGE = 1_000_000  # positions, from which a table is kept on disk and all cores work on it
 SLOW = 20_000_000  # from which its cost is told
 POSITIONS_A_SECOND = 10_000_000  # on one core, roughly
+LAYOUT = 1  # raise it when a table's order or meaning changes
+MOST_BYTES = 2_500_000_000  # for all kept tables; those unused for longest go first
 
 
 class Solution:
@@ -44,7 +51,7 @@ class Solution:
 
     def __init__(self, setup: Setup, progress: Progress) -> None:
         self._setup, self._progress, self._rules = setup, progress, rules_of(setup)
-        self._table = _Table(self._rules, progress)
+        self._table = _SolvedTable(self._rules, progress)
         self.positions = self._rules.positions
 
     def chances(self, state: State) -> Chances[Colour]:
@@ -68,10 +75,10 @@ class Solution:
             best = self._table_with(state.position).chance(state.position)
         return best if state.turn is me else 1 - best
 
-    def _table_with(self, position: Position) -> "_Table":
+    def _table_with(self, position: Position) -> "_SolvedTable":
         """A position that was typed in may have an apple where these sticks never put one."""
         if any(run < self._table.rules.first_run for runs in position.rolling for run in runs):
-            self._table = _Table(self._rules._replace(first_run=0), self._progress)
+            self._table = _SolvedTable(self._rules._replace(first_run=0), self._progress)
         return self._table
 
     def _check(self, setup: Setup) -> None:
@@ -154,12 +161,14 @@ def solve(
     return Solution(setup, progress)
 
 
-class _Table:
+class _SolvedTable:
+    """The chances of all positions: read from the cache folder, or else worked out."""
+
     def __init__(self, rules: Rules, progress: Progress) -> None:
         _check_size(rules.positions)
         self.rules = rules
-        path = kept.path_for(rules) if rules.positions >= LARGE else None
-        with reporting(progress, rules.positions, N_("Time left: {time}")) as report:
+        path = _path_for(rules) if rules.positions >= LARGE else None
+        with reporting(progress, rules.positions, N_("Time left: {time}")) as advance:
             self._numbers = arrangements(rules)
             self._moves = moves_of(rules, self._numbers)
             self._starts, self._index = backward.index_of(self._moves.pushes, self._moves.across)
@@ -169,13 +178,13 @@ class _Table:
                 raise TooManyPositions(
                     _("This computer has too little free memory for that. Try a shorter lap.")
                 ) from None
-            if path and kept.load(path, self._chances):
+            if path and _load(path, self._chances):
                 return
             if path and progress is True and rules.positions >= SLOW:
                 compiled.say(self._cost(path.parent))
-            self._work_out(report)
+            self._work_out(advance)
         if path:
-            kept.keep(path, self._chances)
+            _keep(path, self._chances)
 
     def chance(self, position: Position) -> float:
         """That of the marmot whose turn it is."""
@@ -193,7 +202,7 @@ class _Table:
             mine = passed + (mine - passed) * self.rules.with_tries(position.tries)
         return min(max(mine, 0.0), 1.0)
 
-    def _work_out(self, report: Report) -> None:
+    def _work_out(self, advance: Advance) -> None:
         fill: Any = backward.fill
 
         def work(rows: list[int]) -> None:
@@ -215,14 +224,13 @@ class _Table:
         for four, row in self._numbers.items():
             levels[sum(four)].append(row)
         _won, *others = (levels[level] for level in sorted(levels, reverse=True))
-        last_row, done, sizes = self._starts[-2], 0, np.diff(self._starts)
+        last_row, sizes = self._starts[-2], np.diff(self._starts)
         self._chances[:last_row], self._chances[last_row:] = 0, (1, 0)
         cores = usable_cores(None if self.rules.positions >= LARGE else 1)
         with ThreadPoolExecutor(cores) as pool:
             for rows in others:
                 list((pool.map if cores > 1 else map)(work, (rows[n::cores] for n in range(cores))))
-                done += 2 * int(sizes[rows].sum() - len(rows))  # less those that are won
-                report(done, self.rules.positions)
+                advance(2 * int(sizes[rows].sum() - len(rows)))  # less those that are won
 
     def _cost(self, folder: object) -> str:
         seconds = self.rules.positions / POSITIONS_A_SECOND / usable_cores(None)
@@ -253,3 +261,50 @@ def _check_size(positions: int) -> None:
                 example="edition=murmel.Edition(lap=12)",
             )
         )
+
+
+def _path_for(rules: Rules) -> Path:
+    """The table's file in the user's cache folder. It holds the bare numbers, then a checksum."""
+    from platformdirs import user_cache_path
+
+    name = hashlib.sha256(repr((LAYOUT, *rules)).encode()).hexdigest()[:16]
+    return user_cache_path("murmel-fiff", appauthor=False) / f"{name}.solved"
+
+
+def _load(path: Path, table: Any) -> bool:
+    """Fill the table from its file, and tell whether that was there and whole."""
+    try:
+        with path.open("rb") as file:
+            file.readinto(table)
+            is_whole = file.read(5) == _checksum(path, table)
+    except OSError:
+        return False
+    if not is_whole:
+        compiled.say(_("{path} is damaged, so the game is solved again.", path=path))
+    with suppress(OSError):
+        path.touch()
+    return is_whole
+
+
+def _keep(path: Path, table: Any) -> None:
+    try:
+        make_folder(path.parent)
+        _make_room(path.parent, MOST_BYTES - table.nbytes)
+        with writing(path) as file:
+            file.write(table)
+            file.write(_checksum(path, table))
+    except MurmelError as error:
+        compiled.say(_("The solution is not kept for next time. {why}", why=error))
+
+
+def _checksum(path: Path, table: Any) -> bytes:
+    """With the name in it, so that another edition's table of the same size does not pass."""
+    return zlib.crc32(table, zlib.crc32(path.name.encode())).to_bytes(4)
+
+
+def _make_room(folder: Path, room: int) -> None:
+    with suppress(OSError):
+        for other in sorted(folder.glob("*.solved"), key=lambda path: -path.stat().st_mtime):
+            room -= other.stat().st_size
+            if room < 0:
+                other.unlink()

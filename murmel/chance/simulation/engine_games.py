@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from murmel.chance.simulation.runs import COLUMNS, MEASURED_ROW, NOBODY, ROW, Measure, Rows, RunPlan
-from murmel.chance.simulation.strategies import name_of
 from murmel.game.events import Swapped, Thrown
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy
@@ -18,6 +17,7 @@ from murmel.text import MurmelError, _, brief, fault_of
 
 
 def play_game(plan: RunPlan, number: int) -> Game:
+    """One game of the run, with its whole record."""
     start = plan.start
     game = Game(plan.seed, number=number, position=start.to_dict(), **start.setup.arguments)
     players = {str(colour): watched(player, game) for colour, player in plan.players.items()}
@@ -25,6 +25,7 @@ def play_game(plan: RunPlan, number: int) -> Game:
 
 
 def play_games(plan: RunPlan, numbers: range) -> Rows:
+    """A row for each of these games, as the kernel would give it."""
     rows: Any = np.zeros(len(numbers), MEASURED_ROW if plan.measure else ROW)
     for row, number in zip(rows, numbers, strict=True):
         game = play_game(plan, number)
@@ -34,8 +35,9 @@ def play_games(plan: RunPlan, numbers: range) -> Rows:
         for phase, throws in game.phase_throws.items():
             if phase in COLUMNS:
                 row[phase] = throws
-        for column, count in _counts(game).items() if plan.is_counted else ():
-            row[str(column)] = count
+        if plan.is_counted:
+            for column, count in _counts(game).items():
+                row[str(column)] = count
         if plan.measure:
             row["measured"] = _measured(plan.measure, game)
     return rows
@@ -47,8 +49,8 @@ def _counts(game: Game) -> Counter[str]:
     for event in game.events:
         if type(event) is Swapped:
             counts["swaps"] += 1
-        elif type(event) is Thrown:
-            counts["doublets"] += event.throw.is_doublet(blank_doublet)
+        elif type(event) is Thrown and event.throw.is_doublet(blank_doublet):
+            counts["doublets"] += 1
         if action := event.action:
             counts[action] += 1
     return counts
@@ -63,7 +65,7 @@ def _measured(measure: Measure, game: Game) -> dict[str, Any]:
         wrong = _(
             "measure: {name} returned {given}. It must return a dict of column names and values, "
             "such as {example}.",
-            name=name_of(measure),
+            name=_name(measure),
             given=brief(values),
             example="{'moves': len(game.moves)}",
         )
@@ -83,7 +85,7 @@ def watched(strategy: Strategy, game: Game | None = None) -> Strategy:
             raise _with_position(_failure(strategy, error, "state, rng"), state, game) from error
         wrong = _(
             "The strategy {name} returned {given}. It must return one of state.choices().",
-            name=name_of(strategy),
+            name=_name(strategy),
             given=repr(choice) if isinstance(choice, Choice) else brief(choice),
         )
         raise _with_position(wrong, state, game)
@@ -91,8 +93,12 @@ def watched(strategy: Strategy, game: Game | None = None) -> Strategy:
     return choose
 
 
+def _name(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
 def _failure(function: object, error: Exception, arguments: str) -> str:
-    name, cause = name_of(function), fault_of(error)
+    name, cause = _name(function), fault_of(error)
     _watcher, *inside = traceback.extract_tb(error.__traceback__)
     if not inside:
         return _(

@@ -1,23 +1,20 @@
 """A run of games: what it is asked to play, the rows that it gives, and word on how it goes."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from murmel.chance.simulation.strategies import BUILT_IN
-from murmel.game.names import COLOURS, FIFF, LIGHTNING, Colour
-from murmel.game.record import THROW_LIMIT, Game, Strategy
+from murmel.chance.simulation.greedy import greedy
+from murmel.game.names import FIFF, LIGHTNING, Colour
+from murmel.game.record import THROW_LIMIT, Game, Strategy, random_choice
 from murmel.game.state import State
-from murmel.game.switches import check_switch
-from murmel.text import N_, MurmelError, _, brief, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, brief, number
 
 Strategies = Mapping[Any, str | Strategy] | None
 Measure = Callable[[Game], Mapping[str, Any]]
-HIGHEST_LIMIT = 100_000  # a replayed game keeps every state in memory
 
 #: One row a game. Marmots are given by seat; the magic apple has no throws in the last three.
 COLUMNS = ("winner", "throws", "trigger", "harvest", "trade", "race")
@@ -39,94 +36,45 @@ class RunPlan(NamedTuple):
     measure: Measure | None = None
 
 
-def make_plan(
-    start: State,
-    seed: int,
-    strategies: Strategies,
-    limit: int,
-    count: bool = False,
-    measure: Measure | None = None,
-) -> RunPlan:
-    if measure is not None and not callable(measure):
-        raise MurmelError(
-            _(
-                "measure: {given} is not possible. Use a function of a game, such as {example}.",
-                given=brief(measure),
-                example="lambda game: {'moves': len(game.moves)}",
-            )
-        )
-    if not isinstance(strategies, Mapping | None):
-        raise MurmelError(
-            _(
-                "strategies: say who plays how, as in {example}.",
-                example="strategies={'red': 'greedy'}",
-            )
-        )
-    players = {}
-    for name, strategy in (strategies or {}).items():
-        colour = pick(name, COLOURS, "strategies")
-        if colour not in start.setup.marmots:
-            raise MurmelError(
-                _(
-                    "strategies: {colour} does not play. Leave it out, or list it in marmots.",
-                    colour=repr(colour),
-                )
-            )
-        players[colour] = as_strategy(strategy)
-    limit = whole_number(limit, 1, HIGHEST_LIMIT, "limit")
-    return RunPlan(start, seed, players, limit, check_switch(count, "count"), measure)
-
-
-def as_strategy(given: str | Strategy) -> Strategy:
-    if isinstance(given, str):
-        return BUILT_IN[pick(given, BUILT_IN, "strategies")]
-    if not callable(given):
-        raise MurmelError(
-            _(
-                "strategies: {given} is no strategy. Use 'random', 'greedy', 'expert' or the "
-                "name of your function, with no brackets after it.",
-                given=brief(given),
-            )
-        )
-    return given
-
-
 def is_compiled(strategy: Strategy) -> bool:
     """Whether the kernel knows it."""
-    return strategy is BUILT_IN["random"] or strategy is BUILT_IN["greedy"]
+    return strategy is random_choice or strategy is greedy
 
 
-def fewer_for_expert(games: int, strategies: Iterable[str | Strategy], most: int = 100) -> int:
-    """A default size. A game of the expert's takes as long as 100,000 of the kernel's."""
-    return min(games, most) if BUILT_IN["expert"] in map(as_strategy, strategies) else games
-
-
-Report = Callable[[int, int], object]  # (games done, games in all)
-Progress = bool | Report | None
+Progress = bool | Callable[[int, int], object] | None  # the function gets (done, total)
+Advance = Callable[[int], None]  # so many more are done
 
 PATIENCE_SECONDS = 1.5  # a shorter run shows no bar
 _GAMES = N_("Games: {done} of {total}. Time left: {time}")
 
 
 @contextlib.contextmanager
-def reporting(progress: Progress, total: int, words: str = _GAMES) -> Iterator[Report]:
-    """The caller's own function; for True a bar that only a long run shows; for False nothing."""
-    if callable(progress):
-        yield progress
-    elif progress is True:
-        with contextlib.ExitStack() as stack:
-            # Made at the first report, so that compiling does not count towards the time left.
-            bar = cache(lambda: stack.enter_context(_bar(total, words)))
-            yield lambda done, total: bar().update(done - bar().n)
-    elif progress is False or progress is None:
-        yield lambda done, total: None
-    else:
+def reporting(progress: Progress, total: int, words: str = _GAMES) -> Iterator[Advance]:
+    """Report to the caller's own function; for True, to a bar that only a long run shows."""
+    if not (callable(progress) or isinstance(progress, bool | None)):
         raise MurmelError(
             _(
                 "progress: {given} is not possible. Use True, False or a function (done, total).",
                 given=brief(progress),
             )
         )
+    done, bar = 0, None
+
+    def advance(more: int) -> None:
+        nonlocal done, bar
+        done += more
+        if callable(progress):
+            progress(done, total)
+        elif progress:
+            if bar is None:  # only now, so that compiling does not count towards the time left
+                bar = _bar(total, words)
+            bar.update(more)
+
+    try:
+        yield advance
+    finally:
+        if bar is not None:
+            bar.close()
 
 
 def _bar(total: int, words: str) -> Any:
@@ -154,6 +102,7 @@ def unfinished_note(plan: RunPlan, unfinished: int, games: int) -> str:
 
 
 def reason(plan: RunPlan) -> str:
+    """The likeliest reason why the plan's games do not end."""
     setup = plan.start.setup
     throws = [throw for throw in setup.edition.throws if throw.chance]
     classic = setup.variant == "classic"

@@ -1,98 +1,18 @@
-"""The built-in strategies. A strategy is a function `(state, rng) -> choice`."""
+"""The built-in strategies, by name. A strategy is a function `(state, rng) -> choice`."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable
 
-from murmel.game.names import APPLE, APPLES, CLAW, FIFF, HARVEST, LIGHTNING, Colour, Symbol
+from murmel.chance.simulation.greedy import greedy
 from murmel.game.play import Choice
 from murmel.game.record import Strategy, random_choice
 from murmel.game.state import State
 from murmel.game.streams import Stream
-
-OWN_APPLE = 4  # what one's own apple is worth; any other apple costs 1, as it must be got rid of
-
-
-def greedy(state: State, rng: Stream) -> Choice:
-    """Take what looks best right now, and draw lots among equals."""
-    choices = state.choices()
-    scores = [_SCORE[choice.kind](state, choice.value) for choice in choices]
-    return rng.choice([c for c, score in zip(choices, scores, strict=True) if score == max(scores)])
-
-
-def _worth(apples: Sequence[Colour], me: Colour) -> int:
-    return sum(OWN_APPLE if apple is me else -1 for apple in apples)
-
-
-def _move(state: State, square: int) -> int:
-    """In the harvest, my own flower. In the trade, the best stack once I stand there."""
-    now, me = state.position, state.turn
-    if now.phase is HARVEST:
-        return state.edition.board.flowers[square] is me
-    there = [c for c in state.setup.marmots if c is not me and now.at[c.seat] == square]
-    stack = max(_swap(state, colour) for colour in there or [me])
-    return stack + _worth(now.ground[square], me)
-
-
-def _swap(state: State, other: Colour) -> int:
-    """The best stack, by what its apples are worth to me."""
-    return _worth(state.position.stacks[other.seat], state.turn)
-
-
-def _symbol(state: State, symbol: Symbol) -> int:
-    """Store an apple; or else fetch one; or else do no harm."""
-    now, me = state.position, state.turn
-    if symbol is LIGHTNING:
-        stack = now.stacks[me.seat]
-        # T9: the last apple wins at once if it is the only one, so that is worth waiting for.
-        waits = state.setup.clean_win and now.stored[me.seat] == APPLES - 1 and len(stack) > 1
-        return 4 if me in stack and now.at[me.seat] is not None and not waits else 0
-    if symbol is CLAW:
-        tops = [
-            now.stacks[c.seat][-1:]
-            for c in state.setup.marmots
-            if c is not me and not (state.setup.shelter and now.at[c.seat] is None)
-        ]
-        return 3 if any(me in apples for apples in (*tops, *now.ground)) else 1
-    return {APPLE: 2, FIFF: 0}[symbol]
-
-
-def _slot(state: State, slot: int) -> int:
-    """My own apple is safest at the bottom. Any other stays on top, to be lost first."""
-    return -slot if state.position.stacks[state.turn.seat][-1] is state.turn else slot
-
-
-def _claw(state: State, target: Any) -> int:
-    """My own apple; or else one that a rival could have stored."""
-    if isinstance(target, tuple):
-        return 2 * (target[1] is state.turn)
-    apple = state.position.stacks[target.seat][-1]
-    if apple is state.turn:
-        return 2
-    if apple is not target:
-        return 0
-    return -1 if target in state.setup.team(state.turn) else 1
-
-
-def _apple(state: State, run: int) -> int:
-    """Store an apple if the pips are exact; or else roll the last one."""
-    assert state.last_throw
-    return 1 if run + state.last_throw.pips == state.edition.lap else -run
-
-
-_SCORE: dict[str, Any] = {
-    "move": _move,
-    "swap": _swap,
-    "symbol": _symbol,
-    "slot": _slot,
-    "claw": _claw,
-    "apple": _apple,
-    "again": lambda state, again: again,
-}
+from murmel.text import MurmelError, _, brief, pick
 
 
 def expert(state: State, rng: Stream) -> Choice:
-    """Try each choice in thousands of games, and take the one that wins most."""
-    from murmel.chance.best_play.expert import best_choice  # NumPy loads only if it plays
+    """Try each choice in thousands of games, and take the one that wins most. It needs numba."""
+    from murmel.chance.simulation.playouts import best_choice  # NumPy loads only if it plays
 
     return best_choice(state, rng)
 
@@ -103,3 +23,23 @@ BUILT_IN: dict[str, Strategy] = {"random": random_choice, "greedy": greedy, "exp
 def name_of(strategy: object) -> str:
     names = (name for name, known in BUILT_IN.items() if strategy is known)
     return next(names, str(getattr(strategy, "__name__", type(strategy).__name__)))
+
+
+def as_strategy(given: str | Strategy) -> Strategy:
+    """The built-in strategy of that name, or the user's own function."""
+    if isinstance(given, str):
+        return BUILT_IN[pick(given, BUILT_IN, "strategies")]
+    if not callable(given):
+        raise MurmelError(
+            _(
+                "strategies: {given} is no strategy. Use 'random', 'greedy', 'expert' or the "
+                "name of your function, with no brackets after it.",
+                given=brief(given),
+            )
+        )
+    return given
+
+
+def fewer_for_expert(games: int, strategies: Iterable[str | Strategy], most: int = 100) -> int:
+    """A default size. A game of the expert's takes as long as 100,000 of the kernel's."""
+    return min(games, most) if expert in map(as_strategy, strategies) else games

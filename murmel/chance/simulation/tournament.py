@@ -8,20 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel.chance.intervals import wilson
-from murmel.chance.limits import check_games, default_games, likely_games, most_games
-from murmel.chance.simulation.runs import (
-    Progress,
-    Report,
-    RunPlan,
-    as_strategy,
-    fewer_for_expert,
-    is_compiled,
-    make_plan,
-    reporting,
-    unfinished_note,
-)
-from murmel.chance.simulation.strategies import name_of
-from murmel.game.names import Colour
+from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.simulation.batches import reported
+from murmel.chance.simulation.runs import Progress, RunPlan, is_compiled, reporting, unfinished_note
+from murmel.chance.simulation.simulate import make_plan
+from murmel.chance.simulation.strategies import as_strategy, fewer_for_expert, name_of
+from murmel.draw.tables import html_table
+from murmel.draw.tables.runs import Rate, rate_cells
+from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
@@ -56,12 +50,13 @@ class Tournament:
         names = pd.Index(list(self.wins), name="strategy")
         return pd.DataFrame(rows, names, ["wins", "rate", "low", "high"])
 
+    def rate(self, name: str) -> Rate:
+        """One strategy's result, for a chart or a table."""
+        return Rate(name, self.wins[name], self.games, self.intervals[name])
+
     def _table(self) -> list[list[str]]:
         head = [_("Strategy"), _("Wins"), _("Win rate"), _("95% interval")]
-        return [head] + [
-            [name, number(wins), percent(self.rates[name], 1), span(self.intervals[name])]
-            for name, wins in self.wins.items()
-        ]
+        return [head, *([name, *rate_cells(self.rate(name))] for name in self.wins)]
 
     def _about(self) -> str:
         about = _(
@@ -77,8 +72,6 @@ class Tournament:
         return f"{in_columns(self._table())}\n{self._about()}"
 
     def _repr_html_(self) -> str:
-        from murmel.draw.tables import html_table
-
         head, *rows = self._table()
         return f"{html_table(head, rows)}<p>{self._about()}</p>"
 
@@ -98,7 +91,8 @@ def tournament(
     strategies: one, a list, or a dict that names them, each as for `simulate`. Random players fill
         the free seats. With teams, each of two strategies plays a team.
     games: rounded down to whole rotations of the seats. The default is 40,000, or 2,000 with a
-        function of your own, or 100 with the expert; without numba, 400 or 100.
+        function of your own, or 100 with the expert. Without numba it is 400 or 100, and the
+        expert is refused.
     seed, progress, limit, cores, new_game_arguments: as for `simulate`.
 
     The order round the table stays, so equal strategies can differ by whom they follow. The result
@@ -109,45 +103,43 @@ def tournament(
     >>> result.wins["greedy"], round(result.rates["greedy"], 3)
     (15419, 0.385)
     """
-    plan = make_plan(new_game(**new_game_arguments), as_seed(seed), None, limit)
-    setup = plan.start.setup
-    sides = list(dict.fromkeys(setup.team(colour) for colour in setup.marmots))
+    start, seed = new_game(**new_game_arguments), as_seed(seed)
+    sides = list(dict.fromkeys(map(start.setup.team, start.setup.marmots)))
     entrants = _entrants(strategies, len(sides))
+    seatings = [
+        dict(zip(entrants, sides[shift:] + sides[:shift], strict=True))
+        for shift in range(len(sides))
+    ]
+    plans = [
+        make_plan(start, seed, {c: entrants[name] for name in seated for c in seated[name]}, limit)
+        for seated in seatings
+    ]
     if games is None and all(map(is_compiled, entrants.values())):
-        games = default_games(USUAL_GAMES, setup.variant)
-    elif games is None:  # likely, since nothing may be compiled for these games
-        games = fewer_for_expert(likely_games(USUAL_GAMES_ON_ENGINE), entrants.values())
+        games = default_games(USUAL_GAMES, start.setup.variant)
+    elif games is None:  # these games need no kernel, so numba is not tried
+        games = fewer_for_expert(default_games(USUAL_GAMES_ON_ENGINE), entrants.values())
     rounds = whole_number(check_games(games), len(sides), most_games(), "games") // len(sides)
 
     won = {name: np.zeros(rounds, np.uint8) for name in entrants}
-    with reporting(progress, rounds * len(sides)) as report:
-        for shift in range(len(sides)):
-            seated = dict(zip(entrants, sides[shift:] + sides[:shift], strict=True))
-            players = {colour: entrants[name] for name in seated for colour in seated[name]}
-            part = _part_of(report, shift * rounds, rounds * len(sides))
-            winners = _winners(plan._replace(players=players), rounds, part, cores)
+    with reporting(progress, rounds * len(sides)) as advance:
+        for seated, plan in zip(seatings, plans, strict=True):
+            played = reported(plan, rounds, cores, advance)
+            winners = np.concatenate([rows["winner"].astype(np.int8) for rows in played])
             for name, side in seated.items():
-                won[name] += _among(winners, side)
-    return Tournament(won, plan)
+                won[name] += np.isin(winners, [colour.seat for colour in side])
+    return Tournament(won, plans[0])
 
 
-def _winners(plan: RunPlan, games: int, report: Report, cores: int | None) -> NDArray[np.integer]:
-    from murmel.chance.simulation.batches import run
-
-    return run(plan, games, ("winner",), report, cores)["winner"]
-
-
-def _among(winners: NDArray[np.integer], side: tuple[Colour, ...]) -> NDArray[np.bool_]:
-    return np.isin(winners, [colour.seat for colour in side])
-
-
-def _part_of(report: Report, before: int, total: int) -> Report:
-    return lambda done, _games: report(before + done, total)
+def whole_rounds(games: int) -> int:
+    """How many games a tournament of four plays, when it is asked for so many."""
+    return games - games % len(COLOURS)
 
 
 def _entrants(given: Any, seats: int) -> dict[str, Strategy]:
+    """A strategy for each seat, each under a name of its own."""
     if isinstance(given, Mapping):
-        named = [(str(name), as_strategy(strategy)) for name, strategy in given.items()]
+        names = (str(name) if isinstance(name, str) else brief(name) for name in given)
+        named = list(zip(names, map(as_strategy, given.values()), strict=True))
     else:
         listed = given if isinstance(given, list | tuple) else [given]
         named = [(name_of(strategy), strategy) for strategy in map(as_strategy, listed)]
@@ -179,7 +171,3 @@ def _interval(counts: NDArray[np.uint8], seats: int) -> tuple[float, float]:
     if_independent = wins * (games - wins) / games
     effect = max(spread / if_independent, 1) if if_independent else 1
     return wilson(wins / effect, games / effect)
-
-
-def span(interval: tuple[float, float]) -> str:
-    return _("{low} to {high}", low=percent(interval[0], 1), high=percent(interval[1], 1))

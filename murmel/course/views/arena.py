@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 
-from murmel.chance.intervals import wilson
 from murmel.chance.limits import most_games
 from murmel.chance.simulation.engine_games import play_game
-from murmel.chance.simulation.runs import as_strategy, make_plan
-from murmel.chance.simulation.strategies import name_of
-from murmel.chance.simulation.tournament import span, tournament
+from murmel.chance.simulation.phase_counts import rate_of
+from murmel.chance.simulation.simulate import make_plan
+from murmel.chance.simulation.strategies import as_strategy, name_of
+from murmel.chance.simulation.tournament import tournament, whole_rounds
 from murmel.course.views import Place
 from murmel.course.views.experiment import sizes
 from murmel.course.views.programs import if_edited, printed
 from murmel.course.watchdog import LONGEST_SOURCE, Watch, explained, source_of_function, watching
-from murmel.draw.charts.win_rates import Rate, rate_sentence, rates_chart, rates_table
+from murmel.draw.charts.runs import rates_chart
 from murmel.draw.tables import html_table
+from murmel.draw.tables.runs import Rate, rate_sentence, rates_table, span
 from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
@@ -60,12 +61,12 @@ class Arena(Panel):
         self._versions, self._printed = widgets.HTML(), widgets.HTML()
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "260px"})
         set_visible(self._bar, False)
-        practice, final = sizes((practice, final), "games")
+        practice, final = sizes((practice, final), "games", least=4)
         self._marks = []
         if "expert_wins" in place.facts:  # the expert needs a minute for the practice games
             wins = whole_number(place.facts["expert_wins"], 0, practice, "expert_wins")
-            self._marks = [Rate(_("The expert"), wins, practice, wilson(wins, practice), False)]
-        practice, final = min(practice, most_games()), min(final, most_games())
+            self._marks = [rate_of(_("The expert"), wins, practice)._replace(stressed=False)]
+        practice, final = (whole_rounds(min(n, most_games())) for n in (practice, final))
         self._buttons = [
             self._button(
                 _("Practice: the same {n} games", n=number(practice)),
@@ -136,7 +137,8 @@ class Arena(Panel):
         self._draw()
 
     def _advance(self, done: int, games: int) -> None:
-        self._bar.value = done
+        if done >= self._bar.value + games / 100:  # each change is a message to the browser
+            self._bar.value = done
 
     def _changes(self, code: str) -> str:
         known = set(map(str.strip, self._place.starter.splitlines()))

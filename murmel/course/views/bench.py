@@ -1,27 +1,27 @@
 """A designer, and a bench that tests a design against a pinned one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import ipywidgets as widgets
+import numpy as np
 
 from murmel.chance.limits import default_games
-from murmel.chance.simulation.design_trial import Estimate, Trial
-from murmel.chance.simulation.phase_counts import WHOLE, Lengths
+from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of, share_of
 from murmel.course.views import Place
 from murmel.course.views.experiment import sizes
 from murmel.course.views.programs import if_edited
-from murmel.draw.charts.phase_lengths import lengths_chart, lengths_sentence, lengths_table
-from murmel.draw.tables.designs import changes, design_table, figures_line
-from murmel.game.edition import Edition, EditionLike, as_edition
+from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence
+from murmel.draw.words import word
+from murmel.game.edition import DEFAULT_EDITION, Edition, EditionLike, as_edition
 from murmel.game.edition_file import edition_toml, parse_edition
 from murmel.game.setup import Setup
 from murmel.game.state import new_game
+from murmel.game.sticks import Face
 from murmel.game.streams import as_seed
+from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, ngettext, number
-from murmel.widgets.chart import Chart
+from murmel.widgets.comparison import Comparison, DesignFigures
 from murmel.widgets.designer import Designer
-from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible
 from murmel.widgets.switch_boxes import read_switches, switch_boxes
 
@@ -31,7 +31,7 @@ ENOUGH = 1_000  # even without numba: with fewer games, the margins hide what a 
 
 
 class Tested(NamedTuple):
-    """A finished trial, in values that can be kept as JSON."""
+    """A finished test, in values that can be kept as JSON."""
 
     design: str  # the edition's file
     readings: dict[str, Any]
@@ -40,11 +40,13 @@ class Tested(NamedTuple):
     counts: list[int]  # of the games with 0, 1, 2… throws
 
     @classmethod
-    def of(cls, trial: Trial) -> "Tested":
-        run = trial.random
-        lengths, readings = run.lengths[WHOLE], {x: run.setup.arguments[x] for x in READINGS}
-        counts = lengths.counts[: lengths.seen[-1] + 1].tolist()
-        return cls(edition_toml(run.setup.edition), readings, run.seed, trial.estimates(), counts)
+    def of(cls, run: PhaseCounts, *greedy: PhaseCounts) -> "Tested":
+        """From the runs of `_test_runs`."""
+        wins = sum(each.wins()[tuple(each.plan.players)] for each in greedy)
+        figures = run.estimates() | {"greedy": share_of(wins, sum(each.games for each in greedy))}
+        readings = {name: run.setup.arguments[name] for name in READINGS}
+        counts = np.trim_zeros(run.counts[WHOLE], "b").tolist()
+        return cls(edition_toml(run.setup.edition), readings, run.seed, figures, counts)
 
     @property
     def setup(self) -> Setup:
@@ -54,16 +56,49 @@ class Tested(NamedTuple):
     def estimates(self) -> dict[str, Estimate]:
         return {name: Estimate(*figure) for name, figure in self.figures.items()}
 
-    @property
-    def lengths(self) -> Lengths:
-        lengths = Lengths()
-        lengths.counts[: len(self.counts)] = self.counts
-        return lengths
+    def named(self, name: str) -> DesignFigures:
+        return DesignFigures(name, self.estimates, lengths_of(np.array(self.counts)))
 
     @property
     def about(self) -> str:
         games = ngettext("{n} game", "{n} games", sum(self.counts))
         return " · ".join([changes(self.setup), games, _("seed {seed}", seed=self.seed)])
+
+
+def _test_runs(setup: Setup, games: int) -> dict[PhaseCounts, int]:
+    """So many games at random, and as many with one greedy player, in each seat in turn."""
+    seed, each = as_seed(None), max(games // len(setup.marmots), 1)
+    return {PhaseCounts(setup, seed): games} | {
+        PhaseCounts(setup, seed + place, {str(colour): "greedy"}): each
+        for place, colour in enumerate(setup.marmots, 1)
+    }
+
+
+def changes(setup: Setup) -> str:
+    """All that another team needs in order to repeat a design."""
+    edition, usual = setup.edition, DEFAULT_EDITION
+    said = [] if edition.name in ("", usual.name) else [edition.name]
+    if edition.lap != usual.lap:
+        said.append(_("lap of {n}", n=edition.lap))
+    listed = {
+        _("Stick {stick}", stick=name): " | ".join(map(_face, stick))
+        for name, stick, old in (
+            ("A", edition.stick_a, usual.stick_a),
+            ("B", edition.stick_b, usual.stick_b),
+        )
+        if stick != old
+    }
+    if edition.flowers != usual.flowers:
+        listed[_("Flowers")] = ", ".join(map(word, edition.flowers))
+    for name in setup.changed_switches:
+        listed[_(SWITCHES[name].when_on)] = _("yes") if setup.is_on(name) else _("no")
+    said += [_("{name}: {value}", name=name, value=value) for name, value in listed.items()]
+    return " · ".join(said) or _("the original game")
+
+
+def _face(face: Face) -> str:
+    weight = [] if face.weight == 1 else [_("weight {n}", n=face.weight)]
+    return ", ".join([str(face.pips), *sorted(map(word, face.symbols)), *weight])
 
 
 def _edition(design: str) -> Edition:
@@ -83,7 +118,7 @@ class Bench(Panel):
         self._pinned: Tested | None = None
         self._log: list[str] = []
         self._readings = switch_boxes(new_game().setup, READINGS)
-        self._job, self._table, self._chart = LongJob(self._wiring), widgets.HTML(), Chart()
+        self._comparison = Comparison(self._wiring)
         self._tested, self._method, self._history = Text(), Text(small=True), Text(small=True)
         self._stale = Text(_("The design has changed since this test. Test it again."))
         test = self._button(_("Test this design"), self._test, primary=True)
@@ -91,12 +126,12 @@ class Bench(Panel):
         self._unpin = self._button(_("Compare with the original"), self._pin_original)
         parts = [
             row(*self._readings.values()),
-            row(test, self._pin, self._unpin, self._job.view),
+            row(test, self._pin, self._unpin, self._comparison.job.view),
             self._stale.add_class("murmel-reply").add_class("murmel-not-yet"),
             self._tested,
-            self._table,
+            self._comparison.table,
             self._method,
-            folded(_("Chart of the lengths"), self._chart),
+            folded(_("Chart of the lengths"), self._comparison.chart),
             folded(_("All my tests"), self._history),
         ]
         self._lay_out(*(if_edited(*parts) if of_code else parts))
@@ -124,7 +159,7 @@ class Bench(Panel):
         except MurmelError:
             is_stale = True
         set_visible(self._stale, is_stale)
-        set_class(self._table, "murmel-stale", is_stale)
+        set_class(self._comparison.table, "murmel-stale", is_stale)
 
     def _setup(self) -> Setup:
         return new_game(edition=self._edition(), **read_switches(self._readings)).setup
@@ -136,29 +171,23 @@ class Bench(Panel):
         self._compare(self._shown[0], new_game().setup)
 
     def _compare(self, *pair: Tested | Setup) -> None:
-        games = default_games(self._games, fewest=ENOUGH)
-        runs = [x if isinstance(x, Tested) else Trial(x, games, as_seed(None)) for x in pair]
-        waiting = [run for run in runs if isinstance(run, Trial)]
-
-        def steps() -> Iterator[int]:
-            before = 0
-            for trial in waiting:
-                yield from (before + played for played in trial.play())
-                before += trial.games
+        """Test each of the two that is only a set-up so far."""
+        games = default_games(self._games, "classic", ENOUGH)
+        runs = [{} if isinstance(x, Tested) else _test_runs(x, games) for x in pair]
 
         def finish() -> None:
-            if all(trial.is_done for trial in waiting):
-                self._shown = [Tested.of(x) if isinstance(x, Trial) else x for x in runs]
-                self._pinned = self._shown[1]
-                new = [x for x, run in zip(self._shown, runs, strict=True) if x is not run]
-                self._log += [f"{x.about}\n→ {figures_line(x.estimates)}" for x in reversed(new)]
-                del self._log[:-MOST_LOGGED]
-                self._draw()
-                self._keep()
+            both = zip(pair, runs, strict=True)
+            self._shown = [x if isinstance(x, Tested) else Tested.of(*run) for x, run in both]
+            self._pinned = self._shown[1]
+            new = [x for x, run in zip(self._shown, runs, strict=True) if run]
+            self._log += [f"{x.about}\n→ {figures_line(x.estimates)}" for x in reversed(new)]
+            del self._log[:-MOST_LOGGED]
+            self._draw()
+            self._keep()
 
         self._shown = []  # or old figures would stand under a design that fails its test
         self._draw()
-        self._job.start(steps(), sum(trial.games for trial in waiting), finish)
+        self._comparison.play(runs[0] | runs[1], finish)
 
     def _pin_run(self) -> None:
         self._pinned, self._pin.disabled = self._shown[0], True
@@ -170,23 +199,17 @@ class Bench(Panel):
         self._history.show("\n".join(self._log))
         self.follow()
         if not self._shown:
-            self._table.value = ""
             self._tested.show("")
             self._method.show("")
-            return self._chart.clear()
+            return self._comparison.clear()
         test, pinned = self._shown
         named = ((_("This test"), test), (_("Pinned run"), pinned))
         self._tested.show("\n".join(_("{name}: {value}", name=n, value=x.about) for n, x in named))
-        self._table.value = design_table(pinned.estimates, test.estimates)
         # With seven rows at 95%, luck alone often marks one, and a pupil would look for its cause.
         if test.setup == pinned.setup:
             self._say(_("Both runs have the same design, so any difference is luck."))
-        now, before = test.lengths, pinned.lengths
-        self._chart.show(
-            lengths_chart(WHOLE, now, pinned=before, height=3.2),
-            lengths_sentence(now, before),
-            lengths_table(now, before),
-        )
+        now, before = (tested.named(name) for name, tested in named)
+        self._comparison.show(before, now, lengths_sentence(now.lengths, before.lengths))
         self._method.show(
             _(
                 "± is the 95% margin. All play at random, but for the last row: {n} more games, "

@@ -5,19 +5,15 @@ from statistics import fmean, median, multimode
 
 import ipywidgets as widgets
 
-from murmel.chance.simulation.phase_counts import WHOLE, PhaseCounts
+from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of
 from murmel.chance.waits import wand_wait
 from murmel.course.views.experiment import Experiment, Shown, Sizes, share_table, sizes
 from murmel.course.views.many_games import ManyGames
 from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.phase_lengths import (
-    lengths_chart,
-    lengths_sentence,
-    lengths_table,
-    part_name,
-)
+from murmel.draw.charts.runs import lengths_chart
 from murmel.draw.charts.sampling_error import mean_dots
 from murmel.draw.tables import html_table
+from murmel.draw.tables.runs import WHOLE, lengths_sentence, lengths_table, part_name
 from murmel.game.names import HARVEST, RACE, TRADE
 from murmel.game.state import new_game
 from murmel.text import _, listing, number, whole_number
@@ -83,7 +79,8 @@ def game_lengths(games: Sizes = (20, 200, 100_000)) -> ManyGames:
     menu = widgets.Dropdown(description=_("Length of"), options=parts)
 
     def draw(run: PhaseCounts) -> Shown:
-        lengths = run.lengths[menu.value]
-        return lengths_chart(menu.value, lengths), lengths_sentence(lengths), lengths_table(lengths)
+        lengths = lengths_of(run.counts[menu.value])
+        runs = {_("This run"): lengths}
+        return lengths_chart(menu.value, runs), lengths_sentence(lengths), lengths_table(runs)
 
     return ManyGames(sizes(games, "games"), menu, lambda: new_game().setup, draw)

@@ -5,23 +5,69 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import default_games, likely_games
-from murmel.chance.simulation.phase_counts import PhaseCounts, play_a_few, play_into
+from murmel.chance.limits import default_games
+from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.course.views.experiment import Shown
 from murmel.game.setup import Setup
 from murmel.game.streams import as_seed
 from murmel.text import _, ngettext, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
-from murmel.widgets.panel import Panel, Text, row
+from murmel.widgets.panel import Panel, Text, row, set_visible
 
 FEW = 200  # so few games are over before numba would have loaded
 LARGEST = 200_000
 ENOUGH = 10_000  # even without numba: fewer often miss an edge of three percentage points
 
 
-class ManyGames(Panel):
-    """Nothing is played before a button is pressed.
+class GameButtons(Panel):
+    """A button for each size of run, which plays exactly the number of games on its label.
+
+    Labels are written before numba is tried. If it then fails, the button that was pressed gets a
+    smaller number and plays nothing. A subclass says what its methods below do.
+    """
+
+    def __init__(self, sizes: Iterable[int], *controls: widgets.Widget) -> None:
+        super().__init__()
+        self._asked = sorted(set(sizes))
+        self._sizes = list(self._asked)  # as on the labels
+        self._pressed = 0  # the place of the last button
+        self._buttons = [self._button("", partial(self._press, n)) for n in range(len(self._sizes))]
+        self._job, self._chart, self._limit = LongJob(self._wiring), Chart(), Text(small=True)
+        self._relabel(self._most(tries_numba=False))
+        self._lay_out(row(*controls, *self._buttons), self._job.view, self._chart, self._limit)
+
+    def _most(self, tries_numba: bool) -> int:
+        """The longest run that this computer should play."""
+        raise NotImplementedError
+
+    def _label(self, games: int) -> str:
+        raise NotImplementedError
+
+    def _play(self, games: int) -> None:
+        raise NotImplementedError
+
+    def _relabel(self, most: int) -> None:
+        self._sizes = [min(size, most) for size in self._asked]
+        for n, (button, size) in enumerate(zip(self._buttons, self._sizes, strict=True)):
+            button.description = self._label(size)
+            set_visible(button, size not in self._sizes[n + 1 :])
+        if most < self._asked[-1]:
+            limit = _("On this computer, a run stops at {n} games.", n=number(most))
+            self._limit.show(limit + " " + _("Use that where the lesson asks for more."))
+
+    def _press(self, place: int) -> None:
+        games, self._pressed = self._sizes[place], place
+        self._relabel(self._most(tries_numba=games > FEW))
+        if games == self._sizes[place]:
+            self._play(games)
+        else:
+            label = self._buttons[place].description
+            self._say(_("That many games would take too long here. Press “{label}”.", label=label))
+
+
+class ManyGames(GameButtons):
+    """Games of random players. Nothing is played before a button is pressed.
 
     `menu` may change `setup`, which plays new games, or only what `draw` shows of them.
     """
@@ -33,48 +79,29 @@ class ManyGames(Panel):
         setup: Callable[[], Setup],
         draw: Callable[[PhaseCounts], Shown],
     ) -> None:
-        super().__init__()
         self._setup, self._draw = setup, draw
-        self._games = 0  # as last asked for
         self._run: PhaseCounts | None = None
-        self._job, self._chart = LongJob(self._wiring), Chart()
-        self._sizes, self._menu, self._most = list(sizes), menu, 0
-        self._controls, self._note = row(), Text(small=True)
-        self._offer(likely_games(LARGEST, ENOUGH))
+        super().__init__(sizes, menu)
+        self.children += (Text(_("The computer chooses at random."), small=True),)
         self._watch([menu], self._follow)
-        self._lay_out(self._controls, self._job.view, self._chart, self._note)
 
-    def _offer(self, most: int) -> None:
-        if most == self._most:
-            return
-        self._most, sizes = most, self._sizes
-        buttons = [
-            self._button(
-                ngettext("Play {n} new game", "Play {n} new games", n), partial(self._play, n)
-            )
-            for n in sorted({min(size, most) for size in sizes})
-        ]
-        note = [_("The computer chooses at random.")]
-        if most < max(sizes):
-            limit = _("On this computer, a run stops at {n} games.", n=number(most))
-            note[:0] = limit, _("Use that where the lesson asks for more.")
-        self._controls.children = (self._menu, *buttons)
-        self._note.show(" ".join(note))
+    def _most(self, tries_numba: bool) -> int:
+        return default_games(LARGEST, self._setup().variant if tries_numba else None, ENOUGH)
+
+    def _label(self, games: int) -> str:
+        return ngettext("Play {n} new game", "Play {n} new games", games)
 
     def _follow(self) -> None:
         if self._run is not None and self._run.setup != self._setup():
-            self._play(self._games)
+            self._chart.clear()
+            self._press(self._pressed)
         else:
             self._show()
 
     def _play(self, games: int) -> None:
-        if games > FEW:  # only now does it show whether numba works
-            self._offer(default_games(LARGEST, self._setup().variant, ENOUGH))
-            games = min(games, self._most)
-        self._games, self._run = games, PhaseCounts(self._setup(), as_seed(None))
+        self._run = PhaseCounts(self._setup(), as_seed(None))
         self._chart.clear()
-        play = play_into if games > FEW else play_a_few
-        self._job.start(play(self._run, games), games, self._show)
+        self._job.start(self._run.play(games, may_load_numba=games > FEW), games, self._show)
 
     def _show(self) -> None:
         if self._run is not None and self._run.finished:

@@ -5,16 +5,16 @@ from functools import partial
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import default_games, likely_games
+from murmel.chance.limits import default_games
 from murmel.chance.repeated_tries import fair_scores
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.chance.simulation.tournament import USUAL_GAMES, tournament
+from murmel.chance.simulation.tournament import USUAL_GAMES, tournament, whole_rounds
 from murmel.course.views.experiment import Experiment, Shown, Sizes, sizes
-from murmel.course.views.many_games import ManyGames
-from murmel.draw.charts.phase_endings import wins_chart, wins_sentence, wins_table
+from murmel.course.views.many_games import GameButtons, ManyGames
+from murmel.draw.charts.runs import rates_chart, wins_chart
 from murmel.draw.charts.sampling_error import interval_fence
-from murmel.draw.charts.win_rates import rate_in, rate_sentence, rates_chart, rates_table
 from murmel.draw.tables import html_table
+from murmel.draw.tables.runs import rate_sentence, rates_table, wins_sentence
 from murmel.draw.words import word
 from murmel.game.names import COLOURS
 from murmel.game.state import new_game
@@ -53,7 +53,8 @@ def intervals(games: Sizes = (20, 100, 1000)) -> Experiment:
 
 
 def _wins(run: PhaseCounts) -> Shown:
-    return wins_chart(run), wins_sentence(run), wins_table(run)
+    rates = run.rates()
+    return wins_chart(rates), wins_sentence(rates), rates_table(rates)
 
 
 def winners(games: Sizes = (20, 1000, 100_000)) -> ManyGames:
@@ -62,18 +63,28 @@ def winners(games: Sizes = (20, 1000, 100_000)) -> ManyGames:
     return ManyGames(sizes(games, "games"), menu, lambda: new_game(variant=menu.value).setup, _wins)
 
 
-def _meet_greedy(games: int) -> Shown:
-    games = min(games, default_games(USUAL_GAMES))  # numba may fail after the label was written
-    result = tournament("greedy", games, seed=None, progress=False)
-    rates = [
-        rate_in(result, name, _("Random {n}", n=place) if place else _("Greedy"), place == 0)
-        for place, name in enumerate(result.wins)
-    ]
-    title = _("Greedy against random players, in {n} games", n=number(result.games))
-    sentence = f"{rates[0].label}. {rate_sentence(rates[0], FAIR)}"
-    return rates_chart(title, rates, FAIR), sentence, rates_table(rates)
+class GreedyGames(GameButtons):
+    """Tournaments of a greedy player against three random ones."""
+
+    def _most(self, tries_numba: bool) -> int:
+        return whole_rounds(default_games(USUAL_GAMES, "classic" if tries_numba else None))
+
+    def _label(self, games: int) -> str:
+        return _("Play {n} games", n=number(games))
+
+    def _play(self, games: int) -> None:
+        self._say(_("Working it out…"))
+        result = tournament("greedy", games, seed=None, progress=False)
+        best, *others = map(result.rate, result.wins)
+        rates = [best._replace(label=_("Greedy"))] + [
+            rate._replace(label=_("Random {n}", n=place), stressed=False)
+            for place, rate in enumerate(others, 1)
+        ]
+        title = _("Greedy against random players, in {n} games", n=number(result.games))
+        sentence = f"{rates[0].label}. {rate_sentence(rates[0], FAIR)}"
+        self._chart.show(rates_chart(title, rates, FAIR), sentence, rates_table(rates))
+        self._say("")
 
 
-def greedy(games: Sizes = (20, 400, USUAL_GAMES)) -> Experiment:
-    many = (min(n, likely_games(USUAL_GAMES)) for n in sizes(games, "games", least=4))
-    return Experiment({_("Play {n} games", n=number(n)): partial(_meet_greedy, n) for n in many})
+def greedy(games: Sizes = (20, 400, USUAL_GAMES)) -> GreedyGames:
+    return GreedyGames(map(whole_rounds, sizes(games, "games", least=4)))

@@ -1,6 +1,7 @@
 """A review's picture: the chances through the game, and what changed one marmot's."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any
 
 from matplotlib.axes import Axes
 
@@ -12,20 +13,16 @@ from murmel.draw.words import word
 from murmel.game.names import Colour
 from murmel.text import _, listing
 
-if TYPE_CHECKING:
-    from murmel.chance.best_play.review import Review
 
-
-def review_chart(review: "Review", colour: Colour) -> Drawing:
-    mine = verdict.account_of(review, colour)
+def review_chart(accounts: Mapping[Colour, verdict.Account], colour: Colour) -> Drawing:
+    """Every side's chances, with this marmot's notable moves, and bars for its three causes."""
+    mine = accounts[colour]
     setup, throws = mine.game.state.setup, mine.throws
     # The colour is always named, as two players can share a name.
     names = {c: f"{short(name, 14)} ({word(c)})" for c, name in mine.game.names.items()}
     sides = setup.rounds[colour.seat][: 2 if setup.teams else None]
     lines = {
-        listing(names.get(member, word(member)) for member in setup.team(c)): (
-            verdict.account_of(review, c)
-        )
+        listing(names.get(member, word(member)) for member in setup.team(c)): accounts[c]
         for c in sides
     }
     moments = [
@@ -53,7 +50,7 @@ def review_chart(review: "Review", colour: Colour) -> Drawing:
         if bars:
             bars.bar(range(len(sizes)), sizes, color=SEEN, ec=INK, lw=0.6)
             bars.axhline(0, color=INK, lw=1)
-            if not review.exact:
+            if mine.playouts:
                 bars.errorbar(range(len(sizes)), sizes, margins, fmt="none", ecolor=INK, capsize=5)
             for place, (size, margin) in enumerate(zip(sizes, margins, strict=True)):
                 words, height = verdict.signed(size / 100), max(size + margin, 0) + 0.02 * reach

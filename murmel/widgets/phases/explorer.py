@@ -4,26 +4,19 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.chance.limits import check_games, default_games, likely_games, most_games
-from murmel.chance.simulation.phase_counts import (
-    WHOLE,
-    ExactHarvest,
-    PhaseCounts,
-    exact_harvest,
-    has_exact_harvest,
-    plan_of,
-    play_into,
-)
-from murmel.chance.simulation.runs import Strategies, fewer_for_expert, make_plan, unfinished_note
-from murmel.chance.simulation.simulate import replay
-from murmel.draw.charts.phase_lengths import part_name
+from murmel.chance.limits import check_games, default_games, most_games
+from murmel.chance.simulation.phase_counts import PhaseCounts, exact_harvest
+from murmel.chance.simulation.runs import Strategies
+from murmel.chance.simulation.simulate import make_plan, replay
+from murmel.chance.simulation.strategies import fewer_for_expert
+from murmel.draw.tables.runs import WHOLE, Numbers, part_name
 from murmel.draw.words import edition_note, note_given
 from murmel.game.names import HARVEST
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
 from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, number, pick
+from murmel.text import MurmelError, _, number, pick, whole_number
 from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 from murmel.widgets.phases.setup_form import SetupControls, describe_run
@@ -72,17 +65,17 @@ class PhaseExplorer(Panel):
         if new_game_arguments.get("position") is not None:
             raise MurmelError(_("position: the explorer plays whole games. Use simulate instead."))
         is_usual = games is None
-        games = likely_games(USUAL_GAMES) if is_usual else check_games(games)
-        plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies, THROW_LIMIT)
+        games = default_games(USUAL_GAMES) if is_usual else check_games(games)
+        plan = make_plan(new_game(**new_game_arguments), as_seed(seed), strategies)
         empty = PhaseCounts(plan.start.setup, plan.seed)
         part = WHOLE if phase is None else pick(phase, empty.phases, "phase")
         usual = "lengths" if phase else "shares"
-        view = pick(usual if view is None or str(view) == "" else view, VIEWS, "view")
+        view = pick(usual if view is None else view, VIEWS, "view")
 
         self._seed, self._files = plan.seed, is_wanted(files, "files")
         self._run: PhaseCounts | None = None
         self._pinned: PhaseCounts | None = None
-        self._exact: ExactHarvest | None = None
+        self._exact: tuple[Numbers, float] | None = None
         self._exact_sought = False
         self._stepper: Stepper | None = None
         self._setup = SetupControls(plan.start.setup, plan.players)
@@ -120,7 +113,7 @@ class PhaseExplorer(Panel):
                 self._button(_("Open the shortest"), lambda: self._open(0, exactly=False)),
                 self._button(_("Open the longest"), lambda: self._open(THROW_LIMIT, exactly=False)),
                 self._length,
-                self._button(_("Open such a game"), lambda: self._open(self._length.value)),
+                self._button(_("Open such a game"), self._open_as_typed),
             ),
             self._frame,
             row(self._close, self._story),
@@ -147,20 +140,20 @@ class PhaseExplorer(Panel):
         self._job.drop()
         setup, strategies = self._setup.read()
         run, games = PhaseCounts(setup, self._seed, strategies), check_games(self._games.value)
-        self._job.start(play_into(run, games), games, lambda: self._take(run))
+        self._job.start(run.play(games), games, lambda: self._take(run))
 
     def _take(self, run: PhaseCounts) -> None:
         if not run.games:
             return
         self._offer_parts(run, self._part.value)
         self._run, self._exact, self._exact_sought = run, None, False
-        self._unfinished.show(unfinished_note(plan_of(run), run.unfinished, run.games))
+        self._unfinished.show(run.note)
         self._draw()
 
     def _offer_parts(self, run: PhaseCounts, wanted: str) -> None:
         with self._setting_controls():
-            self._part.options = [(part_name(part), part) for part in run.lengths]
-            self._part.value = wanted if wanted in run.lengths else WHOLE
+            self._part.options = [(part_name(part), part) for part in run.counts]
+            self._part.value = wanted if wanted in run.counts else WHOLE
 
     def _draw(self) -> None:
         view, run = self._view.value, self._run
@@ -170,11 +163,11 @@ class PhaseExplorer(Panel):
         pinned = None if self._pinned is run else self._pinned
         self._views.show(view, self._shown_part, run, pinned, self._exact)
         self._describe(run)
-        if (lengths := run.lengths[self._shown_part]).games:
+        if lengths := run.lengths(self._shown_part):
             self._length.value = round(lengths.median)
         # The exact curve can take a second, so the experiment is on screen first.
         wanted = view == "shares" or self._shown_part == HARVEST
-        if wanted and not self._exact_sought and has_exact_harvest(run):
+        if wanted and not self._exact_sought and run.has_exact_harvest:
             self._exact_sought = True
             self._say(_("Working out the exact curve…"))
             try:
@@ -189,8 +182,7 @@ class PhaseExplorer(Panel):
         lines = [f"{describe_run(run)}. {edition_note(run.setup.edition)}"]
         if pinned := self._pinned:
             about = _("{name}: {value}", name=_("Pinned run"), value=describe_run(pinned))
-            note = unfinished_note(plan_of(pinned), pinned.unfinished, pinned.games)
-            lines.append(f"{about}. {note}")
+            lines.append(f"{about}. {pinned.note}")
         self._source.show("\n".join(lines))
 
     @property
@@ -213,16 +205,18 @@ class PhaseExplorer(Panel):
         set_visible(self._unpin, False)
         self._draw()
 
+    def _open_as_typed(self) -> None:
+        self._open(whole_number(self._length.value, 0, THROW_LIMIT, self._length.description))
+
     def _open(self, wanted: int, exactly: bool = True) -> None:
         """Show in the stepper the first game whose length is nearest to the one wanted."""
         from murmel.widgets.stepper.stepper import Stepper
 
         run, part = self._played(), self._shown_part
-        lengths = run.lengths[part]
-        if not lengths.games:
+        if not (lengths := run.lengths(part)):
             raise MurmelError(_("No game got this far, so there is no length to show."))
         length = min(lengths.seen, key=lambda seen: abs(seen - wanted))
-        game_number = int(lengths.first_game[length])
+        game_number = int(run.first_game[part][length])
         game = replay(run.seed, game_number, run.strategies, **run.setup.arguments)
         if self._stepper is None:
             with note_given():  # under the chart

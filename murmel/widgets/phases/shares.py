@@ -5,7 +5,8 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, most_games
-from murmel.chance.simulation.phase_counts import PhaseCounts, play_a_few
+from murmel.chance.simulation.phase_counts import PhaseCounts
+from murmel.draw.tables.runs import horizon, moment_sentence, shares_sentence, shares_table
 from murmel.draw.words import edition_note
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
@@ -53,31 +54,28 @@ class PhaseShares(Panel):
         self._play(seed)
 
     def _play(self, seed: int | None) -> None:
-        run = PhaseCounts(self._setup, as_seed(seed))
+        run = PhaseCounts(self._setup, as_seed(seed), position=self._position)
         set_visible(self._throw, False)
-        self._job.start(
-            play_a_few(run, self._games, self._position), self._games, lambda: self._show(run)
-        )
+        steps = run.play(self._games, may_load_numba=False)
+        self._job.start(steps, self._games, lambda: self._show(run))
 
     def _show(self, run: PhaseCounts) -> None:
         if run.games:
             self._run = run
             with self._setting_controls():
-                set_range(self._throw, self._throw.value, run.horizon())
+                set_range(self._throw, self._throw.value, horizon(run.in_phase()))
             self._draw()
         set_visible(self._throw, self._run is not None)
 
     def _draw(self) -> None:
-        from murmel.draw.charts import phase_shares as shares
+        from murmel.draw.charts.runs import shares_chart
 
         if (run := self._run) is None:
             return
-        self._moment.show(shares.moment_sentence(run, self._throw.value))
-        self._chart.show(
-            shares.shares_chart(run, marked=self._throw.value),
-            f"{shares.shares_sentence(run)} {shares.unfinished_sentence(run)}".strip(),
-            shares.shares_table(run),
-        )
+        in_phase, throw = run.in_phase(), self._throw.value
+        self._moment.show(moment_sentence(in_phase, throw))
+        sentence = f"{shares_sentence(in_phase)} {run.note}".strip()
+        self._chart.show(shares_chart(in_phase, marked=throw), sentence, shares_table(in_phase))
         seed = _("The computer chooses at random. Seed {seed}.", seed=run.seed)
         self._source.show(f"{seed} {edition_note(run.setup.edition)}")
 

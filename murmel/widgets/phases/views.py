@@ -4,9 +4,10 @@ from html import escape
 
 import ipywidgets as widgets
 
-from murmel.chance.simulation.phase_counts import ExactHarvest, PhaseCounts
+from murmel.chance.simulation.phase_counts import PhaseCounts
 from murmel.draw.board.phase_graph import phase_graph_svg
-from murmel.draw.charts import phase_endings, phase_lengths, phase_shares
+from murmel.draw.charts import runs as charts
+from murmel.draw.tables import runs as tables
 from murmel.game.names import HARVEST
 from murmel.text import N_, _
 from murmel.widgets.chart import Chart, captioned
@@ -21,6 +22,8 @@ HEIGHT = 3.3  # inches
 
 
 class PhaseViews(widgets.VBox):
+    """A chart, or in its place the phase graph or the reason why there is nothing to show."""
+
     def __init__(self) -> None:
         self._chart, self._other = Chart(), widgets.HTML().add_class("murmel-text")
         super().__init__([self._chart, self._other])
@@ -31,61 +34,71 @@ class PhaseViews(widgets.VBox):
         part: str,
         run: PhaseCounts,
         pinned: PhaseCounts | None,
-        exact: ExactHarvest | None,
+        exact_harvest: tuple[tables.Numbers, float] | None,
     ) -> None:
         self._other.value = ""
+        chances, mean = exact_harvest or (None, None)
         if view == "shares":
-            self._shares(run, pinned, exact)
+            self._shares(run, pinned, chances)
+        elif view == "lengths" and part == HARVEST:
+            self._lengths(part, run, pinned, chances, mean)
         elif view == "lengths":
-            self._lengths(part, run, pinned, exact if part == HARVEST else None)
+            self._lengths(part, run, pinned)
         elif view == "flow":
             self._flow(run, pinned)
         else:
-            self._wins(run, pinned if pinned and pinned.finished else None)
+            self._wins(run, pinned)
 
     def _shares(
-        self, run: PhaseCounts, pinned: PhaseCounts | None, exact: ExactHarvest | None
+        self, run: PhaseCounts, pinned: PhaseCounts | None, exact: tables.Numbers | None
     ) -> None:
-        chances = exact.chances if exact else None
-        figure = phase_shares.shares_chart(run, pinned=pinned, exact_harvest=chances, height=HEIGHT)
-        table = phase_shares.shares_table(run)
-        if pinned:
-            table += phase_shares.shares_table(pinned, _("Pinned run"))
-        self._chart.show(figure, phase_shares.shares_sentence(run), table)
+        now, before = run.in_phase(), pinned.in_phase() if pinned else None
+        chart = charts.shares_chart(now, pinned=before, exact_harvest=exact, height=HEIGHT)
+        table = tables.shares_table(now)
+        if before:
+            table += tables.shares_table(before, _("Pinned run"))
+        self._chart.show(chart, tables.shares_sentence(now), table)
 
     def _lengths(
-        self, part: str, run: PhaseCounts, pinned: PhaseCounts | None, exact: ExactHarvest | None
+        self,
+        part: str,
+        run: PhaseCounts,
+        pinned: PhaseCounts | None,
+        exact: tables.Numbers | None = None,
+        exact_mean: float | None = None,
     ) -> None:
-        lengths, other = run.lengths[part], pinned.lengths.get(part) if pinned else None
-        if not lengths.games:
+        if not (now := run.lengths(part)):
             self._instead(escape(_("No game got this far, so there is no length to show.")))
             return
-        other = other if other and other.games else None
-        chances, mean = exact or (None, None)
+        before = pinned.lengths(part) if pinned and part in pinned.counts else None
+        runs = {_("This run"): now} | ({_("Pinned run"): before} if before else {})
         self._chart.show(
-            phase_lengths.lengths_chart(part, lengths, pinned=other, exact=chances, height=HEIGHT),
-            phase_lengths.lengths_sentence(lengths, other, mean),
-            phase_lengths.lengths_table(lengths, other, chances),
+            charts.lengths_chart(part, runs, exact, HEIGHT),
+            tables.lengths_sentence(now, before, exact_mean),
+            tables.lengths_table(runs, exact),
         )
 
     def _flow(self, run: PhaseCounts, pinned: PhaseCounts | None) -> None:
-        flows = {arrow: games / run.games for arrow, games in run.flows().items()}
-        sentence, table = phase_endings.flow_sentence(run), phase_endings.flow_table(run)
+        flows, games = run.flows(), run.games
+        sentence, table = tables.flow_sentence(flows, games), tables.flow_table(flows, games)
         if pinned:
-            before = phase_endings.flow_sentence(pinned)
+            before = tables.flow_sentence(pinned.flows(), pinned.games)
             sentence += " " + _("{name}: {value}", name=_("Pinned run"), value=before)
-            table += phase_endings.flow_table(pinned, _("Pinned run"))
-        self._instead(captioned(phase_graph_svg(run.setup, flows=flows), sentence, table))
+            table += tables.flow_table(pinned.flows(), pinned.games, _("Pinned run"))
+        shares = {arrow: along / games for arrow, along in flows.items()}
+        self._instead(captioned(phase_graph_svg(run.setup, flows=shares), sentence, table))
 
     def _wins(self, run: PhaseCounts, pinned: PhaseCounts | None) -> None:
         if not run.finished:
             self._instead(escape(_("No game came to an end.")))
             return
-        table = phase_endings.wins_table(run)
-        if pinned:
-            table += phase_endings.wins_table(pinned, _("Pinned run"))
-        figure = phase_endings.wins_chart(run, pinned, HEIGHT)
-        self._chart.show(figure, phase_endings.wins_sentence(run), table)
+        now, before = run.rates(), []
+        if pinned and pinned.finished:
+            for rate in pinned.rates():
+                label = _("{name}: {value}", name=_("Pinned run"), value=rate.label)
+                before.append(rate._replace(label=label, stressed=False))
+        chart = charts.wins_chart(now, before)
+        self._chart.show(chart, tables.wins_sentence(now), tables.rates_table(now + before))
 
     def _instead(self, html: str) -> None:
         self._chart.clear()

@@ -5,11 +5,12 @@ import pytest
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance import compiled
-from murmel.chance.best_play.review import Amount
 from murmel.draw import verdict
+from murmel.draw.verdict import Amount
 from tests.positions import classic
 
 SHORT = {"variant": "magic_apple", "marmots": ("red", "green"), "edition": Edition(lap=12)}
+SHORT_CLASSIC = {"marmots": ("red", "blue"), "edition": Edition(lap=8), "deposit": "all"}
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +49,7 @@ def test_luck_averages_nothing_however_unequal_the_players(solution):
 
 def test_estimated_luck_averages_nothing_too_and_random_players_show_no_skill():
     def reviews(red):
-        games = (murmel.replay(1, n, {"red": red}, marmots=("red", "blue")) for n in range(50))
+        games = (murmel.replay(1, n, {"red": red}, **SHORT_CLASSIC) for n in range(50))
         return [murmel.review(game, playouts=200, seed=n) for n, game in enumerate(games)]
 
     greedy, random = reviews("greedy"), reviews("random")
@@ -81,7 +82,7 @@ def test_a_blunder_among_perfect_moves_is_found(solution):
     found = review.to_frame().query("cost > 0")
     assert (*found.index, *found.cost, *found.better) == planted
     assert -review.skill["green"] == planted[1]
-    red, green = (verdict.account_of(review, colour) for colour in game.state.setup.marmots)
+    red, green = (review.accounts[colour] for colour in game.state.setup.marmots)
     assert (green.costliest, red.costliest) == (planted[0], None)
     assert (red.own.size, red.others.size) == (0, planted[1])
 
@@ -101,7 +102,7 @@ def test_a_blunder_in_a_real_game_is_found_by_playouts():
     review = murmel.review(game, playouts=1000)
     row = review.to_frame().loc[3]
     assert row.better == murmel.Choice("symbol", "lightning") and row.cost > 0.5
-    account = verdict.account_of(review, game.state.setup.marmots[0])
+    account = review.accounts["red"]
     assert account.costliest == 3
     assert "you chose “Fiff”. With “Lightning”" in verdict.moment(account, 3)
 
@@ -120,7 +121,7 @@ def test_no_choice_is_called_a_mistake_within_the_noise():
 
 
 def test_the_margin_is_as_wide_as_the_noise():
-    game = murmel.Game(5, marmots=("red", "green")).play()
+    game = murmel.Game(5, marmots=("red", "green")).play(limit=30)
     reviews = [murmel.review(game, playouts=200, seed=seed) for seed in range(40)]
     spread = statistics.stdev(review.skill["red"] for review in reviews)
     margin = statistics.mean(review.margin["red"] for review in reviews)
@@ -160,7 +161,7 @@ def test_the_sentence_tells_the_childs_choices_from_the_rivals(solution):
     for seed in range(12):
         game = murmel.Game(seed, names={"red": "Ann"}, **SHORT)
         review = murmel.review(game.play({"red": worst, "green": solution.strategy}), solution)
-        said |= {verdict.verdict(verdict.account_of(review, c)) for c in review.start}
+        said |= {verdict.verdict(review.accounts[c]) for c in review.start}
     anns, greens = ({x for x in said if x.startswith(name)} for name in ("Ann", "Green"))
     assert any(x.startswith("Ann, you lost mostly by your own choices") for x in anns)
     assert any(x.startswith("Green, you won mostly by the others' choices") for x in greens)
@@ -180,14 +181,16 @@ def test_the_figures_on_screen_add_up_and_a_narrow_lead_is_no_chief_cause():
     review = murmel.review(game, playouts=200)
     assert "add the partners' rows" in repr(review)
     for colour in review.start:
-        account = verdict.account_of(review, colour)
+        account = review.accounts[colour]
         *parts, end = verdict.points(account)
         assert sum(parts) == end == 100 * (colour in game.state.winners)
         assert all(game.states[move - 1].turn == colour for move in account.mistakes)
-    loser = verdict.account_of(review, next(c for c in review.start if c not in game.state.winners))
-    luck = Amount(-0.27, 0.015)
+    loser = review.accounts[next(c for c in review.start if c not in game.state.winners)]
+    luck = Amount(-0.27, 0.03, True)
     for others, said in ((-0.29, "partly by bad luck"), (-0.4, "mostly by the others' choices")):
-        account = loser._replace(luck=luck, own=Amount(0, 0.01), others=Amount(others, 0.015))
+        account = loser._replace(
+            luck=luck, own=Amount(0, 0.02, False), others=Amount(others, 0.03, True)
+        )
         assert said in verdict.verdict(account)
 
 

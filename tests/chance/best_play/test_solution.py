@@ -7,7 +7,7 @@ import pytest
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance import compiled
-from murmel.chance.best_play import backward, kept, solution
+from murmel.chance.best_play import solution
 from murmel.chance.best_play.arrangements import rules_of
 
 COLOURS = ("red", "yellow", "green", "blue")
@@ -202,14 +202,14 @@ def test_two_apples_on_one_square_are_refused():
 class TestTheCache:
     @pytest.fixture(autouse=True)
     def count_the_work(self, monkeypatch):
-        self.solved, work_out = 0, solution._Table._work_out
+        self.solved, work_out = 0, solution._SolvedTable._work_out
 
         def counting(table, report):
             self.solved += 1
             work_out(table, report)
 
         monkeypatch.setattr(solution, "LARGE", 1000)
-        monkeypatch.setattr(solution._Table, "_work_out", counting)
+        monkeypatch.setattr(solution._SolvedTable, "_work_out", counting)
 
     def chance(self, marmots=("red", "green"), **more):
         return murmel.solve(marmots, TWELVE, **more).chances(start(marmots))[marmots[0]]
@@ -262,21 +262,11 @@ class TestTheCache:
         assert self.chance() == pytest.approx(0.529308302, abs=1e-6)
 
     def test_the_folder_does_not_grow_without_end(self, cache, monkeypatch):
-        monkeypatch.setattr(kept, "MOST_BYTES", 3_000_000)
+        monkeypatch.setattr(solution, "MOST_BYTES", 3_000_000)
         for blank, optional in itertools.product([False, True], repeat=2):
             murmel.solve(edition=TWELVE, blank_doublet=blank, optional_rethrow=optional)
         assert len(list(cache.iterdir())) == 2
 
     def test_a_large_table_is_not_sent_to_other_processes(self):
-        from murmel.chance.simulation import batches, runs
-
-        perfect = murmel.solve(edition=TWELVE).strategy
-        assert batches._memory(runs.make_plan(start(), 0, {"red": perfect}, 99)) is None
-
-
-@pytest.mark.skipif(not compiled.HAS_NUMBA, reason="it checks the compiled code")
-def test_the_compiled_pass_is_the_one_in_use():
-    from murmel.chance.jit import jit
-
-    murmel.solve(edition=EIGHT)
-    assert compiled.may_work() and jit(backward.fill).signatures
+        with pytest.raises(TypeError, match="cannot be copied"):
+            pickle.dumps(murmel.solve(edition=TWELVE).strategy)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import murmel
 from murmel.chance import compiled
 from murmel.chance.simulation import engine_games
-from murmel.chance.simulation.runs import make_plan
+from murmel.chance.simulation.simulate import make_plan
 from murmel.game.switches import SWITCHES
 from tests import editions, setups
 from tests.positions import COLOURS, classic, magic

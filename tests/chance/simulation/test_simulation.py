@@ -1,3 +1,4 @@
+import math
 import threading
 
 import joblib
@@ -8,7 +9,7 @@ import murmel
 from murmel import MurmelError
 from murmel.chance import limits
 from murmel.chance.simulation import batches, runs
-from murmel.chance.simulation.strategies import greedy
+from murmel.chance.simulation.greedy import greedy
 from tests.editions import COINS
 
 
@@ -85,7 +86,7 @@ def test_only_playing_marmots_are_counted():
 
 @pytest.fixture
 def processes(monkeypatch):
-    """Even a short run goes to two processes. Gives the batches that came back from them."""
+    """Even a short run goes to two processes. Gives the games that came back from them."""
     came_back = []
 
     class Watched(joblib.Parallel):
@@ -95,7 +96,6 @@ def processes(monkeypatch):
                 yield batch
 
     monkeypatch.setattr(batches, "PROCESSES_PAY_SECONDS", 0)
-    monkeypatch.setattr(batches, "PROCESS_BATCH_SECONDS", 0.01)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     monkeypatch.setattr(joblib, "Parallel", Watched)
     return came_back
@@ -105,6 +105,18 @@ def test_an_own_strategy_plays_the_same_games_in_other_processes(processes):
     games = murmel.simulate(60, 2, {"red": lambda state, rng: greedy(state, rng)})
     assert processes
     pd.testing.assert_frame_equal(games, murmel.simulate(60, 2, {"red": "greedy"}))
+
+
+def test_a_run_in_other_processes_can_be_interrupted_without_a_warning(processes, recwarn):
+    def impatient(done, total):
+        if done > 20:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        murmel.simulate(
+            10**6, strategies={"red": lambda s, rng: s.choices()[0]}, progress=impatient
+        )
+    assert processes and not recwarn
 
 
 def test_a_strategy_that_keeps_notes_loses_none(processes):
@@ -179,6 +191,38 @@ def test_a_failing_strategy_is_shown_its_line_and_the_position():
 def test_refusals(arguments, message):
     with pytest.raises(MurmelError, match=message):
         murmel.simulate(**{"games": 5} | arguments)
+
+
+@pytest.mark.parametrize("huge", [10**400, -(10**400), 1e308, math.inf, math.nan, -1])
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda n: murmel.simulate(n),
+        lambda n: murmel.simulate(1, n),
+        lambda n: murmel.simulate(1, limit=n),
+        lambda n: murmel.simulate(1, cores=n),
+        lambda n: murmel.sweep(n),
+        lambda n: murmel.sweep(1, edition=[n]),
+        lambda n: murmel.replay(0, n),
+        lambda n: murmel.tournament("greedy", n),
+        lambda n: murmel.win_chances(murmel.new_game(), n),
+        lambda n: murmel.review(murmel.Game(), playouts=n),
+        lambda n: murmel.PhaseExplorer(n),
+        lambda n: murmel.PhaseShares(n),
+    ],
+)
+def test_numbers_out_of_all_range_are_refused(ask, huge):
+    with pytest.raises(MurmelError):
+        ask(huge)
+
+
+def test_the_largest_endless_run_begins_at_once():
+    def stop(done, total):
+        if done > 100:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        murmel.tournament("greedy", 20_000_000, limit=100_000, edition=COINS, progress=stop)
 
 
 def test_a_shared_computer_caps_the_games(monkeypatch):

@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 import murmel
 from murmel import MurmelError
 from murmel.chance.intervals import wilson
-from murmel.chance.simulation.strategies import greedy
+from murmel.chance.simulation.greedy import greedy
 from murmel.game.streams import Stream
 from tests.positions import COLOURS, classic, magic
 

@@ -31,7 +31,7 @@ def test_the_controls_give_the_run_that_simulate_gives():
     games = murmel.simulate(20, 4, {"blue": "greedy"}, deposit="all", **arguments)
     wins = int((games.winner == "green").sum())
     low, high = binomtest(wins, 20).proportion_ci(method="wilson")
-    cells = f"<td>{wins}</td><td>{wins / 20:.1%}</td><td>{low:.1%} – {high:.1%}</td>"
+    cells = f"<td>20</td><td>{wins}</td><td>{wins / 20:.1%}</td><td>{low:.1%} to {high:.1%}</td>"
     assert f"Green (starts)</th>{cells}" in text_of(explorer)
     choose(explorer, "Show", "Lengths")
     assert f"From {games.throws.min()} to {games.throws.max()} throws" in text_of(explorer)
@@ -77,6 +77,9 @@ def test_games_open_in_a_stepper(monkeypatch):
         press(explorer, "Open such a game")
     assert [game.phase_throws["trade"] for game in opened] == [trade.max(), trade[5], trade.max()]
     assert "No game had the length 5,000" in text_of(explorer)
+    control(explorer, "Length in throws").value = 10**400
+    press(explorer, "Open such a game")
+    assert "from 0 to 10,000" in explorer.notice
 
 
 def test_endless_games_are_reported_in_every_view():

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 import murmel
+from murmel.chance.simulation import batches
 from murmel.widgets import long_job
 from tests.operating import control, press, text_of
 
@@ -26,11 +27,12 @@ def test_endless_games_are_reported():
     stick = [murmel.Face(1), murmel.Face(2)]
     no_wand = murmel.Edition(stick_a=stick, stick_b=stick)
     shares = murmel.PhaseShares(2, variant="magic_apple", edition=no_wand)
-    assert "2 games of 2 were stopped unfinished after 10,000 throws." in text_of(shares)
+    assert "10,000 throws, and kept with no winner: 2 of 2 games." in text_of(shares)
 
 
 def test_stop_is_heard_between_games_and_keeps_those_played(monkeypatch):
     monkeypatch.setattr(long_job, "SLICE", -1)  # one game at each turn of the loop
+    monkeypatch.setattr(batches, "loaded", set())  # on the engine, as when a lesson opens
 
     async def stop_after_three():
         shares = murmel.PhaseShares(1000, seed=1)
@@ -63,5 +65,5 @@ def test_bad_arguments_are_refused(wrong):
 def test_it_loads_no_large_library():
     code = "import sys, murmel; murmel.PhaseShares(2); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
-    assert "murmel.draw.charts.phase_shares" in loaded
+    assert "murmel.draw.charts.runs" in loaded
     assert not {"pandas", "scipy", "numba"} & set(loaded)

@@ -1,5 +1,6 @@
 """The greedy strategy of strategies.py. Each function gives the best part of a set of options."""
 
+from murmel.chance.simulation.greedy import OWN_APPLE
 from murmel.chance.simulation.kernel.bits import (
     EVERY_FOURTH,
     apart,
@@ -13,7 +14,6 @@ from murmel.chance.simulation.kernel.bits import (
 from murmel.chance.simulation.kernel.packing import GROUND, Game
 from murmel.chance.simulation.kernel.play import is_outside
 from murmel.chance.simulation.kernel.tables import APPLE, CLAW, LIGHTNING, Rules
-from murmel.chance.simulation.strategies import OWN_APPLE
 from murmel.game.names import APPLES
 
 WORST = -1000

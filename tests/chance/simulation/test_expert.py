@@ -7,8 +7,7 @@ import pytest
 import murmel
 from murmel import Choice, Edition, Face
 from murmel.chance import compiled
-from murmel.chance.best_play import expert
-from murmel.chance.simulation import strategies
+from murmel.chance.simulation import playouts, strategies
 from murmel.cli import main
 from murmel.game.streams import Stream
 from tests.editions import LARGEST
@@ -21,7 +20,7 @@ SHORT = {"variant": "magic_apple", "marmots": ("red", "green"), "edition": Editi
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(expert, "MOST_PLAYOUTS", 1000)
+    monkeypatch.setattr(playouts, "MOST_PLAYOUTS", 1000)
 
 
 def test_it_gives_away_far_less_than_greedy_by_the_solution():
@@ -66,8 +65,8 @@ def test_its_games_replay_on_any_number_of_cores_and_whatever_is_solved(hasty):
 
 
 def test_it_does_not_see_the_coming_throws(hasty, monkeypatch):
-    seeds, player_of = set(), expert.player_of
-    monkeypatch.setattr(expert, "player_of", lambda plan: seeds.add(plan.seed) or player_of(plan))
+    seeds, player_of = set(), playouts.player_of
+    monkeypatch.setattr(playouts, "player_of", lambda plan: seeds.add(plan.seed) or player_of(plan))
     game = murmel.replay(0, 0, {"red": "expert"})
     assert len(seeds) > 2 and game.seed not in seeds
     # With other throws to come, it chooses the same at the same moment.
@@ -93,7 +92,7 @@ def test_it_plays_any_set_up(setup, hasty):
 
 
 def test_its_default_runs_are_short(monkeypatch, capsys):
-    monkeypatch.setattr(expert, "best_choice", strategies.greedy)
+    monkeypatch.setattr(playouts, "best_choice", strategies.greedy)
     players = {"red": "expert"}
     assert murmel.tournament("expert").games == 100
     assert murmel.win_chances(murmel.new_game(), strategies=players).playouts == 50
@@ -102,8 +101,8 @@ def test_its_default_runs_are_short(monkeypatch, capsys):
     assert "Games: 100." in capsys.readouterr().out
 
 
-def test_without_numba_it_says_that_it_plays_as_greedy(monkeypatch, capsys):
-    monkeypatch.setattr(compiled, "HAS_NUMBA", False)
+def test_where_games_are_too_long_to_try_out_it_says_that_it_is_greedy(monkeypatch, capsys):
     monkeypatch.setattr(compiled, "_said", set())
-    games = [murmel.replay(1, 0, {"red": name}).moves for name in ("expert", "greedy")]
-    assert games[0] == games[1] and "expert plays as the greedy" in capsys.readouterr().err
+    endless = {"edition": Edition(stick_b=[Face(0), Face(1)]), "limit": 60}
+    murmel.replay(1, 0, {"red": "expert"}, **endless)
+    assert capsys.readouterr().err.count("greedily") == 1

@@ -1,0 +1,166 @@
+"""Charts of a run of many games: its lengths, its phases throw by throw, and its win rates."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from murmel.draw.charts.bars import Bars, bars_chart
+from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
+from murmel.draw.charts.figures import label_beside
+from murmel.draw.palette import EXACT, FILL, GREY, INK, MARKER, PAPER, PHASE_FILL, SEEN
+from murmel.draw.tables.runs import (
+    InPhase,
+    Lengths,
+    Numbers,
+    Rate,
+    averages,
+    classes,
+    games_in,
+    horizon,
+    part_name,
+)
+from murmel.draw.words import word
+from murmel.game.record import THROW_LIMIT
+from murmel.text import _, ngettext, percent
+
+
+def lengths_chart(
+    part: str, runs: Mapping[str, Lengths], exact: Numbers | None = None, height: float = 3.8
+) -> Drawing:
+    """Every length that occurred in each named run, with the first run's mode, median and mean."""
+    lengths, *_others = runs.values()
+    seen = [length for run in runs.values() for length in run.seen]
+    # Room on the right keeps the legend off the bars.
+    end = min(math.ceil(rounded_up(max(seen) + 0.2 * (max(seen) - min(seen)) + 3)), THROW_LIMIT)
+    throws = np.arange(max(min(seen) - 2, 0) // 10 * 10, end + 1)
+    if len(runs) == 1 and exact is None:
+        runs = {"": lengths}  # it needs no legend
+    title = ngettext(
+        "{part}: the length in {n} game",
+        "{part}: the length in {n} games",
+        lengths.games,
+        part=part_name(part),
+    )
+    bars = Bars(
+        title,
+        _("Length in throws"),
+        throws.tolist(),
+        {name: run.shares[throws] for name, run in runs.items()},
+        None if exact is None else exact[throws],
+        step=1,
+        fill=PHASE_FILL.get(part, SEEN),
+    )
+
+    def mark_averages(axes: Axes) -> None:
+        modes = lengths.modes
+        marks = [
+            *axes.plot(modes, lengths.shares[modes], "v", color=INK, ms=11, clip_on=False),
+            axes.axvline(lengths.median, color=INK, ls="--", lw=1.8),
+            axes.axvline(lengths.mean, color=INK, lw=1.8),
+        ]
+        names = [_("{name}: {value}", name=name, value=x) for name, x in averages(lengths).items()]
+        axes.legend(marks, names, loc="upper right")
+
+    return bars_chart(_("Share of the games"), bars, more=mark_averages, size=(9, height))
+
+
+def classes_chart(runs: Mapping[str, Lengths]) -> Drawing:
+    """The lengths of whole games in classes, in which two small runs are easier to compare."""
+    lows = classes(runs)
+    bars = Bars(
+        _("How long does the game take?"),
+        _("Length in throws"),
+        [low + (lows.step - 1) / 2 for low in lows],
+        {
+            name: [run.shares[low : low + lows.step].sum() for low in lows]
+            for name, run in runs.items()
+        },
+        step=lows.step,
+    )
+    note = _("Each bar is {width} wide.", width=lows.step)
+    return bars_chart(_("Share of the games"), bars, across={"note": note}, size=(9, 3.2))
+
+
+def shares_chart(
+    in_phase: InPhase,
+    *,
+    marked: int | None = None,
+    pinned: InPhase | None = None,
+    exact_harvest: Numbers | None = None,
+    height: float = 3.8,
+) -> Drawing:
+    """Bands that add up to all games. `exact_harvest` has the chance of each harvest length."""
+    last = max(horizon(in_phase), horizon(pinned) if pinned else 0)
+    last = min(math.ceil(last / 20) * 20, THROW_LIMIT)
+    throws = np.arange(last + 1)
+
+    def marks(axes: Axes) -> None:
+        _bands(axes, in_phase, throws)
+        if pinned:
+            borders = np.cumsum(list(pinned.values()), axis=0)[:-1, : last + 1]
+            lines = axes.plot(throws, borders.T / games_in(pinned), "--", color=INK, lw=1.6)
+            lines[0].set_label(_("Pinned run"))
+        if exact_harvest is not None:
+            still = 1 - np.cumsum(exact_harvest[: last + 1])
+            axes.plot(throws[: len(still)], still, color=EXACT, label=_("Harvest, exact"))
+        if marked is not None:
+            axes.axvline(marked, color=INK)
+
+    title = ngettext("The phases of {n} game", "The phases of {n} games", games_in(in_phase))
+    across = Scale(_("Throws so far"), (0, last), "whole", most=9)
+    extras = {_("Pinned run"): pinned, _("Harvest, exact"): exact_harvest}
+    keys = tuple(name for name, extra in extras.items() if extra is not None)
+    frame = Frame(title, across, Scale(_("Share of the games"), (0, 1), "share"))
+    return Drawing(marks, frame, size=(9, height), keys=keys)
+
+
+def _bands(axes: Axes, in_phase: InPhase, throws: Numbers) -> None:
+    floor, last = np.zeros(len(throws)), throws[-1]
+    for phase, games in in_phase.items():
+        share = games[throws] / games_in(in_phase)
+        axes.fill_between(throws, floor, floor + share, fc=PHASE_FILL[phase], ec=GREY, lw=0.8)
+        if share.any():
+            # Each band bears its name where it is thickest, so colour is never the only sign.
+            thick = throws[share >= 0.8 * share.max()]
+            x = int(thick[len(thick) // 2])
+            part = 0.5 if floor.any() else 0.25  # on a phone, the first two names would meet
+            axes.text(
+                np.clip(x, 0.05 * last, 0.9 * last),
+                np.clip(floor[x] + share[x] * part, 0.06, 0.94),
+                word(phase),
+                ha="center",
+                va="center",
+                weight="bold",
+                bbox={"boxstyle": "round,pad=0.2", "fc": PAPER, "ec": "none", "alpha": 0.85},
+                zorder=5,
+            )
+        floor = floor + share
+
+
+def rates_chart(title: str, rates: Sequence[Rate], equal: float) -> Drawing:
+    """Win rates with their intervals, one under the other, against the share of equal chances."""
+
+    def marks(axes: Axes) -> None:
+        for y, rate in enumerate(rates):
+            fill, marker = (FILL[rate.colour], MARKER[rate.colour]) if rate.colour else (SEEN, "o")
+            line, fill = (INK, fill) if rate.stressed else (GREY, PAPER)
+            axes.plot(rate.interval, [y, y], "|-", color=line, ms=12, mew=2)
+            axes.plot(rate.share, y, marker, ms=11, mfc=fill, mec=INK, clip_on=False)
+            label_beside(axes, percent(rate.share, rate.decimals), rate.interval[1], y)
+        axes.axvline(equal, color=EXACT, ls="--", lw=1.5, zorder=0)
+
+    right = math.ceil(max(5, 12 * equal, *(11.5 * rate.interval[1] for rate in rates))) / 10
+    label = _("Win rate, with its 95% interval. Dashed: equal chances.")
+    across = Scale(label, (0, right), "share")  # from 0, so that a small lead looks small
+    up = named("", [rate.label for rate in rates], downward=True)
+    return Drawing(marks, Frame(title, across, up), size=(9, 1.6 + 0.35 * len(rates)))
+
+
+def wins_chart(rates: Sequence[Rate], pinned: Sequence[Rate] = ()) -> Drawing:
+    """The sides of one run, each above the side of its colour in a pinned run."""
+    colours = [rate.colour for rate in (*rates, *pinned)]
+    rows = sorted([*rates, *pinned], key=lambda rate: colours.index(rate.colour))
+    title = ngettext("The winner of {n} game", "The winners of {n} games", rates[0].games)
+    return rates_chart(title, rows, 1 / len(rates))
