@@ -120,9 +120,13 @@ def _on_engine(plan: RunPlan, numbers: range, cores: int | None) -> Batches:
     imported module, or notice a later change.
     """
     before, rest = None if cores == 1 else _pickled(plan), numbers[FIRST_GAMES:]
-    began = time.monotonic()
-    yield from one_by_one(plan, numbers[:FIRST_GAMES])
-    is_long = (time.monotonic() - began) / FIRST_GAMES * len(rest) > PROCESSES_PAY_SECONDS
+    seconds = 0.0
+    for game in _cut(numbers[:FIRST_GAMES], 1):
+        began = time.perf_counter()
+        rows = play_games(plan, game)
+        seconds += time.perf_counter() - began
+        yield rows
+    is_long = seconds / FIRST_GAMES * len(rest) > PROCESSES_PAY_SECONDS
     if is_long and usable_cores(cores) > 1 and before is not None and before == _pickled(plan):
         # After a fault this process plays on, so a user's mistake shows in the first game it is in.
         with contextlib.suppress(Exception):

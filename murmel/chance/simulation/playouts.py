@@ -103,7 +103,7 @@ def best_choice(state: State, rng: Stream) -> Choice:
     playouts = min(MOST_PLAYOUTS, THROWS_TO_SPEND // max(throws_left(state, seed=seed), 1))
     if playouts < FEWEST_PLAYOUTS:
         compiled.say_once(
-            _("Games this long are too long for the expert to try out, so it chooses greedily.")
+            _("These games are too long for the expert to try out, so it chooses greedily.")
         )
         return next(iter(choices))
 
