@@ -41,7 +41,7 @@ _LATER = {
     "TooManyPositions": "chance.chains.race",
     "simulate": "chance.simulation.simulate",
     "replay": "chance.simulation.simulate",
-    "sweep": "chance.simulation.sweep",
+    "sweep": "chance.simulation.simulate",
     "tournament": "chance.simulation.tournament",
     "win_chances": "chance.win_chances",
     "solve": "chance.best_play.solution",

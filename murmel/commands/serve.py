@@ -11,7 +11,7 @@ from contextlib import closing
 
 import segno
 
-from murmel.chance.limits import CAP, MOST_GAMES, default_games, likely_games, most_games
+from murmel.chance.limits import CAP, MOST_GAMES, default_games, most_games
 from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.copies import refuse_twins
 from murmel.files import as_path, locked, make_folder
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--new-links", action="store_true", help=_("replace the join code and the teacher's key"))
     pages = _("the most pages that pupils can have open") + f" ({USUAL_PAGES})"
     add("--pages", type=int, default=USUAL_PAGES, metavar="N", help=pages)
-    games = _("the most games in one simulation") + f" ({likely_games(GAMES, FEWEST_GAMES)})"
+    games = _("the most games in one simulation") + f" ({default_games(GAMES, None, FEWEST_GAMES)})"
     add("--games", type=int, metavar="N", help=games)
     add_own(parser)
 
@@ -85,7 +85,7 @@ def run(arguments: argparse.Namespace) -> None:
                 threading.Thread(target=webbrowser.open, args=[teachers], daemon=True).start()
 
         print(_("Getting the class ready…"), flush=True)
-        os.environ[CAP] = str(arguments.games or default_games(GAMES, fewest=FEWEST_GAMES))
+        os.environ[CAP] = str(arguments.games or default_games(GAMES, "classic", FEWEST_GAMES))
         room = Room(file, pupils_views(own), link, pages)
         warm_up(room)
         serve(room, Keys(code, key), listener, ready)

@@ -36,8 +36,7 @@ class ClassData(Panel):
     group, store: as for `TallyPad`.
 
     Uploads are limited to 10 MB in all; larger files open by path. The game view weights each face
-    by its count, and plays 5,000 seeded games of at most 2,000 throws with those sticks and with
-    fair ones.
+    by its count, and plays 5,000 seeded games with those sticks and with fair ones.
 
     >>> import murmel
     >>> murmel.ClassData("Pips,Count\n0,35\n1,15\n2,35\n3,15", model="a").throws.counts()

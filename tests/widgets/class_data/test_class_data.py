@@ -129,7 +129,7 @@ def test_sticks_tapped_one_after_the_other_become_one_edition(tmp_path):
     edition = murmel.load_edition("e.toml")
     assert edition == widget.measured_edition
     assert [face.weight for face in edition.stick_a + edition.stick_b] == [2, 1, 1, 1, 1, 1, 3, 0]
-    assert "Chance of the wand</th><td>60.0%</td><td>25.0%" in text_of(widget)
+    assert "Chance of the wand</th><td>25.0%</td><td>60.0%" in text_of(widget)
     mean = murmel.simulate(30, edition=edition)["throws"].mean()
     assert f"takes {mean:.1f} throws on average with our sticks" in text_of(widget)
     press(widget, "1")
@@ -141,7 +141,7 @@ def test_sticks_that_never_show_the_wand_give_no_mean_length(monkeypatch):
     widget = ClassData(counted({"": {0: 3, 1: 3, 3: 3}}), model="b", view="game")
     control(widget, "Game").value = "magic_apple"
     assert "on average" not in text_of(widget)
-    assert "Chance of the wand</th><td>0.0%" in text_of(widget)
+    assert "Chance of the wand</th><td>25.0%</td><td>0.0%" in text_of(widget)
 
 
 def test_sums_make_no_edition_and_an_impossible_throw_is_named():
