@@ -39,6 +39,14 @@ def test_a_mistake_is_named_and_never_saved(designer, tmp_path):
     assert control(designer, "B1 weight").value == "1" and not designer.notice
 
 
+def test_a_huge_number_is_refused(designer):
+    for huge in (10**400, float("inf"), float("nan")):
+        with pytest.raises(murmel.MurmelError):
+            Designer(huge)
+        control(designer, "B1 weight").value = str(huge)
+        assert "“B1 weight”" in designer.notice and designer.edition == Edition()
+
+
 def test_one_may_pass_through_an_impossible_edition(designer):
     control(designer, "Square 5").value = control(designer, "Square 6").value = "blue"
     assert "no flower for Red" in designer.notice

@@ -13,12 +13,11 @@ from murmel.draw.narration import describe
 from murmel.game.play import Choice
 from murmel.game.saved import game_json, parse_saved
 from murmel.widgets import browser
-from murmel.widgets.play.match import Match
-from murmel.widgets.play.play import Play
-from murmel.widgets.play.table import looking_back
+from murmel.widgets.play.play import Play, looking_back
 from murmel.widgets.stepper.review import ReviewBox
-from murmel.widgets.stepper.screen import Screen
+from murmel.widgets.stepper.stage import Stage
 from tests.operating import control, from_browser, parts, press, text_of
+from tests.widgets.stepper.experts import lose_numba
 
 ALONE = {"red": "person", "green": "greedy"}
 
@@ -28,8 +27,8 @@ class Child:
 
     def __init__(self, kept=None):
         self.widget, self.taps, self.seen = Play(), 0, []
-        self.screen = next(parts(self.widget, Screen))
-        self.form, self.table, self.keeper = self.widget.children[1:]
+        self.screen = next(parts(self.widget, Stage))
+        self.form, self.table, self.keeper = self.widget.children[-3:]
         from_browser(self.keeper, kept=kept)
 
     @property
@@ -177,7 +176,7 @@ def test_the_form_starts_the_game_that_was_asked_for_and_play_again_repeats_it()
 
 @pytest.mark.parametrize(
     ("colour", "player", "words"),
-    [("Green", "Nobody", "At least two marmots"), ("Red", "Computer: easy", "Which marmot are")],
+    [("Green", "Nobody", "at least two marmots"), ("Red", "Computer: easy", "Which marmot are")],
 )
 def test_the_form_explains_a_game_that_cannot_be_played(colour, player, words):
     child = Child()
@@ -243,7 +242,7 @@ def test_a_damaged_game_gives_a_notice_and_a_fresh_start(damaged):
 def test_a_look_back_at_a_choice_shows_its_throw_as_used():
     game = murmel.Game(4, variant="magic_apple").play()
     moves = next(n for n, state in enumerate(game.states) if state.choices())
-    assert "Throws left: 0" in looking_back(Match(game, {}), moves)
+    assert "Throws left: 0" in looking_back(game, moves)
 
 
 def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():
@@ -265,3 +264,23 @@ def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():
     assert child.screen.value == end and not is_shown(control(child.widget, "Back to the end"))
     press(child.widget, "Play again")
     assert not is_shown(review)
+
+
+@pytest.mark.parametrize("is_known", [True, False], ids=["missing", "broken"])
+def test_without_numba_the_clever_computer_plays_on_for_the_expert_and_is_named(
+    is_known, monkeypatch
+):
+    lose_numba(monkeypatch, is_known)
+    child = Child(kept(ALONE | {"green": "expert"}, until=lambda state: state.phase == "trade"))
+    assert ("“Computer: clever” plays Green" in child.widget.notice) is is_known
+    child.play_to_the_end()
+    clever = Child(kept(until=lambda state: state.phase == "trade"))
+    clever.play_to_the_end()
+    assert child.game.state.is_over and child.game.moves == clever.game.moves
+    for screen in (child.widget, Child(child.kept).widget):
+        assert "“Computer: clever” plays Green" in screen.notice
+        assert control(screen, "Green").value == "greedy"
+    for screen in (child.widget, Child().widget):
+        assert "expert" not in dict(control(screen, "Red").options).values()
+    press(child.widget, "Play again")
+    assert child.widget.notice == ""

@@ -7,8 +7,8 @@ from murmel.course.sheet import Drawer
 from murmel.course.views import Place
 from murmel.game.saved import game_json, parse_saved
 from murmel.text import ngettext
-from murmel.widgets.stepper.shelf import players_of
 from murmel.widgets.stepper.stepper import Stepper
+from murmel.widgets.stepper.story import players_of
 
 
 class Game(Stepper):
@@ -34,6 +34,6 @@ class Game(Stepper):
         if self._drawer:
             story, game = self._own, self._own.as_seen()
             text = game_json(game, real_sticks=story.real_sticks).decode()
-            kept = {"game": text, "players": self._games.players(story), "step": story.step}
+            kept = {"game": text, "players": story.players, "step": story.step}
             throws = ngettext("{n} throw counted.", "{n} throws counted.", game.throws)
             self._drawer.keep(throws, kept)

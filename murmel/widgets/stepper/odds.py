@@ -1,16 +1,15 @@
-"""The stepper's chances to win. They are worked out only on request, and remembered."""
+"""The stepper's chances to win. They are worked out only on request."""
 
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 
 from murmel.draw.board.timeline import chances_svg
 from murmel.game.play import Choice
 from murmel.game.state import State
-from murmel.game.story import Story
 from murmel.text import _, number
 from murmel.widgets.panel import Text, set_visible
+from murmel.widgets.stepper.story import Story
 
 if TYPE_CHECKING:
     from murmel.chance.win_chances import Chances
@@ -19,11 +18,17 @@ CATCH_UP = 12  # how many earlier throws are filled in after a jump
 
 
 class Odds(widgets.VBox):
+    """A chart that gains a point for each throw that is shown."""
+
     def __init__(self) -> None:
         self._chart, self._method = widgets.HTML().add_class("murmel-strip"), Text(small=True)
-        self._known: WeakKeyDictionary[Story, dict[State, Chances]] = WeakKeyDictionary()
+        self._points: dict[State, Chances] = {}
         super().__init__([self._chart, self._method])
         set_visible(self, False)
+
+    def clear(self) -> None:
+        """Begin the chart of another game."""
+        self._points.clear()
 
     def show(self, story: Story) -> dict[Choice, float]:
         """Draw the chances up to now, and return what each open choice is worth."""
@@ -32,7 +37,7 @@ class Odds(widgets.VBox):
         set_visible(self, True)
         if not self._chart.value:
             self._method.show(_("Working out the chances. The first time takes longest."))
-        states, known = story.between_throws(), self._known.setdefault(story, {})
+        states, known = story.between_throws(), self._points
         for state in [*states[:: len(states) // CATCH_UP + 1], states[-1]]:
             if state not in known and (state is states[-1] or len(known) < len(states) // 2):
                 known[state] = win_chances(state)
@@ -51,4 +56,4 @@ class Odds(widgets.VBox):
                     n=number(now.playouts),
                 )
             )
-        return dict(choice_worths(story.state)) if story.at_rest and story.state.choices() else {}
+        return dict(choice_worths(story.state)) if story.choices else {}

@@ -21,13 +21,12 @@ if TYPE_CHECKING:
 
 
 class ReviewBox(widgets.VBox):
-    """`go_to_move(n)` shows the position after n moves."""
+    """The button “Was it luck?”, and its answer. `go_to_move(n)` shows the game after n moves."""
 
     def __init__(self, wiring: Wiring, go_to_move: Callable[[int], None]) -> None:
         self._wiring, self._go_to_move = wiring, go_to_move
         self._game: Game | None = None
         self._review: Review | None = None
-        self._last: tuple[object, Review | None] = (None, None)  # it outlasts a visit to a branch
         self._ask = wiring.button(_("Was it luck?"), self._start, primary=True)
         self._job = LongJob(wiring)
         self._whose = widgets.Dropdown(description=_("Whose luck"))
@@ -40,22 +39,25 @@ class ReviewBox(widgets.VBox):
         super().__init__([self._ask, self._job.view, self._result])
         self.add_class("murmel-review")
         wiring.watch([self._whose], self._draw)
-        self._show_parts()
+        set_visible(self, False)
 
-    def offer(self, game: Game | None, people: Sequence[Colour] = ()) -> None:
-        """Offer to review this finished game, or none. The same game again changes nothing."""
-        if _record(game) == _record(self._game):
+    def offer(self, game: Game, people: Sequence[Colour]) -> None:
+        """Offer to review this finished game. If it is the same as before, its review stays."""
+        set_visible(self, True)
+        if self._game and _record(game) == _record(self._game):
             return
-        self._game = game and game.branch()
-        self._review = self._last[1] if self._last[0] == _record(game) else None
+        self._game, self._review = game, None
         self._job.drop()
         self._show_parts()
-        if game:
-            marmots = sorted(game.state.setup.marmots, key=lambda colour: colour not in people)
-            with self._wiring.setting_controls():
-                self._whose.options = [(name_of(c, game.names), c) for c in marmots]
-                self._whose.value = marmots[0]
-            self._draw()
+        marmots = sorted(game.state.setup.marmots, key=lambda colour: colour not in people)
+        with self._wiring.setting_controls():
+            self._whose.options = [(name_of(c, game.names), c) for c in marmots]
+            self._whose.value = marmots[0]
+
+    def withdraw(self) -> None:
+        """Stop working and hide, while another game is on show."""
+        self._job.drop()
+        set_visible(self, False)
 
     def _start(self) -> None:
         from murmel.chance.best_play.review import Review, appraisals
@@ -72,13 +74,11 @@ class ReviewBox(widgets.VBox):
         def finish() -> None:
             if len(found) == len(game.states):
                 self._review = Review(game, found, is_solved=False)
-                self._last = _record(game), self._review
                 self._draw()
 
         self._job.start(steps(), len(game.states), finish)
 
     def _show_parts(self) -> None:
-        set_visible(self, self._game is not None)
         set_visible(self._ask, self._review is None)
         set_visible(self._result, self._review is not None)
 
@@ -103,8 +103,9 @@ class ReviewBox(widgets.VBox):
         if not (self._review and (move := self._moves[moment])):
             return
         self._told.show(verdict.moment(self._account, move))
-        self._go_to_move(move - isinstance(self._account.game.moves[move - 1], Choice))
+        is_choice = isinstance(self._account.game.moves[move - 1], Choice)
+        self._go_to_move(move - 1 if is_choice else move)
 
 
-def _record(game: Game | None) -> object:
-    return game and (game.states[0], game.moves, game.names)
+def _record(game: Game) -> object:
+    return game.states[0], game.moves, game.names

@@ -2,37 +2,46 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
 
+from murmel.chance import compiled
 from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.board.picture import board_svg
 from murmel.draw.board.scenery import scenery
 from murmel.draw.board.svg import tag
 from murmel.draw.board.timeline import timeline_svg
-from murmel.draw.narration import name_of
-from murmel.draw.rule_book import RULES, rule_title
+from murmel.draw.narration import choice_label, face_label, name_of, narrate, question
+from murmel.draw.rule_book import RULES, rule_text, rule_title
+from murmel.files import free_path, write_bytes
 from murmel.game import events
-from murmel.game.examples import rule_example
-from murmel.game.names import Colour, Phase
+from murmel.game.names import COLOURS, Colour, Phase
+from murmel.game.play import Choice
 from murmel.game.record import Game, Move, check_game
-from murmel.game.saved import PERSON, Players, parse_saved
+from murmel.game.saved import PERSON, Players, game_json, parse_saved
 from murmel.game.setup import Setup
-from murmel.game.story import Slow, Story
 from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, language, listing, ngettext, pick
-from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
-from murmel.widgets.stepper import desk, keeping
-from murmel.widgets.stepper.drawers import Drawers
-from murmel.widgets.stepper.hand import Hand
+from murmel.text import N_, MurmelError, _, guarded_percent, language, listing, ngettext, pick
+from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_range, set_visible
+from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
 from murmel.widgets.stepper.odds import Odds
 from murmel.widgets.stepper.review import ReviewBox
-from murmel.widgets.stepper.screen import Screen
-from murmel.widgets.stepper.setup_form import SetupForm
-from murmel.widgets.stepper.shelf import Shelf, players_of, strategies_of
+from murmel.widgets.stepper.stage import Stage, choice_icon
+from murmel.widgets.stepper.story import Story, players_of, rule_example
 
 AT_ONCE = 1  # milliseconds between the pieces of a leap
+MOST_GAMES = 30
+FILE_NAME = "murmel-game.json"
+PLAYER_LABELS = {
+    PERSON: N_("A person"),
+    "random": N_("The computer, at random"),
+    "greedy": N_("The computer, greedy"),
+    EXPERT: N_("The computer, expert"),
+    NOBODY: N_("Nobody: it is sick"),
+}
+CHOICE_RULES = {"swap": "T2", "slot": "T7", "claw": "T8", "apple": "A3"}
 
 
 class Stepper(Panel):
@@ -41,7 +50,7 @@ class Stepper(Panel):
     seed: fixes the throws. None draws a fresh one.
     game: a `Game` to look through, in place of a seed and a set-up.
     players: "person", "random", "greedy" or "expert" by colour. By default a person plays the first
-        marmot, and the computer plays the others at random.
+        marmot, and the computer plays the others at random. The expert needs numba.
     files: with False, games are saved by download only. Save never overwrites a file.
     chances: the chances to win are "offered" by a tick box, "shown" from the start, or "never".
         Unless it is "never", the end of a game offers its review: was it luck?
@@ -75,8 +84,13 @@ class Stepper(Panel):
         elif seed is not None or new_game_arguments:
             raise MurmelError(_("A game brings its own seed and set-up. Give it alone."))
         chosen = players_of(check_game(game), players)
+        if EXPERT in chosen.values() and not compiled.may_work():
+            raise MurmelError(
+                _("players: the expert needs numba, which does not work here. Use 'greedy'.")
+            )
         super().__init__()
-        self._moment = 0
+        self._moment = self._games_begun = 0
+        self._example: Story | None = None  # the newest that shows a rule
         self._playing = False
         self._leaping: type[events.Event] | None = None  # where Play is to stop, if it is a leap
         self._chosen_for: set[Colour] = set()
@@ -93,12 +107,12 @@ class Stepper(Panel):
     @property
     def narration(self) -> str:
         """The sentence on screen."""
-        return desk.narration(self._story)
+        return _narration(self._story)
 
     @property
     def notice(self) -> str:
         """The message or error that the widget shows, if any."""
-        return super().notice or self._drawers.reply.text
+        return super().notice or self._forms.reply.text or self._stand_in.text
 
     def show_game(self, game: Game) -> None:
         """Show another game from its start. The one before stays in the list of games."""
@@ -108,16 +122,13 @@ class Stepper(Panel):
     def show_rule(self, rule: str) -> None:
         """Jump to a game in which the next step applies this rule, such as "T5"."""
         rule = pick(rule, RULES, "rule")
-        story = rule_example(rule, self._own.state.setup)
-        with self._setting_controls():
-            self._games.add_example(story, players_of(story.so_far()), rule_title(rule))
-        self._turn_to(story)
+        self._add_example(rule_example(rule, self._own.state.setup), rule_title(rule))
         self._show_table()
         self._say(_("Press Next to see the rule {rule}.", rule=rule_title(rule)))
 
     def _build(self, files: bool, chances: str) -> None:
-        self._board = Screen(self._hear).add_class("murmel-board")
-        self._below = Screen(self._hear)
+        self._board = Stage(self._hear).add_class("murmel-board")
+        self._below = Stage(self._hear)
         self._reveal = self._below.reveal
         self._narration = Text().add_class("murmel-narration")
         self._phases, self._timeline = (widgets.HTML().add_class("murmel-strip") for _n in "12")
@@ -125,7 +136,8 @@ class Stepper(Panel):
         self._review = ReviewBox(self._wiring._replace(attempt=self._work_on_review), self._visit)
         self._play_button = self._button(_("Play"), self._play_or_pause)
         self._slider = widgets.IntSlider(description=_("Step")).add_class("murmel-steps")
-        self._games = Shelf()
+        self._games = widgets.Dropdown(description=_("Games and branches"))
+        self._stand_in = Text().add_class("murmel-notice")
         self._rules = widgets.Dropdown(
             description=_("Show me this rule"),
             options=[("…", ""), *((rule_title(rule), rule) for rule in RULES)],
@@ -142,10 +154,10 @@ class Stepper(Panel):
             options=[(_("slow"), 3000), (_("medium"), 1400), (_("fast"), 300)],
             value=1400,
         )
-        self._hand = Hand(self._button(_("Enter this throw"), self._enter))
+        self._faces = [widgets.Dropdown(description=_("Stick {stick}", stick=s)) for s in "AB"]
+        self._entry = widgets.VBox([*self._faces, self._button(_("Enter this throw"), self._enter)])
         self._return = self._button(_("Back to our game"), lambda: self._pick(self._own))
-        start = self._button(_("Start a new game"), lambda: answer(self._new_game), primary=True)
-        self._form = SetupForm(start)
+        self._build_forms(files)
 
         self._watch([self._slider], lambda: self._go(self._slider.value))
         self._watch([self._games], lambda: self._pick(self._games.value))
@@ -164,22 +176,13 @@ class Stepper(Panel):
             self._button(_("Next turn"), lambda: self._leap(events.TurnPassed)),
             self._button(_("Next phase"), lambda: self._leap(events.PhaseChanged)),
         )
-        told = [self._narration, self._hand, self._below, self._frame]
+        told = [self._narration, self._entry, self._below, self._frame, self._stand_in]
         beside = widgets.VBox([steps, leaps, *told, self._return, self._games])
-        file_buttons = row(
-            *([self._button(_("Save"), lambda: answer(self._save))] if files else []),
-            self._button(_("Download"), lambda: answer(self._download_game)),
-            self._upload(_("Open a saved game"), ".json", lambda f: answer(lambda: self._load(f))),
-            Text(_("Files over 10 MB do not arrive; a saved game is far smaller."), small=True),
-        )
-        forms = {_("Set up a game"): self._form, _("Save or open a game"): file_buttons}
-        self._drawers = Drawers(forms, self._reveal)
-        answer = self._drawers.answer
         # Nothing grows over the slider, Next, or the box that makes it grow, unless it is unfolded.
         board = widgets.VBox([self._board, self._slider]).add_class("murmel-board-side")
         self.children = (
-            row(self._rules, self._by_hand, *self._drawers.handles).add_class("murmel-tools"),
-            self._drawers,
+            row(self._rules, self._by_hand, *self._forms.handles).add_class("murmel-tools"),
+            self._forms,
             widgets.HBox([board, beside.add_class("murmel-desk")]).add_class("murmel-table-top"),
             *([self._review] if chances != "never" else []),
             self._phases,
@@ -187,6 +190,33 @@ class Stepper(Panel):
             self._odds,
             self._timeline,
         )
+
+    def _build_forms(self, files: bool) -> None:
+        def button(label: str, action: Callable[[], str | None], primary: bool = False) -> Any:
+            return self._button(label, lambda: self._forms.answer(action), primary)
+
+        def receive(uploaded: dict[str, bytes]) -> None:
+            self._forms.answer(lambda: self._load(uploaded))
+
+        players = [(_(label), player) for player, label in PLAYER_LABELS.items()]
+        self._form = form = SetupForm(players, ("first", "names", "readings", "seed"))
+        self._seed_now = Text(small=True)
+        readings = [box for name, box in form.switches.items() if name != "teams"]
+        set_up = [
+            row(form.variant, form.first),
+            *(row(form.players[colour], form.names[colour]) for colour in COLOURS),
+            form.switches["teams"],
+            folded(_("Readings and seed"), *readings, row(form.seed, self._seed_now)),
+            button(_("Start a new game"), self._new_game, primary=True),
+        ]
+        file_buttons = row(
+            *([button(_("Save"), self._save)] if files else []),
+            button(_("Download"), self._download_game),
+            self._upload(_("Open a saved game"), ".json", receive),
+            Text(_("Files over 10 MB do not arrive; a saved game is far smaller."), small=True),
+        )
+        forms = {_("Set up a game"): widgets.VBox(set_up), _("Save or open a game"): file_buttons}
+        self._forms = FoldedForms(forms, self._reveal)
 
     # Moving through the game
 
@@ -199,7 +229,7 @@ class Stepper(Panel):
         """Go there, and own up to the choices that were made for people on the way."""
         story, earlier = self._story, self._chosen_for if self._leaping else set()
         self._chosen_for = earlier | story.go_to(step)
-        people = [c for c in self._people() if c in self._chosen_for]
+        people = [c for c in story.people if c in self._chosen_for]
         if who := listing(name_of(colour, story.names) for colour in people):
             self._say(
                 _("The computer chose at random for {who}. Go back to choose yourself.", who=who)
@@ -215,11 +245,11 @@ class Stepper(Panel):
         self._go(self._story.step + 1)
 
     def _leap(self, kind: type[events.Event]) -> None:
-        """A slow player's choices come one by one. So the browser asks for the rest of the leap."""
+        """The expert's choices come one by one. So the browser asks for the rest of the leap."""
         self._say_why_not()
         story = self._story
         self._advance(story.next_step_with(kind))
-        self._playing = not isinstance(story.event, kind) and self._is_slow_at_turn()
+        self._playing = not isinstance(story.event, kind) and story.awaits_expert
         self._leaping = kind if self._playing else None
         self._draw()
 
@@ -245,16 +275,16 @@ class Stepper(Panel):
 
     def _hear(self, message: dict[str, Any]) -> None:
         """A click on a choice, or the browser's timer while the game plays itself."""
-        choices = self._story.state.choices() if self._may_choose() else ()
+        choices = self._story.choices if self._may_choose() else ()
         if "choice" not in message and self._playing:
             self._attempt(self._play_on)
         elif message.get("choice") in range(len(choices)):
             self._attempt(lambda: self._move(choices[int(message["choice"])]))
 
     def _enter(self) -> None:
-        if not desk.waits_for_sticks(self._story):
+        if not self._story.awaits_real_throw:
             raise MurmelError(_("This throw is not finished yet. Press Next first."))
-        self._move(self._hand.faces)
+        self._move((self._faces[0].value, self._faces[1].value))
 
     def _move(self, move: Move) -> None:
         self._follow(self._story.play(move))
@@ -263,33 +293,18 @@ class Stepper(Panel):
         """Show the story, which is the one on show or a new branch of it."""
         if story is self._story:
             self._draw()
-            return
-        players = self._games.players(self._story)
-        with self._setting_controls():
-            if self._games.shows_example:
-                self._games.add_example(story, players, self._games.label)
-            else:
-                self._games.add(story, players, _("branch at step {n}", n=story.step))
-                self._say(_("This is a new branch. The old one is under “Games and branches”."))
-        self._turn_to(story)
-
-    def _is_slow_at_turn(self) -> bool:
-        story = self._story
-        is_slow = isinstance(story.strategies.get(story.state.turn), Slow)
-        return is_slow and bool(story.state.choices()) and not story.real_sticks
-
-    def _people(self) -> list[Colour]:
-        players = self._games.players(self._story)
-        return [c for c, player in players.items() if player == PERSON or self._story.real_sticks]
+        elif self._story is self._example:
+            self._add_example(story, self._games.label)
+        else:
+            self._add_game(story, _("branch at step {n}", n=story.step))
+            self._say(_("This is a new branch. The old one is under “Games and branches”."))
 
     def _waits_for_person(self) -> bool:
-        story = self._story
-        return story.state.turn in self._people() and story.at_rest and bool(story.state.choices())
+        return bool(self._story.choices) and self._story.state.turn in self._story.people
 
     def _may_choose(self) -> bool:
-        story = self._story
-        looking_back = story.at_rest and story.in_the_past and bool(story.state.choices())
-        return looking_back or self._waits_for_person()
+        """Whoever looks back may also choose for the computer, which starts a branch."""
+        return (bool(self._story.choices) and self._story.in_the_past) or self._waits_for_person()
 
     # Other games
 
@@ -301,49 +316,67 @@ class Stepper(Panel):
         step: int = 0,
         label: str = "",
     ) -> None:
-        story = Story(game, strategies_of(players, self._say), real_sticks)
+        story = Story(game, players, real_sticks, say=self._say)
         story.go_to(step)
+        self._fill_form(story)
+        self._add_game(story, label)
+
+    def _fill_form(self, story: Story) -> None:
         with self._setting_controls():
-            self._games.add(story, players, label)
-            self._form.fill(game, players)
+            self._form.fill(story.state.setup, story.actual_players, story.names)
+        self._seed_now.show(_("This game's seed is {seed}.", seed=story.so_far().seed))
+
+    def _add_game(self, story: Story, label: str) -> None:
+        self._games_begun += 1
+        title = _("Game {n}", n=self._games_begun) + (f": {label}" if label else "")
+        with self._setting_controls():
+            self._games.options = [*self._games.options, (title, story)][-MOST_GAMES:]
+        self._turn_to(story)
+
+    def _add_example(self, story: Story, title: str) -> None:
+        """A rule's example takes the place of the one before, and of no game."""
+        games = [entry for entry in self._games.options if entry[1] is not self._example]
+        self._example = story
+        with self._setting_controls():
+            self._games.options = [*games, (title, story)]
         self._turn_to(story)
 
     def _pick(self, story: Story) -> None:
         """Turn to one of the kept games. What was typed into the form outlasts an example."""
-        with self._setting_controls():
-            self._games.value = story
-            if not self._games.shows_example and story is not self._own:
-                self._form.fill(story.so_far(), self._games.players(story))
+        if story not in (self._example, self._own):
+            self._fill_form(story)
         self._turn_to(story)
         self._show_table()
 
     def _turn_to(self, story: Story) -> None:
         self._story, self._playing, self._leaping = story, False, None
-        is_example = self._games.shows_example
-        if not is_example:
+        if story is not self._example:
             self._own = story
         with self._setting_controls():
-            self._by_hand.value = story.real_sticks
-        self._hand.offer(story.state.edition)
-        self._review.offer(None)
-        set_visible(self._return, is_example)
+            self._games.value, self._by_hand.value = story, story.real_sticks
+        edition = story.state.edition
+        for menu, stick in zip(self._faces, (edition.stick_a, edition.stick_b), strict=True):
+            menu.options = [(face_label(face), n) for n, face in enumerate(stick)]
+            menu.value = 0
+        self._odds.clear()
+        self._review.withdraw()
+        set_visible(self._games, len(self._games.options) > 1)
+        set_visible(self._return, story is self._example)
         self._draw()
 
     def _show_table(self) -> None:
         """Bring the board into sight, wherever the control was that changed it."""
-        self._drawers.shut()
+        self._forms.shut()
         self._reveal(".murmel-table-top")
 
     def _new_game(self) -> None:
-        game = self._form.new_game(self._own.so_far())
+        game = self._form.new_game()
         self._start(game, self._form.chosen_players(), self._by_hand.value or self._own.real_sticks)
         self._show_table()
 
     def _change_players(self) -> None:
         """A person and the computer can take over from each other in mid-game."""
-        players = self._games.players(self._own)
-        players |= {c: name for c, name in self._form.chosen_players().items() if c in players}
-        self._own.change_players(strategies_of(players, self._say))
+        self._own.change_players(self._form.chosen_players())
         self._draw()
 
     def _change_sticks(self) -> None:
@@ -361,11 +394,24 @@ class Stepper(Panel):
             self._rules.value = ""
         self.show_rule(rule)
 
+    # Files. A throw that was taken back is no part of the saved game.
+
     def _save(self) -> str:
-        return keeping.save(self._own, self._games.players(self._own))
+        path = free_path(FILE_NAME)
+        write_bytes(path, self._saved_game())
+        return _("Saved as {path}.", path=path.absolute()) + self._left_out()
 
     def _download_game(self) -> str:
-        return keeping.hand_over(self._own, self._games.players(self._own), self._download)
+        self._download(FILE_NAME, self._saved_game())
+        return _("The browser saves the game as {name}.", name=FILE_NAME) + self._left_out()
+
+    def _saved_game(self) -> bytes:
+        return game_json(self._own.so_far(), self._own.actual_players, self._own.real_sticks)
+
+    def _left_out(self) -> str:
+        if self._own.in_the_past:
+            return " " + _("The file ends here: the moves that you went back over are not in it.")
+        return ""
 
     def _load(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():
@@ -373,11 +419,14 @@ class Stepper(Panel):
             self._start(game, players_of(game, players), real_sticks, len(game.events), name[:40])
         self._show_table()
 
+    # Drawing
+
     def _draw(self) -> None:
         story, may_choose = self._story, self._may_choose()
         position, state = story.position, story.state
         self._moment += 1
-        self._playing &= story.step < story.last_step or story.awaits_entry
+        if story.step == story.last_step and not story.awaits_entry:
+            self._playing = False
         choices = state.choices() if may_choose else ()
         with self._as_built():
             board = board_svg(position, state.last_throw, story.names, choices, story.event)
@@ -389,11 +438,11 @@ class Stepper(Panel):
             set_range(self._slider, story.step, story.last_step)
         self._slider.disabled = not story.last_step
         self._board.show(board, self._moment, self._pace(), scenery(state.edition, language()))
-        self._narration.value = desk.narration_html(story)
+        self._narration.value = _narration_html(story)
         self._play_button.description = _("Pause") if self._playing else _("Play")
         self._phases.value = _phases_svg(state.setup, position.phase, language())
         self._timeline.value = timeline_svg(story.positions())
-        set_visible(self._hand, desk.waits_for_sticks(story))
+        set_visible(self._entry, story.awaits_real_throw)
         worths = {}
         try:
             if self._with_odds.value and not self._leaping:
@@ -401,15 +450,23 @@ class Stepper(Panel):
             elif not self._with_odds.value:
                 set_visible(self._odds, False)
         finally:
-            below = desk.choices_html(story, may_choose, worths) + desk.rule_html(story)
+            below = _choices_html(story, may_choose, worths) + _rule_html(story)
             self._below.show(below, self._moment)
+        self._name_stand_in()
         self._offer_review()
 
+    def _name_stand_in(self) -> None:
+        """numba can turn out to be broken at any step."""
+        with self._setting_controls():
+            self._form.withdraw_expert()
+        self._stand_in.show(self._story.stand_in_note(_(PLAYER_LABELS[STAND_IN])))
+        set_visible(self._stand_in, bool(self._stand_in.text))
+
     def _offer_review(self) -> None:
-        """It stays when the user goes back, and returns with its game."""
+        """The review stays when the user goes back, and returns with its game."""
         story = self._story
         if story.was_seen_to_its_end and self._review in self.children:
-            self._review.offer(story.as_seen(), self._people())
+            self._review.offer(story.as_seen(), story.people)
             if story.step == story.last_step:
                 self._reveal(".murmel-review > button")
 
@@ -420,9 +477,100 @@ class Stepper(Panel):
 
     def _pace(self) -> int:
         """Milliseconds until the browser asks for the next step; 0 for never."""
-        if not self._playing or self._waits_for_person() or desk.waits_for_sticks(self._story):
+        if not self._playing or self._waits_for_person() or self._story.awaits_real_throw:
             return 0
         return AT_ONCE if self._leaping else self._speed.value
+
+
+class FoldedForms(widgets.VBox):
+    """Forms that unfold, one at a time, under the buttons `handles`.
+
+    They have a notice of their own, as an open form pushes the panel's out of sight.
+    """
+
+    def __init__(self, forms: Mapping[str, widgets.Widget], reveal: Callable[[str], None]) -> None:
+        folds = [folded(title, form).children for title, form in forms.items()]
+        self.handles = [handle for handle, _body in folds]
+        self.reply, self._reveal = Text().add_class("murmel-notice"), reveal
+        super().__init__([*(body for _handle, body in folds), self.reply])
+        self.add_class("murmel-forms")
+        for handle in self.handles:
+            handle.observe(self._open_one, "value")
+        self.say("")
+
+    def say(self, text: str, is_error: bool = False) -> None:
+        self.reply.show(text)
+        set_class(self.reply, "murmel-error", is_error)
+        set_visible(self.reply, bool(text))
+        if text:
+            self._reveal(".murmel-forms > .murmel-notice")
+
+    def answer(self, action: Callable[[], str | None]) -> None:
+        """Show what the action returns, or why it refuses."""
+        try:
+            self.say(action() or "")
+        except MurmelError as error:
+            self.say(str(error), is_error=True)
+
+    def shut(self, but: widgets.ToggleButton | None = None) -> None:
+        for handle in self.handles:
+            handle.value = handle is but
+        self.say("")
+
+    def _open_one(self, change: Mapping[str, widgets.ToggleButton]) -> None:
+        self.say("")
+        if change["new"]:
+            self.shut(but=change["owner"])
+            self._reveal(".murmel-forms")
+
+
+# The words beside the board: what happened, the open choices, and the rule
+
+
+def _narration(story: Story) -> str:
+    if story.event:
+        return narrate(story.event, story.names)
+    if story.state.winner:
+        return _("Game over. {who} has won.", who=name_of(story.state.winner, story.names))
+    who = name_of(story.state.turn, story.names)
+    if story.real_sticks:
+        return _("{who} starts.", who=who)
+    return _("{who} starts. Press Next to throw the sticks.", who=who)
+
+
+def _narration_html(story: Story) -> str:
+    said = escape(_narration(story))
+    if story.awaits_real_throw:
+        asked = _("What does {who} throw?", who=name_of(story.state.turn, story.names))
+    elif story.choices:
+        asked = question(story.state, story.names)
+    else:
+        return said
+    return said + " " + tag("span", escape(asked), class_="murmel-question")
+
+
+def _choices_html(story: Story, may_choose: bool, worths: Mapping[Choice, float]) -> str:
+    buttons = []
+    for n, choice in enumerate(story.choices):
+        label = choice_label(choice, story.position, story.names)
+        if choice in worths:
+            chance = guarded_percent(worths[choice])
+            label = _("{choice}: wins {chance}", choice=label, chance=chance)
+        use = {"data_choice": n} if may_choose else {"disabled": ""}
+        content = choice_icon(choice, story.position) + escape(label)
+        buttons.append(tag("button", content, type="button", **use))
+    return tag("div", "".join(buttons), class_="murmel-choices") if buttons else ""
+
+
+def _rule_html(story: Story) -> str:
+    """The rule behind the last event, after that of an open choice which it does not explain."""
+    asked = [CHOICE_RULES.get(choice.kind) for choice in story.choices]
+    rules = dict.fromkeys([*filter(None, asked), story.event.rule if story.event else "S1"])
+    words = (
+        tag("b", escape(rule_title(rule))) + escape(rule_text(rule, story.state.setup))
+        for rule in rules
+    )
+    return tag("div", "".join(words), class_="murmel-rule")
 
 
 @lru_cache(maxsize=16)

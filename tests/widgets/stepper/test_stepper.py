@@ -1,3 +1,4 @@
+import math
 import re
 import subprocess
 import sys
@@ -7,10 +8,12 @@ import pytest
 import murmel
 from murmel.chance.simulation.strategies import BUILT_IN, greedy
 from murmel.draw.rule_book import RULES
+from murmel.game.saved import game_json, parse_saved
 from murmel.widgets.stepper.review import ReviewBox
 from tests.operating import control, downloads, from_browser, parts, press, restart, text_of, upload
 from tests.places import DATA
 from tests.positions import classic
+from tests.widgets.stepper.experts import lose_numba
 
 
 def screens(stepper):
@@ -32,20 +35,14 @@ def step(stepper):
     return control(stepper, "Step").value
 
 
-def test_the_timeline_counts_the_apples_that_the_board_shows():
-    stepper = murmel.Stepper(3)
-    for event in murmel.Game(3).play().events:
-        press(stepper, "Next")
-        assert f"On the tree: {sum(event.after.tree)}<" in text_of(stepper)
-        assert f"Stored: {sum(event.after.stored)}<" in text_of(stepper)
-
-
 def test_next_tells_the_seeded_game_event_by_event_and_back_untells_it():
     stepper, game, seen = murmel.Stepper(3), murmel.Game(3).play(), []
     assert control(stepper, "Step").max == len(game.events)
-    for _event in game.events:
+    for event in game.events:
         seen.append((stepper.narration, board(stepper).value.count("data-piece")))
         press(stepper, "Next")
+        assert f"On the tree: {sum(event.after.tree)}<" in text_of(stepper)
+        assert f"Stored: {sum(event.after.stored)}<" in text_of(stepper)
     assert stepper.game.moves == game.moves
     assert "wins" in stepper.narration and 'data-lit="over"' in text_of(stepper)
     press(stepper, "Next")
@@ -247,6 +244,37 @@ def test_a_leap_past_experts_comes_one_choice_at_a_time(monkeypatch):
     assert not board(stepper).pace
 
 
+def test_without_numba_the_expert_is_not_offered_but_its_saved_game_opens(monkeypatch):
+    lose_numba(monkeypatch, is_known=True)
+    with pytest.raises(murmel.MurmelError, match="numba"):
+        murmel.Stepper(players={"red": "expert"})
+    stepper, game = murmel.Stepper(3), murmel.Game(8).play(limit=30)
+    menu = control(stepper, "Blue is played by")
+    assert "expert" not in dict(menu.options).values()
+    upload(stepper, "Open a saved game", {"a.json": game_json(game, {"blue": "expert"})})
+    assert (stepper.game.moves, menu.value) == (game.moves, "greedy")
+    assert "“The computer, greedy” plays Blue" in stepper.notice
+    control(stepper, "Step").value = 10_000
+    assert stepper.game.moves == game.play({"blue": greedy}).moves
+    menu.value = "random"
+    assert stepper.notice == ""
+
+
+def test_if_numba_breaks_at_the_experts_first_choice_the_game_goes_on_and_says_so(monkeypatch):
+    lose_numba(monkeypatch, is_known=False)
+    stepper = murmel.Stepper(3, players={"yellow": "expert"})
+    menu, files = control(stepper, "Yellow is played by"), downloads(stepper)
+    assert (menu.value, stepper.notice) == ("expert", "")
+    for _leap in range(4):
+        press(stepper, "Next phase")
+    assert stepper.game.moves == murmel.Game(3).play({"yellow": greedy}).moves
+    press(stepper, "Back")
+    assert "“The computer, greedy” plays Yellow" in stepper.notice
+    assert menu.value == "greedy" and "expert" not in dict(menu.options).values()
+    press(stepper, "Download")
+    assert parse_saved(files["murmel-game.json"], "").players["yellow"] == "greedy"
+
+
 def test_the_end_offers_a_review_that_stays_until_another_game_is_shown():
     race = classic("race", [19, None, 19, None], stored=(4, 0, 4, 0), marmots=("red", "green"))
     game = murmel.Game(1, position=race.to_dict(), marmots=("red", "green"))
@@ -311,14 +339,16 @@ def test_an_examples_choices_can_be_tried(rule):
         assert f"<b>{rule} · " in screens(stepper)[1].value
 
 
-def test_examples_leave_the_game_and_the_form_alone():
+def test_each_rule_can_be_shown_and_leaves_the_game_and_the_form_alone():
     stepper = murmel.Stepper(3, players={"blue": "person"})
     press(stepper, "Next turn")
     before = stepper.game.moves
     control(stepper, "Name for Blue").value = "Owls"
     control(stepper, "We throw real sticks").value = True
     for rule in RULES:  # more of them than games are kept
-        stepper.show_rule(rule)
+        control(stepper, "Show me this rule").value = rule
+        press(stepper, "Next")
+        assert f"<b>{rule} · " in screens(stepper)[1].value
     assert not control(stepper, "We throw real sticks").value
     press(stepper, "Back to our game")
     assert stepper.game.moves == before and control(stepper, "We throw real sticks").value
@@ -327,14 +357,6 @@ def test_examples_leave_the_game_and_the_form_alone():
     assert (stepper.game.state.setup.variant, stepper.game.names) == ("classic", {"blue": "Owls"})
     assert control(stepper, "Blue is played by").value == "person"
     assert control(stepper, "We throw real sticks").value
-
-
-@pytest.mark.parametrize("rule", RULES)
-def test_each_rule_can_be_shown(rule):
-    stepper = murmel.Stepper(3)
-    control(stepper, "Show me this rule").value = rule
-    press(stepper, "Next")
-    assert f"<b>{rule} · " in screens(stepper)[1].value
 
 
 def test_an_open_choice_shows_its_rule():
@@ -367,15 +389,15 @@ def test_an_endless_game_goes_on_and_an_impossible_rule_is_reported():
 
 def test_the_set_up_starts_the_game_that_it_shows():
     stepper = murmel.Stepper(3)
-    control(stepper, "Game").value = "magic_apple"
+    control(stepper, "Variant").value = "magic_apple"
     control(stepper, "Red is played by").value = "sick"
     control(stepper, "Name for Blue").value = "<i>Owls</i>"
     control(stepper, "Two blanks are a doublet").value = True
     control(stepper, "Seed").value = "12"
     press(stepper, "Start a new game")
-    assert "Red is sick and cannot start" in stepper.notice
+    assert "Red does not play" in stepper.notice
     assert stepper.game.seed == 3
-    control(stepper, "First to throw").value = "blue"
+    control(stepper, "Who starts").value = "blue"
     press(stepper, "Start a new game")
     expected = murmel.new_game("magic_apple", ("blue", "yellow", "green"), blank_doublet=True)
     assert (stepper.game.state, stepper.game.seed) == (expected, 12)
@@ -465,6 +487,17 @@ def test_a_stepper_loads_none_of_the_large_libraries():
     loaded = subprocess.check_output([sys.executable, "-c", program], encoding="utf-8").split()
     assert "murmel.widgets.stepper.stepper" in loaded
     assert not {"matplotlib", "pandas", "scipy", "numba"} & set(loaded)
+
+
+@pytest.mark.parametrize("huge", [10**400, math.inf, math.nan], ids=["long", "inf", "nan"])
+def test_a_huge_number_is_refused(huge):
+    for arguments in ({"seed": huge}, {"number": huge}, {"players": {"red": huge}}):
+        with pytest.raises(murmel.MurmelError):
+            murmel.Stepper(**arguments)
+    stepper = murmel.Stepper(3)
+    control(stepper, "Seed").value = str(huge)
+    press(stepper, "Start a new game")
+    assert "“Seed”" in stepper.notice and stepper.game.seed == 3
 
 
 def test_a_lesson_keeps_the_real_game_and_not_a_rules_example(tmp_path, monkeypatch):

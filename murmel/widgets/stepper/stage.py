@@ -1,16 +1,24 @@
-"""Markup of our own that reports clicks on choices, and lets pieces slide."""
+"""The part of a game's screen that is our own markup: pieces slide, and choices are clicked."""
 
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.draw.board.svg import tag
+from murmel.draw.board import art
+from murmel.draw.board.scenery import lettered
+from murmel.draw.board.svg import shapes, tag
+from murmel.game.play import Choice
+from murmel.game.position import Position
 from murmel.widgets.browser import Mailbox, Markup, assets
 
 
-class Screen(widgets.Box):
-    """It sends templates, which the script copies to the stage: pieces that stay can slide."""
+class Stage(widgets.Box):
+    """It sends templates. Its script changes the page to match, so pieces that stay can slide.
+
+    on_message: is given {"choice": n} for a click on an element with `data-choice="n"`, and a dict
+        without "choice" when the time of `pace` is up.
+    """
 
     def __init__(self, on_message: Callable[[dict[str, Any]], None]) -> None:
         def receive(message: dict[str, Any]) -> None:
@@ -21,7 +29,7 @@ class Screen(widgets.Box):
         self._reveals = 0
         hidden = [Markup(layout={"display": "none"}) for _n in "123"]
         self._scene, self._backdrop, self._reveal = hidden
-        super().__init__([*hidden, Mailbox(receive), assets("stepper/screen")])
+        super().__init__([*hidden, Mailbox(receive), assets("stepper/stage")])
         self.add_class("murmel-screen")
 
     def show(self, markup: str, moment: int, pace: int = 0, backdrop: str = "") -> None:
@@ -43,3 +51,20 @@ class Screen(widgets.Box):
         """Have the browser scroll just so far that this part of the panel is in sight."""
         self._reveals += 1
         self._reveal.value = tag("template", data_reveal=selector, data_count=self._reveals)
+
+
+def icon(picture: str) -> str:
+    """A piece or a symbol, to stand beside words."""
+    return tag("svg", picture, viewBox="-55 -55 110 110", aria_hidden="true")
+
+
+def choice_icon(choice: Choice, position: Position) -> str:
+    """The picture on a choice's button, if any. "Green from Red" alone could mean two marmots."""
+    match choice:
+        case ("symbol", symbol):
+            return icon(shapes(art.symbol(symbol)))
+        case ("claw", (_square, colour)):
+            return icon(lettered("apple", colour))
+        case ("claw", marmot):
+            return icon(lettered("apple", position.stacks[marmot.seat][-1]))
+    return ""

@@ -1,22 +1,30 @@
 import pytest
 
 import murmel
-from murmel.chance.simulation.strategies import greedy
+from murmel.chance.simulation.strategies import BUILT_IN, greedy
 from murmel.game import events
-from murmel.game.examples import rule_example
-from murmel.game.story import Slow, Story
+from murmel.widgets.stepper.story import Story, rule_example
 
 RIVALS = ("yellow", "green", "blue")
+PLAYERS = {"red": "person"} | dict.fromkeys(RIVALS, "expert")
 
 
-def test_a_slow_player_is_asked_one_choice_at_a_time_and_plays_the_same_game():
+@pytest.fixture
+def as_expert(monkeypatch):
+    """Puts a strategy in the expert's place."""
+    monkeypatch.setattr("murmel.chance.compiled.may_work", lambda: True)
+    return lambda strategy: monkeypatch.setitem(BUILT_IN, "expert", strategy)
+
+
+def test_the_expert_is_asked_one_choice_at_a_time_and_plays_the_same_game(as_expert):
     asked = []
 
     def counted(state, rng):
         asked.append(state)
         return greedy(state, rng)
 
-    story = Story(murmel.Game(3), dict.fromkeys(RIVALS, Slow(counted)))
+    as_expert(counted)
+    story = Story(murmel.Game(3), PLAYERS)
     assert asked == []
     while story.step < story.last_step:
         before = len(asked)
@@ -27,13 +35,14 @@ def test_a_slow_player_is_asked_one_choice_at_a_time_and_plays_the_same_game():
     assert asked == [state for state in whole.states if state.choices() and state.turn != "red"]
 
 
-def test_a_persons_move_asks_no_slow_player():
-    story = Story(murmel.Game(3), dict.fromkeys(RIVALS, Slow(lambda state, rng: 1 / 0)))
+def test_a_persons_move_asks_no_expert(as_expert):
+    as_expert(lambda state, rng: 1 / 0)
+    story = Story(murmel.Game(3), PLAYERS)
     story.go_to(1)
     assert story.play(story.state.choices()[0]).state.at["red"] == 0
 
 
-def test_a_story_survives_an_interrupted_choice():
+def test_a_story_survives_an_interrupted_choice(as_expert):
     faults = [KeyboardInterrupt]
 
     def interrupted(state, rng):
@@ -41,7 +50,8 @@ def test_a_story_survives_an_interrupted_choice():
             raise faults.pop()
         return greedy(state, rng)
 
-    story = Story(murmel.Game(3), {"red": Slow(interrupted)})
+    as_expert(interrupted)
+    story = Story(murmel.Game(3), PLAYERS | {"red": "expert"})
     with pytest.raises(KeyboardInterrupt):
         story.go_to(1)
     story.go_to(1)
@@ -49,7 +59,7 @@ def test_a_story_survives_an_interrupted_choice():
 
 
 def test_with_real_sticks_nothing_is_drafted():
-    story = Story(murmel.Game(3), real_sticks=True)
+    story = Story(murmel.Game(3), PLAYERS, real_sticks=True)
     assert (story.last_step, story.awaits_entry) == (0, True)
     story.play((1, 2)).go_to(100)
     assert (story.as_seen().moves, story.awaits_entry) == (((1, 2),), True)
