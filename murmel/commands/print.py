@@ -69,19 +69,17 @@ def _print_worksheets(arguments: argparse.Namespace, paper: str) -> None:
         )
     else:
         sources = [checked(wanted)]
+    ending = "-answers.pdf" if arguments.answers else ".pdf"
     for source in sources:
         name = f"murmel-lesson-{source.id:02}" if source.is_ours else source.path.stem
         if arguments.versions is None:
-            path = _target(
-                arguments, f"{name}{'-answers' * arguments.answers}.pdf", len(sources) > 1
-            )
+            path = _target(arguments, name + ending, len(sources) > 1)
             _write(path, worksheet_pdf(source, answers=arguments.answers, paper=paper))
             continue
         how_many = whole_number(arguments.versions, 1, MOST_VERSIONS, "--versions")
         seed = 1 if arguments.seed is None else arguments.seed
         make = partial(versions_pdf, source, how_many, seed, paper=paper)
-        last = f"{name}-versions{'-answers' * arguments.answers}.pdf"
-        path = _target(arguments, last, len(sources) > 1)
+        path = _target(arguments, f"{name}-versions{ending}", len(sources) > 1)
         _write(path, make(answers=arguments.answers))
         if not arguments.answers:  # the keys come too, named after their sheets
             keys = path.with_stem(f"{path.stem}-answers")

@@ -1,4 +1,4 @@
-"""Each rule that an event can name, in a title and a few short sentences."""
+"""The rules in words. The stepper shows one beside each event, and the paper game prints all."""
 
 from murmel.game.setup import Setup
 from murmel.game.switches import SWITCHES
@@ -9,15 +9,24 @@ RULES = {
     "S5": (
         N_("A throw"),
         N_(
-            "Add the pips of both sticks. In the trade, the symbol on both sticks is the action, "
-            "and the wand lets you pick any."
+            "Add the pips of both sticks. In the trade, a symbol that is on both sticks is the "
+            "action. Of several, pick one; one wand lets you pick any."
         ),
     ),
-    "S6": (N_("Doublet"), N_("The same number of pips on both sticks earns another throw.")),
-    "M1": (N_("Walking"), N_("Walk all your pips round the meadow, in the direction you like.")),
+    "S6": (
+        N_("Doublet"),
+        N_("The same number of pips on both sticks earns another throw, once this one is played."),
+    ),
+    "M1": (
+        N_("Walking"),
+        N_("Walk all your pips round the ring of flowers, one way or the other."),
+    ),
     "M2": (
         N_("Leaving the burrow"),
-        N_("Leave by either exit and keep going that way. The exit is your first step."),
+        N_(
+            "The two flowers beside your burrow are its exits. Take your first step onto either, "
+            "and walk on away from the other."
+        ),
     ),
     "M3": (N_("No pips"), N_("With no pips you stay where you are, and get no apple.")),
     "H1": (
@@ -32,7 +41,10 @@ RULES = {
         N_("A peaceful harvest"),
         N_("In the harvest, symbols do nothing and marmots share squares without swapping."),
     ),
-    "H4": (N_("The bare tree"), N_("When the last apple is picked, the trade starts.")),
+    "H4": (
+        N_("The bare tree"),
+        N_("When the last apple is picked, the trade starts with the very next throw."),
+    ),
     "T1": (
         N_("Walking in the trade"),
         N_("First walk your pips, either way. Then swap, pick up, and do the action."),
@@ -44,7 +56,10 @@ RULES = {
             "empty one."
         ),
     ),
-    "T3": (N_("Picking up"), N_("Pick up all the apples that lie where you land.")),
+    "T3": (
+        N_("Picking up"),
+        N_("Put all the apples that lie where you land onto your stack, the lowest first."),
+    ),
     "T4": (
         N_("Action without pips"),
         N_("With no pips you neither swap nor pick up, but you do the action."),
@@ -52,31 +67,38 @@ RULES = {
     "T5": (
         N_("Lightning"),
         N_(
-            "All on the meadow run into their burrows. All but the thrower first drop their top "
-            "apple. On entering, each stores an apple of its own colour, if it has one."
+            "From the thrower on, all on the meadow run into their burrows. All but the thrower "
+            "first drop their top apple. On entering, each stores its highest own apple, if it has "
+            "one."
         ),
     ),
     "T6": (
         N_("Fiff"),
         N_(
-            "Give your top apple to the marmot of its colour. If that one is in its burrow, the "
-            "apple is stored at once."
+            "Unless it is your own, give your top apple to the marmot of its colour. In the burrow "
+            "it is stored at once; elsewhere it goes on top of the stack."
         ),
     ),
     "T7": (N_("Apple"), N_("You may move your top apple to any lower place in your stack.")),
     "T8": (
         N_("Claw"),
         N_(
-            "Take another marmot's top apple, or any apple that lies on the meadow. You must if "
-            "you can."
+            "Take another marmot's top apple, wherever that marmot is, or any apple that lies on "
+            "the meadow. You must if you can."
         ),
     ),
-    "T9": (N_("Four stored"), N_("The trade ends when a playing marmot has four apples stored.")),
+    "T9": (
+        N_("Four stored"),
+        N_(
+            "The trade ends when a playing marmot has four apples stored, even after a doublet. "
+            "That marmot starts the race. Ties go to the first from the thrower on."
+        ),
+    ),
     "R1": (
         N_("Lining up"),
         N_(
-            "Each marmot picks up what lies on its two exits, and goes to its corner of the "
-            "track. The one with four stored throws first."
+            "Each playing marmot picks up what lies on its two exits, stores nothing, and goes to "
+            "its corner of the track. The one with four stored throws first."
         ),
     ),
     "R2": (N_("Running"), N_("Run your pips clockwise, for one lap. Symbols do nothing.")),
@@ -86,11 +108,17 @@ RULES = {
     ),
     "R4": (
         N_("Delivering"),
-        N_("When you reach or pass a corner, store all the apples of its colour that you carry."),
+        N_(
+            "When you reach, pass or step over a corner, store all the apples of its colour that "
+            "you carry. Your own corner comes last."
+        ),
     ),
     "R5": (
         N_("Coming home"),
-        N_("Stop at your own corner. Spare pips are lost, and you throw no more."),
+        N_(
+            "At your own corner you are home, whoever stands there. Go into your burrow: spare "
+            "pips are lost, and you throw no more."
+        ),
     ),
     "R6": (
         N_("Winning the race"),
@@ -101,27 +129,42 @@ RULES = {
     ),
     "A1": (
         N_("Three tries"),
-        N_("With no apple on the track, you have up to three throws to get the wand."),
+        N_(
+            "If you begin your turn with no apple on the track, you have up to three throws to get "
+            "the wand. Otherwise you throw once."
+        ),
     ),
     "A2": (
         N_("The wand"),
-        N_("The wand makes one of your apples fall onto your corner. It then rolls by the pips."),
+        N_(
+            "With a wand, one of your apples must fall from the tree onto your corner, if one is "
+            "left. It then rolls by the pips."
+        ),
     ),
     "A3": (
         N_("Rolling an apple"),
         N_(
-            "Roll one of your apples by the pips. It may not overshoot: it needs the exact number "
-            "to finish its lap."
+            "If no apple falls, roll one of yours on the track by the pips. You must if you can. "
+            "It may not overshoot: it needs the exact number to finish its lap."
         ),
     ),
     "A4": (
         N_("Pushing"),
-        N_("An apple that lands on another pushes it on by one square, and so on down the line."),
+        N_(
+            "An apple that lands on another, of any colour, pushes it on by one square, and so on "
+            "down the line."
+        ),
     ),
-    "A5": (N_("A full lap"), N_("An apple that finishes its lap, rolled or pushed, is stored.")),
+    "A5": (
+        N_("A full lap"),
+        N_("An apple that finishes its lap, rolled or pushed, is stored and pushes nothing."),
+    ),
     "A6": (
         N_("Doublet with apples"),
-        N_("After a doublet you have one more throw, unless it was a failed try for the wand."),
+        N_(
+            "After a doublet you have one more throw, even if nothing could move, unless it was a "
+            "failed try for the wand."
+        ),
     ),
     "A7": (
         N_("Winning with apples"),

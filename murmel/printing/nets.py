@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-Polygon = tuple[complex, ...]  # a point is x + yj, so that a product turns it
+Polygon = tuple[complex, ...]  # a point is x + yj, y downward, so that a product turns it
 
 TAB = 6.0
 WIDEST_SIDE = 16.0
@@ -15,7 +15,7 @@ FLATTENED = (18.0, 13.0, 18.0, 13.0)
 
 
 class Net(NamedTuple):
-    """Sides lie one above the other, each starting at its lower left corner.
+    """Sides lie one below the other, each starting at its upper left corner.
 
     A tab's first two points are the edge that it hangs on.
     """
@@ -62,7 +62,7 @@ def stick_net(widths: Sequence[float]) -> Net:
 def _tab(
     start: complex, end: complex, first_angle: float, last_angle: float, deepest: float = TAB
 ) -> Polygon:
-    """A trapezium on the right of the way from `start` to `end`."""
+    """A trapezium on the left of the way from `start` to `end`."""
     along = (end - start) / abs(end - start)
     first, last = 1 / math.tan(first_angle), 1 / math.tan(last_angle)
     depth = min(deepest, 0.8 * abs(end - start) / (first + last))

@@ -1,8 +1,7 @@
-"""What all printouts share: page sizes, fonts, paragraph styles, tables and the footer."""
+"""What all printouts share: page sizes, fonts, paragraphs, tables, drawings and the footer."""
 
 import io
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
@@ -15,7 +14,10 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate, Paragraph, Table
+from svglib.fonts import register_font
+from svglib.svglib import svg2rlg
 
+from murmel.draw.board.svg import tag, text
 from murmel.draw.palette import GREY, INK
 from murmel.text import _, language, pick
 
@@ -31,13 +33,16 @@ def _register_fonts() -> None:
     # The fonts built into PDF lack χ, ≤ and narrow spaces; these ship with matplotlib.
     folder = Path(matplotlib.get_data_path(), "fonts", "ttf")
     both = "DejaVuSans-BoldOblique"
-    for name in (FONT, BOLD, ITALIC, both, MONO):
+    register_font(FONT, str(folder / f"{FONT}.ttf"), rlgFontName=FONT)  # for drawings too
+    register_font(FONT, str(folder / f"{BOLD}.ttf"), weight="bold", rlgFontName=BOLD)
+    for name in (ITALIC, both, MONO):
         pdfmetrics.registerFont(TTFont(name, folder / f"{name}.ttf"))
     pdfmetrics.registerFontFamily(FONT, FONT, BOLD, ITALIC, both)
     pdfmetrics.registerFontFamily(MONO, MONO, MONO, MONO, MONO)
 
 
 _register_fonts()
+_LETTERS = frozenset(pdfmetrics.getFont(FONT).face.charToGlyph) - frozenset(range(32))
 
 
 def _style(size: float, font: str = FONT, **more: Any) -> ParagraphStyle:
@@ -51,7 +56,6 @@ STYLES = {
     "body": _style(10, spaceAfter=4),
     "item": _style(10, spaceAfter=3, leftIndent=16),
     "rule": _style(11, spaceAfter=4),
-    "rule item": _style(11, spaceAfter=3, leftIndent=16),
     "small": _style(8.5, spaceAfter=3),
     "cell": _style(9.5),
     "head": _style(9.5, BOLD),
@@ -70,20 +74,49 @@ def room(paper: str) -> tuple[float, float]:
     return width - 2 * MARGIN, height - 2 * MARGIN - FOOTER
 
 
-def printable(text: str) -> str:
-    """The text on one line, with a question mark for each letter that the font lacks."""
-    known = _letters()
-    return "".join(" " if c in "\n\r\t" else c if ord(c) in known else "?" for c in text)
+def printable(words: str) -> str:
+    """The words on one line, with a question mark for each letter that the font lacks."""
+    return "".join(" " if c in "\n\r\t" else c if ord(c) in _LETTERS else "?" for c in words)
 
 
-@cache
-def _letters() -> frozenset[int]:
-    return frozenset(pdfmetrics.getFont(FONT).face.charToGlyph) - frozenset(range(32))
-
-
-def paragraph(text: str, style: str = "body", bullet: str | None = None) -> Paragraph:
+def paragraph(words: str, style: str = "body", bullet: str | None = None) -> Paragraph:
     """A paragraph of plain text: nothing in it is read as markup."""
-    return Paragraph(escape(printable(text)), STYLES[style], bulletText=bullet)
+    return Paragraph(escape(printable(words)), STYLES[style], bulletText=bullet)
+
+
+def drawing(svg: str, width: float, height: float) -> Flowable:
+    """SVG elements as a picture among the paragraphs. Their unit is the millimetre."""
+    whole = tag(
+        "svg",
+        tag("g", svg, font_family=FONT, stroke_linejoin="round", stroke_linecap="round"),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=f"{width}mm",
+        height=f"{height}mm",
+    )
+    picture = svg2rlg(io.BytesIO(whole.encode()))
+    assert picture
+    picture.hAlign, picture.initialFontName = "CENTER", FONT  # or the PDF names a font it lacks
+    return picture
+
+
+def box(x: float, y: float, width: float, height: float, fill: str = "none", **look: object) -> str:
+    """For a drawing: a rectangle round this centre. Its line is one to cut along."""
+    look = {"fill": fill, "stroke": INK, "stroke_width": 0.3} | look
+    return tag("rect", x=x - width / 2, y=y - height / 2, width=width, height=height, **look)
+
+
+def line(start: complex, end: complex, is_fold: bool = False, width: float = 0.3) -> str:
+    """For a drawing: a solid line to cut along, or a dashed one to fold. A point is x + yj."""
+    ends = {"x1": start.real, "y1": start.imag, "x2": end.real, "y2": end.imag}
+    dashes = "1.6 1.2" if is_fold else None
+    return tag("line", stroke=INK, stroke_width=width, stroke_dasharray=dashes, **ends)
+
+
+def label(words: str, x: float, y: float, size: float, widest: float, bold: bool = False) -> str:
+    """For a drawing: centred words, in smaller letters if they would be wider than `widest`."""
+    size = min(size, widest / pdfmetrics.stringWidth(words, BOLD if bold else FONT, 1))
+    return text(words, x, y, size, font_weight="bold" if bold else None)
 
 
 def table(
@@ -111,9 +144,9 @@ def build_pdf(story: Sequence[Flowable], *, title: str, paper: str, note: str = 
     width, height = room(paper)
 
     def footer(canvas: Canvas, _document: BaseDocTemplate) -> None:
-        line = Paragraph(escape(printable(note or title)), _style(7, leading=8))
-        line.wrapOn(canvas, width - 36 * mm, FOOTER)
-        line.drawOn(canvas, MARGIN, MARGIN + 8 - line.height)
+        words = Paragraph(escape(printable(note or title)), _style(7, leading=8))
+        words.wrapOn(canvas, width - 36 * mm, FOOTER)
+        words.drawOn(canvas, MARGIN, MARGIN + 8 - words.height)
         canvas.setFont(FONT, 7)
         canvas.setFillColor(INK)
         page = _("Murmel Fiff · page {n}", n=canvas.getPageNumber())

@@ -1,4 +1,4 @@
-"""The sticks to cut out and fold, and the table for playing with dice."""
+"""The sticks to cut out and fold, the table for playing with dice, and the tally sheet."""
 
 import math
 from collections import Counter
@@ -8,18 +8,22 @@ from itertools import pairwise
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepTogether, Spacer
 
-from murmel.draw.palette import GREY, PAPER, STICK_FILL
+from murmel.draw.board import art
+from murmel.draw.board.svg import placed, points, shapes, tag, text
+from murmel.draw.palette import GREY, INK, PAPER, STICK_FILL
 from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.game.sticks import Face, Stick
 from murmel.printing.lots import dice_table, paper_sides
 from murmel.printing.nets import FLATTENED, Net, even_widths, stick_net
-from murmel.printing.paper import SHADE, paragraph, table
-from murmel.printing.pen import Drawing, Pen, face_picture
+from murmel.printing.paper import SHADE, box, drawing, line, paragraph, table
 from murmel.text import _, ngettext, number
 
 FLAT_NAME = "C"
 FLAT_FACES = DEFAULT_EDITION.stick_a  # in any edition, so that the lessons' 0 to 3 pips fit it
 FLAT_COPIES = 2
+# Where the dots of 0 to 6 pips lie, as on a die. A point is x + yj, with y downward.
+_TWO, _FOUR = (-1 + 1j, 1 - 1j), (-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j)
+_DOTS = ((), (0j,), _TWO, (*_TWO, 0j), _FOUR, (*_FOUR, 0j), (*_FOUR, -1 + 0j, 1 + 0j))
 
 
 def named_sticks(edition: Edition) -> dict[str, Stick]:
@@ -73,37 +77,53 @@ def stick_notes(stick: Stick) -> list[str]:
     return notes
 
 
-def _net_drawing(name: str, faces: Sequence[Face], widths: Sequence[float], fill: str) -> Drawing:
+def _net_drawing(name: str, faces: Sequence[Face], widths: Sequence[float], fill: str) -> Flowable:
     net = stick_net(widths)
-    points = [point for pieces in net for piece in pieces for point in piece]
-    low = complex(min(p.real for p in points), min(p.imag for p in points))
-    high = complex(max(p.real for p in points), max(p.imag for p in points))
 
-    def draw(pen: Pen) -> None:
-        with pen.at(0.5 + 0.5j - low):
-            for tab in net.tabs:
-                pen.polygon(tab, SHADE)
-            for piece in (*net.sides, *net.caps):
-                pen.polygon(piece, fill)
-            for side, face in zip(net.sides, faces, strict=True):
-                middle, size = (side[0] + side[2]) / 2, side[2] - side[0]
-                pen.text(name, middle - size.real / 2 + 4, 3.5, ink=GREY)
-                pen.face(face, middle + 2.5, size.real - 12, min(widths))
-            for cap in net.caps:
-                pen.text(name, sum(cap) / len(cap), 7, bold=True)
-            for (start, end), shared in net_edges(net).items():
-                pen.line(start, end, fold=shared > 1)
+    def polygon(corners: Sequence[complex], fill: str) -> str:
+        return tag("polygon", points=points((p.real, p.imag) for p in corners), fill=fill)
 
-    return Drawing(high - low + 1 + 1j, draw)
+    parts = [polygon(tab, SHADE) for tab in net.tabs]
+    parts += [polygon(piece, fill) for piece in (*net.sides, *net.caps)]
+    for side, face in zip(net.sides, faces, strict=True):
+        middle, length = (side[0] + side[2]) / 2, (side[2] - side[0]).real
+        parts.append(text(name, 4, middle.imag, 3.5, GREY))
+        parts.append(_face(face, middle + 2.5, length - 12, min(widths)))
+    for cap in net.caps:
+        middle = sum(cap) / len(cap)
+        parts.append(text(name, middle.real, middle.imag, 7, font_weight="bold"))
+    parts += [line(*edge, is_fold=shared > 1) for edge, shared in net_edges(net).items()]
+
+    corners = [corner for pieces in net for piece in pieces for corner in piece]
+    xs, ys = [p.real for p in corners], [p.imag for p in corners]
+    whole = placed("".join(parts), 0.5 - min(xs), 0.5 - min(ys), 100)
+    return drawing(whole, max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
 
 
-def net_edges(net: Net) -> Counter[tuple[complex, ...]]:
+def _face(face: Face, centre: complex, length: float, width: float) -> str:
+    """The number, the pips if they are few enough to see at a glance, and the symbols."""
+    size = min(0.74 * width, length / (2.2 + 1.15 * max(len(face.symbols), 2)))
+    left = centre - length / 2 + 0.6 * size
+    parts = [text(str(face.pips), left.real, left.imag, 0.85 * size, font_weight="bold")]
+    if face.pips in (6, 9):  # a stick is read from both sides of the table
+        under = left + 0.43j * size
+        parts.append(line(under - 0.3 * size, under + 0.3 * size, width=size / 14))
+    for dot in _DOTS[face.pips] if face.pips < len(_DOTS) else ():
+        spot = left + size * (1.05 + 0.3 * dot)
+        parts.append(tag("circle", cx=spot.real, cy=spot.imag, r=0.115 * size, fill=INK))
+    for place, symbol in enumerate(reversed(face.symbols)):
+        x = centre.real + length / 2 - size * (0.6 + 1.15 * place)
+        parts.append(placed(shapes(art.symbol(symbol)), x, centre.imag, size))
+    return "".join(parts)
+
+
+def net_edges(net: Net) -> Counter[tuple[complex, complex]]:
     """How many pieces meet at each edge: two at a fold, one at a cut."""
-    edges: Counter[tuple[complex, ...]] = Counter()
+    edges: Counter[tuple[complex, complex]] = Counter()
     for piece in (*net.sides, *net.caps, *net.tabs):
         for edge in pairwise([*piece, piece[0]]):
-            ends = sorted((round(p.real, 4), round(p.imag, 4)) for p in edge)
-            edges[tuple(complex(*end) for end in ends)] += 1
+            start, end = sorted((round(p.real, 4), round(p.imag, 4)) for p in edge)
+            edges[complex(*start), complex(*end)] += 1
     return edges
 
 
@@ -132,10 +152,12 @@ def dice_sheet(edition: Edition) -> list[Flowable]:
                 )
             )
         rows: list[list[object]] = [[ngettext("{n} die", "{n} dice", dice.dice), _("Face")]]
+        height = 10 if len(stick) < 7 else 7
         for results, face in zip(dice.results, stick, strict=True):
             if results:
-                picture = face_picture(face, STICK_FILL[name], 10 if len(stick) < 7 else 7)
-                rows.append([_span(results), picture])
+                picture = box(20, height / 2, 40, height, STICK_FILL[name], rx=1)
+                picture += _face(face, complex(20, height / 2), 37, height)
+                rows.append([_span(results), drawing(picture, 40, height)])
         if dice.spare:
             rows.append([_span(dice.spare), _("Throw again for this stick.")])
         heading = paragraph(_("Stick {name}", name=name), "heading")
@@ -147,3 +169,46 @@ def dice_sheet(edition: Edition) -> list[Flowable]:
 
 def _span(results: Sequence[str]) -> str:
     return results[0] if len(results) == 1 else f"{results[0]} – {results[-1]}"
+
+
+# The tally sheet
+
+WIDTH = 184 * mm
+TALLEST = 180 * mm  # so that each table stays on one page
+FIRST, COUNT = 21 * mm, 19 * mm  # the columns of the pips and of a count
+
+
+def tally_sheet(edition: Edition) -> list[Flowable]:
+    sticks = named_sticks(edition) | {FLAT_NAME: FLAT_FACES}
+    shown = {name: {f.pips for f in stick if f.weight} for name, stick in sticks.items()}
+    pips = sorted(set().union(*shown.values()))
+    sums = sorted({throw.pips for throw in edition.throws if throw.chance})
+
+    head = [_("Pips")]
+    for name in sticks:
+        head += [_("Stick {name}", name=name), _("Count")]
+    rows = [
+        [n, *(c for has in shown.values() for c in ["" if n in has else "—"] * 2)] for n in pips
+    ]
+    marks = (WIDTH - FIRST) / len(sticks) - COUNT
+    singly = table(
+        [head, *rows, [_("Total")] + [""] * (len(head) - 1)],
+        [FIRST, *[marks, COUNT] * len(sticks)],
+        [None, *[min(15 * mm, TALLEST / len(pips))] * len(pips), 9 * mm],
+    )
+    together = table(
+        [[_("Sum"), _("Tally marks"), _("Count")], *([n, "", ""] for n in [*sums, _("Total")])],
+        [FIRST, WIDTH - FIRST - COUNT, COUNT],
+        [None, *[min(12 * mm, 1.15 * TALLEST / len(sums))] * len(sums), 9 * mm],
+    )
+    how = _(
+        "Roll the sticks along the table, and make one mark for each throw. If a stick stands on "
+        "its end or leans on something, throw again."
+    )
+    return [
+        paragraph(_("Tally sheet"), "title"),
+        paragraph(_("Group: {line}    Date: {short}", line="_" * 45, short="_" * 20), "heading"),
+        paragraph(how),
+        KeepTogether([paragraph(_("One stick at a time"), "heading"), singly]),
+        KeepTogether([paragraph(_("Sticks A and B together"), "heading"), together]),
+    ]

@@ -1,5 +1,6 @@
 import io
 import re
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from pypdf import PdfReader
 
 import murmel
 from murmel import Edition, Face
+from murmel.draw.rule_book import RULES, rule_text
 from murmel.draw.words import edition_note
 from murmel.printing.game import game_pdf
 
@@ -16,6 +18,11 @@ SYMBOLS = list(murmel.Symbol)
 
 def pages(*arguments, **options):
     return PdfReader(io.BytesIO(game_pdf(*arguments, **options))).pages
+
+
+@cache
+def usual_pages():
+    return pages()
 
 
 def text(page):
@@ -27,55 +34,83 @@ def labels(page):
     return [str(words[0]) for words, command in page.get_contents().operations if command == b"Tj"]
 
 
+def placed_words(page):
+    """Each piece of text, with its point x + yj on the page, in millimetres."""
+    found = {}
+
+    def note(command, given, matrix, text_matrix):
+        if command == b"Tj":
+            x, y = text_matrix[4] * matrix[0] + matrix[4], text_matrix[5] * matrix[3] + matrix[5]
+            found[given[0].decode("latin-1")] = complex(x, y) * 25.4 / 72
+
+    page.extract_text(visitor_operand_before=note)
+    return found
+
+
+def circles(page):
+    """Each is four curves."""
+    return sum(command == b"c" for _points, command in page.get_contents().operations) / 4
+
+
 @pytest.mark.parametrize("language", ["en", "fr", "de"])
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("Letter", (612, 792))])
 def test_the_game_takes_eight_pages_in_any_language_and_on_any_paper(language, paper, size):
     murmel.set_language(language)
     printed = pages(paper=paper)
     assert len(printed) == 8
-    for page in printed:
-        assert tuple(map(round, page.mediabox[2:])) == size
-        assert edition_note(Edition()) in text(page)
-    assert "Phase 3" in text(printed[1])
-    assert ("Tally sheet" in text(printed[7])) == (language == "en")
+    assert {tuple(map(round, page.mediabox[2:])) for page in printed} == {size}
+    texts = list(map(text, printed))
+    assert all(edition_note(Edition()) in words for words in texts)
+    assert "Phase 3" in texts[1]
+    rules, setup = texts[0] + texts[1], murmel.new_game().setup
+    for rule in RULES:
+        assert " ".join(rule_text(rule, setup).split()) in rules
+    assert ("Tally sheet" in texts[7]) == (language == "en")
 
 
 def test_the_board_follows_the_edition():
     flowers = ["red"] * 5 + ["yellow", "green", "blue"]
     printed = pages(Edition("Ours", 32, flowers))
-    board, usual = labels(printed[2]), labels(pages()[2])
-    assert set(map(str, range(32))) <= set(board)
+    board, usual = labels(printed[2]), labels(usual_pages()[2])
     assert board.count("R") - usual.count("R") == 3
-    assert "lap of 32 squares" in text(printed[1])
+    assert circles(printed[2]) - circles(usual_pages()[2]) == 32 - 24
+
+
+def test_the_pieces_have_their_real_size():
+    words = placed_words(usual_pages()[3])
+    assert words["2"] - words["1"] == pytest.approx(16j, abs=0.05)  # two places on a strip
 
 
 def test_a_long_track_has_every_square_once_on_sheets_of_its_own():
-    sheets = [" ".join(labels(page)) for page in pages(Edition(lap=400))]
+    printed = pages(Edition(lap=400))
+    sheets = [" ".join(labels(page)) for page in printed[:8]]
     assert "use the track sheets" in sheets[2]
     squares = " ".join(re.search(r"comes square \d+\. (.*) Edition", s)[1] for s in sheets[3:8])
     assert [int(n) for n in re.findall(r"\d+", squares)] == list(range(400))
-    assert re.findall(r"([RYGB]) (\d+)", squares) == list(
-        zip("RYGB", ["0", "100", "200", "300"], strict=True)
-    )
+    corners = []  # each letter, with the number that is printed on the same square
+    for page in printed[3:8]:
+        words = placed_words(page)
+        for corner in filter(words.get, "RYGB"):
+            nearest = min(filter(str.isdigit, words), key=lambda n: abs(words[n] - words[corner]))
+            corners.append((corner, int(nearest)))
+    assert corners == [("R", 0), ("Y", 100), ("G", 200), ("B", 300)]
     assert "After square 399 comes square 0." in sheets[7]
 
 
 def test_weights_that_paper_cannot_give_are_named():
     measured = [Face(pips, weight=seen) for pips, seen in enumerate([101, 37, 98, 41])]
-    printed = " ".join(map(text, pages(Edition(stick_a=measured))))
+    sticks, _flattened, dice = pages(Edition(stick_a=measured))[4:7]
+    printed = text(sticks) + text(dice)
     assert printed.count("Paper cannot give this stick's weights") == 1
     assert printed.count("Dice cannot give these weights exactly") == 1
-    assert "cannot give" not in " ".join(map(text, pages()))
+    assert "cannot give" not in " ".join(map(text, usual_pages()[4:7]))
 
 
-def test_french_plurals_are_translated():
+def test_an_editions_name_stays_text_and_french_plurals_are_translated():
     murmel.set_language("fr")
-    seven_faces = Edition(stick_a=[Face(pips) for pips in range(7)])
-    assert "Lance un dé 2 fois" in " ".join(map(text, pages(seven_faces)))
-
-
-def test_an_editions_name_stays_text():
-    assert "Edition: <b>R&D</b> ?." in text(pages(Edition("<b>R&D</b> 漢"))[0])
+    printed = pages(Edition("<b>R&D</b> 漢", stick_a=[Face(pips) for pips in range(7)]))
+    assert "<b>R&D</b> ?." in text(printed[0])
+    assert "Lance un dé 2 fois" in " ".join(map(text, printed[6:]))
 
 
 faces = st.builds(Face, st.integers(1, 20), st.sets(st.sampled_from(SYMBOLS)), st.integers(1, 3))

@@ -1,7 +1,6 @@
 """Our own pictures of the pieces, for screen and paper alike.
 
 Each is a list of shapes, back to front, in a box from -50 to 50 with y downward.
-Paths use only M, L, C and Z.
 """
 
 import math

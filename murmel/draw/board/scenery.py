@@ -1,11 +1,12 @@
-"""The parts of the board that never move: track, meadow, burrows and tree."""
+"""The parts of the board that never move, for screen and paper: track, meadow, burrows, tree."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 from murmel.draw.board import art
 from murmel.draw.board.layout import BOARD, SQUARE, centre, store_point
-from murmel.draw.board.svg import placed, points, shapes, tag, text
+from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
 from murmel.draw.palette import FILL, INK, ON_FILL
 from murmel.draw.words import letter
 from murmel.game.edition import Edition
@@ -16,7 +17,7 @@ TINT = {"red": "#fbd9d5", "yellow": "#fff3b8", "green": "#d8f3df", "blue": "#d6e
 
 
 def use(name: str) -> str:
-    """One of the pictures that `scenery` defines."""
+    """One of the pictures of `definitions`."""
     return tag("use", href=f"#murmel-{name}")
 
 
@@ -32,13 +33,14 @@ def lettered(kind: str, colour: Colour) -> str:
 
 @lru_cache(maxsize=8)
 def scenery(edition: Edition, _language: str) -> str:
-    """The language is an argument so that each has its own letters in the cache."""
+    """All that lies under the pieces on screen. Each language has its own letters in the cache."""
     ground = tag("rect", width=BOARD, height=BOARD, rx=22, fill=GRASS)
-    burrows = "".join(_burrow(edition, colour) for colour in COLOURS)
-    return _definitions() + ground + _track(edition) + _meadow(edition) + burrows + _tree()
+    burrows = "".join(burrow(edition, colour) + _store(edition, colour) for colour in COLOURS)
+    return definitions() + ground + track(edition) + meadow(edition) + burrows + tree()
 
 
-def _definitions() -> str:
+def definitions() -> str:
+    """The symbols, marmots, apples and flowers, once for the whole picture."""
     pictures = {str(name): art.symbol(name) for name in SYMBOLS}
     for draw in (art.marmot, art.apple, art.flower):
         pictures |= {f"{draw.__name__}-{colour}": draw(colour) for colour in COLOURS}
@@ -46,18 +48,21 @@ def _definitions() -> str:
     return tag("defs", "".join(groups))
 
 
-def _track(edition: Edition) -> str:
-    stones = [centre(edition, ("track", square)) for square in range(edition.lap)]
-    gap = math.dist(stones[0], stones[1])
-    radius = min(22, 0.44 * gap)
-    parts = [tag("polygon", points=points(stones), fill="none", stroke=SAND, stroke_width=50)]
-    for (x, y), (to_x, to_y) in zip(stones, stones[1:] + stones[:1], strict=True):
+def track(edition: Edition) -> str:
+    squares = [centre(edition, ("track", square)) for square in range(edition.lap)]
+    sand = tag("polygon", points=points(squares), fill="none", stroke=SAND, stroke_width=50)
+    return sand + stones(squares, edition.board.owners, is_ring=True)
+
+
+def stones(squares: Sequence[Point], owners: Sequence[Colour | None], is_ring: bool) -> str:
+    """Squares of the track at these points, with arrows between them where there is room."""
+    gap = math.dist(squares[0], squares[1])
+    radius, parts = min(22, 0.44 * gap), []
+    for n, (x, y) in enumerate(squares, 1):
         parts.append(tag("circle", cx=x, cy=y, r=radius, fill="#fffdf6", stroke="#8a7650"))
-        if gap > 60:
-            angle = math.degrees(math.atan2(to_y - y, to_x - x))
-            turn = f"translate({(x + to_x) / 2:.0f} {(y + to_y) / 2:.0f}) rotate({angle:.0f})"
-            parts.append(tag("path", d="M -5 -7 L 6 0 L -5 7 Z", fill="#b59f70", transform=turn))
-    for (x, y), owner in zip(stones, edition.board.owners, strict=True):
+        if gap > 60 and (is_ring or n < len(squares)):
+            parts.append(arrow((x, y), squares[n % len(squares)]))
+    for (x, y), owner in zip(squares, owners, strict=True):
         if owner:
             look = {"fill": TINT[owner], "stroke": FILL[owner], "stroke_width": 5}
             parts.append(tag("rect", x=x - 22, y=y - 22, width=44, height=44, rx=9, **look))
@@ -65,7 +70,15 @@ def _track(edition: Edition) -> str:
     return "".join(parts)
 
 
-def _meadow(edition: Edition) -> str:
+def arrow(start: Point, end: Point, fill: str = "#b59f70") -> str:
+    """An arrowhead halfway between two points."""
+    (x, y), (to_x, to_y) = start, end
+    angle = math.degrees(math.atan2(to_y - y, to_x - x))
+    turn = f"translate({(x + to_x) / 2:.0f} {(y + to_y) / 2:.0f}) rotate({angle:.0f})"
+    return tag("path", d="M -5 -7 L 6 0 L -5 7 Z", fill=fill, transform=turn)
+
+
+def meadow(edition: Edition) -> str:
     parts = [
         tag(
             "polyline",
@@ -97,20 +110,25 @@ def signs(edition: Edition, _language: str) -> str:
     return tag("g", "".join(parts), pointer_events="none")
 
 
-def _burrow(edition: Edition, colour: Colour) -> str:
+def burrow(edition: Edition, colour: Colour) -> str:
     x, y = centre(edition, ("burrow", colour))
     mound = [
         art.Shape("M -54 26 C -50 -54 50 -54 54 26 Z", EARTH, HOLE, 2),
         art.Shape("M -30 26 C -32 -40 32 -40 30 26 Z", HOLE, FILL[colour], 5),
     ]
+    return placed(shapes(mound), x, y, 100)
+
+
+def _store(edition: Edition, colour: Colour) -> str:
+    x, y = centre(edition, ("burrow", colour))
     look = {"fill": TINT[colour], "stroke": FILL[colour], "stroke_width": 3}
     shelf = tag("rect", x=x - 56, y=y + 23, width=112, height=32, rx=9, **look)
     places = (store_point(edition, colour, n) for n in range(APPLES))
     dents = "".join(tag("circle", cx=u, cy=v, r=9, fill="#fff", stroke="#999") for u, v in places)
-    return placed(shapes(mound), x, y, 100) + shelf + dents
+    return shelf + dents
 
 
-def _tree() -> str:
+def tree() -> str:
     trunk = art.Shape("M -11 50 C -9 90 -9 104 -16 116 L 16 116 C 9 104 9 90 11 50 Z", EARTH, HOLE)
     angles = [math.radians(36 * n + 18) for n in range(10)]
     tufts = [art.oval(72 * math.sin(a), -14 + 64 * math.cos(a), 33) for a in angles]
