@@ -1,7 +1,6 @@
 """A child plays in Chromium: at home, and in a served class."""
 
-import itertools
-import math
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect
@@ -18,8 +17,21 @@ expect.set_options(timeout=driving.PATIENCE * 1000)
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 LYING = PHONE | {"viewport": {"width": 740, "height": 360}}
-HURRY = f"""const wait = setTimeout, paces = [{PACE}, {QUICK}];
+# The game's pauses are cut short, and taps have no time, so that no two make a double tap.
+HURRY = f"""Object.defineProperty(Event.prototype, "timeStamp", {{value: NaN}});
+    const wait = setTimeout, paces = [{PACE}, {QUICK}];
     setTimeout = (act, ms, ...rest) => wait(act, paces.includes(+ms) ? 5 : ms, ...rest)"""
+# Where to tap, once the screen has asked anew since that moment.
+NEXT_TAP = """(last) => {
+    const find = (selector) => document.querySelector(selector);
+    if (find(".murmel-ended .murmel-play-board")) return "ended";
+    const sent = find("template[data-moment]"), moment = Number(sent.dataset.moment);
+    if (moment <= last || sent.dataset.pace !== "0" || !find(".murmel-asked")) return;
+    const target = find("g[data-choice] circle") ?? find("button[data-choice]");
+    const {x, y, width, height} = target.getBoundingClientRect();
+    return {x: x + width / 2, y: y + height / 2, moment};
+}"""
+OPENED = ".murmel-play[lang] :is(.murmel-play-board, .murmel-error)"
 PLAYERS = {"red": "person", "yellow": "random", "green": "greedy", "blue": "random"}
 
 
@@ -29,17 +41,27 @@ def home(browser, tmp_path_factory):
         yield running
 
 
+@pytest.fixture(scope="module")
+def axe(tmp_path_factory):
+    return axe_source(tmp_path_factory.mktemp("axe"))
+
+
 @pytest.fixture
 def visit(browser):
     pages, faults = [], []
 
-    def visit(server, device=LAPTOP, hurry=False):
+    def visit(server, device=LAPTOP, hurry=False, game=None, players=PLAYERS):
+        """A new device. At home it can come with a kept game, which saves a page load."""
+        if game:
+            kept = {"name": "murmel-game-", "value": kept_text(game, players)}
+            storage = {"origins": [{"origin": server.origin, "localStorage": [kept]}]}
+            device = device | {"storage_state": storage}
         pages.append(page := driving.new_page(browser, server.origin, **device))
         page.on("pageerror", lambda error: faults.append(error))
         if hurry:
             page.add_init_script(HURRY)
         page.goto(server.link)
-        button(page, "Start the game").wait_for()
+        (page.locator(OPENED) if game else button(page, "Start the game")).wait_for()
         return page
 
     yield visit
@@ -49,13 +71,17 @@ def visit(browser):
     assert faults == []
 
 
+def kept_text(game, players):
+    return game if isinstance(game, str) else game_json(game, players).decode()
+
+
 def put(page, game, players=PLAYERS):
     """Open the page on this game, as if it had been played here."""
-    text = game if isinstance(game, str) else game_json(game, players).decode()
+    text = kept_text(game, players)
     name = "murmel-game-" + page.locator("[data-class]").get_attribute("data-class")
     page.evaluate("([name, text]) => localStorage.setItem(name, text)", [name, text])
     page.reload()
-    page.locator(".murmel-play[lang] :is(.murmel-play-board, .murmel-error)").wait_for()
+    page.locator(OPENED).wait_for()
 
 
 def game_of(page):
@@ -63,6 +89,7 @@ def game_of(page):
     return parse_saved(text.encode(), "").game
 
 
+@cache
 def asked(kind, variant="classic"):
     """Of some games, the moment at which Red has the most choices of this kind."""
     games = [murmel.Game(seed, variant=variant).play() for seed in range(20)]
@@ -80,57 +107,51 @@ def scrolls(page):
     return page.locator("main").evaluate("x => x.scrollHeight > x.clientHeight")
 
 
-def place(part, across=0.5):
+def place(part):
     box = part.bounding_box()
-    return box["x"] + across * box["width"], box["y"] + box["height"] / 2
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def test_a_whole_game_takes_one_tap_for_each_of_the_childs_throws_and_choices(home, visit):
-    page = visit(home, TABLET, hurry=True)
-    page.get_by_label("Classic game").check()
-    button(page, "Start the game").tap()
+    page = visit(home, TABLET, hurry=True, game=murmel.Game(3))
     expect(page.get_by_role("heading", name="You are Red")).to_be_visible()
-    put(page, murmel.Game(3))
-    last = (0, 0)
-    for taps in itertools.count():
-        page.locator(".murmel-asked, .murmel-ended .murmel-play-board").wait_for()
-        if page.locator(".murmel-ended").count():
-            break
-        ring, moves = page.locator("g[data-choice] circle").first, len(game_of(page).moves)
-        other = page.locator("button[data-choice]").first
-        spot = place(ring) if ring.count() else place(other, (0.2, 0.8)[taps % 2])
-        if math.dist(spot, last) < 50:
-            page.wait_for_timeout(450)  # or it would be a double tap
-        page.locator("body").tap(position=dict(zip("xy", last := spot, strict=True)))
-        until(lambda moves=moves: len(game_of(page).moves) > moves)
+    button(page, "Throw").tap(trial=True)  # it waits until the page stands still
+    taps, moment = 0, 0
+    while (asking := page.wait_for_function(NEXT_TAP, arg=moment).json_value()) != "ended":
+        page.touchscreen.tap(asking["x"], asking["y"])
+        taps, moment = taps + 1, asking["moment"]
     game = game_of(page)
     assert game.state.is_over and taps == sum(x.turn == "red" for x in game.states[:-1])
     page.get_by_role("heading", name="win").wait_for()
     button(page, "Play again").tap()
     page.get_by_text("Your turn! Tap Throw.").wait_for()
     assert game_of(page).moves == ()
+    button(page, "New game").tap()
+    page.get_by_label("Magic apple").check()
+    button(page, "Start the game").tap()
+    until(lambda: game_of(page).state.setup.variant == "magic_apple")
 
 
-@pytest.mark.parametrize("device", [LAPTOP, TABLET, PHONE, LYING], ids=range(4))
-def test_the_board_fills_the_window_and_throw_and_the_choices_are_in_sight(home, visit, device):
-    page, window = visit(home, device), device["viewport"]
-    for kind in ("symbol", "claw"):
-        put(page, game := asked(kind))
+@pytest.mark.parametrize("kind", ["symbol", "claw"])
+@pytest.mark.parametrize("devices", [[LAPTOP], [TABLET, PHONE, LYING]], ids=["mouse", "touch"])
+def test_the_board_fills_the_window_and_the_buttons_are_in_sight(home, visit, devices, kind):
+    page = visit(home, devices[0], game=(game := asked(kind)))
+    choices = page.locator(".murmel-play-choices button")
+    for device in devices:
+        page.set_viewport_size(window := device["viewport"])
+        expect(button(page, "Throw")).to_be_in_viewport(ratio=1)
         board = page.locator(".murmel-play-board > svg > rect").first.bounding_box()
         assert max(board[side] / window[side] for side in window) > 0.8
-        expect(button(page, "Throw")).to_be_in_viewport(ratio=1)
-        choices = page.locator(".murmel-play-choices button")
         for choice in choices.all()[: 2 if device is LYING else None]:
             expect(choice).to_be_in_viewport(ratio=0.95)
         assert fits(page) and not scrolls(page)
-        choices.last.click()
-        until(lambda game=game: game.state.choices()[-1] in game_of(page).moves[len(game.moves) :])
+        choices.last.click(trial=device is not devices[-1])
+    until(lambda: game.state.choices()[-1] in game_of(page).moves[len(game.moves) :])
 
 
 def test_a_double_tap_acts_once_and_a_tap_beside_an_apple_counts(home, visit):
-    page = visit(home, PHONE)
     everyone = dict.fromkeys(PLAYERS, "person")
-    put(page, murmel.Game(3), everyone)
+    page = visit(home, PHONE, game=murmel.Game(3), players=everyone)
     page.mouse.dblclick(*place(button(page, "Throw")), delay=40)
     page.locator(".murmel-asked").wait_for()
     assert len(game_of(page).moves) == 1
@@ -152,8 +173,8 @@ def test_a_double_tap_acts_once_and_a_tap_beside_an_apple_counts(home, visit):
     until(lambda: len(game_of(page).moves) > len(game.moves))
 
 
-def test_the_keyboard_throws_and_chooses_and_axe_finds_nothing_serious(home, visit, tmp_path):
-    page, axe = visit(home), axe_source(tmp_path)
+def test_the_keyboard_throws_and_chooses_and_axe_finds_nothing_serious(home, visit, axe):
+    page = visit(home)
     assert serious_findings(page, axe) == []
     put(page, murmel.Game(3))
     assert serious_findings(page, axe) == []
@@ -164,9 +185,8 @@ def test_the_keyboard_throws_and_chooses_and_axe_finds_nothing_serious(home, vis
     page.keyboard.press("Space")
     until(lambda: len(game_of(page).moves) > 1)
     expect(button(page, "Throw")).to_be_focused()
-    for game in (asked("symbol"), murmel.Game(3).play()):
-        put(page, game)
-        assert serious_findings(page, axe) == []
+    put(page, asked("symbol"))
+    assert serious_findings(page, axe) == []
 
 
 def test_the_game_outlasts_a_reload_a_lost_line_a_second_tab_and_a_restart(visit, tmp_path):
@@ -177,8 +197,7 @@ def test_the_game_outlasts_a_reload_a_lost_line_a_second_tab_and_a_restart(visit
     game = murmel.Game(3)
     game.throw()
     with played(tmp_path / "home") as home:
-        page = visit(home, hurry=True)
-        put(page, game_json(game, PLAYERS).decode()[:-9])
+        page = visit(home, hurry=True, game=game_json(game, PLAYERS).decode()[:-9])
         page.get_by_text("The game that was kept here is damaged.").wait_for()
         button(page, "Start the game").click()
         button(page, "Throw").wait_for()
@@ -253,15 +272,16 @@ def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(
         button(phone, "Start the game").wait_for()
 
 
-def test_a_look_back_brings_the_board_into_sight_on_a_phone(home, visit, tmp_path):
-    page = visit(home, PHONE | {"viewport": {"width": 390, "height": 600}})
-    put(page, murmel.Game(3).play())
+def test_a_look_back_brings_the_board_into_sight_on_a_phone(home, visit, axe):
+    phone = PHONE | {"viewport": {"width": 390, "height": 600}}
+    page = visit(home, phone, game=murmel.Game(3).play())
+    assert serious_findings(page, axe) == []
     expect(button(page, "Was it luck?")).to_be_in_viewport(ratio=1)
     button(page, "Was it luck?").tap()
     page.locator(".murmel-review figure").scroll_into_view_if_needed()
     button(page, "Luckiest throw").tap()
     expect(page.get_by_role("heading", name="Looking back")).to_be_in_viewport(ratio=0.9)
     expect(page.locator(".murmel-past")).to_be_in_viewport(ratio=0.9)
-    assert fits(page) and serious_findings(page, axe_source(tmp_path)) == []
+    assert fits(page) and serious_findings(page, axe) == []
     button(page, "Back to the end").tap()
     page.get_by_role("heading", name="Yellow wins!").wait_for()

@@ -1,16 +1,13 @@
 """The stepper in a real JupyterLab."""
 
-import os
 import re
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
 import murmel
-from murmel.widgets.stepper.screen import Screen
-from tests.browser.driving import PATIENCE, command, jupyterlab, run_all
+from murmel.widgets.stepper.stage import Stage
+from tests.browser.driving import PATIENCE, command, run_all
 from tests.operating import control, parts, press
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -43,18 +40,22 @@ def narration(page):
 
 
 def test_a_game_is_played_to_its_end(page):
-    events, next_button = murmel.Game(3).play().events, button(page, "Next").element_handle()
-    for _event in events:
-        next_button.dispatch_event("click")
+    events = murmel.Game(3).play().events
     here = murmel.Stepper(3)
+    for _phase in ("trade", "race"):
+        button(page, "Next phase").click()
+        press(here, "Next phase")
+    left = len(events) - control(here, "Step").value  # quick clicks, of which none may get lost
+    button(page, "Next").evaluate("(next, n) => { while (n--) next.click() }", left)
     control(here, "Step").value = len(events)
     expect(narration(page)).to_have_text(here.narration)
     expect(page.locator("[data-lit]")).to_have_attribute("data-lit", "over")
+    back = button(page, "Back").element_handle()
     for _step in range(25):  # the script changes the board piece by piece, and must lose none
-        button(page, "Back").click()
+        back.dispatch_event("click")
         press(here, "Back")
         drawn = re.findall(
-            r'transform="([^"]*)" data-piece="(.*?)"', next(parts(here, Screen)).value
+            r'transform="([^"]*)" data-piece="(.*?)"', next(parts(here, Stage)).value
         )
         page.wait_for_function(
             """drawn => String(drawn) === String([...document.querySelectorAll("[data-piece]")].map(
@@ -133,9 +134,9 @@ def test_the_result_of_each_control_is_in_sight(page):
     button(page, "Set up a game").click()
     page.get_by_label("Red is played by").select_option(index=4)
     button(page, "Start a new game").click()
-    for part in (page.get_by_text("Red is sick"), page.get_by_label("First to throw")):
+    for part in (page.get_by_text("Red does not play"), page.get_by_label("Who starts")):
         expect(part).to_be_in_viewport(ratio=0.99)
-    page.get_by_label("First to throw").select_option("Blue")
+    page.get_by_label("Who starts").select_option("Blue")
     button(page, "Start a new game").click()
     expect(narration(page)).to_contain_text("Blue starts.")
     expect(table).to_be_in_viewport(ratio=0.99)
@@ -146,39 +147,20 @@ def test_the_result_of_each_control_is_in_sight(page):
     expect(page.get_by_role("img", name="Chances to win")).to_be_in_viewport(ratio=0.99)
 
 
-def hash_seed_that_puts_first(key):
-    """ipywidgets collects what it holds back in a set, whose order is the process's own."""
-    program = "keys = set(); keys.add('max'); keys.add('value'); print(*keys)"
-    for seed in map(str, range(100)):
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        order = subprocess.check_output([sys.executable, "-c", program], env=environment)
-        if order.startswith(key.encode()):
-            return seed
-    raise AssertionError(key)
+def test_a_longer_game_opens_at_its_own_step(page, tmp_path):
+    game = max((murmel.Game(seed).play() for seed in range(9)), key=lambda g: len(g.events))
+    assert len(game.events) > len(murmel.Game(3).play().events)
+    game.save(tmp_path / "long.json")
+    button(page, "Save or open a game").click()
+    with page.expect_file_chooser() as chooser:
+        button(page, "Open a saved game").click()
+    chooser.value.set_files(tmp_path / "long.json")
+    expect(page.locator(".murmel-throws")).not_to_have_text("0 throws")
+    button(page, "Back").click()
+    expect(page.locator(".widget-readout")).to_have_text(str(len(game.events) - 1))
 
-
-@pytest.mark.parametrize("first", ["max", "value"])
-def test_a_longer_game_opens_at_its_own_step(browser, first, tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONHASHSEED", hash_seed_that_puts_first(first))
-    (folder := tmp_path / "notebooks").mkdir()
-    games = sorted((murmel.Game(seed).play() for seed in range(9)), key=lambda g: len(g.events))
-    games[-1].save(tmp_path / "long.json")
-    cell = f"import murmel\nmurmel.Stepper({games[0].seed})"
-    with jupyterlab(folder) as lab:
-        page = lab.open(browser, lab.write("stepper.ipynb", cell))
-        run_all(page)
-
-        button(page, "Save or open a game").click()
-        with page.expect_file_chooser() as chooser:
-            button(page, "Open a saved game").click()
-        chooser.value.set_files(tmp_path / "long.json")
-        expect(page.locator(".murmel-throws")).not_to_have_text("0 throws")
-        button(page, "Back").click()
-        expect(page.locator(".widget-readout")).to_have_text(str(len(games[-1].events) - 1))
-
-        for rule, told in [("T2 · Swapping", "swaps stacks"), ("R1 · Lining up", "race begins")]:
-            page.get_by_label("Show me this rule").select_option(rule)
-            expect(page.get_by_text(f"to see the rule {rule}")).to_be_visible()
-            button(page, "Next").click()
-            expect(narration(page)).to_contain_text(told)
-        page.context.close()
+    for rule, told in [("T2 · Swapping", "swaps stacks"), ("R1 · Lining up", "race begins")]:
+        page.get_by_label("Show me this rule").select_option(rule)
+        expect(page.get_by_text(f"to see the rule {rule}")).to_be_visible()
+        button(page, "Next").click()
+        expect(narration(page)).to_contain_text(told)

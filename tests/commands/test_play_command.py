@@ -37,10 +37,11 @@ def test_only_its_link_opens_it_and_there_is_nothing_but_the_game(tmp_path):
             assert page.browser.post(path).status in (404, 405)
         assert len(home.log.read_bytes().splitlines()) == 2
 
-    with played(tmp_path / "home", port=home.port) as again:
+    with played(tmp_path / "home", "--lang=de", port=home.port) as again:
         assert page.browser.get("/").status == 403
-        page.browser.open("/?" + urlsplit(again.link).query)
+        page = page.browser.open("/?" + urlsplit(again.link).query)
         assert len(page.browser.cookies) == 1
+        assert 'lang="de"' in page.html and "Ein Mensch" in page.text()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send this to one process")
@@ -52,12 +53,6 @@ def test_ctrl_c_stops_it_and_leaves_no_file(tmp_path):
     said = home.log.read_text(encoding="utf-8").splitlines()
     assert said[2:] == ["Stopped. Your browser keeps the game for next time."]
     assert list((tmp_path / "home").iterdir()) == []
-
-
-def test_it_speaks_the_language_that_is_asked_for(tmp_path):
-    with played(tmp_path / "home", "--lang=de") as home:
-        page = entered(home)
-        assert 'lang="de"' in page.html and "Ein Mensch" in page.text()
 
 
 @pytest.mark.parametrize("flags", [[], ["--no-browser"]])
