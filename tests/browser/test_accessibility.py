@@ -133,7 +133,7 @@ def test_stepper(pupil):
         pupil.presses(fold)
     pupil.picks("Red is played by", "Nobody")
     pupil.presses("Start a new game")
-    pupil.hears("Red is sick and cannot start")
+    pupil.hears("Red does not play, and so cannot start")
     expect(pupil.panel.get_by_role("button", name="Square 0")).to_be_enabled()
     check(pupil)
 

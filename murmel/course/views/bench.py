@@ -23,7 +23,7 @@ from murmel.text import MurmelError, _, ngettext, number
 from murmel.widgets.comparison import Comparison, DesignFigures
 from murmel.widgets.designer import Designer
 from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible
-from murmel.widgets.switch_boxes import read_switches, switch_boxes
+from murmel.widgets.setup_form import read_switches, switch_boxes
 
 READINGS = ("deposit", "clean_win", "shelter", "blank_doublet")
 MOST_LOGGED = 50

@@ -5,8 +5,8 @@ from statistics import fmean, median, multimode
 
 import ipywidgets as widgets
 
+from murmel.chance.lengths import wand_wait
 from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of
-from murmel.chance.waits import wand_wait
 from murmel.course.views.experiment import Experiment, Shown, Sizes, share_table, sizes
 from murmel.course.views.many_games import ManyGames
 from murmel.draw.charts.bars import Bars, bars_chart

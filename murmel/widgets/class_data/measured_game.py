@@ -4,9 +4,8 @@ import ipywidgets as widgets
 
 from murmel.chance.fit.measured import fair_edition
 from murmel.chance.limits import default_games
-from murmel.chance.one_throw import distribution
+from murmel.chance.one_throw import distribution, event
 from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of
-from murmel.chance.throw_events import event
 from murmel.draw.tables import html_table
 from murmel.draw.tables.runs import WHOLE, differ
 from murmel.draw.words import word

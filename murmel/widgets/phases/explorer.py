@@ -6,21 +6,21 @@ import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, default_games, most_games
 from murmel.chance.simulation.phase_counts import PhaseCounts, exact_harvest
-from murmel.chance.simulation.runs import Strategies
+from murmel.chance.simulation.runs import Strategies, is_compiled
 from murmel.chance.simulation.simulate import make_plan, replay
-from murmel.chance.simulation.strategies import fewer_for_expert
+from murmel.chance.simulation.strategies import BUILT_IN, as_strategy, fewer_for_expert, name_of
 from murmel.draw.tables.runs import WHOLE, Numbers, part_name
-from murmel.draw.words import edition_note, note_given
+from murmel.draw.words import edition_note, note_given, word
 from murmel.game.names import HARVEST
-from murmel.game.record import THROW_LIMIT
+from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
-from murmel.game.switches import is_wanted
-from murmel.text import MurmelError, _, number, pick, whole_number
+from murmel.game.switches import SWITCHES, is_wanted
+from murmel.text import MurmelError, _, listing, ngettext, number, pick, whole_number
 from murmel.widgets.long_job import LongJob
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
-from murmel.widgets.phases.setup_form import SetupControls, describe_run
 from murmel.widgets.phases.views import VIEWS, PhaseViews
+from murmel.widgets.setup_form import NOBODY, SetupForm
 
 if TYPE_CHECKING:
     from murmel.widgets.stepper.stepper import Stepper
@@ -78,7 +78,13 @@ class PhaseExplorer(Panel):
         self._exact: tuple[Numbers, float] | None = None
         self._exact_sought = False
         self._stepper: Stepper | None = None
-        self._setup = SetupControls(plan.start.setup, plan.players)
+        players = {c: plan.players.get(c, BUILT_IN["random"]) for c in plan.start.setup.marmots}
+        # The expert is too slow for these thousands of games.
+        offered = dict.fromkeys([*filter(is_compiled, BUILT_IN.values()), *players.values()])
+        menu = [*((_way(player), player) for player in offered), (_("does not play"), NOBODY)]
+        self._form = form = SetupForm(menu, ("first", "lap", "readings"))
+        form.fill(plan.start.setup, players)
+        fields = [[*form.players.values()], [form.first, form.lap], [*form.switches.values()]]
         self._job, self._views = LongJob(self._wiring), PhaseViews()
         self._unfinished, self._source, self._story = Text(), Text(small=True), Text()
         self._stage = widgets.VBox()
@@ -99,12 +105,12 @@ class PhaseExplorer(Panel):
         for part_of_later in (self._unpin, self._close, self._stage):
             set_visible(part_of_later, False)
         set_visible(self._part, view == "lengths")
-        self._watch([*self._setup.all, self._games], self._play)
+        self._watch([form.variant, *sum(fields, []), self._games], self._play)
         self._watch([self._view, self._part], self._draw)
         again = self._button(_("Play new games"), self._play_anew, primary=True)
         self.children = (
-            row(self._setup.variant, self._games, again, self._pin, self._unpin),
-            folded(_("Marmots, strategies, lap and readings"), *self._setup.rows),
+            row(form.variant, self._games, again, self._pin, self._unpin),
+            folded(_("Marmots, strategies, lap and readings"), *(row(*line) for line in fields)),
             row(self._view, self._part, self._job.view),
             self._unfinished,
             self._views,
@@ -125,7 +131,7 @@ class PhaseExplorer(Panel):
             self._play()
 
     def _play_as_usual(self) -> None:
-        setup, strategies = self._setup.read()
+        setup, strategies = self._form.setup(), self._form.chosen_players()
         games = fewer_for_expert(default_games(USUAL_GAMES, setup.variant), strategies.values())
         with self._setting_controls():
             self._games.value = games
@@ -138,7 +144,7 @@ class PhaseExplorer(Panel):
     def _play(self) -> None:
         """A change of set-up keeps the seed, so that both runs meet the same throws."""
         self._job.drop()
-        setup, strategies = self._setup.read()
+        setup, strategies = self._form.setup(), self._form.chosen_players()
         run, games = PhaseCounts(setup, self._seed, strategies), check_games(self._games.value)
         self._job.start(run.play(games), games, lambda: self._take(run))
 
@@ -241,3 +247,30 @@ class PhaseExplorer(Panel):
         self._story.show("")
         set_visible(self._close, False)
         set_visible(self._stage, False)
+
+
+def describe_run(run: PhaseCounts) -> str:
+    """All that it takes to play the same games again."""
+    setup = run.setup
+    players = [
+        word(colour) if player is BUILT_IN["random"] else f"{word(colour)} ({_way(player)})"
+        for colour in setup.marmots
+        for player in [as_strategy(run.strategies.get(colour, "random"))]
+    ]
+    readings = [
+        _(
+            "{name}: {value}",
+            name=_(SWITCHES[name].when_on),
+            value=_("yes") if setup.is_on(name) else _("no"),
+        )
+        for name in setup.changed_switches
+    ]
+    lap, seed = _("lap of {n}", n=setup.edition.lap), _("seed {seed}", seed=run.seed)
+    games = ngettext("{n} game", "{n} games", run.games)
+    return " · ".join([games, word(setup.variant), listing(players), lap, *readings, seed])
+
+
+def _way(player: Strategy) -> str:
+    if player is BUILT_IN["random"]:
+        return _("at random")
+    return _("greedy") if player is BUILT_IN["greedy"] else name_of(player)
