@@ -24,7 +24,7 @@ from typing import Any
 import psutil
 
 import murmel
-from murmel.game.saved import game_json
+from murmel.game.record import game_json
 from murmel.widgets.play.play import QUICK
 from tests.serve.room.serving import Browser, Page, Served, served
 

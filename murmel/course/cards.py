@@ -117,7 +117,7 @@ class Card:
         return not self.is_guess and any(given.others for given in self.givens.values())
 
     @cached_property
-    def own(self) -> "Posed":
+    def own(self) -> "PosedQuestion":
         """With the numbers that stand in the lesson. Those that follow from others are left out."""
         with at(self.cell.place):
             numbers = {
@@ -125,7 +125,7 @@ class Card:
                 for name, given in self.givens.items()
                 if not names_in(given.formula) & self.givens.keys()
             }
-        return Posed(self, numbers)
+        return PosedQuestion(self, numbers)
 
     def check(self) -> None:
         """Find the cell's first mistake, before a pupil meets it."""
@@ -168,10 +168,10 @@ class Card:
                 found |= self.givens.keys() & names_in(self.givens[name].formula)
         return found
 
-    def posed(self, numbers: Numbers) -> "Posed":
-        return self.own if numbers == self.own.numbers else Posed(self, numbers)
+    def posed(self, numbers: Numbers) -> "PosedQuestion":
+        return self.own if numbers == self.own.numbers else PosedQuestion(self, numbers)
 
-    def fresh(self, lots: Random, used: Collection[Numbers] = ()) -> "Posed":
+    def fresh(self, lots: Random, used: Collection[Numbers] = ()) -> "PosedQuestion":
         """The same with other numbers: not the lesson's own, and if possible none of `used`."""
         found = None
         for _draw in range(DRAWS):
@@ -206,7 +206,7 @@ class _Known(dict[str, Any]):
 
 
 @dataclass
-class Posed:
+class PosedQuestion:
     """A question with its numbers filled in. Its words are Markdown."""
 
     card: Card

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from murmel.course.answers import Answers, Attempt, Work
-from murmel.course.cards import Card, Posed
+from murmel.course.cards import Card, PosedQuestion
 from murmel.course.formulas import plain
 from murmel.course.questions import RIGHT, TOLERANCES, Question
 from murmel.course.source import Source
@@ -19,7 +19,7 @@ _KEY = re.compile(r"([\w-]+)(\+?)(?:\((.*)\))?")
 class Marked(NamedTuple):
     """A pupil's attempts at one question, with one set of numbers."""
 
-    posed: Posed
+    posed: PosedQuestion
     is_practice: bool
     tries: list[Attempt]
 
@@ -28,7 +28,7 @@ class Marked(NamedTuple):
         return [self.posed.question.judge(attempt.value) == RIGHT for attempt in self.tries]
 
 
-def key_of(source: Source, posed: Posed) -> str:
+def key_of(source: Source, posed: PosedQuestion) -> str:
     """The name under which the answers are stored. Our own lessons' numbers never change."""
     is_own = posed is posed.card.own
     if not posed.numbers or is_own and source.is_ours:
@@ -63,7 +63,7 @@ def marked(source: Source, answers: Answers) -> Iterator[Marked]:
                 yield Marked(posed, bool(parts[2]), fitting)
 
 
-def _posed(card: Card, written: str | None) -> Posed | None:
+def _posed(card: Card, written: str | None) -> PosedQuestion | None:
     if written is None:
         return card.own
     given = dict(pair.partition("=")[::2] for pair in written.split(", "))

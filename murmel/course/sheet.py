@@ -13,7 +13,7 @@ NAME = "name"  # the entry of the work that says whose it is
 SET_ASIDE = ".set-aside-"  # in the name of an entry that its view could not put back
 
 
-class Sheet:
+class AnswerSheet:
     """The answers and other work, saved at each change.
 
     All of a lesson's widgets listen here, so they stay in step. `is_served` says that the store
@@ -111,10 +111,10 @@ class Sheet:
             self.is_turning = False
 
 
-class Drawer:
-    """Where one view keeps what its pupil has entered. The next pupil's view gets another."""
+class SavedWork:
+    """What a pupil has entered in one view, under one name. The next pupil's view gets another."""
 
-    def __init__(self, sheet: Sheet, name: str) -> None:
+    def __init__(self, sheet: AnswerSheet, name: str) -> None:
         self._sheet, self._name, self._turn = sheet, name, sheet.turn
         self._known: Attempt | None = None
 
@@ -147,5 +147,5 @@ class Drawer:
         self._sheet.listeners.append(look)
         look()
 
-    def beside(self, name: str) -> "Drawer":
-        return Drawer(self._sheet, f"{self._name}.{name}")
+    def beside(self, name: str) -> "SavedWork":
+        return SavedWork(self._sheet, f"{self._name}.{name}")

@@ -16,7 +16,7 @@ from murmel.files import PathLike, as_path, check_size, read_bytes
 from murmel.text import MurmelError, _, brief
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     caption: str
     head: list[str]
     rows: list[list[str]]
@@ -87,7 +87,7 @@ class Pile:
                 return self.notes.append(twice)
         self.papers.append(paper)
 
-    def tables(self) -> Iterator[Table]:
+    def tables(self) -> Iterator[ResultTable]:
         for lesson in sorted({paper.lesson for paper in self.papers}, key=lambda x: f"{x:0>2}"):
             papers = [paper for paper in self.papers if paper.lesson == lesson]
             papers.sort(key=lambda paper: paper.pupil.casefold())
@@ -103,11 +103,13 @@ class Pile:
                     and (found := attempts_at(card, sheet))
                 ]
                 if rows:
-                    yield Table(
+                    yield ResultTable(
                         f"{card.label}. {card.own.ask}", [_("Name"), _("Answer")], rows, True
                     )
             if rows := [row for paper in papers for row in other_work(source, paper)]:
-                yield Table(_("Other work"), [_("Name"), _("Where"), _("Entered")], rows, True)
+                yield ResultTable(
+                    _("Other work"), [_("Name"), _("Where"), _("Entered")], rows, True
+                )
 
     def html(self) -> str:
         return "".join(html_table(t.head, t.rows, t.caption, t.is_prose) for t in self.tables())
@@ -162,7 +164,7 @@ def mistakes(found: Marked) -> Iterable[str]:
     return written
 
 
-def _by_question(source: Source, sheets: list[list[Marked]]) -> Table:
+def _by_question(source: Source, sheets: list[list[Marked]]) -> ResultTable:
     rows = []
     for card in source.cards.values():
         given = [found for sheet in sheets if (found := attempts_at(card, sheet))]
@@ -175,10 +177,10 @@ def _by_question(source: Source, sheets: list[list[Marked]]) -> Table:
         label = _("{question} (extra)", question=card.label) if card.is_extra else card.label
         rows.append([label, str(len(given)), *marks])
     head = ["", _("Answered"), _("Right at once"), _("Right in the end")]
-    return Table(source.heading, [*head, _("Commonest mistakes or guesses")], rows)
+    return ResultTable(source.heading, [*head, _("Commonest mistakes or guesses")], rows)
 
 
-def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -> Table:
+def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -> ResultTable:
     """Extra questions and practice are counted apart, so that nobody seems to have failed them."""
     exercises = [card for card in source.cards.values() if card.own.question.is_exercise]
     total, rows = sum(not card.is_extra for card in exercises), []
@@ -192,4 +194,4 @@ def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -
         rows.append([paper.pupil, *(f"{n}/{total}" for n in counts), str(bonus), practice])
     head = [_("Name"), _("Answered"), _("Right at once"), _("Right in the end")]
     head += [_("Extra questions right"), _("Practice right")]
-    return Table(_("Exercises, pupil by pupil"), head, rows)
+    return ResultTable(_("Exercises, pupil by pupil"), head, rows)

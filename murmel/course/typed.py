@@ -30,7 +30,7 @@ _ODDS = re.compile(r"(.+?)(?::| (?:to|a|contre|zu|gegen) )(.+?)(?: against)?")
 _EVENS = re.compile(r"(?:an? )?(50|fifty|cinquante|funfzig|half|moitie|halbe) ?[-/: ] ?\1")
 
 
-class Reading(NamedTuple):
+class TypedNumber(NamedTuple):
     value: Fraction
     step: Fraction = Fraction(0)  # the worth of the last digit, if it may be rounded
     out_of: Fraction | None = None  # the 16 of 2/16, or the 100 of a percentage
@@ -65,7 +65,7 @@ def read_answer(question: Question, typed: str) -> str:
     return str(value)
 
 
-def _how_many(question: Question, reading: Reading) -> Fraction:
+def _how_many(question: Question, reading: TypedNumber) -> Fraction:
     """Asked how many of 100, a pupil may well say 46 out of 100, or 46%."""
     is_count = question.kind == "count"
     if reading.out_of and reading.out_of == question.most and (reading.is_share or is_count):
@@ -80,10 +80,10 @@ def read_number(typed: str) -> Fraction:
     return _readings(typed)[0].value
 
 
-def _readings(typed: str) -> list[Reading]:
+def _readings(typed: str) -> list[TypedNumber]:
     """The numbers that end a chain of equals signs, the most exact first."""
     parts = _EQUALS.split(_plain(typed)) if len(typed) <= LONGEST_NUMBER else []
-    found: list[tuple[Reading, str]] = []
+    found: list[tuple[TypedNumber, str]] = []
     for place, part in enumerate(map(str.strip, parts), 1):
         if reading := _reading(part):
             found.append((reading, part))
@@ -127,7 +127,7 @@ def _plain(typed: str) -> str:
     return re.sub(r"(?<!\.)\.$| ?\?$", "", text)
 
 
-def _reading(text: str) -> Reading | None:
+def _reading(text: str) -> TypedNumber | None:
     """One number, with the words and brackets around it."""
     if bracketed := re.fullmatch(r"\(([^()]*)\)", text):
         text = bracketed[1].strip()
@@ -142,9 +142,9 @@ def _reading(text: str) -> Reading | None:
     if not found:
         return None
     if is_percent:
-        return Reading(found.value / 100, found.step / 100, Fraction(100), True, bool(is_cut))
+        return TypedNumber(found.value / 100, found.step / 100, Fraction(100), True, bool(is_cut))
     if text in ("0", "1"):  # 1/8 = 0 is a slip, not rounding
-        return Reading(found.value)
+        return TypedNumber(found.value)
     is_part = 0 < found.value < 1 and unit in ("of", "the", "an", "d", "de", "des", "du", "der")
     return found._replace(is_share=found.is_share or is_part, is_cut=bool(is_cut))
 
@@ -157,7 +157,7 @@ def _without_unit(text: str) -> tuple[str, str]:
     return text, unit
 
 
-def _fraction(text: str) -> Reading | None:
+def _fraction(text: str) -> TypedNumber | None:
     if len(parts := _OVER.split(text)) != 3:
         return None
     above, word, below = map(str.strip, parts)
@@ -168,10 +168,10 @@ def _fraction(text: str) -> Reading | None:
     if not is_division and 0 < top.value < 1:  # "half of 40" is a product
         return None
     is_share = not is_division and (word != "sur" or value <= 1)  # French has one word for both
-    return Reading(value, out_of=bottom.value, is_share=is_share)
+    return TypedNumber(value, out_of=bottom.value, is_share=is_share)
 
 
-def _mixed(text: str) -> Reading | None:
+def _mixed(text: str) -> TypedNumber | None:
     if not (found := re.fullmatch(r"(-?)([0-9]+) (?:and |et |und )?([0-9]+) ?/ ?([0-9]+)", text)):
         return None
     whole, top, bottom = map(int, found.groups()[1:])
@@ -179,10 +179,10 @@ def _mixed(text: str) -> Reading | None:
         return None
     if re.fullmatch(r"-?[0-9]{1,3} [0-9]{3} ?/.*", text):  # 1 200/1500
         raise _unreadable("")
-    return Reading((whole + Fraction(top, bottom)) * (-1 if found[1] else 1))
+    return TypedNumber((whole + Fraction(top, bottom)) * (-1 if found[1] else 1))
 
 
-def _number(text: str) -> Reading | None:
+def _number(text: str) -> TypedNumber | None:
     point = "." if language() == "en" else ","
     if grouped := re.fullmatch(r"-?[1-9][0-9]{0,2}([ ',.])[0-9]{3}((?:\1[0-9]{3})*)", text):
         mark, more_groups = grouped.groups()
@@ -197,5 +197,7 @@ def _number(text: str) -> Reading | None:
                 )
             )
     if digits := re.fullmatch(r"[-+]?(?:[0-9]+|[0-9]*[.,]([0-9]+))", text):
-        return Reading(Fraction(text.replace(",", ".")), Fraction(1, 10 ** len(digits[1] or "")))
-    return None if (value := in_words(text)) is None else Reading(value)
+        return TypedNumber(
+            Fraction(text.replace(",", ".")), Fraction(1, 10 ** len(digits[1] or ""))
+        )
+    return None if (value := in_words(text)) is None else TypedNumber(value)

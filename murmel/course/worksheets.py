@@ -16,7 +16,7 @@ from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, Preformatt
 from reportlab.platypus.doctemplate import LayoutError
 
 from murmel.chance.trees import tree_diagram
-from murmel.course.cards import Posed
+from murmel.course.cards import PosedQuestion
 from murmel.course.cells import Cell, at
 from murmel.course.source import PICTURE, Source
 from murmel.draw.charts.figures import to_png
@@ -28,7 +28,7 @@ from murmel.printing import paper as sheet
 from murmel.text import MurmelError, _, speaking
 
 Token = dict[str, Any]
-Version = Mapping[str, Posed]  # the questions that have other numbers than the lesson's own
+Version = Mapping[str, PosedQuestion]  # the questions that have other numbers than the lesson's own
 
 MOST_VERSIONS = 100
 WORKING = 22 * mm  # of room under an exercise
@@ -56,7 +56,7 @@ def worksheet_pdf(source: Source, *, answers: bool = False, paper: str = "a4") -
 
 def versions(source: Source, how_many: int, seed: int) -> list[Version]:
     """Fresh numbers for each. None repeat before they must, and more versions begin like fewer."""
-    made: list[dict[str, Posed]] = [{} for _version in range(how_many)]
+    made: list[dict[str, PosedQuestion]] = [{} for _version in range(how_many)]
     for name, card in source.cards.items():
         lots = Random(f"{seed} {name}")
         for n, version in enumerate(made if card.varies else ()):
@@ -117,10 +117,10 @@ def _body(source: Source, version: Version, answers: bool, width: float) -> list
     for cell in (cell for cell in source.cells if not cell.only & hidden):
         if cell.is_asked:
             posed = version.get(cell.name, source.cards[cell.name].own)
-            story += _question(source, posed, answers, width, WORKING * bool(version))
+            story += _question(source, posed, answers, width, WORKING if version else 0)
         elif cell.kind == "text":
             text = cell.text.partition("\n")[2] if cell is source.opening else cell.text
-            parts = _pictured(source, cell, text, width - 12 * ("teacher" in cell.only))
+            parts = _pictured(source, cell, text, width - 12 if "teacher" in cell.only else width)
             story += _shaded(parts, width) if "teacher" in cell.only else parts
         elif cell.kind == "code":
             story += _code(source, cell, answers, width)
@@ -195,7 +195,7 @@ def _shaded(parts: list[Flowable], width: float) -> list[Flowable]:
 
 
 def _question(
-    source: Source, posed: Posed, answers: bool, width: float, working: float = 0
+    source: Source, posed: PosedQuestion, answers: bool, width: float, working: float = 0
 ) -> list[Flowable]:
     card, kind = posed.card, posed.question.kind
     parts = _pictured(source, card.cell, f"**{card.label}.** {posed.ask}", width)

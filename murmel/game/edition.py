@@ -1,12 +1,19 @@
-"""An edition: the flowers, the lap and the sticks of one copy of the game."""
+"""An edition: the flowers, the lap and the sticks of one copy of the game, and its TOML file."""
 
+import json
 import os
-from collections.abc import Sequence
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import networkx as nx
+import tomli_w
 
+from murmel.files import PathLike, as_path, decode, read_bytes, write_bytes
 from murmel.game.board import Board, Graph, board_of
 from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, MEADOW, Colour
@@ -15,6 +22,12 @@ from murmel.text import MurmelError, _, brief, listing, pick, whole_number
 
 LONGEST_LAP = 400
 LONGEST_NAME = 200
+
+FORMAT = 1
+MOST_BYTES = 100_000
+MOST_DOTS = 300  # in a line: tomllib's time grows with the square of a dotted key's length
+MOST_DIGITS = 30  # above and below a weight's fraction bar, so that exact sums stay quick
+STICKS = ("stick_a", "stick_b")
 
 # Our reconstruction: no source that we found gives the flowers, the lap or the faces.
 _FLOWERS = ("yellow", "green", "green", "blue", "blue", "red", "red", "yellow")
@@ -129,8 +142,6 @@ def as_edition(given: EditionLike) -> Edition:
     if isinstance(given, Edition):
         return given
     if isinstance(given, str | os.PathLike):
-        from murmel.game.edition_file import load_edition
-
         return load_edition(given)
     raise MurmelError(
         _(
@@ -168,3 +179,228 @@ def _stick(given: Sequence[Face], key: str) -> Stick:
 
 
 DEFAULT_EDITION = Edition()
+
+
+# An edition as a file, and as the plain dict that a saved game holds
+
+
+def load_edition(path: PathLike) -> Edition:
+    """Read an `Edition` from its TOML file. An error names the key and the face, or the line.
+
+    path: a file of up to 100 kB, in UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+
+    The keys are `format = 1` and the arguments of `Edition` and `Face`, in any letter case. Both
+    sticks and each face's pips must be given. A weight may be a fraction in quotes, with at most
+    30 digits above and below the bar.
+
+    >>> import murmel
+    >>> with open("coins.toml", "w", encoding="utf-8") as file:
+    ...     print("format = 1", file=file)
+    ...     print("stick_a = [{ pips = 0 }, { pips = 1, weight = '1/3' }]", file=file)
+    ...     print("stick_b = [{ pips = 1 }, { pips = 2, symbols = ['wand'] }]", file=file)
+    >>> murmel.load_edition("coins.toml")
+    Edition('', lap 24, sticks [0, 1] and [1, 2])
+    """
+    return parse_edition(read_bytes(path, 10 * MOST_BYTES), as_path(path).name)
+
+
+def save_edition(edition: Edition, path: PathLike) -> None:
+    """Write `edition` to `path` as TOML, whole or not at all, in place of any file of that name.
+
+    >>> import murmel
+    >>> murmel.save_edition(murmel.Edition(lap=32), "long.toml")
+    >>> murmel.load_edition("long.toml").lap
+    32
+    """
+    if not isinstance(edition, Edition):
+        raise MurmelError(_("Give the edition first, then the file: save_edition(edition, path)."))
+    write_bytes(path, edition_toml(edition).encode("utf-8", errors="replace"))
+
+
+def parse_edition(content: bytes, name: str) -> Edition:
+    """The edition in a file's content. Errors start with the file's name."""
+    try:
+        return edition_from_dict(_toml(content))
+    except MurmelError as error:
+        raise MurmelError(_("{place}: {problem}", place=name, problem=error)) from None
+
+
+def edition_from_dict(given: object) -> Edition:
+    keys = ("format", "name", "lap", "flowers", *STICKS)
+    if isinstance(given, Mapping):  # first, because a newer format may have keys unknown to us
+        _check_format(given.get("format", FORMAT))
+    parts = _table(given, keys, ("format", *STICKS), "format = 1")
+    _check_format(parts.pop("format"))
+    for key in STICKS:
+        parts[key] = _read_stick(parts[key], key)
+    return Edition(**parts)
+
+
+def edition_to_dict(edition: Edition) -> dict[str, Any]:
+    """Only what JSON and TOML both hold. A weight such as 1/3 becomes the text "1/3"."""
+    return {
+        "format": FORMAT,
+        "name": edition.name,
+        "lap": edition.lap,
+        "flowers": [str(flower) for flower in edition.flowers],
+    } | {
+        key: [
+            {
+                "pips": face.pips,
+                "symbols": [str(symbol) for symbol in face.symbols],
+                "weight": plain_weight(face.weight),
+            }
+            for face in getattr(edition, key)
+        ]
+        for key in STICKS
+    }
+
+
+def edition_toml(edition: Edition) -> str:
+    """The text of an edition's file, with one face a line."""
+    parts = edition_to_dict(edition)
+    lines = [
+        tomli_w.dumps({key: parts[key] for key in ("format", "name", "lap")}).rstrip("\n"),
+        f"flowers = {json.dumps(parts['flowers'])}",
+    ]
+    for key in STICKS:
+        lines.append(f"{key} = [")
+        for face in parts[key]:
+            pairs = ", ".join(f"{name} = {json.dumps(value)}" for name, value in face.items())
+            lines.append(f"    {{ {pairs} }},")
+        lines.append("]")
+    return "\n".join(lines) + "\n"
+
+
+def plain_weight(weight: Fraction) -> int | float | str:
+    """A number where that is exact, else a fraction as text."""
+    if _short(weight).denominator == 1 and weight < 2**53:
+        return int(weight)
+    return float(weight) if Fraction(str(float(weight))) == weight else str(weight)
+
+
+def weight_from_text(text: str) -> Fraction:
+    """A weight as people type it: 2, 0.35, 0,35 or 1/3."""
+    digits = f"[0-9]{{1,{MOST_DIGITS}}}"
+    typed = re.sub(r" ?/ ?", "/", text.strip())
+    # 1,000 is a thousand in English and one in French.
+    in_doubt = re.fullmatch("[1-9][0-9]{0,2},[0-9]{3}", typed)
+    if not in_doubt and re.fullmatch(f"{digits}([.,]{digits}|/(?!0+$){digits})?", typed):
+        return _short(Fraction(typed.replace(",", ".")))
+    raise MurmelError(
+        _(
+            "weight: {given} is not possible. Use a number such as 2 or 0.35, or a fraction "
+            "such as 1/3.",
+            given=brief(text),
+        )
+    )
+
+
+def _toml(content: bytes) -> dict[str, Any]:
+    text = decode(content[:MOST_BYTES]).replace("\r\n", "\n").replace("\r", "\n")
+    if len(content) > MOST_BYTES or any(line.count(".") > MOST_DOTS for line in text.split("\n")):
+        raise MurmelError(_("This is too long for an edition. Check that it is the right file."))
+    try:
+        return tomllib.loads(text, parse_float=_float)
+    except tomllib.TOMLDecodeError as error:
+        # Text pasted from a page or a word processor has spaces that only look like spaces.
+        if (plain := re.sub("[\u00a0\u202f]", " ", text)) != text:
+            return _toml(plain.encode("utf-8"))
+        lines = text.rstrip().split("\n")
+        found = re.search(r"at line (\d+), column \d+\)$", str(error))
+        line = min(int(found[1]), len(lines)) if found else len(lines)
+        raise MurmelError(
+            _(
+                "Line {line} cannot be read as TOML: {text} ({reason}). Check the commas and "
+                'brackets there; put words in straight quotes, as in "red", and write decimals '
+                "with a point.",
+                line=line,
+                text=repr(lines[line - 1].strip()[:80]),
+                reason=str(error).rpartition(" (at ")[0][:80],
+            )
+        ) from None
+    except (ValueError, RecursionError):
+        raise MurmelError(
+            _("A number is too long, or there are too many brackets. Check the file.")
+        ) from None
+
+
+def _float(text: str) -> float | str:
+    """1e-999 would turn into 0 unseen. It stays text, to be refused under its key."""
+    vanishes = float(text) == 0 and re.match("[^eE]*[1-9]", text)
+    return text if vanishes else float(text)
+
+
+def _check_format(given: object) -> None:
+    if type(given) is int and given > FORMAT:
+        raise MurmelError(
+            _("format: this edition is from a newer Murmel Fiff. Update the kit to open it.")
+        )
+    if type(given) is not int or given != FORMAT:
+        raise MurmelError(_("format: write format = 1."))
+
+
+def _table(
+    given: object, keys: tuple[str, ...], needed: tuple[str, ...], example: str
+) -> dict[str, Any]:
+    """A table's values by their proper keys, whatever the letter case."""
+    if not isinstance(given, Mapping):
+        raise MurmelError(_("Use keys with values here, as in {example}.", example=example))
+    table = {}
+    for written, value in given.items():
+        key = pick(written, keys, _("key"))
+        if key in table:
+            raise MurmelError(_("{key} is given twice. Keep one.", key=key))
+        _check_size(value, key)
+        table[key] = value
+    for key in needed:
+        if key not in table:
+            if key in STICKS:
+                example = f"{key} = [{{ pips = 0 }}, {{ pips = 1 }}]"
+            raise MurmelError(
+                _("{key} is missing. Add it, as in {example}.", key=key, example=example)
+            )
+    return table
+
+
+def _check_size(value: object, key: str, depth: int = 0) -> None:
+    """Python refuses to print a very long number, so no later message could show it."""
+    if depth > 8 or (isinstance(value, int) and abs(value) >= 10**MOST_DIGITS):
+        problem = _("A number is too long, or there are too many brackets. Check the file.")
+        raise MurmelError(_("{place}: {problem}", place=key, problem=problem))
+    if key not in STICKS and isinstance(value, list | tuple | Mapping):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            _check_size(part, key, depth + 1)
+
+
+def _read_stick(given: object, key: str) -> list[Face]:
+    if not isinstance(given, list | tuple) or not 2 <= len(given) <= MOST_FACES:
+        raise MurmelError(_("{key}: give a list of 2 to {n} faces.", key=key, n=MOST_FACES))
+    faces = []
+    for index, face in enumerate(given):
+        try:
+            faces.append(_face(face))
+        except MurmelError as error:
+            place = _("{key}, face {n} (the first is 0)", key=key, n=index)
+            raise MurmelError(_("{place}: {problem}", place=place, problem=error)) from None
+    return faces
+
+
+def _face(given: object) -> Face:
+    example = '{ pips = 2, symbols = ["claw"] }'
+    parts = _table(given, ("pips", "symbols", "weight"), ("pips",), example)
+    if isinstance(parts.get("weight"), str):
+        parts["weight"] = weight_from_text(parts["weight"])
+    if isinstance(parts.get("symbols"), Mapping):  # its keys would pass for a list
+        parts["symbols"] = [parts["symbols"]]
+    face = Face(**parts)
+    _short(face.weight)
+    return face
+
+
+def _short(weight: Fraction) -> Fraction:
+    if max(weight.numerator, weight.denominator) >= 10**MOST_DIGITS:
+        raise MurmelError(
+            _("weight: this number is too long. Use at most {n} digits.", n=MOST_DIGITS)
+        )
+    return weight

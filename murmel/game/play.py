@@ -30,7 +30,7 @@ class Choice(NamedTuple):
 Then = Callable[["Play", Any], None]
 
 
-class Question(NamedTuple):
+class OpenChoice(NamedTuple):
     """The choices that are open, and the rule that goes on from the answer."""
 
     choices: tuple[Choice, ...]
@@ -48,7 +48,7 @@ class Play:
         self.mover = position.turn
         self.throw = throw
         self.events: list[events.Event] = []
-        self.question: Question | None = None
+        self.question: OpenChoice | None = None
 
     def change(self, **parts: Any) -> None:
         self.now = self.now._replace(**parts)
@@ -61,7 +61,7 @@ class Play:
         if len(values) == 1:
             then(self, values[0])
         else:
-            self.question = Question(_choices(kind, tuple(values)), then)
+            self.question = OpenChoice(_choices(kind, tuple(values)), then)
 
     def walk(self, square: int, rule: str) -> None:
         """M1, M2: the thrower walks all its pips one way round the meadow, to this square."""

@@ -10,7 +10,7 @@ from murmel.game.edition import Edition, EditionLike
 from murmel.game.events import Event, Thrown
 from murmel.game.listing import Listing
 from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
-from murmel.game.play import Choice, Play, Question
+from murmel.game.play import Choice, OpenChoice, Play
 from murmel.game.position import Apples, Position, read_position, start_position
 from murmel.game.setup import Setup, make_setup
 from murmel.game.sticks import Throw
@@ -47,7 +47,7 @@ class State:
         position: Position,
         events: tuple[Event, ...] = (),
         throw: Throw | None = None,
-        question: Question | None = None,
+        question: OpenChoice | None = None,
     ) -> None:
         self._position = position
         self._events = events

@@ -14,8 +14,11 @@ from murmel.draw.palette import INK, STICK_FILL
 from murmel.draw.tables.chances import share_text
 from murmel.draw.words import edition_note, note_given, word
 from murmel.files import as_path, free_path
-from murmel.game.edition import LONGEST_LAP, Edition, EditionLike, as_edition
-from murmel.game.edition_file import (
+from murmel.game.edition import (
+    LONGEST_LAP,
+    Edition,
+    EditionLike,
+    as_edition,
     edition_toml,
     load_edition,
     parse_edition,
@@ -30,8 +33,7 @@ from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face, Stick
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, number
 from murmel.widgets.chart import Chart
-from murmel.widgets.labels import labelled
-from murmel.widgets.panel import Panel, Text, folded, row
+from murmel.widgets.panel import Panel, Text, folded, labelled, row
 from murmel.widgets.stepper.stepper import Stepper
 
 FILE_NAME = "edition.toml"

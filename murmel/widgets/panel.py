@@ -1,6 +1,7 @@
 """The frame of every widget: errors show in it, and its controls share one look."""
 
 import html
+import re
 import secrets
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
@@ -210,3 +211,21 @@ def set_range(control: widgets.IntSlider | widgets.IntProgress, value: int, most
 
 def set_class(widget: widgets.DOMWidget, name: str, is_on: bool) -> None:
     (widget.add_class if is_on else widget.remove_class)(name)
+
+
+@contextmanager
+def labelled(**labels: str) -> Iterator[None]:
+    """In this block, an error about one of these arguments names its label instead.
+
+    An error begins with an argument's name, but whoever fills in a form knows only the labels.
+    """
+    try:
+        yield
+    except MurmelError as error:
+        raise MurmelError(with_labels(str(error), **labels)) from None
+
+
+def with_labels(message: str, **labels: str) -> str:
+    """Names stand before a colon, as in "seed: …", "a.ods: sheets: …" or "stick_a, stick_b: …"."""
+    names = rf"(?:^|(?<=[:,] ))({'|'.join(labels)})(?=(, \w+)?\s?:)"
+    return re.sub(names, lambda name: _("“{label}”", label=labels[name[1]]), message)

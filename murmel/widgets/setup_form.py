@@ -13,7 +13,7 @@ from murmel.game.record import Game, checked_names
 from murmel.game.setup import Setup, make_setup
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _
-from murmel.widgets.labels import labelled
+from murmel.widgets.panel import labelled
 
 NOBODY = "sick"  # in a marmot's menu: it does not play
 EXPERT, STAND_IN = "expert", "greedy"  # without numba, the second plays in place of the first

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import murmel
-from murmel.game.saved import game_json, parse_saved
+from murmel.game.record import game_json, parse_saved
 from murmel.widgets.play.play import PACE, QUICK
 from tests.browser import driving
 from tests.browser.fetching import axe_source, serious_findings

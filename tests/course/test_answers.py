@@ -7,7 +7,7 @@ import murmel
 from murmel import AnswerStore
 from murmel.cli import main
 from murmel.course.answers import AnswerFolder, Attempt, Paper, read_paper
-from murmel.course.sheet import Sheet
+from murmel.course.sheet import AnswerSheet
 from tests.operating import control, press, restart, text_of, upload
 from tests.places import DATA
 
@@ -161,7 +161,7 @@ def test_a_lesson_goes_on_when_its_answers_are_out_of_reach(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "stat", shut)
         patch.setattr(Path, "open", lambda path, *mode: shut(path))
-        sheet = Sheet(2, store)
+        sheet = AnswerSheet(2, store)
         sheet.add("five", Attempt("1/8", "1/8"))
     assert "(Permission denied)" in sheet.trouble and "not saved" in sheet.trouble
     sheet.refresh()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import murmel
 from murmel import Edition, Face, MurmelError
-from murmel.game.edition_file import (
+from murmel.game.edition import (
     edition_from_dict,
     edition_to_dict,
     edition_toml,

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from murmel import Game, MurmelError, load_game
-from murmel.game.saved import game_json, parse_saved
+from murmel.game.record import game_json, parse_saved
 from tests.places import DATA
 from tests.setups import games
 

@@ -11,9 +11,9 @@ import murmel
 from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.draw.narration import describe
 from murmel.game.play import Choice
-from murmel.game.saved import game_json, parse_saved
+from murmel.game.record import game_json, parse_saved
 from murmel.widgets import browser
-from murmel.widgets.play.play import Play, looking_back
+from murmel.widgets.play.play import GameScreen, looking_back
 from murmel.widgets.stepper.review import ReviewBox
 from murmel.widgets.stepper.stage import Stage
 from tests.operating import control, from_browser, parts, press, text_of
@@ -26,7 +26,7 @@ class Child:
     """Sees what is on the screen, and counts its taps."""
 
     def __init__(self, kept=None):
-        self.widget, self.taps, self.seen = Play(), 0, []
+        self.widget, self.taps, self.seen = GameScreen(), 0, []
         self.screen = next(parts(self.widget, Stage))
         self.form, self.table, self.keeper = self.widget.children[-3:]
         from_browser(self.keeper, kept=kept)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from murmel.text import MurmelError, _, listing, pick
 
 if TYPE_CHECKING:
-    from murmel.course.sheet import Drawer
+    from murmel.course.sheet import SavedWork
     from murmel.tallies.storing import Store
 
 #: Each loads when it is first shown, so that a lesson brings only the libraries that it needs.
@@ -22,7 +22,7 @@ VIEWS = {
     "sticks": "murmel:StickCharts",
     "table": "murmel:ThrowTable",
     "phases": "murmel:PhaseShares",
-    "game": ".game:Game",
+    "game": ".game:SavingStepper",
     "real-throws": ".real_throws:RealThrows",
     "sieve": ".conditions:sieve",
     "two-events": ".conditions:TwoEvents",
@@ -69,7 +69,7 @@ class Place(NamedTuple):
     """What one view is told of its lesson."""
 
     context: Context
-    drawer: "Drawer"  # for what the pupil enters
+    saved: "SavedWork"  # for what the pupil enters
     starter: str  # the code that the lesson hands to its pupils
     facts: Mapping[str, Any]  # the names of its cell `# Facts`
 
@@ -78,8 +78,10 @@ def view(name: str, place: Place, arguments: tuple[Any, ...], named: dict[str, A
     where = VIEWS[pick(name, VIEWS, "show")]
     make: Any = resolve_name(__name__ + where if where.startswith(".") else where)
     wanted = inspect.signature(make if inspect.isfunction(make) else make.__init__).parameters
+    if "place" in wanted:
+        arguments = (place, *arguments)
     try:
-        return make(*[place] * ("place" in wanted), *arguments, **named)
+        return make(*arguments, **named)
     except TypeError as error:
         known = [x for x in wanted if x not in ("self", "place")]
         raise MurmelError(

@@ -85,7 +85,7 @@ class Arena(Panel):
     def _results(self) -> list[Result]:
         """Afresh, since a lesson may have several arenas."""
         results: list[Result] = []
-        self._place.drawer.restore(lambda kept: results.extend(map(Result._make, kept)))
+        self._place.saved.restore(lambda kept: results.extend(map(Result._make, kept)))
         return results
 
     @contextmanager
@@ -133,7 +133,7 @@ class Arena(Panel):
         figures = played.seed, played.wins[name], played.games, played.intervals[name]
         results = [r for r in results if (r.version, r.seed) != (version, played.seed)]
         results = [*results, Result(version, self._code, *figures)][-MOST_KEPT:]
-        self._place.drawer.keep("\n".join(map(self._in_words, results)), results)
+        self._place.saved.keep("\n".join(map(self._in_words, results)), results)
         self._draw()
 
     def _advance(self, done: int, games: int) -> None:

@@ -12,8 +12,14 @@ from murmel.course.views.experiment import sizes
 from murmel.course.views.programs import if_edited
 from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence
 from murmel.draw.words import word
-from murmel.game.edition import DEFAULT_EDITION, Edition, EditionLike, as_edition
-from murmel.game.edition_file import edition_toml, parse_edition
+from murmel.game.edition import (
+    DEFAULT_EDITION,
+    Edition,
+    EditionLike,
+    as_edition,
+    edition_toml,
+    parse_edition,
+)
 from murmel.game.setup import Setup
 from murmel.game.state import new_game
 from murmel.game.sticks import Face
@@ -112,7 +118,7 @@ class Bench(Panel):
         self, place: Place, edition: Callable[[], Edition], games: int, of_code: bool = False
     ) -> None:
         super().__init__()
-        self._drawer, self._edition = place.drawer.beside("tests"), edition
+        self._saved, self._edition = place.saved.beside("tests"), edition
         (self._games,) = sizes(games, "games")
         self._shown: list[Tested] = []  # the test, and what it is compared with
         self._pinned: Tested | None = None
@@ -136,7 +142,7 @@ class Bench(Panel):
         ]
         self._lay_out(*(if_edited(*parts) if of_code else parts))
         self._draw()
-        self._drawer.restore(self._put_back)
+        self._saved.restore(self._put_back)
         self._watch(self._readings.values(), self._keep)
 
     def _put_back(self, kept: dict[str, Any]) -> None:
@@ -149,7 +155,7 @@ class Bench(Panel):
     def _keep(self) -> None:
         ticks = {name: box.value for name, box in self._readings.items()}
         kept = {"ticks": ticks, "log": self._log, "shown": self._shown, "pinned": self._pinned}
-        self._drawer.keep("\n".join(self._log), kept)
+        self._saved.keep("\n".join(self._log), kept)
         self.follow()
 
     def follow(self) -> None:
@@ -226,8 +232,8 @@ class Workshop(Designer):
 
     def __init__(self, place: Place, games: int = 20_000) -> None:
         super().__init__(files=place.context.files)
-        self._drawer = place.drawer
-        self._drawer.restore(self._put_back)
+        self._saved = place.saved
+        self._saved.restore(self._put_back)
         self._bench = Bench(place, self._read, games)
         # The designer's chart and stepper are folded away, to keep the bench near the controls.
         parts = self.children
@@ -249,7 +255,7 @@ class Workshop(Designer):
         if self._bench:
             self._bench.follow()
             setup = new_game(edition=self.edition).setup
-            self._drawer.keep(changes(setup), edition_toml(self.edition))
+            self._saved.keep(changes(setup), edition_toml(self.edition))
 
 
 def bench(place: Place, edition: EditionLike = None, games: int = 20_000) -> Panel:

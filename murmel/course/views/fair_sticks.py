@@ -66,7 +66,7 @@ class DeviationTest(Experiment):
     """One stick's counts, and the deviations that fair sticks get in as many throws."""
 
     def __init__(self, place: Place, simulated: Mapping[str, Sequence[int]] | None = None) -> None:
-        self._drawer, self._given = place.drawer, _fallbacks(simulated or {})
+        self._saved, self._given = place.saved, _fallbacks(simulated or {})
         names = [_("Our stick"), *(given.name for given in self._given)]
         self._source = widgets.Dropdown(description=_("Counts of"), options=names)
         self._boxes = [
@@ -81,7 +81,7 @@ class DeviationTest(Experiment):
             }
         )
         self._lay_out(row(self._source, self._typed), *self.children[1:])
-        self._drawer.follow(self._put_back)
+        self._saved.follow(self._put_back)
         self._watch([self._source, *self._boxes], self._start_again)
 
     def _put_back(self, kept: list[int]) -> None:
@@ -97,7 +97,7 @@ class DeviationTest(Experiment):
         self._chart.clear()  # or the old verdict would stand under the new counts
         counts = [box.value for box in self._boxes]
         in_words = _("{name}: {value}", name=_("Our stick"), value=", ".join(map(str, counts)))
-        self._drawer.keep(in_words if any(counts) else "", [self._source.index, *counts])
+        self._saved.keep(in_words if any(counts) else "", [self._source.index, *counts])
 
     def _chosen(self) -> _Counts:
         if self._source.index:

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 
 from murmel.course.answers import AnswerFolder, Attempt, Paper, stem
 from murmel.course.marks import key_of, with_drafts
-from murmel.course.sheet import NAME, Sheet
+from murmel.course.sheet import NAME, AnswerSheet
 from murmel.course.source import Source, slug
 from murmel.course.summary import Pile
 from murmel.course.views import Context
@@ -17,7 +17,7 @@ from murmel.widgets.panel import Panel, Text, folded, row
 
 
 class HandIn(Panel):
-    def __init__(self, source: Source, sheet: Sheet, context: Context) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, context: Context) -> None:
         super().__init__()
         self._source, self._sheet = source, sheet
         self._store = (

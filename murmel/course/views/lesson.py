@@ -13,7 +13,7 @@ import ipywidgets as widgets
 from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, LessonId
 from murmel.course.cells import at
 from murmel.course.copies import copy_cells
-from murmel.course.sheet import Drawer, Sheet
+from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source, lesson_paths, source_of, unpacked
 from murmel.course.views import VIEWS, Context, Place, view
 from murmel.course.views.hand_in import ClassAnswers, HandIn
@@ -32,7 +32,7 @@ class Part(widgets.VBox):
     """Holds one widget of a lesson, and answers for it. The next pupil gets a new one."""
 
     def __init__(
-        self, sheet: Sheet, name: str, make: Callable[[], widgets.Widget], above: list[Any]
+        self, sheet: AnswerSheet, name: str, make: Callable[[], widgets.Widget], above: list[Any]
     ) -> None:
         super().__init__()
         self._sheet, self._name, self._make, self._language = sheet, name, make, language()
@@ -72,7 +72,7 @@ class Part(widgets.VBox):
 class Lesson:
     """Made by `murmel.lesson`."""
 
-    def __init__(self, source: Source, sheet: Sheet, context: Context) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, context: Context) -> None:
         self._source, self._sheet, self._context = source, sheet, context
         self._has_asked = False  # whose work it is
         self._code = [cell for cell in source.cells if cell.kind == "code"]
@@ -86,7 +86,9 @@ class Lesson:
         name = pick(name, [*cards, *results, *source.views, *VIEWS, *special], "show")
         if name == "preview":
             saved = Text(_("This is the lesson as it was last saved."), small=True)
-            return one_page(source, Sheet(source.id, AnswerStore()), Context(files=False), saved)
+            return one_page(
+                source, AnswerSheet(source.id, AnswerStore()), Context(files=False), saved
+            )
         if name == "class":
             return ClassAnswers(source, self._context)
         above = []
@@ -98,7 +100,7 @@ class Lesson:
     def _make(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> widgets.Widget:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
         starter = "\n".join(cell.text for cell in self._code if "teacher" not in cell.only)
-        place = Place(self._context, Drawer(sheet, name), starter, source.facts)
+        place = Place(self._context, SavedWork(sheet, name), starter, source.facts)
         card = source.cards.get(name.removesuffix(".result"))
         if name == "name":
             return Whose(sheet)
@@ -119,9 +121,9 @@ class Lesson:
 
 
 @cache
-def _sheet_in(folder: Path, lesson: LessonId) -> Sheet:
+def _sheet_in(folder: Path, lesson: LessonId) -> AnswerSheet:
     """One for each lesson, so that widgets stay in step when the set-up cell is run again."""
-    return Sheet(lesson, AnswerFolder(folder))
+    return AnswerSheet(lesson, AnswerFolder(folder))
 
 
 def lesson(
@@ -177,13 +179,13 @@ def checked(path: PathLike) -> Source:
     """A teacher's lesson, after each of its questions and views has been tried."""
     source = source_of(path)
     source.check()
-    tried = Lesson(source, Sheet(source.id, AnswerStore()), Context(files=False))
+    tried = Lesson(source, AnswerSheet(source.id, AnswerStore()), Context(files=False))
     for name in source.views:
         tried.show(name)
     return source
 
 
-def _sheet(source: Source, store: AnswerStore | None, files: bool) -> Sheet:
+def _sheet(source: Source, store: AnswerStore | None, files: bool) -> AnswerSheet:
     if store is not None and not can(store, "add", "load", "keep_work", "load_work"):
         raise MurmelError(
             _(
@@ -193,7 +195,7 @@ def _sheet(source: Source, store: AnswerStore | None, files: bool) -> Sheet:
         )
     if is_wanted(files, "files") and store is None:
         return _sheet_in(Path(FOLDER).absolute(), source.id)
-    return Sheet(source.id, AnswerStore() if store is None else store)
+    return AnswerSheet(source.id, AnswerStore() if store is None else store)
 
 
 def page_lessons() -> list[int]:
@@ -228,12 +230,12 @@ def lesson_page(
     return one_page(source, _sheet(source, store, files), Context(files))
 
 
-def one_page(source: Source, sheet: Sheet, context: Context, *above: widgets.Widget) -> Panel:
+def one_page(source: Source, sheet: AnswerSheet, context: Context, *above: widgets.Widget) -> Panel:
     return Panel(*above, *(part for _name, part in page_parts(source, sheet, context)))
 
 
 def page_parts(
-    source: Source, sheet: Sheet, context: Context
+    source: Source, sheet: AnswerSheet, context: Context
 ) -> Iterator[tuple[str, widgets.Widget]]:
     """Each widget with the name that shows it. Text has none."""
     whole = Lesson(source, sheet, context)

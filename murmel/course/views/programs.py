@@ -12,7 +12,7 @@ import ipywidgets as widgets
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card
 from murmel.course.questions import RIGHT, WRONG
-from murmel.course.sheet import Sheet
+from murmel.course.sheet import AnswerSheet
 from murmel.course.source import Source
 from murmel.course.views.questions import as_html, reply
 from murmel.course.watchdog import (
@@ -94,7 +94,7 @@ class Program(Panel):
     """Checks the function at once, unless it is still the lesson's own beginning."""
 
     def __init__(
-        self, source: Source, sheet: Sheet, card: Card, starter: str, function: Any = None
+        self, source: Source, sheet: AnswerSheet, card: Card, starter: str, function: Any = None
     ) -> None:
         super().__init__()
         self._sheet, self._card, self._function = sheet, card, function

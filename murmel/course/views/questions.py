@@ -10,10 +10,10 @@ import ipywidgets as widgets
 import mistune
 
 from murmel.course.answers import Attempt
-from murmel.course.cards import Card, Posed
+from murmel.course.cards import Card, PosedQuestion
 from murmel.course.marks import key_of, marked, usable
 from murmel.course.questions import RIGHT, WRONG
-from murmel.course.sheet import Drawer, Sheet
+from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source
 from murmel.course.summary import commonest
 from murmel.course.typed import LONGEST_TEXT, read_answer
@@ -35,7 +35,7 @@ def reply(html: str, mood: str = "") -> str:
     return html and f'<div class="murmel-reply {mood}">{html}</div>'
 
 
-def asking(source: Source, sheet: Sheet, card: Card) -> Panel:
+def asking(source: Source, sheet: AnswerSheet, card: Card) -> Panel:
     if card.is_guess:
         return Prediction(source, sheet, card.own)
     return (Exercise if card.own.question.is_exercise else OpenQuestion)(source, sheet, card.own)
@@ -44,7 +44,7 @@ def asking(source: Source, sheet: Sheet, card: Card) -> Panel:
 class _Part(Panel):
     """Shows what the sheet holds for one question, whichever widget put it there."""
 
-    def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> None:
         super().__init__()
         self._source, self._sheet, self._posed = source, sheet, posed
         self._question, self._key = posed.question, key_of(source, posed)
@@ -79,10 +79,12 @@ class _Asking(_Part):
 
     _is_typing = False
 
-    def __init__(self, source: Source, sheet: Sheet, posed: Posed, label: str, send: str) -> None:
+    def __init__(
+        self, source: Source, sheet: AnswerSheet, posed: PosedQuestion, label: str, send: str
+    ) -> None:
         super().__init__(source, sheet, posed)
         self._go = self._button(send, self._submit, primary=True)
-        self._draft = Drawer(sheet, f"{posed.card.name}.{self._key}")
+        self._draft = SavedWork(sheet, f"{posed.card.name}.{self._key}")
         kind = self._question.kind
         if kind == "choice":
             options = [(_plain(text), option) for option, text in posed.options.items()]
@@ -143,7 +145,7 @@ def _plain(markdown: str) -> str:
 
 
 class Prediction(_Asking):
-    def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> None:
         super().__init__(source, sheet, posed, _("Your guess"), _("Lock in my guess"))
 
     def _show(self, tries: list[Attempt]) -> None:
@@ -158,7 +160,7 @@ class Prediction(_Asking):
 class Exercise(_Asking):
     """If its numbers can vary, further ones open under it, one at a time."""
 
-    def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> None:
         super().__init__(source, sheet, posed, _("Your answer"), _("Check"))
         if posed.card.varies and posed is posed.card.own:
             self._practice, self._last = widgets.VBox().add_class("murmel-practice"), posed
@@ -168,7 +170,7 @@ class Exercise(_Asking):
                 self._practice,
                 row(another).add_class("murmel-another"),
             )
-            self._offered = Drawer(sheet, f"{posed.card.name}.practice")
+            self._offered = SavedWork(sheet, f"{posed.card.name}.practice")
             self._offered.restore(self._put_back_practice)
 
     def _put_back_practice(self, key: str) -> None:
@@ -182,7 +184,7 @@ class Exercise(_Asking):
         self._practise(posed)
         self._offered.keep("", key_of(self._source, posed))
 
-    def _practise(self, posed: Posed) -> None:
+    def _practise(self, posed: PosedQuestion) -> None:
         self._last, ask = posed, self._source.with_pictures(posed.ask, posed.card.cell)
         text = widgets.HTML(as_html(ask)).add_class("murmel-text").add_class("murmel-prose")
         self._practice.children = (text, Exercise(self._source, self._sheet, posed))
@@ -203,7 +205,7 @@ class Exercise(_Asking):
 
 
 class OpenQuestion(_Asking):
-    def __init__(self, source: Source, sheet: Sheet, posed: Posed) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> None:
         super().__init__(source, sheet, posed, _("Your answer"), _("Keep my answer"))
 
     def _show(self, tries: list[Attempt]) -> None:
@@ -214,7 +216,7 @@ class OpenQuestion(_Asking):
 class Reveal(_Part):
     """The guess beside the result."""
 
-    def __init__(self, source: Source, sheet: Sheet, card: Card) -> None:
+    def __init__(self, source: Source, sheet: AnswerSheet, card: Card) -> None:
         super().__init__(source, sheet, card.own)
         label = _("{guess}: show the result", guess=card.label)
         self._open = self._button(label, self._reveal, primary=True)

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 from babel.dates import format_datetime
 
 from murmel.course.answers import AnswerFolder, Attempt, Paper
-from murmel.course.sheet import NAME, Sheet
+from murmel.course.sheet import NAME, AnswerSheet
 from murmel.text import MurmelError, _, language, ngettext
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
@@ -16,7 +16,7 @@ LONGEST_NAME = 60
 class NameBox(widgets.Text):
     """The pupil's name, which is kept with the work and is the same in each such box."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: AnswerSheet) -> None:
         super().__init__(description=_("Your name"))
         self._sheet, self._seen = sheet, ""
         self._follow()
@@ -38,7 +38,7 @@ class NameBox(widgets.Text):
 class Whose(Panel):
     """Until it is answered the lesson is empty, and whatever is entered begins new work."""
 
-    def __init__(self, sheet: Sheet, with_name: bool = True) -> None:
+    def __init__(self, sheet: AnswerSheet, with_name: bool = True) -> None:
         super().__init__()
         self._sheet = sheet
         parts: list[widgets.Widget] = [NameBox(sheet)] if with_name else []
@@ -78,7 +78,7 @@ def _label(paper: Paper, time: float) -> str:
     return " · ".join([name or _("No name"), when, answers])
 
 
-def reminder(sheet: Sheet) -> widgets.Widget:
+def reminder(sheet: AnswerSheet) -> widgets.Widget:
     """For a pupil who has scrolled past the question, and finds the lesson empty."""
     line = Text(_("Did you begin earlier? Choose your work at the top of the page."), small=True)
     sheet.listeners.append(lambda: set_visible(line, not sheet.is_claimed))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from murmel.chance.fit.models import Model, model_of, outcome_label
 from murmel.chance.samples import thrown
 from murmel.course.answers import Attempt
-from murmel.course.cards import Card, Posed
+from murmel.course.cards import Card, PosedQuestion
 from murmel.course.marks import usable
 from murmel.course.views.experiment import Shown
 from murmel.draw.charts.bars import Bars
@@ -49,7 +49,7 @@ class ClassChart(Chart):
         self._file, self._is_projected = room.file, is_projected
         self._layers: frozenset[str] = frozenset()
 
-    def follow(self, topic: Topic, posed: Posed | None = None) -> bool:
+    def follow(self, topic: Topic, posed: PosedQuestion | None = None) -> bool:
         """Show what the teacher has shown. False means that it lags, and must be asked again."""
         version, shown = self._file.version(), pooling.reveal_of(self._file, topic).shown
         # A pad must stay under the finger while the class is still throwing.
@@ -139,7 +139,7 @@ def _of_round(now: Any, facts: _Facts) -> Shown:
     return chart, " ".join(said), html_table([_("Pips"), *columns], rows)
 
 
-def _of_lesson(posed: Posed, facts: _Facts) -> Shown:
+def _of_lesson(posed: PosedQuestion, facts: _Facts) -> Shown:
     question = posed.question
     tries = usable(question, (Attempt("", value) for value in facts.guesses.elements()))
     guesses = Counter(attempt.value for attempt in tries)
@@ -157,7 +157,7 @@ def _of_lesson(posed: Posed, facts: _Facts) -> Shown:
     return options_chart(title, counts or {"…": 0}, right), summary, table
 
 
-def _number_bars(posed: Posed, guesses: Counter[str]) -> list[tuple[Fraction, str, int]]:
+def _number_bars(posed: PosedQuestion, guesses: Counter[str]) -> list[tuple[Fraction, str, int]]:
     """The guesses in order. The closest neighbours are joined until the bars are few enough."""
     runs = [[value] for value in sorted(guesses, key=Fraction)]
     while len(runs) > MOST_BARS:

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
-from murmel.course.cards import Posed
+from murmel.course.cards import PosedQuestion
 from murmel.course.marks import key_of
-from murmel.course.sheet import Sheet
+from murmel.course.sheet import AnswerSheet
 from murmel.course.source import Source
 from murmel.course.views import Context
 from murmel.course.views.lesson import page_parts
@@ -35,7 +35,9 @@ class _GroupPage(LivePanel):
         self._ticket = Markup(layout={"display": "none"})
         self._on_throws: list[Callable[[], None]] = []
         self._tallies: object = (self._round, self._store.read())
-        self._charts: dict[ClassChart, tuple[Asked, Posed] | None] = {}  # None: of the round
+        self._charts: dict[
+            ClassChart, tuple[Asked, PosedQuestion] | None
+        ] = {}  # None: of the round
         self._charted: object = None
 
     def _version(self) -> object:
@@ -60,7 +62,7 @@ class _GroupPage(LivePanel):
             current = [chart.follow(*topic or pool) for chart, topic in self._charts.items()]
             self._charted = version if all(current) else None
 
-    def _chart(self, topic: tuple[Asked, Posed] | None = None) -> ClassChart:
+    def _chart(self, topic: tuple[Asked, PosedQuestion] | None = None) -> ClassChart:
         self._charts[chart := ClassChart(self._room)] = topic
         return chart
 
@@ -122,7 +124,7 @@ class GroupLesson(_GroupPage):
 
     def __init__(self, room: Room, group: Group, source: Source) -> None:
         super().__init__(room, group)
-        self._sheet = Sheet(source.id, GroupAnswers(self._file, group), is_served=True)
+        self._sheet = AnswerSheet(source.id, GroupAnswers(self._file, group), is_served=True)
         context = Context(False, group.nickname, self._store, self._on_throws.append)
         parts, pads = [], 0
         for name, part in page_parts(source, self._sheet, context):

@@ -11,12 +11,12 @@ from murmel.course.source import Source, source_of
 from murmel.course.views.lesson import page_lessons
 from murmel.course.views.questions import as_html
 from murmel.text import _
-from murmel.widgets.play.play import Play
+from murmel.widgets.play.play import GameScreen
 
 FIRST, STEPS, TALLY, TEACHER = "play", "game", "tally", "teacher"
 
 
-class View(NamedTuple):
+class MenuItem(NamedTuple):
     label: str
     make: Callable[[], Any] | None = None  # the others keep a group's work
     lesson: Source | None = None
@@ -29,20 +29,22 @@ class View(NamedTuple):
         return [unescape(re.sub("<.*?>", "", heading)) for heading in found]
 
 
-def home_views() -> dict[str, View]:
-    return {FIRST: View(_("Play a game"), Play)}
+def home_views() -> dict[str, MenuItem]:
+    return {FIRST: MenuItem(_("Play a game"), GameScreen)}
 
 
-def pupils_views(own: Sequence[Source] = ()) -> dict[str, View]:
+def pupils_views(own: Sequence[Source] = ()) -> dict[str, MenuItem]:
     ours = [source_of(number) for number in page_lessons()]
     return {
-        FIRST: View(_("Play a game"), lambda: Play(steps=f"/?view={STEPS}")),
-        STEPS: View(_("Step by step"), lambda: murmel.Stepper(files=False, chances="never")),
-        "sticks": View(_("Stick charts"), murmel.StickCharts),
-        "table": View(_("Table of throws"), murmel.ThrowTable),
-        "phases": View(_("Phase explorer"), lambda: murmel.PhaseExplorer(files=False)),
-        "chances": View(_("Chances to win"), lambda: murmel.Stepper(files=False, chances="shown")),
-        TALLY: View(_("Tally pad")),
-        **{f"own-{source.id}": View(source.heading, lesson=source) for source in own},
-        **{f"lesson-{source.id}": View(source.heading, lesson=source) for source in ours},
+        FIRST: MenuItem(_("Play a game"), lambda: GameScreen(steps=f"/?view={STEPS}")),
+        STEPS: MenuItem(_("Step by step"), lambda: murmel.Stepper(files=False, chances="never")),
+        "sticks": MenuItem(_("Stick charts"), murmel.StickCharts),
+        "table": MenuItem(_("Table of throws"), murmel.ThrowTable),
+        "phases": MenuItem(_("Phase explorer"), lambda: murmel.PhaseExplorer(files=False)),
+        "chances": MenuItem(
+            _("Chances to win"), lambda: murmel.Stepper(files=False, chances="shown")
+        ),
+        TALLY: MenuItem(_("Tally pad")),
+        **{f"own-{source.id}": MenuItem(source.heading, lesson=source) for source in own},
+        **{f"lesson-{source.id}": MenuItem(source.heading, lesson=source) for source in ours},
     }

@@ -35,7 +35,7 @@ class Asked(NamedTuple):
 Topic = Round | Asked  # what the teacher can reveal
 
 
-class Reveal(NamedTuple):
+class Revealed(NamedTuple):
     shown: frozenset[str] = frozenset()
     last_guess: int | None = None  # once the answer has been shown: the last row that counts
 
@@ -159,9 +159,9 @@ class GroupAnswers(AnswerStore):
         return list(guesses(self._file, asked).values()) if is_shown else []
 
 
-def reveal_of(file: ClassFile, topic: Topic) -> Reveal:
+def reveal_of(file: ClassFile, topic: Topic) -> Revealed:
     rows = file.ask("SELECT shown, last_guess FROM reveals WHERE topic = ?", _name(topic))
-    return Reveal(frozenset(rows[0][0].split()), rows[0][1]) if rows else Reveal()
+    return Revealed(frozenset(rows[0][0].split()), rows[0][1]) if rows else Revealed()
 
 
 def reveal(file: ClassFile, topic: Topic, shown: Iterable[str]) -> None:

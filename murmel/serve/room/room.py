@@ -7,7 +7,7 @@ from typing import NamedTuple
 from murmel.course.source import Source
 from murmel.serve.room import taps
 from murmel.serve.room.class_file import ClassFile, Group, today
-from murmel.serve.room.menu import View
+from murmel.serve.room.menu import MenuItem
 from murmel.serve.room.seats import USUAL_PAGES, Seat, Seats
 from murmel.text import MurmelError, _
 
@@ -29,7 +29,7 @@ class Home:
 
     class_name = ""
 
-    def __init__(self, views: dict[str, View], most_pages: int = USUAL_PAGES) -> None:
+    def __init__(self, views: dict[str, MenuItem], most_pages: int = USUAL_PAGES) -> None:
         self.views, self.seats = views, Seats(_end, most_pages)
         self.order: Order | None = None
         self.is_paused = False
@@ -43,7 +43,7 @@ class Home:
 
 class Room(Home):
     def __init__(
-        self, file: ClassFile, views: dict[str, View], link: str, most_pages: int = USUAL_PAGES
+        self, file: ClassFile, views: dict[str, MenuItem], link: str, most_pages: int = USUAL_PAGES
     ) -> None:
         super().__init__(views, most_pages)
         self.file, self.link, self.class_name = file, link, taps.class_name(file)

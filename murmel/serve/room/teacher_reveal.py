@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.chance.fit.models import LABELS
-from murmel.course.cards import Posed
+from murmel.course.cards import PosedQuestion
 from murmel.course.marks import key_of
 from murmel.course.views.questions import as_html, reply
 from murmel.game.edition import DEFAULT_EDITION
@@ -27,7 +27,7 @@ class RevealTab(widgets.VBox):
     def __init__(self, page: TabContext) -> None:
         self._page, self._file, wiring = page, page.room.file, page.wiring
         self._followed: object = None
-        self._posed: dict[Asked, Posed] = {}
+        self._posed: dict[Asked, PosedQuestion] = {}
         self._topic = Menu(wiring, _("Show"), self.update)
         labels = _("Guesses"), _("Our throws"), _("Simulation"), _("Exact answer")
         self._layers = {

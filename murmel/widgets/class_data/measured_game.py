@@ -9,8 +9,7 @@ from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of
 from murmel.draw.tables import html_table
 from murmel.draw.tables.runs import WHOLE, differ
 from murmel.draw.words import word
-from murmel.game.edition import Edition
-from murmel.game.edition_file import edition_toml
+from murmel.game.edition import Edition, edition_toml
 from murmel.game.names import VARIANTS
 from murmel.game.state import new_game
 from murmel.game.sticks import Stick, face_chances

@@ -9,8 +9,7 @@ import ipywidgets as widgets
 
 from murmel.tallies.throws import UnclearColumns
 from murmel.text import MurmelError, _
-from murmel.widgets.labels import with_labels
-from murmel.widgets.panel import Text, Wiring, folded, row, set_visible
+from murmel.widgets.panel import Text, Wiring, folded, row, set_visible, with_labels
 
 MOST_COLUMNS = 60  # to tick
 

@@ -80,7 +80,7 @@ class TallyPad(Panel):
         self._show_test = test if callable(test) else self._test_below
         self._on_change, self._missed = on_change, 0
         self._made: dict[str, list[widgets.Button]] = {}
-        offered = ["stick"] * ("stick" in testable({}, self._edition))
+        offered = ["stick"] if "stick" in testable({}, self._edition) else []
         offered += ["a", "b", "both", "sum", "die"]
         fixed = Tally(
             "" if group is None else _group_name(group),
@@ -164,7 +164,8 @@ class TallyPad(Panel):
         self._width = len(str(max(pips)))
         hint = [_("Keyboard: click here, then type the pips. Backspace undoes.")]
         set_visible(self._order, model.key == "both")
-        hint += [_("Type two digits for each number, such as 03.")] * (self._width > 1)
+        if self._width > 1:
+            hint.append(_("Type two digits for each number, such as 03."))
         self._keys.value = tag(
             "div",
             escape(" ".join(hint)),
@@ -174,7 +175,7 @@ class TallyPad(Panel):
             aria_label=" ".join(hint),
             data_model=model.key,
             data_width=self._width,
-            data_digits=self._width * (1 + is_pair),  # that make one throw
+            data_digits=2 * self._width if is_pair else self._width,  # that make one throw
         )
         self._missed, self._bars.value = 0, ""
         self._status.show("")
@@ -219,9 +220,13 @@ class TallyPad(Panel):
         throws = stored.pop(tally, [])
         status = [ngettext("{n} throw counted.", "{n} throws counted.", len(throws))]
         if throws:
-            last = ["…"] * (len(throws) > LAST_SHOWN) + [*map(outcome_label, throws[-LAST_SHOWN:])]
+            last = [outcome_label(throw) for throw in throws[-LAST_SHOWN:]]
+            if len(throws) > LAST_SHOWN:
+                last.insert(0, "…")
             status.append(_("Last: {throws}", throws=", ".join(last)))
-        self._status.show(" ".join([self._missed_line()] * bool(self._missed) + status))
+        if self._missed:
+            status.insert(0, self._missed_line())
+        self._status.show(" ".join(status))
         parts = ["a", "b"] if self._model.key == "both" else [self._model.key]
         self._bars.value = "".join(_bars(model_of(p, self._edition), throws) for p in parts)
         self._group.options = sorted({other.group for other in stored})
@@ -232,10 +237,11 @@ class TallyPad(Panel):
         elif isinstance(self._store, MemoryStore):
             notes.append(_("This tally is not saved: download it before you leave."))
         if others := [f"{t.group} ({_(LABELS[t.model])}, {len(x)})" for t, x in stored.items()]:
-            few = others[-4:][::-1] + ["…"] * (len(others) > 4)
+            few = others[::-1] if len(others) <= 4 else [*others[::-1][:4], "…"]
             notes.append(_("Other tallies: {tallies}.", tallies=listing(few)))
         with self._as_built():
-            notes += [edition_note(self._edition)] * self.is_of_sticks
+            if self.is_of_sticks:
+                notes.append(edition_note(self._edition))
         self._notes.show(" ".join(notes))
 
     def _some_throws(self) -> Throws:

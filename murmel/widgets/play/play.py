@@ -19,8 +19,7 @@ from murmel.game.events import Event, HadNoEffect, SharedSquare, Thrown, TurnPas
 from murmel.game.names import GREEN, RED, Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
-from murmel.game.record import Game
-from murmel.game.saved import PERSON, Players, game_json, parse_saved
+from murmel.game.record import PERSON, Game, Players, game_json, parse_saved
 from murmel.game.setup import make_setup
 from murmel.game.state import new_game
 from murmel.text import N_, MurmelError, _, language
@@ -63,7 +62,7 @@ SYMBOL_HINTS = {
 LINES = 4  # of what has happened: a slow reader can still see the last few
 
 
-class Play(Panel):
+class GameScreen(Panel):
     """The game for a child. Nothing is played ahead, and a person is asked once all is told.
 
     steps: the address of the step-by-step view, if there is one.

@@ -19,8 +19,7 @@ from murmel.files import free_path, write_bytes
 from murmel.game import events
 from murmel.game.names import COLOURS, Colour, Phase
 from murmel.game.play import Choice
-from murmel.game.record import Game, Move, check_game
-from murmel.game.saved import PERSON, Players, game_json, parse_saved
+from murmel.game.record import PERSON, Game, Move, Players, check_game, game_json, parse_saved
 from murmel.game.setup import Setup
 from murmel.game.switches import is_wanted
 from murmel.text import N_, MurmelError, _, guarded_percent, language, listing, ngettext, pick

@@ -11,8 +11,7 @@ from murmel.game import events
 from murmel.game.names import Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
-from murmel.game.record import THROW_LIMIT, Game, Move
-from murmel.game.saved import PERSON, PLAYERS, Players
+from murmel.game.record import PERSON, PLAYERS, THROW_LIMIT, Game, Move, Players
 from murmel.game.setup import Setup
 from murmel.game.state import State
 from murmel.text import MurmelError, _, listing, pick

@@ -6,9 +6,10 @@ import sys
 import pytest
 
 import murmel
-from murmel.chance.simulation.strategies import BUILT_IN, greedy
+from murmel.chance.simulation.greedy import greedy
+from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.draw.rule_book import RULES
-from murmel.game.saved import game_json, parse_saved
+from murmel.game.record import game_json, parse_saved
 from murmel.widgets.stepper.review import ReviewBox
 from tests.operating import control, downloads, from_browser, parts, press, restart, text_of, upload
 from tests.places import DATA

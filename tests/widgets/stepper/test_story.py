@@ -1,7 +1,8 @@
 import pytest
 
 import murmel
-from murmel.chance.simulation.strategies import BUILT_IN, greedy
+from murmel.chance.simulation.greedy import greedy
+from murmel.chance.simulation.strategies import BUILT_IN
 from murmel.game import events
 from murmel.widgets.stepper.story import Story, rule_example
 
