@@ -6,10 +6,10 @@ What `__all__` lists is promised; every other name may change.
 import importlib
 from typing import Any
 
-from murmel.game.edition import Edition
+from murmel.game.edition import Edition, load_edition, save_edition
 from murmel.game.names import Colour, Phase, Symbol
 from murmel.game.play import Choice
-from murmel.game.record import Game
+from murmel.game.record import Game, load_game
 from murmel.game.state import State, new_game
 from murmel.game.sticks import Face
 from murmel.text import MurmelError, set_language
@@ -18,9 +18,6 @@ __version__ = "0.2.0"
 
 # These load on first use, so that a stepper starts fast and without the large libraries.
 _LATER = {
-    "load_edition": "game.edition_file",
-    "save_edition": "game.edition_file",
-    "load_game": "game.saved",
     "Distribution": "chance.distributions",
     "distribution": "chance.one_throw",
     "throw_sticks": "chance.samples",
@@ -73,7 +70,10 @@ __all__ = [
     "Phase",
     "State",
     "Symbol",
+    "load_edition",
+    "load_game",
     "new_game",
+    "save_edition",
     "set_language",
     *_LATER,
 ]

@@ -4,7 +4,7 @@ import argparse
 from itertools import zip_longest
 
 from murmel.commands.lessons import add_own, own_lessons
-from murmel.course.summary import Pile, Table
+from murmel.course.summary import Pile, ResultTable
 from murmel.text import MurmelError, _, harmless, in_columns
 
 
@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise MurmelError(_("No answers were found. Pupils make their file with “Hand in”."))
 
 
-def _as_text(table: Table) -> str:
+def _as_text(table: ResultTable) -> str:
     """A cell of several lines takes as many rows."""
     rows = [
         list(map(harmless, line))

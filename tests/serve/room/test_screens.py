@@ -36,7 +36,8 @@ def page():
     panel._lay_out(*buttons, panel._button("Open", (folder / "secret").read_bytes))
     return panel
 def views(own, ours=menu.pupils_views):
-    return ours(own) | {"odd": menu.MenuItem("Odd", page), "broken": menu.MenuItem("Broken", lambda: 1 / 0)}
+    broken = menu.MenuItem("Broken", lambda: 1 / 0)
+    return ours(own) | {"odd": menu.MenuItem("Odd", page), "broken": broken}
 menu.pupils_views = views
 sys.exit(main())
 """
