@@ -1,27 +1,34 @@
 """Probability flowing over a chain's graph, step by step."""
 
 import heapq
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.chains.chain import Chain, Diagram
-from murmel.chance.chains.examples import BoardChain, lap_chain, meadow_walk, weather, whose_throw
-from murmel.draw.board.chain_diagram import chain_svg
-from murmel.draw.tables.chains import (
-    Chances,
-    chances_table,
-    in_order,
-    matrix_table,
-    share_text,
-    state_name,
-)
-from murmel.draw.words import edition_note
+from murmel.chance.chains.chain import Chain, Diagram, board_note, state_names, transitions
+from murmel.chance.chains.examples import lap_chain, meadow_walk, weather, whose_throw
+from murmel.chance.exact import Number
+from murmel.draw.graphs import chance_text, is_short_fraction
+from murmel.draw.tables import html_table
 from murmel.game.edition import EditionLike, as_edition
 from murmel.game.switches import is_wanted
-from murmel.text import N_, MurmelError, _, brief, listing, ngettext, number, pick, whole_number
+from murmel.text import (
+    N_,
+    MurmelError,
+    _,
+    brief,
+    guarded_percent,
+    listing,
+    ngettext,
+    number,
+    pick,
+    whole_number,
+)
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
+
+Chances = Mapping[Any, Number]
 
 MOST_STEPS = 100
 MOST_ROWS = 10
@@ -136,24 +143,22 @@ class ChainExplorer(Panel):
     def _load(self) -> None:
         name = None if self._own else self._menu.value
         self._whole = chain = self._own or self._example(self._menu.value)
-        self._states = in_order(chain)
-        self._drawn = len(self._states) <= Diagram.MOST_STATES
+        self._names = state_names(chain)
+        self._drawn = len(self._names) <= Diagram.MOST_STATES
         self._story.show(_(EXAMPLES[name][1]) if name else "")
         self._note.show(
             _("The wider an arrow, the more probability it carries in the next step.")
             if self._drawn
             else _("This chain has too many states for a diagram.")
         )
-        on_board = isinstance(chain, BoardChain)
-        if name == "turns" or (on_board and not self._drawn):  # a picture of the board says it
-            note = edition_note(getattr(chain, "_edition", self._edition))
-            self._note.show(f"{self._note.text} {note}")
-        matrix = matrix_table(chain) if self._drawn else ""
+        if not self._drawn:  # or else the picture says it
+            self._note.show(f"{self._note.text} {board_note(chain)}".strip())
+        matrix = self._matrix_table() if self._drawn else ""
         # A wide matrix scrolls, which the arrow keys can do only if it takes the focus.
         self._matrix.value = f'<div class="murmel-chain-matrix" tabindex="0">{matrix}</div>'
-        starts = self._states if self._drawn else [chain.start]
+        starts = list(self._names) if self._drawn else [chain.start]
         with self._setting_controls():
-            self._start.options = [(state_name(chain, s), chain.states.index(s)) for s in starts]
+            self._start.options = [(self._names[s], chain.states.index(s)) for s in starts]
             self._start.value = 0
         set_visible(self._story, bool(name))
         set_visible(self._start, self._drawn)
@@ -171,7 +176,7 @@ class ChainExplorer(Panel):
         self._mean: Any = None
         with suppress(MurmelError):  # the flow can be shown without either
             self._long_run = self._started.stationary()
-            self._mean = self._started.mean_steps()
+            self._mean = self._started.length().mean()
         self._show()
 
     def _go(self, steps: int) -> None:
@@ -180,34 +185,49 @@ class ChainExplorer(Panel):
         self._steps.value += steps  # the slider keeps to its range
 
     def _show(self) -> None:
-        chain, now = self._whole, self._started.after(self._steps.value)
-        states, caption = self._states, ""
-        long_run = self._long_run if self._with_long_run.value else None
+        now = self._started.after(self._steps.value)
+        states, caption = list(self._names), ""
         if len(states) > MOST_ROWS + 2:
             likeliest = set(heapq.nlargest(MOST_ROWS, filter(now.get, now), key=now.__getitem__))
             states, caption = [s for s in states if s in likeliest], _("The likeliest states")
-        diagram = chain_svg(chain, now) if self._drawn else ""
-        table = chances_table(chain, states, now, long_run, caption)
+        diagram = Diagram(self._whole, now).svg() if self._drawn else ""
+        table = self._chances_table(states, now, caption)
         self._picture.value = f'{STYLE}<div class="murmel-chain">{diagram}{table}</div>'
         if self._drawn:
-            self._numbers.value = caption and chances_table(chain, self._states, now, long_run)
+            self._numbers.value = self._chances_table(self._names, now) if caption else ""
         self._summary.show(self._sentences(now))
+
+    def _chances_table(self, states: Iterable[Any], now: Chances, caption: str = "") -> str:
+        def cell(chance: Number) -> str:
+            fraction = f"{chance} · " if is_short_fraction(chance) and 0 < chance < 1 else ""
+            return fraction + guarded_percent(chance, 1)
+
+        columns = {_("Now"): now}
+        if self._long_run and self._with_long_run.value:
+            columns[_("In the long run")] = self._long_run
+        rows = ([self._names[s], *(cell(c.get(s, 0)) for c in columns.values())] for s in states)
+        return html_table([_("State"), *columns], rows, caption)
+
+    def _matrix_table(self) -> str:
+        names, chances = self._names, transitions(self._whole)
+        rows = ([names[s], *(chance_text(chances[s].get(to, 0)) for to in names)] for s in names)
+        return html_table([_("From ↓ to →"), *names.values()], rows)
 
     def _sentences(self, now: Chances) -> str:
         best = max(now.values())
-        leaders = [state_name(self._whole, s) for s in self._states if now.get(s) == best]
+        leaders = [name for state, name in self._names.items() if now.get(state) == best]
         said = ngettext(
             "Likeliest after {n} step: {states} ({chance}).",
             "Likeliest after {n} steps: {states} ({chance}).",
             self._steps.value,
             states=listing(leaders, "or") if len(leaders) < 5 else ", ".join(leaders[:4]) + "…",
-            chance=share_text(best),
+            chance=guarded_percent(best, 1),
         )
         if self._mean is None:
             return said
         ended = sum(now[state] for state in self._started.endings())
         return f"{said} " + _(
             "Chance that it has ended: {chance}. Mean number of steps to the end: {mean}.",
-            chance=share_text(ended),
+            chance=guarded_percent(ended, 1),
             mean=number(self._mean, 2),
         )

@@ -1,6 +1,7 @@
 """The graphs that users get, and their pictures."""
 
 import json
+import math
 
 import networkx as nx
 import pandas as pd
@@ -15,6 +16,11 @@ from murmel.draw.charts.figures import to_png
 def texts(figure):
     assert to_png(figure)
     return [text.get_text() for text in figure.axes[0].texts]
+
+
+def nodes(figure):
+    """Their outlines: an arrow's head has three corners."""
+    return [patch for patch in figure.axes[0].patches if len(patch.get_path()) > 10]
 
 
 def test_the_steps_are_those_of_the_engine():
@@ -59,11 +65,11 @@ def test_games_take_exactly_the_phase_graphs_arrows(arguments):
 
 def test_values_shade_and_label_the_nodes():
     figure = draw_graph(phase_graph(), pd.Series({"harvest": 19.6, "trade": 39.3}))
-    harvest, trade = (sum(line.get_mfc()[:3]) for line in figure.axes[0].lines[:2])
+    harvest, trade = (sum(node.get_facecolor()[:3]) for node in nodes(figure)[:2])
     assert trade < harvest < 3 and len(figure.axes) == 2
-    assert {"Harvest\n19.6", "Trade\n39.3", "Race"} <= set(texts(figure))
+    assert texts(figure)[:5] == ["Harvest", "19.6", "Trade", "39.3", "Race"]
     walk = murmel.meadow_walk()
-    assert "3\n12.5%" in texts(draw_graph(walk.graph, walk.stationary()))
+    assert texts(draw_graph(walk.graph, walk.stationary())).count("12.5%") == 8
     assert any("our reconstruction" in text for text in texts(draw_graph(board_graph())))
 
 
@@ -84,7 +90,27 @@ def test_a_chains_arrows_and_loops_bear_their_chances():
 )
 def test_any_graph_can_be_drawn(graph):
     figure = draw_graph(graph, graph.degree)
-    assert to_png(figure) and len(figure.axes[0].lines) == len(graph)
+    assert to_png(figure) and len(nodes(figure)) == len(graph)
+
+
+def test_nodes_stand_at_their_places_on_the_axes():
+    graph = nx.DiGraph([("a", "b"), ("b", "c")])
+    places = {"a": (100, 20), "b": (130, 20), "c": (130, 60)}
+    nx.set_node_attributes(graph, places, "pos")
+    figure = draw_graph(graph)
+    assert to_png(figure)
+    for node, place in zip(nodes(figure), places.values(), strict=True):
+        box = node.get_window_extent().transformed(figure.axes[0].transData.inverted())
+        assert box.get_points().mean(axis=0) == pytest.approx(place)
+
+
+@pytest.mark.parametrize("huge", [10**400, 1e308, math.inf, math.nan], ids=lambda n: str(n)[:6])
+def test_a_huge_number_is_refused_as_a_value_and_passed_over_elsewhere(huge):
+    graph = nx.DiGraph([(huge, 1, {"weight": huge}), (1, huge, {"chance": huge, "rule": huge})])
+    nx.set_node_attributes(graph, {huge: (huge, 0), 1: (0, 0)}, "pos")
+    assert len(nodes(draw_graph(graph))) >= 2
+    with pytest.raises(MurmelError, match="values"):
+        draw_graph(graph, {1: huge})
 
 
 @pytest.mark.parametrize(

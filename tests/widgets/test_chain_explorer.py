@@ -96,13 +96,18 @@ def test_the_diagram_shows_arrows_and_chances():
 def test_every_circle_is_inside_the_picture(count):
     chain = Chain.explore(0, lambda n: {(n + 1) % count: 1})
     svg = ElementTree.fromstring(chain._repr_svg_())
-    x, y = map(float, svg.find("{*}g").get("transform")[10:-1].split())
-    circles = svg.findall(".//{*}circle")
-    assert len(circles) == count
-    for circle in circles:
-        cx, cy, r = (float(circle.get(name)) for name in ("cx", "cy", "r"))
-        assert r < x + cx < float(svg.get("width")) - r
-        assert r < y + cy < float(svg.get("height")) - r
+    _paper, *boxes = svg.findall("{*}rect")
+    assert sum(box.get("width") == box.get("height") for box in boxes) == count
+    for box in boxes:
+        for start, size in (("x", "width"), ("y", "height")):
+            assert 0 < float(box.get(start)) < float(svg.get(size)) - float(box.get(size))
+
+
+@pytest.mark.parametrize("name", ["meadow", "lap"])
+def test_the_picture_keeps_its_size_from_step_to_step(name):
+    chain = ChainExplorer(name).chain
+    pictures = (ElementTree.fromstring(chain.diagram(steps)._repr_svg_()) for steps in (0, 1, 5))
+    assert len({picture.get("viewBox") for picture in pictures}) == 1
 
 
 def test_what_is_no_chain_is_refused():

@@ -1,27 +1,39 @@
 """Any finite Markov chain, from a function that says where one step may lead."""
 
 import copy
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import networkx as nx
 
 from murmel.chance.chains.flow import FARTHEST, Flow
-from murmel.chance.chains.matrices import read_matrix
-from murmel.chance.chains.rows import Rows, Step, as_result, in_fractions, search, sparse_matrix
-from murmel.chance.chains.solving import Passage, closed_classes, passage, reachable, trapped
+from murmel.chance.chains.rows import Rows, Step, read_matrix, search, sparse_matrix
+from murmel.chance.chains.solving import (
+    Passage,
+    closed_classes,
+    likely_state,
+    passage,
+    reachable,
+    trapped,
+)
 from murmel.chance.distributions import Distribution
-from murmel.chance.exact import Number
+from murmel.chance.exact import Exact, Number
 from murmel.chance.lengths import Length
 from murmel.chance.lengths import Step as LengthStep
+from murmel.draw.graphs import Painting, in_order, node_name, to_svg
+from murmel.draw.words import edition_note
 from murmel.game.board import Graph
+from murmel.game.edition import Edition
+from murmel.game.names import Colour
 from murmel.text import MurmelError, _, brief, ngettext, number, whole_if_it_is, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_STATES = 250_000
-MOST_IN_MATRIX = 1000
+MOST_EXACT_STATES = MOST_IN_MATRIX = 1000
+LONGEST_MEAN = 1e150  # of a length, whose variance must fit into a float
 
 
 class Chain:
@@ -34,7 +46,9 @@ class Chain:
 
     Answers are Fractions if no probability is a float and there are at most 1,000 states. They
     become floats when the fractions pass about 1,000 digits, or when solving takes too many
-    operations, as it does for a densely linked chain of about a hundred states.
+    operations, as it does for a densely linked chain of about a hundred states. Floats are
+    right to 7 decimal places at least, and a mean to 7 digits. A large chain is refused where that
+    cannot be made sure of in some seconds.
 
     `endings`, `mean_steps` and `length` refuse a chain that may not end. A state that leads only
     to itself has not ended: a final state gives {}.
@@ -50,6 +64,10 @@ class Chain:
     """
 
     _is_from_matrix = _has_no_start = False
+    # Our own chains say more about their states.
+    _edition: Edition | None = None
+    _names: Mapping[Any, str] = {}  # to be translated
+    _squares: Mapping[Any, dict[str, Any]] = {}  # as the nodes of the board's graph have them
 
     def __init__(self, start: Hashable, step: Step, most_states: int = MOST_STATES) -> None:
         most_states = whole_number(most_states, 1, 10_000_000, "most_states")
@@ -57,7 +75,9 @@ class Chain:
 
     def _hold(self, states: Sequence[Any], rows: Rows, start: int = 0) -> None:
         self._states, self._rows, self._start = tuple(states), rows, start
-        self._exact = in_fractions(rows)
+        self._exact = len(rows) <= MOST_EXACT_STATES and not any(
+            isinstance(chance, float) for row in rows for chance in row.values()
+        )
         self._solved: Passage | None = None
 
     @classmethod
@@ -109,13 +129,10 @@ class Chain:
             other._hold(self._states, self._rows, self._states.index(state))
             other._has_no_start = False
             return other
-        rows = dict(zip(self._states, self._rows, strict=True))
-        Chain.__init__(
-            other,
-            state,
-            lambda now: {self._states[to]: chance for to, chance in rows[now].items()},
-            max(len(rows), MOST_STATES),
-        )
+        kept = reachable(self._rows, self._states.index(state))
+        places = {old: new for new, old in enumerate(kept)}
+        rows = [{places[to]: chance for to, chance in self._rows[old].items()} for old in kept]
+        other._hold([self._states[old] for old in kept], rows)
         return other
 
     def after(self, steps: int) -> Distribution:
@@ -125,7 +142,7 @@ class Chain:
         amount of work.
         """
         steps = whole_number(whole_if_it_is(steps), 0, FARTHEST, "steps")
-        flow = Flow(self._rows, self._exact, self._start)
+        flow = Flow(self._staying_rows(), self._exact, self._start)
         flow.advance(steps)
         name = _("After step {n}", n=number(steps))
         return self._by_state(dict(enumerate(flow.chances())), name)
@@ -136,13 +153,20 @@ class Chain:
         A periodic chain gets its time average, which `after` never settles on. If the chain can
         settle in several ways, each counts by its chance from the start.
         """
-        reached = set(reachable(self._rows, self._start))
-        classes = [members for members in closed_classes(self._rows) if members[0] in reached]
-        entries = {classes[0][0]: 1} if len(classes) == 1 else self._entries(classes)
+        reached = reachable(self._rows, self._start)
+        classes = closed_classes(self._rows, reached)
+        entries = {classes[0][0]: 1}  # the chance of each state to be the first in its class
+        if len(classes) > 1:
+            settled = {state for members in classes for state in members}
+            passing = [state for state in reached if state not in settled]
+            entries = passage(self._rows, passing, self._exact).exits
         shares: dict[int, Any] = {}
         for members in classes:
             weight = sum(entries.get(state, 0) for state in members)
             within = {members[0]: 1}
+            if len(members) > max(MOST_EXACT_STATES, len(self._rows) // 4):
+                # Returns to a rare state are too far apart for floats, so count from a likely one.
+                members = reachable(self._rows, likely_state(self._rows, members[0]))
             if len(members) > 1:
                 within = passage(self._rows, members, self._exact, returning=True).shares
             shares |= {state: weight * share for state, share in within.items()}
@@ -155,7 +179,9 @@ class Chain:
     def mean_steps(self) -> Number:
         """The expected number of steps from the start to the end."""
         steps = self._to_the_end().steps
-        return as_result(steps, self._exact and not isinstance(steps, float))
+        if steps == math.inf:
+            raise _too_long()
+        return self._as_result(steps)
 
     def length(self) -> Length:
         """The distribution of the number of steps from the start to the end."""
@@ -176,10 +202,10 @@ class Chain:
         import pandas as pd
 
         names = pd.Index(self._states, dtype=object, tupleize_cols=False)
-        cells = [[as_result(0, self._exact)] * len(names) for _name in names]
+        cells = [[self._as_result(0)] * len(names) for _name in names]
         for line, row in zip(cells, self._staying_rows(), strict=True):
             for to, chance in row.items():
-                line[to] = as_result(chance, self._exact)
+                line[to] = self._as_result(chance)
         return pd.DataFrame(cells, names, names)
 
     def sparse_matrix(self) -> Any:
@@ -188,14 +214,17 @@ class Chain:
 
     @property
     def graph(self) -> nx.DiGraph:
-        """The chain as a networkx graph, yours to change. Each edge has its `chance`."""
+        """The chain as a networkx graph, yours to change. Each edge has its `chance`.
+
+        The nodes of `meadow_walk` have their `flower`, `owner` and `pos`, as in `Edition.graph`.
+        """
         if any(state is None for state in self._states):
             raise MurmelError(_("networkx cannot have None as a node. Give that state a name."))
         graph = Graph()
-        graph.add_nodes_from(self._states)
+        graph.add_nodes_from((state, self._squares.get(state, {})) for state in self._states)
         for state, row in zip(self._states, self._rows, strict=True):
             for to, chance in row.items():
-                graph.add_edge(state, self._states[to], chance=as_result(chance, self._exact))
+                graph.add_edge(state, self._states[to], chance=self._as_result(chance))
         return graph
 
     def diagram(self, steps: int | None = None) -> "Diagram":
@@ -241,18 +270,15 @@ class Chain:
         self._solved = passage(self._rows, going_on, self._exact)
         return self._solved
 
-    def _entries(self, classes: list[list[int]]) -> dict[int, Any]:
-        """The chance of each state to be the first that is reached in a closed class."""
-        settled = {state for members in classes for state in members}
-        passing = [state for state in reachable(self._rows, self._start) if state not in settled]
-        return passage(self._rows, passing, self._exact).exits
-
     def _staying_rows(self) -> Rows:
         return [row or {state: 1} for state, row in enumerate(self._rows)]
 
+    def _as_result(self, value: Any) -> Number:
+        return Exact(value) if self._exact and not isinstance(value, float) else float(value)
+
     def _by_state(self, chances: dict[int, Any], name: str = "") -> Distribution:
-        exact = self._exact and not any(isinstance(p, float) for p in chances.values())
-        named = {self._states[state]: as_result(p, exact) for state, p in chances.items()}
+        kind = Exact if self._exact and float not in map(type, chances.values()) else float
+        named = {self._states[state]: kind(chance) for state, chance in chances.items()}
         return Distribution._of_chances(named, _("State"), name)
 
     def __repr__(self) -> str:
@@ -268,8 +294,12 @@ class Chain:
 
 
 class ChainLength(Length):
+    """The number of steps until a chain ends."""
+
     def __init__(self, chain: Chain, about: str) -> None:
         self._chain, self._about, self._mean = chain, about, chain.mean_steps()
+        if self._mean > LONGEST_MEAN:
+            raise _too_long()
 
     def variance(self) -> Number:
         """The average squared distance from the mean."""
@@ -280,19 +310,34 @@ class ChainLength(Length):
         # squares follows from the steps that are left, if we join the chain at a random step.
         exact = not isinstance(self._mean, float)
         left = passage([*rows, way.shares], [len(rows), *way.shares], exact).steps - 1
-        found = max(self._mean * (2 * left - 1 - self._mean), 0)
-        return as_result(found, exact and not isinstance(left, float))
+        return self._chain._as_result(max(self._mean * (2 * left - 1 - self._mean), 0 * left))
 
     def _steps(self) -> Iterator[LengthStep]:
-        flow = Flow(self._chain._rows, self._chain._exact, self._chain._start)
+        flow = self._flow()
         while True:
-            yield LengthStep(flow.just_ended(), flow.going_on())
+            yield self._read(flow)
             flow.step()
 
     def _after(self, steps: int) -> LengthStep:
-        flow = Flow(self._chain._rows, self._chain._exact, self._chain._start)
+        flow = self._flow()
         flow.advance(steps)
-        return LengthStep(flow.just_ended(), flow.going_on())
+        return self._read(flow)
+
+    def _flow(self) -> Flow:
+        """That of the chain with two more states: "ends at this step", and then "has ended"."""
+        given, start = self._chain._rows, self._chain._start
+        ends, ended = len(given), len(given) + 1
+        rows: Rows = []
+        for row in given:
+            rows.append({to: chance for to, chance in row.items() if given[to]})
+            if len(rows[-1]) < len(row) or not row:
+                rows[-1][ends] = sum(chance for to, chance in row.items() if not given[to]) or 1
+        rows += [{ended: 1}, {ended: 1}]
+        return Flow(rows, self._chain._exact, start if given[start] else ends)
+
+    def _read(self, flow: Flow) -> LengthStep:
+        ends = len(self._chain._rows)
+        return LengthStep(flow.chance(ends, ends), flow.chance(0, ends - 1))
 
     def _longest(self) -> int | None:
         rows = self._chain._rows
@@ -300,18 +345,70 @@ class ChainLength(Length):
         return nx.dag_longest_path_length(ways) if nx.is_directed_acyclic_graph(ways) else None
 
 
+def _too_long() -> MurmelError:
+    return MurmelError(
+        _("This chain takes too many steps to calculate with. Make its rarest steps likelier.")
+    )
+
+
 class Diagram:
-    """A chain's picture, which shows itself in a notebook."""
+    """A chain's picture, which shows itself in a notebook. `chances` shade the states."""
 
     MOST_STATES = 50
 
-    def __init__(self, chain: Chain, chances: dict[Any, Number] | None) -> None:
+    def __init__(self, chain: Chain, chances: Mapping[Any, Number] | None = None) -> None:
         self._chain, self._chances = chain, chances
+
+    def svg(self) -> str:
+        """With chances, an arrow is as wide as what it carries in the next step."""
+        chain, names = self._chain, state_names(self._chain)
+        nodes = {state: node for node, state in enumerate(names)}  # None could not be a node
+        graph = nx.DiGraph()
+        for state, node in nodes.items():
+            graph.add_node(node, **chain._squares.get(state, {}))
+            if isinstance(state, Colour):
+                graph.nodes[node]["tint"] = state
+        flows, values = {}, {}
+        for state, row in zip(chain.states, chain._rows, strict=True):
+            held = 1 if self._chances is None else self._chances.get(state, 0)
+            values[nodes[state]] = held
+            for to, chance in row.items():
+                arrow = nodes[state], nodes[chain.states[to]]
+                graph.add_edge(*arrow, chance=chance)
+                flows[arrow] = float(held * chance)
+        painting = Painting(
+            graph,
+            size=310 if len(graph) < 13 else 385,
+            names=dict(enumerate(names.values())),
+            values={} if self._chances is None else values,
+            flows=flows,
+            finals=[node for node in graph if not graph[node]],
+        )
+        return to_svg(painting, _("Diagram of the chain"), board_note(chain))
 
     def __repr__(self) -> str:
         return repr(self._chain)
 
     def _repr_svg_(self) -> str:
-        from murmel.draw.board.chain_diagram import chain_svg
+        return self.svg()
 
-        return chain_svg(self._chain, self._chances)
+
+def state_names(chain: Chain) -> dict[Any, str]:
+    """Each state's name on screen. They come in the order in which to show them."""
+    return {
+        state: _(chain._names[state]) if state in chain._names else node_name(state)
+        for state in in_order(chain.states)
+    }
+
+
+def transitions(chain: Chain) -> dict[Any, dict[Any, Number]]:
+    """By state: where it leads, with what chance. Unlike `matrix`, this needs no pandas."""
+    return {
+        state: {chain.states[to]: chance for to, chance in row.items()}
+        for state, row in zip(chain.states, chain._staying_rows(), strict=True)
+    }
+
+
+def board_note(chain: Chain) -> str:
+    """The line that says whose board and sticks a chain of ours comes from."""
+    return "" if chain._edition is None else edition_note(chain._edition)

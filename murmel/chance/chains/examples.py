@@ -7,43 +7,24 @@ from typing import Any
 from murmel.chance.chains.chain import Chain, ChainLength
 from murmel.chance.lengths import Length
 from murmel.chance.one_throw import distribution
-from murmel.game.edition import Edition, EditionLike, as_edition
-from murmel.game.names import COLOURS, GREEN, MEADOW, RED, Colour
-from murmel.text import _, pick, whole_number
+from murmel.game.edition import EditionLike, as_edition
+from murmel.game.names import COLOURS, GREEN, MEADOW, RED
+from murmel.text import N_, _, pick, whole_number
 
 BURROW = "burrow"
 
 
-class BoardChain(Chain):
-    """A chain whose states are places on the board, so that it can be drawn there."""
-
-    _edition: Edition
-    _marmot: Colour
-
-
-class MeadowWalk(BoardChain):
-    """Its states are "burrow" and the squares 0 to 7."""
-
-    @property
-    def graph(self) -> Any:
-        """The chain as a networkx graph, yours to change. Its nodes are as in `Edition.graph`."""
-        graph, board = super().graph, self._edition.board.graph
-        for state in graph:
-            place = ("burrow", self._marmot) if state == BURROW else ("meadow", state)
-            graph.add_node(state, **board.nodes[place])
-        return graph
-
-
 def meadow_walk(
     edition: EditionLike = None, marmot: str = "red", start: int | None = None
-) -> MeadowWalk:
+) -> Chain:
     """The `Chain` of a marmot that moves by its pips, either way with equal chance (M1 to M3).
 
     edition: an `Edition`, the path of its file, or None for our reconstruction.
     marmot: its colour, which says where its burrow opens.
     start: a square from 0 to 7, or None for the burrow.
 
-    One step is one throw. Apples and symbols play no part.
+    The states are "burrow" and the squares. One step is one throw.
+    Apples and symbols play no part.
 
     >>> import murmel
     >>> murmel.meadow_walk().stationary()[3]
@@ -61,19 +42,17 @@ def meadow_walk(
                 chances[end] += chance / len(ends)
         return {end: chances[end] for end in (BURROW, *range(MEADOW)) if end in chances}
 
-    is_inside = start is None or str(start) == BURROW
+    is_inside = start is None or (isinstance(start, str) and start == BURROW)
     first = BURROW if is_inside else whole_number(start, 0, MEADOW - 1, "start")
-    walk = MeadowWalk(first, step)
-    walk._edition, walk._marmot = chosen, colour
+    walk, nodes = Chain(first, step), chosen.board.graph.nodes
+    walk._edition, walk._names = chosen, {BURROW: N_("Burrow")}
+    walk._squares = {square: nodes["meadow", square] for square in range(MEADOW)}
+    walk._squares |= {BURROW: nodes["burrow", colour]}
     return walk
 
 
-class Lap(BoardChain):
-    """Its states are the squares run so far, from 0 to a lap."""
-
-
-def lap_chain(edition: EditionLike = None) -> Lap:
-    """One marmot alone on the track (R2, R5). One step is one throw."""
+def lap_chain(edition: EditionLike = None) -> Chain:
+    """One marmot alone on the track (R2, R5). A state counts the squares run."""
     chosen = as_edition(edition)
     pips_chances = distribution("pips", chosen)
 
@@ -86,8 +65,11 @@ def lap_chain(edition: EditionLike = None) -> Lap:
                 chances[chosen.lap] += chance
         return chances
 
-    lap = Lap(0, step)
-    lap._edition, lap._marmot = chosen, RED
+    lap, board = Chain(0, step), chosen.board
+    places = [board.graph.nodes["track", square]["pos"] for square in board.routes[RED.seat]]
+    x, y = places.pop()  # home is the start's square too, so it is drawn inside the track
+    lap._squares = {run: {"pos": pos} for run, pos in enumerate([*places, (0.35 * x, 0.35 * y)])}
+    lap._edition, lap._names = chosen, {chosen.lap: N_("Home")}
     return lap
 
 
@@ -111,8 +93,11 @@ def lap_length(edition: EditionLike = None) -> Length:
 
 def whose_throw(edition: EditionLike = None) -> Chain:
     """Red and green take turns, and a doublet earns another throw (S6)."""
-    again = sum(throw.chance for throw in as_edition(edition).throws if throw.is_doublet())
-    return Chain(RED, {RED: {RED: again, GREEN: 1 - again}, GREEN: {GREEN: again, RED: 1 - again}})
+    chosen = as_edition(edition)
+    again = sum(throw.chance for throw in chosen.throws if throw.is_doublet())
+    turns = Chain(RED, {RED: {RED: again, GREEN: 1 - again}, GREEN: {GREEN: again, RED: 1 - again}})
+    turns._edition = chosen
+    return turns
 
 
 def weather(sun: str, cloud: str, rain: str) -> Chain:

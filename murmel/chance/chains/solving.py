@@ -1,27 +1,35 @@
 """The one linear system behind a chain's answers: how often is each state visited?
 
-Means, endings and the stationary distribution all follow from the visits that are paid to a
-set of states before the chain leaves it.
+Means, endings and the stationary distribution all follow from the visits that a chain pays to a
+set of states before it leaves them. There are two ways to count these:
 
-Small chains are solved by eliminating states. Large ones go to SciPy: BiCGSTAB if the chain is
-tangled, and else a sparse LU factorisation. If that loses more than 1e-10 of the probability,
-elimination runs in 28-digit decimals. If that is too much work and the loss is above 1e-7, the
-chain is refused.
+- Eliminating the states one by one is exact in fractions. It never subtracts, so in decimals it
+  loses next to nothing. But it is slow if the chain is large and tangled.
+- SciPy is quick there, but rounding can ruin its answer, which is therefore checked.
+
+Each gets a fixed amount of work, so that the kind of answer does not depend on the computer.
 """
 
 import decimal
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
-from murmel.chance.chains.rows import MOST_BITS, MOST_EXACT_STATES, Rows, sparse_matrix
+import numpy as np
+
+from murmel.chance.chains.rows import MOST_BITS, Rows, sparse_matrix
 from murmel.text import MurmelError, _
 
 OUT = -1  # stands for every state outside the set
-# Budgets count multiplications, so that the kind of answer does not depend on the computer.
-QUICK_WORK = 150_000
-PATIENT_WORK = 10_000_000
+QUICK_WORK, PATIENT_WORK = 150_000, 4_000_000  # multiplications, in eliminating
+MOST_WIDTH, MOST_LU_WORK = 1000, 35 * 10**9  # of the band that an LU factorisation may fill
+ROUNDS, ROUND_WORK = 5, 4 * 10**8  # of iterating; the work is in arrows
+TOLERANCE = 1e-7
+#: A stationary distribution can span more powers of ten than a float does.
+WIDE = decimal.Context(Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 
 
 class Passage(NamedTuple):
@@ -37,37 +45,30 @@ def passage(rows: Rows, inside: Sequence[int], exact: bool, returning: bool = Fa
     places = {state: place for place, state in enumerate(inside)}
     if returning:
         del places[inside[0]]
-
-    def by_elimination(convert: Any, budget: int) -> Passage | None:
-        own = [{to: convert(chance) for to, chance in rows[state].items()} for state in inside]
-        visits = _eliminate(own, places, budget)
-        return None if visits is None else summary(own, visits)
-
-    def summary(own: Rows, visits: list[Any]) -> Passage:
-        exits: dict[int, Any] = defaultdict(int)
-        for row, count in zip(own, visits, strict=True):
-            for to, chance in row.items():
-                if to not in places:
-                    exits[to] += count * chance
-        steps = sum(visits)
-        return Passage(steps, {s: n / steps for s, n in zip(inside, visits, strict=True)}, exits)
-
-    def in_decimals(budget: int) -> Passage | None:
-        # A stationary distribution can span more powers of ten than a float does.
-        with decimal.localcontext(decimal.Context(Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)):
-            found = by_elimination(_decimal, budget)
-        return found and Passage(float(found.steps), _floats(found.shares), _floats(found.exits))
-
-    if exact and (found := by_elimination(lambda chance: chance, QUICK_WORK)):
-        return found
-    if len(inside) <= MOST_EXACT_STATES and (found := in_decimals(QUICK_WORK)):
-        return found
-    own = [rows[state] for state in inside]
-    visits, error = _solve_sparse(own, places)
-    if not error < 1e-10 and (found := in_decimals(PATIENT_WORK)):
-        return found
-    if error < 1e-7:
-        return summary(own, visits)
+    arrows = sum(len(rows[state]) for state in inside)
+    attempts: list[tuple[Any, Any]] = [
+        (Fraction, partial(_eliminate, budget=QUICK_WORK)),
+        (_decimal, partial(_eliminate, budget=QUICK_WORK + arrows)),
+        (float, _solve_sparse),
+        (_decimal, partial(_eliminate, budget=PATIENT_WORK)),
+    ]
+    for kind, count_visits in attempts if exact else attempts[1:]:
+        with decimal.localcontext(WIDE), np.errstate(all="ignore"):
+            visits = count_visits([_by_place(rows, state, places, kind) for state in inside])
+            if visits is None:
+                continue
+            steps, exits = sum(visits), defaultdict[int, Any](int)
+            for state, count in zip(inside, visits, strict=True):
+                for to in rows[state]:
+                    if to not in places:
+                        exits[to] += count * kind(rows[state][to])
+            total = sum(exits.values())  # 1, but for rounding
+            result: Any = Fraction if kind is Fraction else float
+            return Passage(
+                result(steps),
+                {state: result(n / steps) for state, n in zip(inside, visits, strict=True)},
+                {state: result(chance / total) for state, chance in exits.items()},
+            )
     raise MurmelError(
         _(
             "This chain is too large, and some of its states too rare, for a reliable answer. "
@@ -76,17 +77,122 @@ def passage(rows: Rows, inside: Sequence[int], exact: bool, returning: bool = Fa
     )
 
 
-def closed_classes(rows: Rows) -> list[list[int]]:
-    """The sets of states that all reach each other and are never left; a final state is one."""
-    from scipy.sparse.csgraph import connected_components
+def _by_place(rows: Rows, state: int, places: dict[int, int], kind: Any) -> dict[int, Any]:
+    """A state's row, by place in the set. Its arrow to itself follows from the others."""
+    row: dict[int, Any] = {}
+    for to, chance in rows[state].items():
+        place = places.get(to, OUT)
+        if to != state or place == OUT:
+            row[place] = row[place] + kind(chance) if place in row else kind(chance)
+    return row
 
-    labels = connected_components(sparse_matrix(rows), connection="strong")[1].tolist()
-    left = {labels[s] for s, row in enumerate(rows) if any(labels[to] != labels[s] for to in row)}
-    classes = defaultdict(list)
-    for state, label in enumerate(labels):
-        if label not in left:
-            classes[label].append(state)
-    return list(classes.values())
+
+def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
+    """Take out the states one by one, the last first, and lead their arrows past them.
+
+    This is the method of Grassmann, Taksar and Heyman. It gives None if it is too much work.
+    """
+    sources: dict[int, list[int]] = defaultdict(list)
+    for state, row in enumerate(rows):
+        for to in row:
+            sources[to].append(state)
+    feeds: list[list[tuple[int, Any]]] = [[] for _row in rows]
+    for state in range(len(rows) - 1, 0, -1):
+        row = rows[state]
+        leaving = sum(row.values())
+        for source in sources.pop(state, ()):
+            if source > state:  # taken out already
+                continue
+            other = rows[source]
+            share = other.pop(state) / leaving
+            feeds[state].append((source, share))
+            budget -= len(row) * (1 + _bits(share) // 200)
+            if budget < 0 or _bits(share) > MOST_BITS:
+                return None
+            for to, chance in row.items():
+                if to in other:
+                    other[to] += share * chance
+                elif to != source:
+                    other[to] = share * chance
+                    sources[to].append(source)
+    visits = [1 / rows[0][OUT]]
+    for feed in feeds[1:]:
+        visits.append(sum(visits[source] * share for source, share in feed))
+        budget -= len(feed) * (_bits(visits[-1]) // 200)
+        if budget < 0 or _bits(visits[-1]) > MOST_BITS:
+            return None
+    return visits
+
+
+def _solve_sparse(rows: Rows) -> list[float] | None:
+    """The visits by SciPy, or None if they cannot be shown to be right."""
+    from scipy.sparse import diags_array
+
+    out = np.array([row.pop(OUT, 0.0) for row in rows])
+    moves = sparse_matrix(rows)
+    system = diags_array(moves.sum(axis=1) + out) - moves
+    start = np.zeros(len(rows))
+    start[0] = 1
+    try:
+        solve = _solver(system)
+    except RuntimeError:  # singular, as far as floats can tell
+        return None
+    visits = solve(start, "T").clip(0)
+    left = solve(np.ones(len(rows)), "N").clip(0)  # the mean number of steps from each state
+    # The visits are exactly those of a slightly different start. What that start misplaces
+    # counts for as many steps as are left from there, so `left` must be roughly right too.
+    rounding = np.finfo(float).eps * abs(system)
+    misplaced = abs(visits @ system - start) + visits @ rounding
+    is_right = (
+        (system @ left - rounding @ left).min() > 0.9
+        and misplaced.sum() < TOLERANCE  # for the exits
+        and misplaced @ left * left.max() < TOLERANCE * (visits @ left)  # the mean and variance
+    )
+    return visits.tolist() if is_right else None
+
+
+def _solver(system: Any) -> Callable[[Any, str], Any]:
+    """A function that solves the system ("N") or its transpose ("T") in bounded time.
+
+    Factorising suits a chain whose arrows fit into a narrow band. A tangled one would fill the
+    factors, but it soon forgets its start, so iterating suits it.
+    """
+    from scipy.sparse import diags_array
+    from scipy.sparse.csgraph import reverse_cuthill_mckee
+    from scipy.sparse.linalg import bicgstab, splu
+
+    size = system.shape[0]
+    ends = np.argsort(reverse_cuthill_mckee(system))[np.array(system.nonzero())]
+    widths = np.zeros(size)
+    np.maximum.at(widths, ends.max(axis=0), np.ptp(ends, axis=0))
+    if widths.max() <= MOST_WIDTH and widths @ widths <= MOST_LU_WORK:
+        order = {"permc_spec": "MMD_AT_PLUS_A", "options": {"SymmetricMode": True}}
+        return splu(system.tocsc(), diag_pivot_thresh=0, **order).solve
+
+    scaling = diags_array(1 / system.diagonal())
+    most = min(500, 1 + ROUND_WORK // (system.nnz + 8 * size))
+
+    def iterate(wanted: Any, way: str) -> Any:
+        matrix, found = system.T if way == "T" else system, np.full(size, 1 / size)
+        for _round in range(ROUNDS):  # each one mends what those before it have missed
+            missed = wanted - matrix @ found
+            scale = np.linalg.norm(missed) or 1
+            found += scale * bicgstab(matrix, missed / scale, maxiter=most, M=scaling)[0]
+        return found
+
+    return iterate
+
+
+def _bits(value: Any) -> int:
+    if isinstance(value, Decimal):
+        return 0
+    return max(value.numerator, value.denominator).bit_length()
+
+
+def _decimal(chance: Any) -> Decimal:
+    if isinstance(chance, float):
+        return Decimal(chance)
+    return Decimal(chance.numerator) / chance.denominator
 
 
 def reachable(rows: Sequence[Iterable[int]], *starts: int) -> list[int]:
@@ -109,86 +215,24 @@ def trapped(rows: Rows) -> list[int]:
     return [state for state in range(len(rows)) if state not in free]
 
 
-def _eliminate(own: Rows, places: dict[int, int], budget: int) -> list[Any] | None:
-    """Take out the states one by one, the last first, and lead their arrows past them.
-
-    Nothing is ever subtracted, so rounding errors stay small. None if it is too much work.
-    """
-    rows = _without_loops(own, places)
-    sources: dict[int, set[int]] = defaultdict(set)
-    for state, row in enumerate(rows):
-        for to in row:
-            sources[to].add(state)
-    feeds: list[list[tuple[int, Any]]] = [[] for _row in rows]
-    for state in range(len(rows) - 1, 0, -1):
-        row = rows[state]
-        leaving = sum(row.values())
-        for source in sorted(source for source in sources[state] if source < state):
-            share = rows[source].pop(state) / leaving
-            feeds[state].append((source, share))
-            budget -= len(row) * (1 + _bits(share) // 200)
-            if budget < 0 or _bits(share) > MOST_BITS:
-                return None
-            for to, chance in row.items():
-                if to != source:
-                    more = share * chance
-                    rows[source][to] = rows[source][to] + more if to in rows[source] else more
-                    sources[to].add(source)
-    visits = [1 / rows[0][OUT]]
-    for feed in feeds[1:]:
-        visits.append(sum(visits[source] * share for source, share in feed))
-        budget -= len(feed) * (_bits(visits[-1]) // 200)
-        if budget < 0 or _bits(visits[-1]) > MOST_BITS:
-            return None
-    return visits
+def likely_state(rows: Rows, start: int) -> int:
+    """One where the chain spends much of its time, as far as some steps from the start can tell."""
+    matrix = sparse_matrix(rows).T
+    now = np.full(len(rows), 1e-200)  # not 0: processors are very slow on the tiniest floats
+    now[start] = 1
+    for _step in range(min(2 * len(rows), 3000, ROUND_WORK // matrix.nnz)):
+        now = 0.1 * now + 0.9 * (matrix @ now)  # staying put smooths out a period
+    return int(now.argmax())
 
 
-def _solve_sparse(own: Rows, places: dict[int, int]) -> tuple[list[float], float]:
-    """The visits by SciPy, and how much probability they fail to account for."""
-    import numpy as np
-    from scipy.sparse import diags_array
-    from scipy.sparse.linalg import bicgstab, splu
+def closed_classes(rows: Rows, reached: list[int]) -> list[list[int]]:
+    """The sets of reached states that all reach each other and are never left, or are final."""
+    from scipy.sparse.csgraph import connected_components
 
-    rows = _without_loops([_floats(row) for row in own], places)
-    out = np.array([row.pop(OUT, 0.0) for row in rows])
-    moves = sparse_matrix(rows)
-    system = (diags_array(moves.sum(axis=1) + out) - moves).T.tocsc()
-    start = np.zeros(len(rows))
-    start[0] = 1
-    with np.errstate(all="ignore"):
-        # A tangled chain would fill the factors of a direct solver, but iteration suits it.
-        if len(rows) > 2000 and max(abs(np.subtract(*moves.nonzero())), default=0) > 100:
-            guess = np.full(len(rows), 1 / len(rows))
-            visits = bicgstab(system, start, guess, rtol=1e-15, maxiter=300)[0].clip(0)
-            if (error := abs(system @ visits - start).sum()) < 1e-10:
-                return visits.tolist(), error
-        try:
-            visits = splu(system).solve(start).clip(0)
-        except RuntimeError:  # singular, as far as floats can tell
-            return [], np.inf
-        return visits.tolist(), abs(visits @ out - 1)
-
-
-def _without_loops(own: Rows, places: dict[int, int]) -> Rows:
-    """The rows by place in the set. A state's arrow to itself follows from the others."""
-    rows: Rows = [{} for _row in own]
-    for place, (row, given) in enumerate(zip(rows, own, strict=True)):
-        for state, chance in given.items():
-            if (to := places.get(state, OUT)) != place:
-                row[to] = row[to] + chance if to in row else chance
-    return rows
-
-
-def _bits(value: Any) -> int:
-    if isinstance(value, Decimal):
-        return 0
-    return max(value.numerator, value.denominator).bit_length()
-
-
-def _decimal(chance: Any) -> Decimal:
-    above, below = chance.as_integer_ratio()
-    return Decimal(above) / below
-
-
-def _floats(values: dict[int, Any]) -> dict[int, float]:
-    return {state: float(value) for state, value in values.items()}
+    labels = connected_components(sparse_matrix(rows), connection="strong")[1].tolist()
+    left = {labels[s] for s in reached if any(labels[to] != labels[s] for to in rows[s])}
+    classes = defaultdict(list)
+    for state in reached:
+        if labels[state] not in left:
+            classes[labels[state]].append(state)
+    return list(classes.values())

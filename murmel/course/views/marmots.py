@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from murmel.chance.chains.examples import BURROW, lap_chain, meadow_walk
+from murmel.chance.chains.race import race_chances
 from murmel.chance.limits import most_games
 from murmel.chance.one_throw import distribution
 from murmel.course.views.experiment import Experiment, Shown, Sizes, share_table, sizes
@@ -69,8 +70,6 @@ def race(red: int = 0, green: int = 0) -> State:
 
 
 def green_wins(head_start: int) -> float:
-    from murmel.chance.chains.race import race_chances
-
     return race_chances(race(red=head_start))[GREEN]
 
 
@@ -99,7 +98,7 @@ def _laps(quick: int, late: int, runners: int) -> Shown:
             ]
             for used, left in ((quick, fast), (late, slow))
         },
-        [*length.chances(LAST_BAR - 1)[FIRST_BAR:], length.tail(LAST_BAR - 1)],
+        [*length.chances(LAST_BAR - 1)[FIRST_BAR:], length.more_than(LAST_BAR - 1)],
     )
     sentence = _(
         "On average, the fast ones needed {fast} more throws, and the slow ones {slow}.",

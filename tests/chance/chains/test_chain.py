@@ -1,5 +1,6 @@
 import math
 import random
+from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction as F
 
@@ -10,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from murmel import Chain, MurmelError, meadow_walk
+from murmel import Chain, ChainExplorer, MurmelError, meadow_walk
 from murmel.chance.chains.flow import Flow
 
 HALF = F(1, 2)
@@ -47,7 +48,7 @@ def test_icepool_agrees_on_the_chances_after_some_steps():
     theirs = icepool.map(slide, 0, icepool.d6, repeat=12)
     chain = chutes_and_ladders(F(1, 6))
     assert chain.after(12) == {square: theirs.probability(square) for square in chain.states}
-    assert chain.length().tail(12) == 1 - theirs.probability(100)
+    assert chain.length().more_than(12) == 1 - theirs.probability(100)
     assert chutes_and_ladders(1 / 6).after(12) == pytest.approx(chain.after(12))
     assert chutes_and_ladders(1 / 6).length().chances(60) == pytest.approx(
         chain.length().chances(60)
@@ -65,7 +66,7 @@ def test_a_geometric_length_keeps_its_tail():
     length = Chain.explore("wait", {"wait": {"wait": F(3, 4), "won": F(1, 4)}, "won": {}}).length()
     assert (length.mode(), length.median(), length.mean()) == (1, 3, 4)
     assert length.chances(2) == [0, F(1, 4), F(3, 16)]
-    assert length.tail(2) == F(9, 16)
+    assert length.more_than(2) == F(9, 16)
     assert repr(length) == "Length: mean 4.00, median 3, mode 1"
     far = length.chances(2000)  # fractions would be thousands of digits long
     assert {type(chance) for chance in far} == {float}
@@ -121,6 +122,8 @@ def test_any_small_chain_agrees_with_powers_of_its_matrix(weights):
         np.linalg.matrix_power(lazy, 2**17)[0], abs=1e-8
     )
     assert sum(chain.stationary().values()) == 1
+    in_floats = Chain.from_matrix(matrix, chain.states)
+    assert in_floats.stationary() == pytest.approx(chain.stationary(), abs=1e-14)
 
 
 def test_long_thin_chains():
@@ -152,6 +155,109 @@ def test_very_rare_states_do_not_spoil_the_answer():
     assert Chain.explore(0, {0: {0: 1.0, 1: 1e-20}, 1: {}}).mean_steps() == pytest.approx(1e20)
 
 
+def walk_in_a_box(sides, chances, start=None, final=None, wraps=False):
+    """`chances` has those of a step up and of a step down, for each side."""
+
+    def step(place):
+        row = defaultdict(float)
+        for axis, side in enumerate(sides if place != final else ()):
+            for way, chance in zip((1, -1), chances[axis], strict=True):
+                to = place[axis] + way
+                to = to % side if wraps else min(max(to, 0), side - 1)
+                row[(*place[:axis], to, *place[axis + 1 :])] += chance
+        return row
+
+    return Chain(start or (0,) * len(sides), step)
+
+
+@pytest.mark.parametrize("sides", [(40, 40, 40), (70, 70), (5000,)])
+def test_a_large_torus_is_walked_evenly(sides):
+    chances = [(0.5 / len(sides),) * 2] * len(sides)
+    shares = np.array([*walk_in_a_box(sides, chances, wraps=True).stationary().values()])
+    assert abs(shares * math.prod(sides) - 1).max() < 1e-8
+
+
+def test_a_large_chain_may_start_in_a_very_rare_state():
+    shares = walk_in_a_box((70, 70), [(0.4, 0.1)] * 2).stationary()
+    for x, y in [(69, 69), (68, 69), (60, 65)]:  # two geometric distributions
+        assert shares[x, y] == pytest.approx(0.75**2 * 0.25 ** (138 - x - y), rel=1e-6)
+
+
+def test_the_way_across_a_cube_of_many_sides():
+    corners = walk_in_a_box((2,) * 12, [(1 / 24, 1 / 24)] * 12, final=(1,) * 12, wraps=True)
+    # Only the number of ones matters, and that small chain is solved in fractions.
+    ones = Chain(0, lambda n: {n + 1: F(12 - n, 12), n - 1: F(n, 12)} if n < 12 else {})
+    assert corners.mean_steps() == pytest.approx(float(ones.mean_steps()), rel=1e-9)
+    assert corners.length().variance() == pytest.approx(float(ones.length().variance()), rel=1e-7)
+    assert corners.endings() == {(1,) * 12: 1}
+
+
+def two_worlds(size, rare):
+    """Two copies of one tangled chain. The way back is three times as likely as the way there."""
+
+    def step(state):
+        world, place = state
+        ends = [(place + 1) % size, *random.Random(place).choices(range(size), k=2)]
+        row = {(world, end): ends.count(end) / 3 for end in ends}
+        return row if place else row | {(1 - world, 0): 3 * rare if world else rare}
+
+    return Chain((0, 0), step)
+
+
+def test_parts_that_hardly_touch_get_their_true_shares_or_none(monkeypatch):
+    worlds = two_worlds(250, 1e-14)
+    assert worlds.stationary().map(lambda state: state[0])[0] == pytest.approx(0.75, abs=1e-12)
+    monkeypatch.setattr("murmel.chance.chains.solving.PATIENT_WORK", 0)  # as for a larger one
+    with pytest.raises(MurmelError, match="reliable answer"):
+        worlds.stationary()
+
+
+def test_a_rare_way_into_a_long_wait_counts():
+    def step(state):
+        if state == "wait":
+            return {"wait": 1.0, "end": 1e-22}
+        if state == "end":
+            return {}
+        others = random.Random(state).sample(range(300), 9)
+        return dict.fromkeys(others, 0.1) | {"end": 0.1, "wait": 1e-20}
+
+    assert Chain(0, step).mean_steps() == pytest.approx(10 + 1e-19 * 1e22, rel=1e-7)
+
+
+def test_a_mean_beyond_floats_is_exact_or_refused():
+    rare = F(1, 10**400)
+    wait = Chain(0, {0: {0: 1 - rare, 1: rare}, 1: {}})
+    assert (wait.mean_steps(), wait.endings()) == (10**400, {1: 1})
+    assert wait.after(10**18) == {0: 1, 1: 0} and ChainExplorer(wait, steps=2).notice == ""
+    uphill = Chain(0, lambda n: {n + 1: 1e-100, 0: 1.0} if n < 5 else {})
+    assert uphill.endings() == {5: 1}
+    for question in (wait.length, uphill.mean_steps):
+        with pytest.raises(MurmelError, match="too many steps"):
+            question()
+
+
+@pytest.mark.parametrize(
+    "huge",
+    [10**400, -(10**5000), F(10**400, 3), 1e308, math.inf, math.nan, Decimal("1e999999")],
+    ids=lambda huge: type(huge).__name__,
+)
+def test_huge_numbers_are_refused(huge):
+    for ask in (
+        lambda: ruin(1, 3).after(huge),
+        lambda: ruin(1, 3).diagram(huge),
+        lambda: ruin(1, 3).starting_at(huge),
+        lambda: Chain(0, {0: {0: huge}}),
+        lambda: Chain(0, {0: {}}, most_states=huge),
+        lambda: Chain.from_matrix([[huge, 0], [0, 1]]),
+        lambda: meadow_walk(start=huge),
+        lambda: ChainExplorer(steps=huge),
+    ):
+        with pytest.raises(MurmelError):
+            ask()
+    named = Chain("a", {"a": {huge: 1}, huge: {}})  # but any of them may be a state
+    assert named.mean_steps() == 1 and named._repr_svg_()
+
+
 def test_matrix_and_graph_keep_any_state_whole():
     chain = Chain.explore((0, 0), {(0, 0): {(0, 0): HALF, "end": HALF, "never": 0}, "end": {}})
     assert chain.states == ((0, 0), "end")
@@ -168,6 +274,7 @@ def test_other_kinds_of_number_are_read_as_they_are_meant():
     assert mixed.mean_steps() == pytest.approx(3)
     rounded = Chain.explore(0, {0: {0: 0.9, 1: 0.1, 2: 1 - 0.9 - 0.1}, 1: {}})
     assert rounded.states == (0, 1)
+    assert Chain(0, {0: {1: 1, 2: Decimal("1e-999999999")}, 1: {}}).states == (0, 1)
 
 
 def test_results_are_easy_to_read():

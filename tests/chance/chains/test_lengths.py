@@ -39,7 +39,7 @@ def test_the_lap_equals_icepools_to_the_last_digit(edition, die):
     short = [1, *((n @ die).probability("<", edition.lap) for n in range(1, 21))]
     chances = [0, *(short[n - 1] - short[n] for n in range(1, 21))]
     assert length.chances(20) == chances
-    assert length.tail(20) == short[20]
+    assert length.more_than(20) == short[20]
     assert length.mode() == chances.index(max(chances))
     assert length.median() == next(n for n, chance in enumerate(short) if chance <= F(1, 2))
 
@@ -50,9 +50,9 @@ def test_the_known_harvests():
     )
     four = murmel.harvest_length()
     assert four.mean() == pytest.approx(19.60, abs=0.04)  # from 40,000 games of another model
-    assert four.chances(16) == [0] * 16 + [pytest.approx(four.tail(15) - four.tail(16))]
-    assert sum(four.chances(25)) + four.tail(25) == pytest.approx(1, abs=1e-13)
-    assert 0 < four.tail(10_000) < 2e-15
+    assert four.chances(16) == [0] * 16 + [pytest.approx(four.more_than(15) - four.more_than(16))]
+    assert sum(four.chances(25)) + four.more_than(25) == pytest.approx(1, abs=1e-13)
+    assert 0 < four.more_than(10_000) < 2e-15
 
 
 def harvest_by_the_engine(**arguments):
