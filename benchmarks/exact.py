@@ -90,6 +90,13 @@ def chains() -> None:
             1, lambda n: {n - 1: 0.5, n + 1: 0.5} if 0 < n < states else {}
         ).mean_steps()
 
+    def torus() -> None:
+        def step(place: tuple[int, ...]) -> dict[tuple[int, ...], float]:
+            moves = ((axis, (place[axis] + way) % 40) for axis in range(3) for way in (1, -1))
+            return {(*place[:axis], to, *place[axis + 1 :]): 1 / 6 for axis, to in moves}
+
+        murmel.Chain.explore((0, 0, 0), step).stationary()
+
     def endless() -> None:
         with suppress(murmel.MurmelError):
             murmel.Chain.explore(0, lambda n: {n - 1: 0.5, n + 1: 0.5})
@@ -97,6 +104,7 @@ def chains() -> None:
     short, long = (seconds(partial(walk, states), runs=2) for states in (20_000, 200_000))
     report("A thin chain of 200,000 states", long, "s")
     report("The same, against a tenth of the states", long / short, "x", 30)
+    report("The long run on a torus of 64,000 states", seconds(torus, runs=1), "s")
     report("Refusing an infinite chain", seconds(endless, runs=1), "s")
     far = seconds(lambda: murmel.meadow_walk().after(10**6))
     report("A million steps on the meadow", 1000 * far, "ms")

@@ -46,9 +46,9 @@ class Chain:
 
     Answers are Fractions if no probability is a float and there are at most 1,000 states. They
     become floats when the fractions pass about 1,000 digits, or when solving takes too many
-    operations, as it does for a densely linked chain of about a hundred states. Floats are
-    right to 7 decimal places at least, and a mean to 7 digits. A large chain is refused where that
-    cannot be made sure of in some seconds.
+    operations, as it does for a densely linked chain of about a hundred states. A float's
+    error is at most about 1e-7: of 1 for a chance, and of its size for a mean. A large chain is
+    refused where some seconds of work cannot make sure of that.
 
     `endings`, `mean_steps` and `length` refuse a chain that may not end. A state that leads only
     to itself has not ended: a final state gives {}.

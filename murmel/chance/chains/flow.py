@@ -105,7 +105,7 @@ class Flow:
             matrix /= matrix.sum(axis=1, keepdims=True)  # or rounding errors would double too
             matrix[matrix < TINY] = 0
         weights = (now / now.sum()).astype(int if self._exact else float)
-        self._now = dict(enumerate(weights.tolist()))
+        self._now, self._matrix = dict(enumerate(weights.tolist())), None
 
     def _go_on_in_floats(self) -> None:
         self._now = {state: weight / self._whole for state, weight in self._now.items()}

@@ -71,8 +71,8 @@ def passage(rows: Rows, inside: Sequence[int], exact: bool, returning: bool = Fa
             )
     raise MurmelError(
         _(
-            "This chain is too large, and some of its states too rare, for a reliable answer. "
-            "Try a smaller one."
+            "This chain is too large for a reliable answer: some of its states take too long to "
+            "reach. Try a smaller one."
         )
     )
 
@@ -106,8 +106,9 @@ def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
             other = rows[source]
             share = other.pop(state) / leaving
             feeds[state].append((source, share))
-            budget -= len(row) * (1 + _bits(share) // 200)
-            if budget < 0 or _bits(share) > MOST_BITS:
+            bits = _bits(share)
+            budget -= len(row) * (1 + bits // 200)
+            if budget < 0 or bits > MOST_BITS:
                 return None
             for to, chance in row.items():
                 if to in other:
@@ -118,8 +119,9 @@ def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
     visits = [1 / rows[0][OUT]]
     for feed in feeds[1:]:
         visits.append(sum(visits[source] * share for source, share in feed))
-        budget -= len(feed) * (_bits(visits[-1]) // 200)
-        if budget < 0 or _bits(visits[-1]) > MOST_BITS:
+        bits = _bits(visits[-1])
+        budget -= len(feed) * (bits // 200)
+        if budget < 0 or bits > MOST_BITS:
             return None
     return visits
 
@@ -184,6 +186,7 @@ def _solver(system: Any) -> Callable[[Any, str], Any]:
 
 
 def _bits(value: Any) -> int:
+    """How long a fraction is. Decimals never grow."""
     if isinstance(value, Decimal):
         return 0
     return max(value.numerator, value.denominator).bit_length()

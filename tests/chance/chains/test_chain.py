@@ -350,6 +350,10 @@ def test_a_slow_chain_is_not_taken_for_a_settled_one(steps):
     assert switch.after(steps)["a"] == pytest.approx(known, rel=1e-12)
 
 
+def test_a_chain_of_many_states_leaps_once_its_fractions_have_ended():
+    assert ring(31, (0, 1, 5)).after(10**9) == pytest.approx(dict.fromkeys(range(31), 1 / 31))
+
+
 def test_a_periodic_chain_keeps_its_beat():
     assert ring(4, (1, -1)).after(10**18 - 1) == {0: 0, 1: 0.5, 2: 0, 3: 0.5}
     certain = ring(7, (1,)).after(10**18)
