@@ -23,11 +23,12 @@ import murmel
 from murmel.course.answers import read_paper
 from murmel.course.source import lesson_paths, source_of
 from murmel.draw.narration import narrate
-from murmel.serve.site.wheels import COMPILED
+from murmel.serve.site.python import COMPILED, RUNTIME
 from murmel.text import _
 from tests.browser.driving import PATIENCE, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
 from tests.places import ROOT
+from tests.serve.site.building import french_site
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -56,13 +57,18 @@ def package(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def host(browser, package, tmp_path_factory):
-    """A folder with a self-contained site in "offline", built as the command itself advises."""
+    """A folder with a self-contained site in "offline", with NumPy but no other library.
+
+    Its wheels are fetched as the command itself advises, and as the manual says.
+    """
     folder = tmp_path_factory.mktemp("host")
     advice = murmel_site("offline", "--pyodide", package, folder=folder).stderr.splitlines()[-1]
     fetch(pip_download(advice), folder)
+    manual = (ROOT / "docs/serving.md").read_text("utf-8")
+    fetch(pip_download(re.search(r"pip download .* numpy", manual)[0]), folder)
     built = murmel_site("offline", "--pyodide", package, "--wheels", "wheels", folder=folder)
     assert built.returncode == 0, built.stderr
-    assert "lacks matplotlib, numpy, pandas and scipy" in built.stdout
+    assert "lacks matplotlib, pandas and scipy" in built.stdout
     return folder
 
 
@@ -126,40 +132,9 @@ def play_to_the_end(page, leap):
     expect(page.locator("[data-lit]")).to_have_attribute("data-lit", "over")
 
 
-def test_lesson_one_plays_a_game_and_keeps_its_answers_offline(browser, host):
-    set_up = 'murmel.lesson(1, lang="en")'
-    with visiting(browser, host) as page:
-        open_lesson_one(page, "offline")
-        picture_width = page.locator(".jp-MarkdownCell img").first.evaluate("i => i.naturalWidth")
-        run_cells(page, set_up, 'show("skipped")')
-        page.get_by_label("Your guess").fill("37")
-        button(page, "Lock in my guess").click()
-        expect(page.get_by_text("37 — Your guess is locked in.")).to_be_visible()
-
-        run_cells(page, 'show("game")')
-        expect(page.locator(".murmel-narration")).to_contain_text("Red starts.")
-        button(page, "Next").click()
-        expect(page.locator(".murmel-narration")).to_contain_text("Red throws")
-        play_to_the_end(page, "Next phase")
-        expect(page.locator(".murmel-narration")).to_contain_text("wins")
-
-        page.goto(f"/offline/lab/index.html?path={source_of(1).path.name}")  # a new Python
-        wait_for_python(page)
-        run_cells(page, set_up, 'show("hand-in")')
-        button(page, "This is mine: go on").click()
-        expect(page.get_by_text("Not answered yet: Guess A, Question 1")).to_be_visible()
-        page.get_by_label("Your name").fill("Pupil")
-        with page.expect_download() as download:
-            button(page, "Hand in").click()
-        paper = read_paper(Path(download.value.path()).read_bytes(), "download")
-        assert [attempt.typed for attempt in paper.answers["skipped"]] == ["37"]
-        assert page.outside == []
-        assert picture_width > 0
-
-
-def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
-    assert murmel_site("online", "--lang", "fr", folder=host).returncode == 0
-    cdn = shutil.copytree(host / "offline" / "static" / "pyodide", host / "cdn")
+def stand_in_for_the_cdn(page, pyodide, cdn):
+    """Serve this Pyodide at the CDN's address. Gives the names of the files that are asked for."""
+    shutil.copytree(pyodide, cdn)
     lock = json.loads((cdn / "pyodide-lock.json").read_bytes())
     for name in COMPILED:  # empty wheels: they only show that the site asks for these
         file = f"{name}-0-py3-none-any.whl"
@@ -178,29 +153,55 @@ def test_the_usual_site_in_french_with_a_stand_in_for_the_cdn(browser, host):
             path=cdn / name, content_type=kind, headers={"Access-Control-Allow-Origin": "*"}
         )
 
-    murmel.set_language("fr")
-    with visiting(browser, host) as page:
-        page.context.route(f"{PYODIDE_CDN_URL}/*", answer)
-        open_lesson_one(page, "online")
-        # With no set-up cell, so the language is the site's. The seed plays as it does here.
+    page.context.route(f"{PYODIDE_CDN_URL}/*", answer)
+    return asked
+
+
+def test_lesson_one_in_the_usual_site_even_without_numpy(browser, host, tmp_path_factory, tmp_path):
+    site = french_site(tmp_path_factory.getbasetemp())[0]
+    set_up = 'lesson = murmel.lesson(1, lang="en")'
+    with visiting(browser, site.parent) as page:
+        asked = stand_in_for_the_cdn(page, host / "offline/static/pyodide", tmp_path / "cdn")
+        murmel.set_language("fr")
+        open_lesson_one(page, site.name)
+        assert page.locator(".jp-MarkdownCell img").first.evaluate("i => i.naturalWidth") > 0
+        add_cell(page, f"import murmel; {set_up}")
+        run_cells(page, 'show("skipped")')
+        page.get_by_label("Your guess").fill("37")
+        button(page, "Lock in my guess").click()
+        expect(page.get_by_text("37 — Your guess is locked in.")).to_be_visible()
+
+        run_cells(page, 'show("game")')
+        expect(page.locator(".murmel-narration")).to_contain_text("Red starts.")
+        button(page, "Next").click()
+        expect(page.locator(".murmel-narration")).to_contain_text("Red throws")
+
+        page.goto(f"/{site.name}/lab/index.html?path={source_of(1).path.name}")  # a new Python
+        wait_for_python(page)
+        # Before any set-up, so the language is the site's. The seed plays as it does here.
         add_cell(page, "import murmel; murmel.Stepper(3)")
         play_to_the_end(page, _("Next phase"))
         last = narrate(murmel.Game(3).play().events[-1])
         expect(page.locator(".murmel-narration")).to_have_text(last)
+
+        add_cell(page, f"{set_up}  # again")
+        run_cells(page, 'show("hand-in")')
+        button(page, "This is mine: go on").click()
+        expect(page.get_by_text("Not answered yet: Guess A, Question 1")).to_be_visible()
+        page.get_by_label("Your name").fill("Pupil")
+        with page.expect_download() as download:
+            button(page, "Hand in").click()
+        paper = read_paper(Path(download.value.path()).read_bytes(), "download")
+        assert [attempt.typed for attempt in paper.answers["skipped"]] == ["37"]
         assert set(COMPILED) <= {name.partition("-")[0] for name in asked}
         assert [url for url in page.outside if not url.startswith(PYODIDE_CDN_URL)] == []
 
 
 @pytest.fixture(scope="module")
-def with_numpy(browser, host, package):
-    """A running notebook in a site that has NumPy, fetched as the manual says."""
-    manual = (ROOT / "docs/serving.md").read_text("utf-8")
-    shutil.copytree(host / "wheels", (folder := host / "numpy") / "wheels")
-    fetch(pip_download(re.search(r"pip download .* numpy", manual)[0]), folder)
-    built = murmel_site("site", "--pyodide", package, "--wheels", "wheels", folder=folder)
-    assert "lacks matplotlib, pandas and scipy" in built.stdout, built.stderr
-    with visiting(browser, folder) as page:
-        open_lesson_one(page, "site")
+def with_numpy(browser, host):
+    """A running notebook in the self-contained site."""
+    with visiting(browser, host) as page:
+        open_lesson_one(page, "offline")
         yield page
         assert page.outside == []
 
@@ -237,6 +238,11 @@ def test_the_docstrings_examples_hold_with_numpy_alone(with_numpy):
         examples_hold(with_numpy, getattr(murmel, name).__doc__)
 
 
+def test_the_pure_packages_work_in_the_browser(with_numpy):
+    code = "import bs4, joblib, openpyxl; print(bs4.UnicodeDammit(b'caf\\xc3\\xa9').unicode_markup)"
+    assert output_of(with_numpy, code) == "café\n"
+
+
 def test_known_chances_and_seeded_results_hold_with_numpy_alone(with_numpy):
     examples_hold(with_numpy, Path(__file__).with_name("numpy_alone.txt").read_text("utf-8"))
 
@@ -267,6 +273,12 @@ print(json.dumps([sorted(lacking), shown]))
 
 
 @pytest.mark.xdist_group("browser")  # which has fetched the package
+def test_pyodides_runtime_is_the_files_that_we_copy(package):
+    with tarfile.open(package) as archive:
+        assert {f"package/{name}" for name in RUNTIME} <= set(archive.getnames())
+
+
+@pytest.mark.xdist_group("browser")
 def test_pyodide_meets_our_lower_bounds(package):
     with tarfile.open(package) as archive:
         packages = json.load(archive.extractfile("package/pyodide-lock.json"))["packages"]

@@ -1,8 +1,14 @@
-"""The static site: JupyterLite, the pupils' lessons, and all that their Python imports."""
+"""The static site: JupyterLite, the pupils' lessons, and all that their Python imports.
 
+The site lists its own files, so that a new build replaces nothing else. That list has
+`"format": 1`, and the name and SHA-256 of each file. What the user added is kept. If an edited or
+added file is in a new build's way, it is named and nothing is written.
+"""
+
+import contextlib
+import hashlib
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -12,12 +18,11 @@ from typing import Any
 from murmel.course.copies import START
 from murmel.course.folder import write_copies
 from murmel.course.source import text_language
-from murmel.files import move
-from murmel.serve.site.folder import built_before, publish
-from murmel.serve.site.pyodide import write_pyodide
-from murmel.serve.site.wheels import COMPILED, incomplete, installed, write_wheels
+from murmel.files import write_bytes
+from murmel.serve.site.python import COMPILED, incomplete, installed, write_pyodide, write_wheels
 from murmel.text import MurmelError, _, language, speaking
 
+RECEIPT = "murmel-site.json"
 START_PAGE = "00-start.md"  # not a notebook, which would start a Python of its own
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = {
@@ -26,34 +31,34 @@ FRONT_ENDS = {
 }
 # Pyodide looks for a wheel from where the kernel's script is: extensions/{KERNEL}/static/.
 WHEELS = "../../../../wheels"
+#: JupyterLite has no setting for a first page. It reads the script's settings, so that stays.
+INDEX = """<!doctype html><html lang="{language}"><head><meta charset="utf-8">
+<title>Murmel Fiff</title><meta http-equiv="refresh" content="0; url=lab/index.html?path={start}">
+<link rel="icon" href="lab/favicon.ico">
+<script id="jupyter-config-data" type="application/json" data-jupyter-lite-root=".">{{}}</script>
+</head><body><a href="lab/index.html?path={start}">Murmel Fiff</a></body></html>"""
+
+Files = set[tuple[str, str]]  # each file's name in the folder, and its SHA-256
 
 
 def build_site(folder: Path, pyodide: Path | None = None, wheels: Path | None = None) -> list[str]:
     """Build the site. Gives the libraries that it must do without."""
-    try:
-        built_before(folder)  # refuse before the work, not after it
-        with tempfile.TemporaryDirectory(prefix="murmel-site-") as temporary:
-            work = Path(temporary).resolve()
-            source, site = work / "source", work / "site"
-            libraries = list(COMPILED)
-            if pyodide is not None:
-                own = source / "static" / "pyodide"  # where JupyterLite looks for one
-                libraries = write_pyodide(pyodide, wheels, work / "unpacked", own)
-            _write_lessons(source / "files")
-            packed = [f"{WHEELS}/{wheel.name}" for wheel in write_wheels(work / "wheels")]
-            _write_settings(source, [*libraries, *packed], self_contained=pyodide is not None)
-            _run_jupyterlite(source, site)
-            move(work / "wheels", site / "wheels")
-            _open_on_start_page(site / "index.html")
-            publish(site, folder)
-    except OSError as error:
-        raise MurmelError(
-            _(
-                "The site cannot be built ({path}: {reason}). Check the folder and the free space.",
-                path=error.filename or folder,
-                reason=error.strerror,
-            )
-        ) from None
+    _built_before(folder)  # refuse before the work, not after it
+    with tempfile.TemporaryDirectory(prefix="murmel-site-") as temporary:
+        work = Path(temporary).resolve()
+        source, site = work / "source", work / "site"
+        libraries = list(COMPILED)
+        if pyodide is not None:
+            own = source / "static" / "pyodide"  # where JupyterLite looks for one
+            libraries = write_pyodide(pyodide, wheels, work / "unpacked", own)
+        _write_lessons(source / "files")
+        packed = [f"{WHEELS}/{wheel.name}" for wheel in write_wheels(work / "wheels")]
+        _write_settings(source, [*libraries, *packed], self_contained=pyodide is not None)
+        _run_jupyterlite(source, site)
+        (work / "wheels").replace(site / "wheels")  # not before: the build empties its folder
+        index = INDEX.format(language=language(), start=START_PAGE)
+        (site / "index.html").write_text(index, encoding="utf-8")
+        publish(site, folder)
     return [name for name in COMPILED if name not in libraries]
 
 
@@ -67,6 +72,8 @@ def _write_lessons(folder: Path) -> None:
         else:
             notebook["metadata"]["kernelspec"].update(name="python")
             _write_json(path, notebook)
+    for picture in folder.rglob("*.svg"):  # JupyterLite shows none that has a letter such as ’
+        picture.write_bytes(picture.read_text("utf-8").encode("ascii", "xmlcharrefreplace"))
 
 
 def _keeping_work() -> str:
@@ -132,21 +139,71 @@ def _run_jupyterlite(source: Path, site: Path) -> None:
         )
 
 
-def _open_on_start_page(index: Path) -> None:
-    """Replace the page that forwards to an empty JupyterLab. Its settings are still read."""
-    settings = re.search(
-        r'<script\s+id="jupyter-config-data".*?</script>', index.read_text("utf-8"), re.DOTALL
-    )
-    address = f"lab/index.html?path={START_PAGE}"
-    lines = [
-        f'<!doctype html><html lang="{language()}"><head><meta charset="utf-8">',
-        f'<title>Murmel Fiff</title><meta http-equiv="refresh" content="0; url={address}">',
-        '<link rel="icon" href="lab/favicon.ico">',
-        settings[0] if settings else "",
-        f'</head><body><a href="{address}">Murmel Fiff</a></body></html>',
-    ]
-    index.write_text("\n".join(lines), encoding="utf-8")
-
-
 def _write_json(path: Path, content: Any) -> None:
     path.write_text(json.dumps(content, indent=1, ensure_ascii=False), encoding="utf-8")
+
+
+def _built_before(folder: Path) -> Files:
+    """What an earlier build wrote. Any other folder is refused, unless it is empty."""
+    if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+        return set()
+    try:
+        receipt = json.loads((folder / RECEIPT).read_bytes())
+        if receipt["format"] > 1:
+            raise MurmelError(_("{name} needs a newer version of Murmel Fiff.", name=folder))
+        return {(str(name), str(digest)) for name, digest in receipt["files"]}
+    except MurmelError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError):
+        raise MurmelError(
+            _(
+                "{path} is already there, and is not a site that this command built. Nothing "
+                "was written. Choose a new or empty folder.",
+                path=folder,
+            )
+        ) from None
+
+
+def publish(site: Path, folder: Path) -> None:
+    """Copy the site into the folder. Files that were added or edited there are never lost."""
+    old = _built_before(folder)
+    new = {
+        path.relative_to(site).as_posix(): _digest(path)
+        for path in sorted(site.rglob("*"))
+        if path.is_file()
+    }
+    there = {
+        name: _digest(folder / name)
+        for name in {*new, *dict(old)}
+        if (folder / name).is_file() and (folder / name).resolve().is_relative_to(folder.resolve())
+    }
+    changed = [name for name in new if there.get(name) != new[name]]
+    for name in changed:
+        if (folder / name).exists() and (name, there.get(name)) not in old:
+            raise MurmelError(
+                _(
+                    "{path} was changed or added after the last build, so nothing was written. "
+                    "Move that file away, or choose another folder.",
+                    path=folder / name,
+                )
+            )
+
+    folder.mkdir(parents=True, exist_ok=True)
+    _write_receipt(folder, old | set(new.items()))  # a build that is cut short can be run again
+    for name in changed:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(folder / name, (site / name).read_bytes())
+    for name, digest in old:
+        if name not in new and there.get(name) == digest:
+            (folder / name).unlink()
+            with contextlib.suppress(OSError):  # only an empty folder goes
+                (folder / name).parent.rmdir()
+    _write_receipt(folder, set(new.items()))
+
+
+def _write_receipt(folder: Path, files: Files) -> None:
+    write_bytes(folder / RECEIPT, json.dumps({"format": 1, "files": sorted(files)}).encode())
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()

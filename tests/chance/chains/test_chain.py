@@ -310,7 +310,8 @@ def test_results_are_easy_to_read():
         (0, lambda s: dict.fromkeys(range(s, s + 1000), 0.001), "arrows"),
     ],
 )
-def test_what_is_no_finite_chain_is_refused(start, step, message):
+def test_what_is_no_finite_chain_is_refused(start, step, message, monkeypatch):
+    monkeypatch.setattr("murmel.chance.chains.rows.ARROWS_PER_STATE", 1)
     with pytest.raises(MurmelError, match=message):
         Chain.explore(start, step, most_states=20_000)
 

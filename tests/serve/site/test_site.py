@@ -1,11 +1,9 @@
 """`murmel site`, as far as it can be checked without a browser."""
 
 import json
-import os
 import re
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -14,34 +12,16 @@ from murmel.cli import main
 from murmel.course.copies import lesson_copy
 from murmel.course.source import lesson_paths, source_of
 from murmel.serve.site import build as building
-from murmel.serve.site.wheels import write_wheels
+from murmel.serve.site import python
 from murmel.text import speaking
+from tests.serve.site.building import french_site
 
-pytestmark = pytest.mark.xdist_group("site")  # they share what their fixtures build
+pytestmark = pytest.mark.xdist_group("browser")  # whose tests visit the same site
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    """A French site, built outside the checkout by a package that is laid out as installed."""
-    folder = tmp_path_factory.mktemp("site")
-    with zipfile.ZipFile(write_wheels(folder / "wheels")[0]) as wheel:
-        wheel.extractall(folder / "installed")
-    # Python runs this first, in JupyterLite's process too.
-    (folder / "installed" / "sitecustomize.py").write_text(
-        "import socket\n"
-        "def refuse(*arguments): raise SystemExit('the build used the network')\n"
-        "socket.socket.connect = socket.getaddrinfo = refuse\n",
-        encoding="utf-8",
-    )
-    done = subprocess.run(
-        [sys.executable, "-m", "murmel", "site", "à nous", "--lang", "fr"],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(folder / "installed"), "PYTHONUTF8": "1"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stderr
-    return folder / "à nous", done.stdout
+    return french_site(tmp_path_factory.getbasetemp())
 
 
 def settings(site):
@@ -83,6 +63,28 @@ def test_the_kernel_loads_every_wheel_and_speaks_the_language(built):
     loaded = {(script / name).resolve() for name in options["packages"] if name.endswith(".whl")}
     assert loaded == set(site.resolve().glob("wheels/*"))
     assert options["env"] == {"MURMEL_LANG": "fr"}
+
+
+def kernel_workers(site):
+    return list((site / "extensions" / building.KERNEL / "static").glob("*.worker.*.js"))
+
+
+def test_the_pyodide_kernel_runs_in_the_folder_that_our_wheels_are_named_from(built):
+    assert kernel_workers(built[0])
+
+
+def test_the_pyodide_kernel_needs_no_other_packages_to_start(built):
+    script = kernel_workers(built[0])[0].read_text("utf-8")
+    needs = json.loads(re.search(r'\[[^\[\]]*"pyodide-kernel"[^\[\]]*\]', script)[0])
+    brought = {"ipykernel", "pyodide-kernel", "comm"}  # by the kernel itself, and with ipywidgets
+    assert {*needs, "micropip"} - brought == set(python.KERNEL_NEEDS)
+
+
+def test_the_pyodide_kernels_constants_name_the_pyodide_that_it_loads(built):
+    scripts = (built[0] / "extensions" / building.KERNEL / "static").glob("*.js")
+    address = f"/pyodide/v{python.PYODIDE_VERSION}/"
+    assert any(address in script.read_text("utf-8") for script in scripts)
+    assert python.PYODIDE_VERSION.startswith(python.PYODIDE_PYTHON_VERSION.replace(".", ""))
 
 
 def test_only_our_front_ends_are_bundled(built):

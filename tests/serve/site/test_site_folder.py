@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from murmel import MurmelError
-from murmel.serve.site import folder as site_folder
-from murmel.serve.site.folder import RECEIPT, publish
+from murmel.serve.site import build as site_folder
+from murmel.serve.site.build import RECEIPT, publish
 from tests.places import DATA
 
 

@@ -10,7 +10,7 @@ from jupyterlite_pyodide_kernel.constants import PYODIDE_PYTHON_VERSION
 
 from murmel import MurmelError
 from murmel.serve.site import shell
-from murmel.serve.site.pyodide import LOCK, RUNTIME, write_pyodide
+from murmel.serve.site.python import LOCK, RUNTIME, write_pyodide
 
 NEEDS = {
     "micropip": [],

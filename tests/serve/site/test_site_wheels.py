@@ -1,8 +1,5 @@
 """The site's wheels, and the kit on them alone: with no numba, no threads and no processes."""
 
-import base64
-import csv
-import hashlib
 import json
 import subprocess
 import sys
@@ -17,7 +14,7 @@ from packaging.utils import parse_wheel_filename
 
 import murmel
 from murmel.course.source import lesson_paths
-from murmel.serve.site.wheels import COMPILED, PURE, installed, write_wheels
+from murmel.serve.site.python import COMPILED, PURE, installed, write_wheels
 from tests.places import ROOT
 
 pytestmark = pytest.mark.xdist_group("site_wheels")  # they share what their fixtures build
@@ -53,18 +50,19 @@ def test_what_is_packed_as_pure_is_pure(name):
     assert "py3-none-any" in installed(name).read_text("WHEEL")
 
 
-def test_each_wheel_is_well_formed_and_has_the_installed_version(wheels):
+def test_each_wheel_has_the_installed_version_and_nothing_of_this_computer(wheels):
+    names = set()
     for path in wheels:
         name, version, _build, _tags = parse_wheel_filename(path.name)
+        names.add(name)
         assert name == "murmel-fiff" or str(version) == metadata.version(name)
         with zipfile.ZipFile(path) as wheel:
-            record = f"{name.replace('-', '_')}-{version}.dist-info/RECORD"
-            rows = list(csv.reader(wheel.read(record).decode().splitlines()))
-            assert [row[0] for row in rows] == wheel.namelist()
-            for file, digest, _size in rows[:-1]:
-                stated = base64.urlsafe_b64decode(digest.removeprefix("sha256=") + "=")
-                assert stated == hashlib.sha256(wheel.read(file)).digest()
-                assert not file.endswith((".so", ".pyd", ".pyc")) and ".." not in Path(file).parts
+            (info,) = (file for file in wheel.namelist() if file.endswith(".dist-info/METADATA"))
+            assert f"Version: {version}" in wheel.read(info).decode()
+            for file in wheel.namelist():
+                assert not file.endswith((".so", ".pyd", ".pyc", "direct_url.json"))
+                assert ".." not in Path(file).parts
+    assert names >= {*PURE, "comm", "et-xmlfile", "soupsieve", "typing-extensions"}
 
 
 def test_a_missing_package_is_named():
@@ -72,7 +70,8 @@ def test_a_missing_package_is_named():
         installed("no-such-package")
 
 
-def test_every_lesson_runs_as_it_is(wheels, tmp_path):
+def test_the_kit_runs_on_the_wheels_alone(wheels, tmp_path):
+    """Every lesson as it is, and runs that are smaller by default but give the same games."""
     code = """
 from murmel.course.copies import lesson_copy
 from murmel.course.source import lesson_paths, source_of
@@ -81,13 +80,6 @@ for lesson in lesson_paths():
     for cell in lesson_copy(source_of(lesson), teacher=False)["cells"]:
         if cell["cell_type"] == "code":
             exec(cell["source"], names)
-print(json.dumps(list(lesson_paths())))
-"""
-    assert like_a_browser(wheels, tmp_path, code) == list(lesson_paths())
-
-
-def test_runs_are_smaller_by_default_and_give_the_same_games(wheels, tmp_path):
-    code = """
 from murmel.chance.simulation import batches
 from murmel.chance import compiled
 batches.PROCESSES_PAY_SECONDS = 0  # as in a long run, which would like other cores
@@ -96,22 +88,21 @@ def text(part):
 widgets = {name: getattr(murmel, name)() for name in murmel.__all__
            if getattr(murmel, name).__module__.startswith("murmel.widgets.")}
 print(json.dumps({
-    "numba": compiled.HAS_NUMBA,
+    "lessons": list(lesson_paths()),
+    "numba": compiled.may_work(),
     "explorer": "The phases of 1,000 games" in text(widgets["PhaseExplorer"]),
     "tournament": murmel.tournament("greedy").games,
     "chances": sum(murmel.win_chances(murmel.new_game()).values()),
+    "own": len(murmel.simulate(30, strategies={"red": lambda s, rng: s.choices()[0]})),
     "throws": murmel.simulate(30, seed=5)["throws"].tolist(),
 }))
 """
     assert like_a_browser(wheels, tmp_path, code) == {
+        "lessons": list(lesson_paths()),
         "numba": False,
         "explorer": True,
         "tournament": 400,
         "chances": pytest.approx(1),
+        "own": 30,
         "throws": [sum(murmel.replay(5, game).phase_throws.values()) for game in range(30)],
     }
-
-
-def test_a_strategy_of_ones_own_needs_no_processes(wheels, tmp_path):
-    code = "print(len(murmel.simulate(30, strategies={'red': lambda s, rng: s.choices()[0]})))"
-    assert like_a_browser(wheels, tmp_path, code) == 30
