@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from murmel.chance.chains.examples import BURROW, lap_chain, meadow_walk
+from murmel.chance.chains.race import race_chances
 from murmel.chance.limits import most_games
 from murmel.chance.one_throw import distribution
 from murmel.course.views.experiment import Experiment, Shown, Sizes, share_table, sizes
@@ -69,8 +70,6 @@ def race(red: int = 0, green: int = 0) -> State:
 
 
 def green_wins(head_start: int) -> float:
-    from murmel.chance.chains.race import race_chances
-
     return race_chances(race(red=head_start))[GREEN]
 
 
