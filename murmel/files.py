@@ -150,6 +150,7 @@ def locked(path: Path, if_taken: str = "") -> Iterator[None]:
     # A soft lock would outlast a crash, and shut the class out.
     lock = filelock.FileLock(os.path.join(folder, f".{name}.lock"), fallback_to_soft=False)
     try:
+        os.stat(folder)  # filelock would make it, and so hide a typing slip or a missing drive
         held = lock.acquire(timeout=0 if if_taken else PATIENCE, poll_interval=0.005)
     except filelock.Timeout:
         busy = _("{name} is kept busy by somebody else. Try again in a moment.", name=name)

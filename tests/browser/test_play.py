@@ -11,7 +11,7 @@ from murmel.widgets.play.play import PACE, QUICK
 from tests.browser import driving
 from tests.browser.fetching import axe_source, serious_findings
 from tests.browser.test_served_class import PHONE, TABLET, button, fits
-from tests.serve.room.serving import played, served, until
+from tests.serve.room.serving import played, served_lazily, until
 
 expect.set_options(timeout=driving.PATIENCE * 1000)
 
@@ -247,7 +247,7 @@ def test_a_restart_between_two_pulses_is_noticed(home, visit):
 
 
 def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(visit, tmp_path):
-    with served(tmp_path / "class") as room:
+    with served_lazily(tmp_path / "class") as room:
         phone, laptop = visit(room, PHONE), visit(room)
         put(phone, game := asked("move"))
         expect(button(phone, "Throw")).to_be_in_viewport(ratio=1)
@@ -261,13 +261,13 @@ def test_in_a_class_each_device_has_its_own_game_and_the_steps_are_one_tap_away(
         room.process.kill()
         phone.get_by_text("has lost touch").wait_for()
 
-    with served(tmp_path / "class", port=room.port):
+    with served_lazily(tmp_path / "class", port=room.port):
         expect(phone.get_by_text("has lost touch")).to_be_hidden()
         phone.locator(".murmel-play-choices button").first.tap()
         until(lambda: len(game_of(phone).moves) > len(game.moves))
         phone.goto("about:blank")  # or it would reload by itself when the next class starts
 
-    with served(tmp_path / "next class", port=room.port) as other:
+    with served_lazily(tmp_path / "next class", port=room.port) as other:
         phone.goto(other.link)
         button(phone, "Start the game").wait_for()
 

@@ -5,7 +5,7 @@ from playwright.sync_api import Error, expect
 
 from tests.browser import driving
 from tests.browser.fetching import axe_source, serious_findings
-from tests.serve.room.serving import served, until
+from tests.serve.room.serving import served, served_lazily, until
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
 TABS = {"Guess and throw": "Reveal, here", "Answers": "has not started", "Groups": "has joined"}
@@ -100,7 +100,7 @@ def test_a_tablet_joins_plays_and_tallies_and_the_projector_follows(browser, tmp
         tablet.get_by_text("The class cannot be reached yet").wait_for()
         tablet.get_by_text("Taps waiting to be sent: 2.").wait_for()
 
-    with served(tmp_path / "class", port=room.port):
+    with served_lazily(tmp_path / "class", port=room.port):
         tablet.get_by_text("3 throws counted. Last: 1, 2, 4").wait_for()
         expect(tablet.get_by_text("Taps waiting")).to_be_hidden()
         assert (tablet.outside, projector.outside, faults) == ([], [], [])
@@ -109,7 +109,7 @@ def test_a_tablet_joins_plays_and_tallies_and_the_projector_follows(browser, tmp
 
 
 def test_the_teacher_leads_a_phone_through_the_lesson(browser, tmp_path):
-    with served(tmp_path / "class") as room:
+    with served_lazily(tmp_path / "class") as room:
         phone = joined(browser, room, "Foxes", "tally", **PHONE)
         projector = driving.new_page(browser, room.origin)
         projector.goto(room.teachers_link)
@@ -162,7 +162,7 @@ def test_axe_finds_nothing_serious_on_any_served_page(browser, tmp_path):
         page.wait_for_function("!document.querySelector('.murmel:not([lang])')")
         found[name] = serious_findings(page, axe)
 
-    with served(tmp_path / "class") as room:
+    with served_lazily(tmp_path / "class") as room:
         page = driving.new_page(browser, room.origin)
         page.goto(room.origin + "/")
         check("the door")
@@ -188,7 +188,7 @@ def test_axe_finds_nothing_serious_on_any_served_page(browser, tmp_path):
 
 
 def test_a_page_whose_widgets_never_come_tries_again(browser, tmp_path):
-    with served(tmp_path / "class") as room:
+    with served_lazily(tmp_path / "class") as room:
         page = driving.new_page(browser, room.origin)
         # On the first visit only, the socket opens and then hears nothing. From then on, the
         # page's pulse does not wait for news, which spares us its half a minute of patience.

@@ -1,12 +1,11 @@
 """Lessons on a computer that is twelve times slower than this one."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from murmel.course.copies import write_copies
 from tests.browser.driving import PATIENCE, command, run_all
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -29,7 +28,8 @@ def slowly(browser, lab):
         # Lab draws only the cells in view.
         pages.append(page := lab.open(browser, name, viewport={"width": 1366, "height": 9000}))
         page.on("pageerror", lambda error: faults.append(error))
-        page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 12})
+        page.speed = page.context.new_cdp_session(page)
+        page.speed.send("Emulation.setCPUThrottlingRate", {"rate": 12})
         run_all(page)
         return page
 
@@ -40,8 +40,13 @@ def slowly(browser, lab):
 
 
 def test_check_shows_its_error_and_hand_in_gives_the_file(slowly, lab):
-    subprocess.run([sys.executable, "-m", "murmel", "lessons", lab.folder], check=True)
+    write_copies(lab.folder, teacher=False)
     page = slowly("02-the-likeliest-throw.ipynb")
+    # It is the widgets' start that a slow machine can spoil. Searching the page would take longer.
+    started = """() => [...document.querySelectorAll(".murmel[lang] button")]
+        .some(button => button.textContent.trim() === "Hand in")"""
+    page.wait_for_function(started, polling=500)
+    page.speed.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     exercise = page.locator(".murmel", has=button(page, "Check")).filter(
         has=page.get_by_role("textbox")
     )

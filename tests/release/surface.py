@@ -31,9 +31,9 @@ RESULTS = {
 
 def parameters(thing):
     """Those of a function, or those that make an object of a class."""
-    if isinstance(thing, type) and thing.__init__ is object.__init__:
-        return {}
     is_plain_class = isinstance(thing, type) and not issubclass(thing, tuple)
+    if is_plain_class and thing.__init__ is object.__init__:
+        return {}
     return inspect.signature(thing.__init__ if is_plain_class else thing).parameters
 
 

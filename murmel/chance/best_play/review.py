@@ -105,11 +105,14 @@ class Review:
 
         marmots = self._game.state.setup.marmots
         mine = marmots[0] if colour is None else pick(colour, marmots, "colour")
-        return review_chart(self.accounts, mine).figure(ax)
+        return review_chart(self.accounts(), mine).figure(ax)
 
-    @cached_property
     def accounts(self) -> dict[Colour, Account]:
         """The game as each marmot lived it, for the words and the chart."""
+        return self._accounts
+
+    @cached_property
+    def _accounts(self) -> dict[Colour, Account]:
         return {colour: self._account(colour) for colour in self.start}
 
     def _account(self, colour: Colour) -> Account:

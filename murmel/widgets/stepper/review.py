@@ -87,13 +87,13 @@ class ReviewBox(widgets.VBox):
             return
         from murmel.draw.charts.review import review_chart
 
-        self._account = mine = self._review.accounts[self._whose.value]
+        self._account = mine = self._review.accounts()[self._whose.value]
         self._moves = (mine.luckiest, mine.unluckiest, mine.costliest)
         for button, move in zip(self._moments, self._moves, strict=True):
             set_visible(button, move is not None)
         self._verdict.show(verdict.verdict(mine))
         self._told.show("" if mine.costliest else _("None of your choices was a clear mistake."))
-        self._chart.show(review_chart(self._review.accounts, mine.colour), verdict.sums(mine))
+        self._chart.show(review_chart(self._review.accounts(), mine.colour), verdict.sums(mine))
         margin = max(cause.margin for cause in verdict.causes(mine).values())
         self._method.show(verdict.method(mine.playouts, mine.is_solved, margin))
         self._show_parts()

@@ -82,7 +82,7 @@ def test_a_blunder_among_perfect_moves_is_found(solution):
     found = review.to_frame().query("cost > 0")
     assert (*found.index, *found.cost, *found.better) == planted
     assert -review.skill["green"] == planted[1]
-    red, green = (review.accounts[colour] for colour in game.state.setup.marmots)
+    red, green = (review.accounts()[colour] for colour in game.state.setup.marmots)
     assert (green.costliest, red.costliest) == (planted[0], None)
     assert (red.own.size, red.others.size) == (0, planted[1])
 
@@ -102,7 +102,7 @@ def test_a_blunder_in_a_real_game_is_found_by_playouts():
     review = murmel.review(game, playouts=1000)
     row = review.to_frame().loc[3]
     assert row.better == murmel.Choice("symbol", "lightning") and row.cost > 0.5
-    account = review.accounts["red"]
+    account = review.accounts()["red"]
     assert account.costliest == 3
     assert "you chose “Fiff”. With “Lightning”" in verdict.moment(account, 3)
 
@@ -161,7 +161,7 @@ def test_the_sentence_tells_the_childs_choices_from_the_rivals(solution):
     for seed in range(12):
         game = murmel.Game(seed, names={"red": "Ann"}, **SHORT)
         review = murmel.review(game.play({"red": worst, "green": solution.strategy}), solution)
-        said |= {verdict.verdict(review.accounts[c]) for c in review.start}
+        said |= {verdict.verdict(review.accounts()[c]) for c in review.start}
     anns, greens = ({x for x in said if x.startswith(name)} for name in ("Ann", "Green"))
     assert any(x.startswith("Ann, you lost mostly by your own choices") for x in anns)
     assert any(x.startswith("Green, you won mostly by the others' choices") for x in greens)
@@ -181,11 +181,11 @@ def test_the_figures_on_screen_add_up_and_a_narrow_lead_is_no_chief_cause():
     review = murmel.review(game, playouts=200)
     assert "add the partners' rows" in repr(review)
     for colour in review.start:
-        account = review.accounts[colour]
+        account = review.accounts()[colour]
         *parts, end = verdict.points(account)
         assert sum(parts) == end == 100 * (colour in game.state.winners)
         assert all(game.states[move - 1].turn == colour for move in account.mistakes)
-    loser = review.accounts[next(c for c in review.start if c not in game.state.winners)]
+    loser = review.accounts()[next(c for c in review.start if c not in game.state.winners)]
     luck = Amount(-0.27, 0.03, True)
     for others, said in ((-0.29, "partly by bad luck"), (-0.4, "mostly by the others' choices")):
         account = loser._replace(

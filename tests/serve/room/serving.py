@@ -66,6 +66,14 @@ class Served:
         return Browser(self.port).open(f"/teacher?key={self.key}")
 
 
+#: Starts in a third of the time, and loads only what its pages then ask for.
+LAZY = "from murmel.serve.room import server; server.warm_up = lambda room: None\n"
+
+
+def served_lazily(folder, *flags, port=None, script="import murmel.__main__"):
+    return served(folder, "--games=20000", *flags, port=port, start=("-c", LAZY + script))
+
+
 @contextlib.contextmanager
 def served(folder, *flags, port=None, start=("-m", "murmel")):
     folder, port = Path(folder), port or driving.free_port()

@@ -13,7 +13,7 @@ import pytest
 from murmel.cli import main
 from murmel.course.source import lesson_paths
 from murmel.serve.room import network
-from tests.serve.room.serving import Browser, served, until
+from tests.serve.room.serving import Browser, served, served_lazily, until
 
 # Notes where the command would listen, and keeps it on loopback all the same.
 PRETEND_ROOM = """
@@ -47,12 +47,12 @@ def test_a_crash_loses_no_throw_and_doubles_none_and_pupils_just_reload(tmp_path
         assert room.stored("SELECT value FROM settings WHERE name = 'key'") == [(room.key,)]
         room.process.kill()
 
-    with served(tmp_path / "class", port=room.port) as again:
+    with served_lazily(tmp_path / "class", port=room.port) as again:
         assert (again.link, again.teachers_link) == (room.link, room.teachers_link)
         assert pupil.send_taps(*taps[2:]).status == 200
         assert "5 throws counted. Last: 3, 1, 4, 1, 6" in pupil.open("/?view=tally").text()
 
-    with served(tmp_path / "class", "--new-links", port=room.port) as renewed:
+    with served_lazily(tmp_path / "class", "--new-links", port=room.port) as renewed:
         assert renewed.code != room.code and renewed.key != room.key
         assert pupil.get(f"/?token={room.code}").status == 403
         assert renewed.stored("SELECT count(*) FROM throws") == [(5,)]
@@ -61,7 +61,7 @@ def test_a_crash_loses_no_throw_and_doubles_none_and_pupils_just_reload(tmp_path
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these to one process")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_stopping_leaves_nothing_behind(tmp_path, stop):
-    with served(tmp_path / "class") as room:
+    with served_lazily(tmp_path / "class") as room:
         room.pupil("Foxes").open("/?view=tally").press("2")
         with socket.create_connection(("127.0.0.1", room.port)) as late:
             late.sendall(f"GET /?token={room.code} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
@@ -79,7 +79,7 @@ def test_stopping_leaves_nothing_behind(tmp_path, stop):
 
 
 def test_reloading_locks_nobody_out_and_the_caps_explain_themselves(tmp_path):
-    with served(tmp_path / "class", "--pages=2", "--games=1000") as room:
+    with served_lazily(tmp_path / "class", "--pages=2", "--games=1000") as room:
         restless, other, late = room.pupil(), room.pupil(), room.pupil()
         first = restless.open()
         restless.open()  # a reload without a goodbye
@@ -102,7 +102,7 @@ def test_reloading_locks_nobody_out_and_the_caps_explain_themselves(tmp_path):
 
 
 def test_lan_listens_for_the_room_and_warns(tmp_path):
-    with served(tmp_path / "class", "--lan", start=("-c", PRETEND_ROOM)) as room:
+    with served_lazily(tmp_path / "class", "--lan", script=PRETEND_ROOM) as room:
         said = room.output()
         assert "listens on 0.0.0.0" in said and "not encrypted" in said
         assert re.findall(r"http://\S+", said)[0] == room.link.replace("127.0.0.1", "192.0.2.7")
