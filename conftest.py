@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,9 @@ import pytest
 # Kernels and commands inherit these. The lessons' stored outputs are in English, and tests that
 # run side by side have no spare cores for NumPy's threads.
 os.environ |= {"MURMEL_LANG": "en", "OPENBLAS_NUM_THREADS": "1"}
+# Widgets live until they are closed, so searching for garbage as often as usual takes a tenth
+# of the time.
+gc.set_threshold(50_000, 20, 100)
 
 
 def pytest_collectstart(collector):

@@ -509,3 +509,13 @@ def test_a_lesson_keeps_the_real_game_and_not_a_rules_example(tmp_path, monkeypa
     control(stepper, "Show me this rule").value = "T5"
     again = restart(1).show("game")
     assert again.game.moves == ((1, 2),) and control(again, "We throw real sticks").value
+
+
+def test_a_late_click_on_another_games_review_does_nothing():
+    stepper = Stepper(game=murmel.Game(3, marmots=("red", "green")).play())
+    control(stepper, "Step").value = 10_000
+    press(stepper, "Was it luck?")
+    stepper.show_game(murmel.Game(4))
+    for label in ("Was it luck?", "Luckiest throw", "Unluckiest throw"):
+        press(stepper, label)
+    assert stepper.game.moves == () and stepper.notice == ""
