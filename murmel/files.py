@@ -65,7 +65,9 @@ def decode(content: bytes) -> str:
     """Text as editors save it: Unicode with a byte order mark, UTF-8, or else Windows' own."""
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    # Latin-1 reads any bytes, so the library never comes to guess.
+    encodings = ["utf-8", "cp1252", "latin-1"]
+    return UnicodeDammit(content, user_encodings=encodings).unicode_markup or ""
 
 
 def write_bytes(given: PathLike, content: bytes) -> None:

@@ -44,7 +44,7 @@ def set_language(code: str | None) -> None:
     >>> murmel.set_language(None)
     """
     global _chosen
-    _chosen = None if code is None else pick(_short(str(code)), LANGUAGES, "language")
+    _chosen = None if code is None else pick(_short(as_text(code)), LANGUAGES, "language")
 
 
 @contextmanager
@@ -174,6 +174,14 @@ def brief(value: object) -> str:
         return f"{type(value).__name__}(…)"
     try:
         return reprlib.repr(value)
+    except ValueError:  # Python refuses to print very long numbers
+        return "…"
+
+
+def as_text(value: object) -> str:
+    """A user's value as a name or a label."""
+    try:
+        return str(value)
     except ValueError:  # Python refuses to print very long numbers
         return "…"
 

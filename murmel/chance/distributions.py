@@ -19,7 +19,7 @@ from murmel.draw.tables import MOST_ROWS
 from murmel.draw.tables.chances import NO_ACTION, SEVERAL, TAIL, Series, distribution_html
 from murmel.game import streams
 from murmel.game.names import SYMBOLS
-from murmel.text import MurmelError, _, brief, fault_of, whole_if_it_is, whole_number
+from murmel.text import MurmelError, _, as_text, brief, fault_of, whole_if_it_is, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -90,7 +90,7 @@ class Law(ABC):
     def named(self, name: str) -> Self:
         """The same under a name of your own, which a chart shows."""
         other = copy.copy(self)
-        other._name = str(name)
+        other._name = as_text(name)
         return other
 
     def plot(self, *others: Any, ax: "Axes | None" = None, xlabel: str = "") -> "Figure":
@@ -105,7 +105,7 @@ class Law(ABC):
         """
         from murmel.chance.plot import plot
 
-        return plot([self, *map(_as_law, others)], series_of, ax, str(xlabel))
+        return plot([self, *map(_as_law, others)], series_of, ax, as_text(xlabel))
 
 
 class Distribution(dict[Any, Any], Law):

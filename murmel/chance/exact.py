@@ -54,7 +54,9 @@ class Exact(Fraction):
     @needing_floats()
     def __round__(self, digits: int | None = None) -> Any:
         """Whoever rounds to two places wants 8.47, not 847/100."""
-        return super().__round__() if digits is None else float(super().__round__(digits))
+        if digits is None:
+            return super().__round__()
+        return float(super().__round__(max(-MOST_DIGITS, min(digits, MOST_DIGITS))))
 
 
 class Frequency(Exact):

@@ -23,7 +23,7 @@ from murmel.game.names import SYMBOLS, WAND, Symbol
 from murmel.game.setup import Setup
 from murmel.game.sticks import MOST_PIPS, Throw, face_chances
 from murmel.game.switches import check_switch
-from murmel.text import N_, MurmelError, _, listing, ngettext, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, as_text, listing, ngettext, number, pick, whole_number
 
 Pips = int | Iterable[int]
 Test = Callable[[Throw], object]
@@ -62,7 +62,7 @@ class ThrowEvent:
     def __init__(
         self, name: str, throws: Iterable[tuple[int, int]], edition: EditionLike = None
     ) -> None:
-        self._name = str(name)
+        self._name = as_text(name)
         self._edition = as_edition(edition)
         try:
             self._throws = frozenset(throws)

@@ -12,7 +12,7 @@ from murmel.draw.charts.tree import Branch, Tree, paths, tree_drawing
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
 from murmel.game.switches import check_switch
-from murmel.text import MurmelError, _, brief, ngettext, whole_number
+from murmel.text import MurmelError, _, as_text, brief, ngettext, whole_number
 
 MOST_LEVELS = 6
 MOST_PATHS = 32
@@ -48,7 +48,7 @@ def tree_diagram(
     >>> murmel.tree_diagram({"ill": ill, "well": 0.99}, out_of=1000, title="A medical test")
     A medical test
     """
-    title = "" if title is None else str(title)
+    title = "" if title is None else as_text(title)
     if out_of is not None:
         out_of = whole_number(out_of, 1, 10**9, "out_of")
     if [isinstance(first, Mapping), second is not None, tries is not None].count(True) > 1:
@@ -100,7 +100,7 @@ def _own_tree(given: Mapping[Any, Any], way: Sequence[str] = ()) -> Tree:
     _check_size(len(given), len(way) + 1)
     tree: Tree = ()
     for label, chance in given.items():
-        here = [*way, str(label)]
+        here = [*way, as_text(label)]
         then: Tree = ()
         if isinstance(chance, tuple | list) and len(chance) == 2 and isinstance(chance[1], Mapping):
             chance, then = chance[0], _own_tree(chance[1], here)

@@ -276,7 +276,7 @@ class Painting:
                 out = -out
             turns = [(1.03, 0.4), (2.1, 0.45), (2.1, -0.45), (1.03, -0.4)]
             route = [start.at + out * cmath.rect(far * start.width / 2, by) for far, by in turns]
-            at = _middle(route) + complex(out.real * (width / 2 + 3), out.imag * 15)
+            at = _along(route)[1] + complex(out.real * (width / 2 + 3), out.imag * 15)
             paper = "none"  # a loop is too small to lie under its label
         else:
             top = start.at + (end.at - start.at) * (0.5 + 1j * self._bend(edge))
@@ -285,7 +285,7 @@ class Painting:
                 for box in (start, end)
             )
             route = [first, (first + 2 * top) / 3, (last + 2 * top) / 3, last]
-            at, paper = _middle(route), PAPER
+            at, paper = _along(route)[1], PAPER
         return route, [Box(at, width, 19, paper), Text(at, words, 17)] if words else []
 
     def _bend(self, edge: Edge) -> float:
@@ -299,7 +299,9 @@ class Painting:
             return 1 if len(both) == 2 else inward
         if len(both) == 2:  # it keeps apart from the arrow back
             return 0.2
-        return 0.45 * inward if self._is_blocked(edge) else 0
+        if self._is_blocked(edge):  # it swerves by about half a node
+            return inward * min(0.45, 1.4 * end.width / abs(end.at - start.at))
+        return 0
 
     def _is_blocked(self, edge: Edge) -> bool:
         """Whether a straight line would run through another node."""
@@ -327,8 +329,13 @@ def _inscription(box: Box, name: str, value: str) -> list[Text]:
     ]
 
 
-def _middle(curve: Sequence[complex]) -> complex:
-    return (curve[0] + 3 * curve[1] + 3 * curve[2] + curve[3]) / 8
+def _along(curve: Sequence[complex]) -> list[complex]:
+    """Three points of a Bézier curve, of which the second is its middle."""
+    a, b, c, d = curve
+    return [
+        (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+        for t in (0.3, 0.5, 0.7)
+    ]
 
 
 def _shade(colour: str, share: float) -> str:
@@ -341,7 +348,8 @@ def corners(shapes: list[Shape]) -> tuple[complex, complex]:
     ends: list[complex] = []
     for shape in shapes:
         if isinstance(shape, Line):
-            ends += [_middle(shape.points)] if shape.is_curved else shape.points
+            route = [*shape.points, *shape.head[:1]]  # up to its tip, whatever its width
+            ends += _along([*route[:3], route[-1]]) if shape.is_curved else shape.points
         else:
             size = (
                 complex(shape.width, shape.height) if isinstance(shape, Box) else 0.8j * shape.size
@@ -420,6 +428,8 @@ def node_name(node: Any) -> str:
     """A node or a chain's state, in the language on screen if it is one of the game's words."""
     if isinstance(node, Colour | Phase | Symbol):
         return word(node)
+    if getattr(node, "shape", None) == ():  # one of NumPy's numbers
+        node = node.item()
     is_short = isinstance(node, Fraction) and max(abs(node.numerator), node.denominator) < LARGEST
     return str(node) if isinstance(node, str) or is_short else brief(node)
 

@@ -16,7 +16,7 @@ from murmel.game.names import (
     Phase,
 )
 from murmel.game.setup import Setup
-from murmel.text import MurmelError, _, listing, pick, whole_number
+from murmel.text import MurmelError, _, as_text, listing, pick, whole_number
 
 Item = TypeVar("Item")
 Apples = tuple[Colour, ...]
@@ -171,7 +171,7 @@ def _with_marmots(position: Position, parts: Mapping[str, Any]) -> Position:
         at.append(None if in_burrow else whole_number(square, 0, furthest, place))
     ground: list[Apples] = [()] * MEADOW
     for key, pile in _mapping(parts["ground"], "position.ground").items():
-        square = int(pick(str(key), map(str, range(MEADOW)), "position.ground"))
+        square = int(pick(as_text(key), map(str, range(MEADOW)), "position.ground"))
         ground[square] += _apples(pile, f"position.ground.{key}")
     return position._replace(at=tuple(at), stacks=stacks, ground=tuple(ground))
 

@@ -1,6 +1,6 @@
 """The whole game as one PDF. Lengths in its drawings are millimetres."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
 from reportlab.lib.units import mm
@@ -8,7 +8,7 @@ from reportlab.platypus import Flowable, KeepInFrame, PageBreak, Paragraph, Tabl
 
 from murmel.draw.board import art, scenery
 from murmel.draw.board.layout import BOARD, centre
-from murmel.draw.board.svg import placed, points, shapes, tag, text
+from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
 from murmel.draw.palette import FILL, GREY, INK
 from murmel.draw.rule_book import RULES, rule_text
 from murmel.draw.words import edition_note, letter, note_given, word
@@ -28,7 +28,7 @@ from murmel.printing.paper import (
     room,
 )
 from murmel.printing.stick_sheets import dice_sheet, stick_sheets, tally_sheet
-from murmel.text import _, language
+from murmel.text import _
 
 WIDTH = 184  # of a drawing; it fits both papers
 TILE = 16  # the side of an apple's card
@@ -129,12 +129,18 @@ def _part(heading: str, *paragraphs: str, letters: str = "") -> Iterator[Flowabl
 # The board is the screen's, without the grass. Its parts measure in units, BOARD to the side.
 
 STORE = 23  # the height of the places for stored apples, above and below the board
+FLOWER, STONE = 42, 27  # the radius of a square of the meadow, and of the track, in units
 LONGEST_ON_BOARD = 32  # the squares of a longer lap would be closer than the pieces are wide
 COLUMNS, ROWS, STEP = 8, 10, 72  # on a track sheet; STEP is in units
 
 
 def _board(edition: Edition) -> Flowable:
-    parts = [scenery.meadow(edition), scenery.tree(), scenery.signs(edition, language())]
+    """No computer moves the pieces here, so the paths are dark, and nothing lies over them."""
+    parts = [scenery.meadow(edition, FLOWER, INK, 4), scenery.tree()]
+    for square, flower in enumerate(edition.flowers):
+        x, y = centre(edition, ("meadow", square))
+        parts += [placed(scenery.lettered("flower", flower), x, y - 7, 56)]
+        parts += [text(str(square), x, y + 30, 15)]
     parts.append(label(_("Apple tree"), BOARD / 2, BOARD / 2 - 14, 20, 160, bold=True))
     for colour in COLOURS:
         x, y = centre(edition, ("burrow", colour))
@@ -143,12 +149,21 @@ def _board(edition: Edition) -> Flowable:
         for square in edition.board.exits[colour.seat]:
             parts.append(scenery.arrow((x, y), centre(edition, ("meadow", square)), INK))
     if edition.lap <= LONGEST_ON_BOARD:
-        parts.append(scenery.track(edition))
+        places = [centre(edition, ("track", square)) for square in range(edition.lap)]
+        parts += [scenery.track(edition, STONE), _numbers(places, edition.board.owners)]
     else:
         note = _("A lap of {n} squares does not fit here: use the track sheets.", n=edition.lap)
         parts.append(label(note, BOARD / 2, BOARD - 28, 14, BOARD))
     board = placed(scenery.definitions() + "".join(parts), 0, STORE, 100 * WIDTH / BOARD)
     return drawing(board + "".join(map(_store, COLOURS)), WIDTH, WIDTH + 2 * STORE)
+
+
+def _numbers(places: list[Point], owners: Sequence[Colour | None], first: int = 0) -> str:
+    """Those of the track's squares. A corner has its number under its letter."""
+    return "".join(
+        text(str(n), x, y + 15, 9) if owner else text(str(n), x, y, 14, GREY)
+        for n, ((x, y), owner) in enumerate(zip(places, owners, strict=True), first)
+    )
 
 
 def _store(colour: Colour) -> str:
@@ -180,9 +195,7 @@ def _track_sheets(edition: Edition) -> Iterator[list[Flowable]]:
             places.append(((column + 0.5) * STEP, (row + 0.5) * STEP))
         look = {"fill": "none", "stroke": scenery.SAND, "stroke_width": 50}
         track = tag("polyline", points=points(places), **look)
-        track += scenery.stones(places, owners, is_ring=False)
-        for n, ((x, y), owner) in enumerate(zip(places, owners, strict=True), first):
-            track += text(str(n), x, y + 15, 9) if owner else text(str(n), x, y, 14, GREY)
+        track += scenery.stones(places, owners, False, STONE) + _numbers(places, owners, first)
         last, unit = first + len(owners) - 1, WIDTH / (COLUMNS * STEP)
         after = _(
             "Follow the arrows. After square {last} comes square {next}.",

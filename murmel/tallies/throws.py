@@ -6,7 +6,7 @@ from html import escape
 from typing import Any
 
 from murmel.chance.fit.models import COIN, WORDS, outcome_label, outcomes_label
-from murmel.text import MurmelError, _, brief, listing, ngettext, number
+from murmel.text import MurmelError, _, as_text, brief, listing, ngettext, number
 
 # The pips of one throw, those of stick A and of stick B, a symbol's name, "heads" or "tails".
 Outcome = int | tuple[int, int] | str
@@ -126,8 +126,8 @@ class Throws:
         return [outcome for whose, outcome in self._order if name in (None, whose)]
 
     def _name(self, group: object) -> str:
-        if str(group) in self._counts:
-            return str(group)
+        if as_text(group) in self._counts:
+            return as_text(group)
         if not self.groups:
             raise MurmelError(_("These throws have no groups. Leave the group out."))
         raise MurmelError(

@@ -38,7 +38,7 @@ class LongJob:
 
         def take_turn() -> None:
             if steps is self._steps:
-                self._wiring.attempt(work)
+                self._wiring.attempt(work, clear=False)
 
         def work() -> None:
             if self._work(steps, finish):

@@ -55,7 +55,7 @@ class Wiring(NamedTuple):
     button: Callable[..., widgets.Button]
     watch: Callable[[Iterable[widgets.Widget], Callable[[], object]], None]
     setting_controls: Callable[[], AbstractContextManager[None]]
-    attempt: Callable[[Callable[[], object]], None]
+    attempt: Callable[..., None]
     say: Callable[[str], None]
     download: Callable[[str, bytes], None]
 
@@ -100,9 +100,13 @@ class Panel(widgets.VBox):
         """What is drawn in this block has the edition's note only if the panel began with it."""
         return note_given(self._is_note_given)
 
-    def _attempt(self, action: Callable[[], object]) -> None:
-        """Run a callback. Jupyter would hide its error, so show it here."""
-        self._frame.clear()
+    def _attempt(self, action: Callable[[], object], clear: bool = True) -> None:
+        """Run a callback. Jupyter would hide its error, so show it here.
+
+        Work that goes on by itself does not `clear` the notice, which may answer a later click.
+        """
+        if clear:
+            self._frame.clear()
         try:
             with self._as_built(), saying_in(self._frame.remark):
                 action()

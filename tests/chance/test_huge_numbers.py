@@ -150,3 +150,12 @@ def test_a_rare_wand_has_its_median():
 def test_numbers_that_floats_cannot_tell_apart_get_a_bar_each():
     (axes,) = Distribution({10**30: 1, 10**30 + 1: 3}).plot().axes
     assert [bar.get_height() for bar in axes.patches] == [0.25, 0.75]
+
+
+def test_a_number_too_long_to_print_can_be_a_name():
+    long = 10**5000
+    assert DIE.named(long).plot(xlabel=long).axes[0].get_xlabel() == "…"
+    assert "…" in repr(murmel.event("wand").named(long))
+    with pytest.raises(MurmelError, match="language"):
+        murmel.set_language(long)
+    assert round(DIE.chance(1), 10**9) == 1 / 6

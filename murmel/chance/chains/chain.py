@@ -156,8 +156,8 @@ class Chain:
         reached = reachable(self._rows, self._start)
         classes = closed_classes(self._rows, reached)
         entries = {classes[0][0]: 1}  # the chance of each state to be the first in its class
+        settled = {state for members in classes for state in members}
         if len(classes) > 1:
-            settled = {state for members in classes for state in members}
             passing = [state for state in reached if state not in settled]
             entries = passage(self._rows, passing, self._exact).exits
         shares: dict[int, Any] = {}
@@ -168,7 +168,10 @@ class Chain:
                 # Returns to a rare state are too far apart for floats, so count from a likely one.
                 members = reachable(self._rows, likely_state(self._rows, members[0]))
             if len(members) > 1:
-                within = passage(self._rows, members, self._exact, returning=True).shares
+                part = len(members) / len(settled)
+                within = passage(
+                    self._rows, members, self._exact, returning=True, part=part
+                ).shares()
             shares |= {state: weight * share for state, share in within.items()}
         return self._by_state({state: shares.get(state, 0) for state in range(len(self._rows))})
 
@@ -245,7 +248,7 @@ class Chain:
         if self._solved:
             return self._solved
         reached = reachable(self._rows, self._start)
-        if traps := sorted(set(trapped(self._rows)) & set(reached)):
+        if traps := sorted(set(trapped(self._rows)).intersection(reached)):
             # Textbooks write a final state as one that leads to itself: that is the one to name.
             caught = next((state for state in traps if {*self._rows[state]} == {state}), traps[0])
             raise MurmelError(
@@ -309,7 +312,8 @@ class ChainLength(Length):
         # A length of n has n(n + 1)/2 pairs of a step and one not before it. So the mean of the
         # squares follows from the steps that are left, if we join the chain at a random step.
         exact = not isinstance(self._mean, float)
-        left = passage([*rows, way.shares], [len(rows), *way.shares], exact).steps - 1
+        shares = way.shares()
+        left = passage([*rows, shares], [len(rows), *shares], exact).steps - 1
         return self._chain._as_result(max(self._mean * (2 * left - 1 - self._mean), 0 * left))
 
     def _steps(self) -> Iterator[LengthStep]:

@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -36,37 +36,50 @@ class Passage(NamedTuple):
     """A way through a set of states: in Fractions or in floats."""
 
     steps: Any  # on average
-    shares: dict[int, Any]  # of those steps, by the state that they start from
+    visits: dict[int, Any]  # to each state; these may be Decimals
     exits: dict[int, Any]  # the chance of each first state outside
 
+    def shares(self) -> dict[int, Any]:
+        """Those of the steps, by the state that they start from."""
+        with decimal.localcontext(WIDE):
+            total = sum(self.visits.values())
+            return {state: type(self.steps)(n / total) for state, n in self.visits.items()}
 
-def passage(rows: Rows, inside: Sequence[int], exact: bool, returning: bool = False) -> Passage:
-    """From `inside[0]` until the chain leaves `inside` or, if `returning`, is back at the start."""
+
+def passage(
+    rows: Rows, inside: Sequence[int], exact: bool, returning: bool = False, part: float = 1
+) -> Passage:
+    """From `inside[0]` until the chain leaves `inside` or, if `returning`, is back at the start.
+
+    part: of the allowed work, where one question needs many passages.
+    """
     places = {state: place for place, state in enumerate(inside)}
     if returning:
         del places[inside[0]]
     arrows = sum(len(rows[state]) for state in inside)
     attempts: list[tuple[Any, Any]] = [
         (Fraction, partial(_eliminate, budget=QUICK_WORK)),
-        (_decimal, partial(_eliminate, budget=QUICK_WORK + arrows)),
+        (_decimal, partial(_eliminate, budget=int(part * QUICK_WORK) + arrows)),
         (float, _solve_sparse),
-        (_decimal, partial(_eliminate, budget=PATIENT_WORK)),
+        (_decimal, partial(_eliminate, budget=int(part * PATIENT_WORK))),
     ]
     for kind, count_visits in attempts if exact else attempts[1:]:
         with decimal.localcontext(WIDE), np.errstate(all="ignore"):
-            visits = count_visits([_by_place(rows, state, places, kind) for state in inside])
+            by_place = [_by_place(rows, state, places, kind) for state in inside]
+            edge = [place for place, row in enumerate(by_place) if OUT in row]
+            visits = count_visits(by_place)
             if visits is None:
                 continue
             steps, exits = sum(visits), defaultdict[int, Any](int)
-            for state, count in zip(inside, visits, strict=True):
-                for to in rows[state]:
+            for place in edge:
+                for to, chance in rows[inside[place]].items():
                     if to not in places:
-                        exits[to] += count * kind(rows[state][to])
+                        exits[to] += visits[place] * kind(chance)
             total = sum(exits.values())  # 1, but for rounding
             result: Any = Fraction if kind is Fraction else float
             return Passage(
                 result(steps),
-                {state: result(n / steps) for state, n in zip(inside, visits, strict=True)},
+                dict(zip(inside, visits, strict=True)),
                 {state: result(chance / total) for state, chance in exits.items()},
             )
     raise MurmelError(
@@ -96,6 +109,7 @@ def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
     for state, row in enumerate(rows):
         for to in row:
             sources[to].append(state)
+    can_grow = isinstance(next(iter(rows[0].values())), Fraction)  # decimals keep their length
     feeds: list[list[tuple[int, Any]]] = [[] for _row in rows]
     for state in range(len(rows) - 1, 0, -1):
         row = rows[state]
@@ -106,7 +120,7 @@ def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
             other = rows[source]
             share = other.pop(state) / leaving
             feeds[state].append((source, share))
-            bits = _bits(share)
+            bits = _bits(share) if can_grow else 0
             budget -= len(row) * (1 + bits // 200)
             if budget < 0 or bits > MOST_BITS:
                 return None
@@ -119,7 +133,7 @@ def _eliminate(rows: Rows, budget: int) -> list[Any] | None:
     visits = [1 / rows[0][OUT]]
     for feed in feeds[1:]:
         visits.append(sum(visits[source] * share for source, share in feed))
-        bits = _bits(visits[-1])
+        bits = _bits(visits[-1]) if can_grow else 0
         budget -= len(feed) * (bits // 200)
         if budget < 0 or bits > MOST_BITS:
             return None
@@ -185,13 +199,11 @@ def _solver(system: Any) -> Callable[[Any, str], Any]:
     return iterate
 
 
-def _bits(value: Any) -> int:
-    """How long a fraction is. Decimals never grow."""
-    if isinstance(value, Decimal):
-        return 0
+def _bits(value: Fraction) -> int:
     return max(value.numerator, value.denominator).bit_length()
 
 
+@lru_cache(1024)  # a large chain has few different chances
 def _decimal(chance: Any) -> Decimal:
     if isinstance(chance, float):
         return Decimal(chance)
@@ -202,9 +214,10 @@ def reachable(rows: Sequence[Iterable[int]], *starts: int) -> list[int]:
     """The starts and every state that they can lead to, nearest first."""
     queue, found = list(starts), set(starts)
     for state in queue:
-        new = [to for to in rows[state] if to not in found]
-        found.update(new)
-        queue += new
+        for to in rows[state]:
+            if to not in found:
+                found.add(to)
+                queue.append(to)
     return queue
 
 

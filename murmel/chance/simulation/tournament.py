@@ -19,7 +19,7 @@ from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
-from murmel.text import MurmelError, _, brief, in_columns, number, percent, whole_number
+from murmel.text import MurmelError, _, as_text, brief, in_columns, number, percent, whole_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -138,7 +138,7 @@ def whole_rounds(games: int) -> int:
 def _entrants(given: Any, seats: int) -> dict[str, Strategy]:
     """A strategy for each seat, each under a name of its own."""
     if isinstance(given, Mapping):
-        names = (str(name) if isinstance(name, str) else brief(name) for name in given)
+        names = map(as_text, given)
         named = list(zip(names, map(as_strategy, given.values()), strict=True))
     else:
         listed = given if isinstance(given, list | tuple) else [given]

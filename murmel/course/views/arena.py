@@ -95,6 +95,8 @@ class Arena(Panel):
             with watching(self._strategy) as watch:
                 yield watch
         except MurmelError as error:
+            if not callable(self._strategy):  # one of ours, by name
+                raise
             raise MurmelError(explained(error, self._strategy)) from None
         finally:
             self._printed.value = printed(watch)

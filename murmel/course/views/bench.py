@@ -174,7 +174,8 @@ class Bench(Panel):
         self._compare(self._setup(), self._pinned or new_game().setup)
 
     def _pin_original(self) -> None:
-        self._compare(self._shown[0], new_game().setup)
+        if self._shown:  # a double click comes after the first has emptied it
+            self._compare(self._shown[0], new_game().setup)
 
     def _compare(self, *pair: Tested | Setup) -> None:
         """Test each of the two that is only a set-up so far."""
@@ -196,6 +197,8 @@ class Bench(Panel):
         self._comparison.play(runs[0] | runs[1], finish)
 
     def _pin_run(self) -> None:
+        if not self._shown:
+            return
         self._pinned, self._pin.disabled = self._shown[0], True
         self._keep()
         self._say(_("Pinned. Your next test is compared with this one."))

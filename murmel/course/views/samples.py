@@ -16,7 +16,7 @@ from murmel.draw.charts.drawing import tick_text
 from murmel.draw.charts.figures import short
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import about_label, outcome_text
-from murmel.text import MurmelError, _, brief, listing, ngettext, number
+from murmel.text import MurmelError, _, as_text, brief, listing, ngettext, number
 
 MOST_LAWS = 4
 
@@ -93,7 +93,7 @@ def _bars(laws: Laws, label: str, taken: tuple[int, Samples], exact: bool) -> Sh
 
 def sample(of: Any = None, tries: Sizes = (20, 200, 20_000), label: str = "") -> Sampling:
     laws = _laws(of)
-    return Sampling(_buttons(tries, partial(_take, laws)), partial(_bars, laws, str(label)))
+    return Sampling(_buttons(tries, partial(_take, laws)), partial(_bars, laws, as_text(label)))
 
 
 def _boxes(laws: Laws, label: str, n: int) -> Shown:
@@ -124,5 +124,5 @@ def box_plots(of: Any = None, tries: Sizes = (20, 2_000), label: str = "") -> Ex
     series = series_of([*laws.values()])
     if not all(abs(x) < 1e100 for each in series for x in each.chances):
         raise too_large()
-    label = str(label) or about_label(about_all(series))
+    label = as_text(label) or about_label(about_all(series))
     return Experiment(_buttons(tries, partial(_boxes, laws, label)))

@@ -48,16 +48,18 @@ def definitions() -> str:
     return tag("defs", "".join(groups))
 
 
-def track(edition: Edition) -> str:
+def track(edition: Edition, largest: float = 22) -> str:
     squares = [centre(edition, ("track", square)) for square in range(edition.lap)]
     sand = tag("polygon", points=points(squares), fill="none", stroke=SAND, stroke_width=50)
-    return sand + stones(squares, edition.board.owners, is_ring=True)
+    return sand + stones(squares, edition.board.owners, True, largest)
 
 
-def stones(squares: Sequence[Point], owners: Sequence[Colour | None], is_ring: bool) -> str:
+def stones(
+    squares: Sequence[Point], owners: Sequence[Colour | None], is_ring: bool, largest: float
+) -> str:
     """Squares of the track at these points, with arrows between them where there is room."""
     gap = math.dist(squares[0], squares[1])
-    radius, parts = min(22, 0.44 * gap), []
+    radius, parts = min(largest, 0.44 * gap), []
     for n, (x, y) in enumerate(squares, 1):
         parts.append(tag("circle", cx=x, cy=y, r=radius, fill="#fffdf6", stroke="#8a7650"))
         if gap > 60 and (is_ring or n < len(squares)):
@@ -65,7 +67,13 @@ def stones(squares: Sequence[Point], owners: Sequence[Colour | None], is_ring: b
     for (x, y), owner in zip(squares, owners, strict=True):
         if owner:
             look = {"fill": TINT[owner], "stroke": FILL[owner], "stroke_width": 5}
-            parts.append(tag("rect", x=x - 22, y=y - 22, width=44, height=44, rx=9, **look))
+            place = {
+                "x": x - largest,
+                "y": y - largest,
+                "width": 2 * largest,
+                "height": 2 * largest,
+            }
+            parts.append(tag("rect", **place, rx=9, **look))
             parts.append(text(letter(owner), x, y, 22, font_weight="bold"))
     return "".join(parts)
 
@@ -78,13 +86,14 @@ def arrow(start: Point, end: Point, fill: str = "#b59f70") -> str:
     return tag("path", d="M -5 -7 L 6 0 L -5 7 Z", fill=fill, transform=turn)
 
 
-def meadow(edition: Edition) -> str:
+def meadow(edition: Edition, radius: float = SQUARE, path: str = SAND, width: float = 18) -> str:
+    """The squares, and the paths to and between them."""
     parts = [
         tag(
             "polyline",
             points=points([centre(edition, start), centre(edition, end)]),
-            stroke=SAND,
-            stroke_width=18,
+            stroke=path,
+            stroke_width=width,
         )
         for start, end in edition.board.graph.edges
         if start[0] == "burrow" or (start[0] == "meadow" and start < end)
@@ -92,7 +101,7 @@ def meadow(edition: Edition) -> str:
     for square, flower in enumerate(edition.board.flowers):
         x, y = centre(edition, ("meadow", square))
         look = {"fill": TINT[flower], "stroke": FILL[flower], "stroke_width": 4}
-        parts.append(tag("circle", cx=x, cy=y, r=SQUARE, **look))
+        parts.append(tag("circle", cx=x, cy=y, r=radius, **look))
     return "".join(parts)
 
 

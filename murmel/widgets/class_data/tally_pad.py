@@ -18,7 +18,7 @@ from murmel.tallies import storing
 from murmel.tallies.exporting import to_csv
 from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, brief, can, listing, ngettext, number, pick
+from murmel.text import MurmelError, _, as_text, brief, can, listing, ngettext, number, pick
 from murmel.widgets.browser import Mailbox, Markup, assets
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
@@ -272,7 +272,7 @@ class TallyPad(Panel):
 
 
 def _group_name(given: object) -> str:
-    name = " ".join(str(given).split())
+    name = " ".join(as_text(given).split())
     if not 0 < len(name) <= storing.LONGEST_GROUP or not name.replace("\u200d", "").isprintable():
         raise MurmelError(
             _("Give the group a name of 1 to {n} characters.", n=storing.LONGEST_GROUP)

@@ -1,6 +1,7 @@
 """The stepper's chances to win. They are worked out only on request."""
 
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import ipywidgets as widgets
 
@@ -22,13 +23,9 @@ class Odds(widgets.VBox):
 
     def __init__(self) -> None:
         self._chart, self._method = widgets.HTML().add_class("murmel-strip"), Text(small=True)
-        self._points: dict[State, Chances] = {}
+        self._points: WeakKeyDictionary[Story, dict[State, Chances]] = WeakKeyDictionary()
         super().__init__([self._chart, self._method])
         set_visible(self, False)
-
-    def clear(self) -> None:
-        """Begin the chart of another game."""
-        self._points.clear()
 
     def show(self, story: Story) -> dict[Choice, float]:
         """Draw the chances up to now, and return what each open choice is worth."""
@@ -37,7 +34,7 @@ class Odds(widgets.VBox):
         set_visible(self, True)
         if not self._chart.value:
             self._method.show(_("Working out the chances. The first time takes longest."))
-        states, known = story.between_throws(), self._points
+        states, known = story.between_throws(), self._points.setdefault(story, {})
         for state in [*states[:: len(states) // CATCH_UP + 1], states[-1]]:
             if state not in known and (state is states[-1] or len(known) < len(states) // 2):
                 known[state] = win_chances(state)

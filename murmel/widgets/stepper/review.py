@@ -27,6 +27,7 @@ class ReviewBox(widgets.VBox):
         self._wiring, self._go_to_move = wiring, go_to_move
         self._game: Game | None = None
         self._review: Review | None = None
+        self._last: tuple[object, Review | None] = (None, None)  # it outlasts a visit elsewhere
         self._ask = wiring.button(_("Was it luck?"), self._start, primary=True)
         self._job = LongJob(wiring)
         self._whose = widgets.Dropdown(description=_("Whose luck"))
@@ -47,13 +48,15 @@ class ReviewBox(widgets.VBox):
         set_visible(self, True)
         if self._game and _record(game) == _record(self._game):
             return
-        self._game, self._review = game, None
+        self._game = game
+        self._review = self._last[1] if self._last[0] == _record(game) else None
         self._job.drop()
         self._show_parts()
         marmots = sorted(game.state.setup.marmots, key=lambda colour: colour not in people)
         with self._wiring.setting_controls():
             self._whose.options = [(name_of(c, game.names), c) for c in marmots]
             self._whose.value = marmots[0]
+        self._draw()
 
     def withdraw(self) -> None:
         """Stop working and hide, while another game is on show. A late click does nothing."""
@@ -76,6 +79,7 @@ class ReviewBox(widgets.VBox):
         def finish() -> None:
             if len(found) == len(game.states):
                 self._review = Review(game, found, is_solved=False)
+                self._last = _record(game), self._review
                 self._draw()
 
         self._job.start(steps(), len(game.states), finish)

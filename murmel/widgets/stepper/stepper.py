@@ -357,7 +357,6 @@ class Stepper(Panel):
         for menu, stick in zip(self._faces, (edition.stick_a, edition.stick_b), strict=True):
             menu.options = [(face_label(face), n) for n, face in enumerate(stick)]
             menu.value = 0
-        self._odds.clear()
         self._review.withdraw()
         set_visible(self._games, len(self._games.options) > 1)
         set_visible(self._return, story is self._example)
@@ -469,9 +468,9 @@ class Stepper(Panel):
             if story.step == story.last_step:
                 self._reveal(".murmel-review > button")
 
-    def _work_on_review(self, work: Callable[[], object]) -> None:
+    def _work_on_review(self, work: Callable[[], object], clear: bool = True) -> None:
         """The review grows under the board, and must not do so out of sight."""
-        self._attempt(work)
+        self._attempt(work, clear)
         self._reveal(".murmel-review")
 
     def _pace(self) -> int:

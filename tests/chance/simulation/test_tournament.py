@@ -1,3 +1,6 @@
+from fractions import Fraction
+
+import numpy as np
 import pytest
 from scipy.stats import binomtest
 
@@ -78,3 +81,8 @@ def test_the_result_reads_well_and_names_stay_text():
 def test_refusals(arguments, message):
     with pytest.raises(MurmelError, match=message):
         murmel.tournament(*arguments)
+
+
+def test_a_strategy_is_named_by_its_key_as_that_prints():
+    keys = (np.int64(2), Fraction(1, 2))
+    assert list(murmel.tournament(dict.fromkeys(keys, "greedy"), 8).wins)[:2] == ["2", "1/2"]

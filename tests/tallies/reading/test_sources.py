@@ -24,6 +24,7 @@ def test_encodings_and_line_ends(encoding, end):
 
 def test_a_rare_encoding_gives_the_right_throws_or_a_way_out():
     assert read_throws(TEXT.encode("mac_roman")).sequence() == PAIRS
+    assert read_throws(TEXT.encode("cp1252") + b"\x81;0;0").groups[:2] == ("Été", "Bär")
     for unmarked in ("utf-16-le", "utf-16-be"):
         with pytest.raises(MurmelError, match="Save the throws as CSV"):
             read_throws(TEXT.encode(unmarked))

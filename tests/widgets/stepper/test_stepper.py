@@ -512,10 +512,23 @@ def test_a_lesson_keeps_the_real_game_and_not_a_rules_example(tmp_path, monkeypa
 
 
 def test_a_late_click_on_another_games_review_does_nothing():
-    stepper = Stepper(game=murmel.Game(3, marmots=("red", "green")).play())
+    stepper = murmel.Stepper(game=murmel.Game(3, marmots=("red", "green")).play())
     control(stepper, "Step").value = 10_000
     press(stepper, "Was it luck?")
     stepper.show_game(murmel.Game(4))
     for label in ("Was it luck?", "Luckiest throw", "Unluckiest throw"):
         press(stepper, label)
     assert stepper.game.moves == () and stepper.notice == ""
+
+
+def test_a_games_chances_and_review_outlast_a_visit_to_another():
+    stepper = murmel.Stepper(game=murmel.Game(3, marmots=("red", "green")).play(), chances="shown")
+    for _turn in range(20):
+        press(stepper, "Next turn")
+    control(stepper, "Step").value = 10_000
+    press(stepper, "Was it luck?")
+    before = text_of(stepper)
+    stepper.show_game(murmel.Game(4).play())
+    control(stepper, "Step").value = 10_000
+    control(stepper, "Games and branches").index = 0
+    assert text_of(stepper) == before
