@@ -50,11 +50,9 @@ class AnswerSheet:
 
     def set_aside(self, name: str, entry: Attempt) -> None:
         """Keep an entry that its view cannot use under a second name, where no save replaces it."""
-        view, copy = name.partition(".")[0], f"{name}{SET_ASIDE}{zlib.crc32(ascii(entry).encode())}"
-        if view not in self.unfit or copy not in self.work:
+        self.keep(f"{name}{SET_ASIDE}{zlib.crc32(ascii(entry).encode())}", entry)
+        if (view := name.partition(".")[0]) not in self.unfit:
             self.unfit.add(view)
-            if copy not in self.work:
-                self.work[copy] = self._unsaved_work[copy] = entry
             self.refresh()
 
     def refresh(self) -> None:

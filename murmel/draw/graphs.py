@@ -38,7 +38,7 @@ JUMPS: dict[str, tuple[str, str, float, tuple[float, ...]]] = {
 }
 
 
-class Line(NamedTuple):
+class Stroke(NamedTuple):
     """Straight from point to point, or else a Bézier curve of four. `head` is a triangle."""
 
     colour: str
@@ -62,7 +62,7 @@ class Box(NamedTuple):
     lit: str | None = None  # the name of the node, if it is the one that is lit
 
 
-class Text(NamedTuple):
+class Label(NamedTuple):
     """One line, centred on a point."""
 
     at: complex
@@ -71,7 +71,7 @@ class Text(NamedTuple):
     is_bold: bool = False
 
 
-Shape = Line | Box | Text
+Shape = Stroke | Box | Label
 Edge = tuple[Any, Any]
 
 
@@ -221,22 +221,22 @@ class Painting:
             return f"{words}: {guarded_percent(self.flows[edge])}"
         return words
 
-    def _pen(self, edge: Edge) -> Line:
+    def _pen(self, edge: Edge) -> Stroke:
         kind, flow = str(self.graph.edges[edge].get("kind")), self.flows.get(edge)
         if kind in JUMPS:
-            return Line(*JUMPS[kind][1:])
+            return Stroke(*JUMPS[kind][1:])
         if self.in_a_row:
-            return Line(INK, 2.5 if flow is None else 1.5 + 7 * flow)
+            return Stroke(INK, 2.5 if flow is None else 1.5 + 7 * flow)
         if flow is None:
-            return Line(GREY, 1 if self.graph.number_of_edges() > 3 * len(self.graph) else 1.7)
+            return Stroke(GREY, 1 if self.graph.number_of_edges() > 3 * len(self.graph) else 1.7)
         colour = EXACT if self.values and flow else GREY
         if not self._is_crowded:
-            return Line(colour, 1.5 + 7 * flow)
+            return Stroke(colour, 1.5 + 7 * flow)
         share = flow / self._widest  # on the scale of a few arrows, all would be hairlines
         opacity = 0.15 + 0.6 * share if share > 0.01 else 0
-        return Line(colour, 0.8 + (3.5 if self.values else 1.2) * share, opacity=opacity)
+        return Stroke(colour, 0.8 + (3.5 if self.values else 1.2) * share, opacity=opacity)
 
-    def _line(self, edge: Edge, route: list[complex]) -> Line:
+    def _line(self, edge: Edge, route: list[complex]) -> Stroke:
         line = self._pen(edge)._replace(points=tuple(route), is_curved=not self.in_a_row)
         *rest, tip = route
         if not self.graph.is_directed():
@@ -256,14 +256,14 @@ class Painting:
         if edge in detours:
             foot, low = -1j * (PILL_HEIGHT / 2 + 3), -1j * (56 + 32 * detours.index(edge))
             route = [start.at + foot, start.at + low, end.at + low, end.at + foot]
-            return route, [Text(middle + low + 14j, self._label(edge, with_flow=True), 14)]
+            return route, [Label(middle + low + 14j, self._label(edge, with_flow=True), 14)]
         route = [start.at + start.width / 2 + 4, end.at - end.width / 2 - 4]
         lines = textwrap.wrap(self._label(edge), max(round(abs(route[1] - route[0]) / 7), 5))[::-1]
         label: list[Shape] = [
-            Text(middle + 15j + 16j * n, line, 14) for n, line in enumerate(lines)
+            Label(middle + 15j + 16j * n, line, 14) for n, line in enumerate(lines)
         ]
         if edge in self.flows:
-            label.append(Text(middle - 18j, guarded_percent(self.flows[edge]), 17, is_bold=True))
+            label.append(Label(middle - 18j, guarded_percent(self.flows[edge]), 17, is_bold=True))
         return route, label
 
     def _curve(self, edge: Edge) -> tuple[list[complex], list[Shape]]:
@@ -286,7 +286,7 @@ class Painting:
             )
             route = [first, (first + 2 * top) / 3, (last + 2 * top) / 3, last]
             at, paper = _along(route)[1], PAPER
-        return route, [Box(at, width, 19, paper), Text(at, words, 17)] if words else []
+        return route, [Box(at, width, 19, paper), Label(at, words, 17)] if words else []
 
     def _bend(self, edge: Edge) -> float:
         """How far an arrow swerves to its left, as a share of its length."""
@@ -313,7 +313,7 @@ class Painting:
         return False
 
 
-def _inscription(box: Box, name: str, value: str) -> list[Text]:
+def _inscription(box: Box, name: str, value: str) -> list[Label]:
     """A node's name and value, as large as they fit."""
     is_round = box.width == box.height
     lines = textwrap.wrap(shortened(name, 22), 9 if is_round and not value else 13) or [""]
@@ -324,7 +324,7 @@ def _inscription(box: Box, name: str, value: str) -> list[Text]:
         size = min(size, 0.92 * box.width / math.hypot(LETTER * longest, 1.15 * len(lines)))
     top = box.at + 0.55j * size * (len(lines) - 1)
     return [
-        Text(top - 1.1j * size * n, line, size, line is value or bool(box.lit))
+        Label(top - 1.1j * size * n, line, size, line is value or bool(box.lit))
         for n, line in enumerate(lines)
     ]
 
@@ -347,7 +347,7 @@ def corners(shapes: list[Shape]) -> tuple[complex, complex]:
     """The lower left and the upper right one, with a small margin."""
     ends: list[complex] = []
     for shape in shapes:
-        if isinstance(shape, Line):
+        if isinstance(shape, Stroke):
             route = [*shape.points, *shape.head[:1]]  # up to its tip, whatever its width
             ends += _along([*route[:3], route[-1]]) if shape.is_curved else shape.points
         else:
@@ -371,7 +371,7 @@ def to_svg(painting: Painting, title: str, note: str = "", least_width: int = 48
 
     parts = []
     for shape in shapes:
-        if isinstance(shape, Line):
+        if isinstance(shape, Stroke):
             if not shape.opacity:  # it only keeps the picture's size the same from step to step
                 continue
             start, *rest = map(xy, shape.points)

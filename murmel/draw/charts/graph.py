@@ -155,7 +155,7 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
 
 def _add(axes: Axes, shape: graphs.Shape, points: float, **on: Any) -> None:
     """Put a shape on the axes, with so many points for each of its pixels."""
-    if isinstance(shape, graphs.Line):
+    if isinstance(shape, graphs.Stroke):
         codes = [Path.MOVETO, *[Path.CURVE4] * 3] if shape.is_curved else None
         path = Path([(at.real, at.imag) for at in shape.points], codes)
         style = (0, shape.dashes) if shape.dashes else "-"

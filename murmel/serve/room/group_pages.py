@@ -35,9 +35,8 @@ class _GroupPage(LivePanel):
         self._ticket = Markup(layout={"display": "none"})
         self._on_throws: list[Callable[[], None]] = []
         self._tallies: object = (self._round, self._store.read())
-        self._charts: dict[
-            ClassChart, tuple[Asked, PosedQuestion] | None
-        ] = {}  # None: of the round
+        # The guess that each chart is about; None stands for the round.
+        self._charts: dict[ClassChart, tuple[Asked, PosedQuestion] | None] = {}
         self._charted: object = None
 
     def _version(self) -> object:

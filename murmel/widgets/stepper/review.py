@@ -40,11 +40,10 @@ class ReviewBox(widgets.VBox):
         super().__init__([self._ask, self._job.view, self._result])
         self.add_class("murmel-review")
         wiring.watch([self._whose], self._draw)
-        self.withdraw()
+        set_visible(self, False)
 
     def offer(self, game: Game, people: Sequence[Colour]) -> None:
         """Offer to review this finished game. If it is the same as before, its review stays."""
-        self._is_offered = True
         set_visible(self, True)
         if self._game and _record(game) == _record(self._game):
             return
@@ -60,14 +59,14 @@ class ReviewBox(widgets.VBox):
 
     def withdraw(self) -> None:
         """Stop working and hide, while another game is on show. A late click does nothing."""
-        self._is_offered = False
+        self._game = self._review = None
         self._job.drop()
         set_visible(self, False)
 
     def _start(self) -> None:
         from murmel.chance.best_play.review import Review, appraisals
 
-        if not (self._is_offered and (game := self._game)):
+        if not (game := self._game):
             return
         found: list[Appraisal] = []
 
@@ -106,7 +105,7 @@ class ReviewBox(widgets.VBox):
 
     def _visit(self, moment: int) -> None:
         """A throw is shown as it fell, and a choice while it was still open."""
-        if not (self._is_offered and self._review and (move := self._moves[moment])):
+        if not (self._review and (move := self._moves[moment])):
             return
         self._told.show(verdict.moment(self._account, move))
         is_choice = isinstance(self._account.game.moves[move - 1], Choice)
