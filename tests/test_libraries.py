@@ -21,7 +21,7 @@ from packaging.utils import canonicalize_name
 
 from murmel.commands.lab import EXTENSIONS
 from murmel.serve.room import scripts
-from murmel.widgets.browser import Mailbox, Markup
+from murmel.widgets.browser import Mailbox, Markup, echo
 from tests.places import ROOT
 
 
@@ -73,7 +73,8 @@ def test_ipywidgets_asks_traits_for_its_keys_and_get_state_before_it_has_a_comm(
 
 def test_ipywidgets_has_the_browser_models_that_markup_and_mailbox_borrow():
     """See widgets/browser.py."""
-    for ours, theirs in ((Markup(), ipywidgets.HTML()), (Mailbox(print), ipywidgets.Text())):
+    text = ipywidgets.Text()
+    for ours, theirs in ((Markup(), ipywidgets.HTML()), (Mailbox(print), text), (echo(""), text)):
         names = [key for key in theirs.keys if key.startswith(("_model", "_view"))]
         assert len(names) >= 6 and ours.get_state(names) == theirs.get_state(names)
 

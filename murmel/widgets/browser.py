@@ -59,6 +59,18 @@ class _Shared(Markup):
         """Stay open: other panels show this too."""
 
 
+class _Echo(_Shared):
+    """A hidden text box that repeats what a script writes, once all before it has been done."""
+
+    _model_name = traitlets.Unicode("TextModel").tag(sync=True)
+    _view_name = traitlets.Unicode("TextView").tag(sync=True)
+    placeholder = traitlets.Unicode().tag(sync=True)
+
+    @traitlets.observe("value")
+    def _repeat(self, _change: object) -> None:
+        self.placeholder = self.value
+
+
 class Screen:
     """Where widgets are shown. A kernel has one, and a served class has one for each page."""
 
@@ -84,6 +96,15 @@ class Screen:
 
 _NOTEBOOK = Screen()
 SCREEN = ContextVar("screen", default=_NOTEBOOK)
+
+
+def echo(language: str) -> Markup:
+    """For `keepOrder` in panel.js, which shows its tooltip if it is late. Panels share it."""
+    sent = SCREEN.get().assets
+    if ("echo", language) not in sent:
+        late = _("Your press has not arrived yet. If this stays, reload the page.")
+        sent["echo", language] = _Echo(tooltip=late, layout={"display": "none"})
+    return sent["echo", language]
 
 
 def assets(name: str, language: str = "") -> Markup:

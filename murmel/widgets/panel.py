@@ -14,7 +14,7 @@ from murmel.chance.compiled import saying_in
 from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
 from murmel.text import MurmelError, _, language
-from murmel.widgets.browser import SCREEN, Markup, assets
+from murmel.widgets.browser import SCREEN, Markup, assets, echo
 
 
 class _Frame(widgets.Box):
@@ -23,7 +23,7 @@ class _Frame(widgets.Box):
     def __init__(self) -> None:
         self.text, self.link, self._shown = "", "", Markup()
         self._notice = self._remark = ""  # as HTML
-        super().__init__([assets("panel", language()), self._shown])
+        super().__init__([assets("panel", language()), self._shown, echo(language())])
         self.add_class("murmel-frame")
 
     def say(self, text: str, is_error: bool = False) -> None:

@@ -111,6 +111,8 @@ class _Asking(_Part):
             self._attempt(self._submit)
 
     def _on_change(self) -> None:
+        if self._entry.disabled:  # it was changed before the browser heard that it is locked
+            return self._show(self._seen or [])
         typed = (self._entry.value or "")[: 5 * LONGEST_TEXT]
         self._is_typing = True
         self._tell("")

@@ -54,6 +54,7 @@
     } catch {
       unstored.set(prefix + name, tap);
     }
+    event.preventDefault(); // tells the panel that this tap is taken
     // The pad still hears the click, but the button's own widget must not send it as well.
     button.addEventListener("click", (own) => own.stopImmediatePropagation(), { capture: true, once: true });
     send();
