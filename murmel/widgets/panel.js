@@ -103,7 +103,7 @@ function keepOrder(panel, frame) {
     [isEntered, waiting] = [false, []];
     // A broken connection can lose a message. ipywidgets then sends no more of that field's.
     notice.textContent = echo().title;
-    late = setTimeout(() => frame.append(notice), LATE);
+    late = setTimeout(() => frame.appendChild(notice).scrollIntoView({ block: "nearest" }), LATE);
   }
 
   function hold(event) {
