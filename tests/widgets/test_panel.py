@@ -29,12 +29,13 @@ def test_the_link_to_a_file_goes_before_it_is_out_of_date():
     assert "throws.csv" not in markup_of(pad)
 
 
-def test_panels_share_one_style_sheet_which_outlives_each():
+def test_panels_share_one_style_sheet_and_one_echo_which_outlive_each():
     first, second = Panel(), Panel()
-    (shared,) = set(parts(first, Markup)) & set(parts(second, Markup))
+    shared = set(parts(first, Markup)) & set(parts(second, Markup))
     for part in parts(first):
         part.close()
-    assert ".murmel-notice" in shared.value and shared.comm is not None
+    assert len(shared) == 2 and all(part.comm is not None for part in shared)
+    assert any(".murmel-notice" in part.value for part in shared)
 
 
 def test_a_mailbox_passes_on_only_messages():
