@@ -91,6 +91,10 @@ def new_page(browser, origin, **options):
     return page
 
 
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
 class Lab:
     def __init__(self, folder, origin, token, tree="tree"):
         self.folder, self.origin, self.token, self._tree = folder, origin, token, tree

@@ -4,16 +4,13 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser import driving
+from tests.browser.driving import button
 from tests.browser.fetching import axe_source, serious_findings
 from tests.serve.room.serving import served, served_lazily, until
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
 TABS = {"Guess and throw": "Reveal, here", "Answers": "has not started", "Groups": "has joined"}
 PHONE = TABLET | {"viewport": {"width": 390, "height": 780}}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def fits(page):

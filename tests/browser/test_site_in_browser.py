@@ -25,7 +25,7 @@ from murmel.course.source import lesson_paths, source_of
 from murmel.draw.narration import narrate
 from murmel.serve.site.python import COMPILED, RUNTIME
 from murmel.text import _
-from tests.browser.driving import PATIENCE, command, free_port, new_page, server
+from tests.browser.driving import PATIENCE, button, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
 from tests.places import ROOT
 from tests.serve.site.building import french_site
@@ -84,10 +84,6 @@ def visiting(browser, host):
             yield page
         finally:
             page.context.close()
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def open_lesson_one(page, site):

@@ -6,13 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from murmel.course.copies import write_copies
-from tests.browser.driving import PATIENCE, command, run_all
+from tests.browser.driving import PATIENCE, button, command, run_all
 
 expect.set_options(timeout=PATIENCE * 1000)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def last_line(download):

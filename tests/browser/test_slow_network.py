@@ -7,15 +7,11 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import PATIENCE, run_all
+from tests.browser.driving import PATIENCE, button, run_all
 from tests.browser.test_served_class import joined
 from tests.serve.room.serving import served_lazily, until
 
 expect.set_options(timeout=PATIENCE * 1000)
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
 
 
 def asking(page, name):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import murmel
 from murmel.widgets.stepper.stage import Stage
-from tests.browser.driving import PATIENCE, command, run_all
+from tests.browser.driving import PATIENCE, button, command, run_all
 from tests.operating import control, parts, press
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -29,10 +29,6 @@ def page(notebook):
     expect(narration(notebook)).to_contain_text("Red starts.")
     yield notebook
     assert notebook.outside == []
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def narration(page):
