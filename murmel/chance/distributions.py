@@ -5,35 +5,40 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from murmel.chance import exact
+from murmel.chance import exact, stages
 from murmel.chance import weights as whole
+from murmel.chance.events import as_test, ask, ask_outcome, check_function, kind_of
 from murmel.chance.exact import Exact, Frequency, Number, is_number, is_on_a_scale, plain
 from murmel.chance.weights import Weights
 from murmel.draw.tables import MOST_ROWS
-from murmel.draw.tables.chances import NO_ACTION, SEVERAL, TAIL, Series, distribution_html
+from murmel.draw.tables.chances import DECIMALS, NO_ACTION, SEVERAL, Series, distribution_html
 from murmel.game import streams
 from murmel.game.names import SYMBOLS
-from murmel.text import MurmelError, _, as_text, brief, fault_of, whole_if_it_is, whole_number
+from murmel.text import MurmelError, _, as_text, brief, whole_if_it_is, whole_number
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 MOST_DRAWS = 10_000_000
 _TOO_LONG = 10**exact.MOST_DIGITS
+HALF = Fraction(1, 2)
+_ACTIONS = (*SYMBOLS, NO_ACTION, SEVERAL)
 
 
 class Law(ABC):
-    """What a distribution, a wait and a length share. Answers are exact where the chances are.
+    """What a distribution, a wait, a length and a normal law share.
 
-    Each also has `chance`, `at_most`, `more_than`, `at_least` and `mode`.
+    Answers are exact where the chances are. Each also has `chance`, `at_most`, `more_than`,
+    `at_least` and `mode`.
     """
 
     _name = ""  # in a legend
@@ -49,24 +54,27 @@ class Law(ABC):
     def _quantile(self, share: Fraction) -> Any: ...
 
     @abstractmethod
-    def _running(self, share: float) -> tuple[list[Any], list[float]]:
-        """Outcomes, each with the chance of it and all before it, at least up to this share."""
+    def _drawn(self, lots: "np.ndarray") -> tuple[list[Any], "np.ndarray"]:
+        """Outcomes, and for each lot from 0 up to 1 the place of the one that it draws."""
 
     @abstractmethod
     def _series(self, reach: int = 0) -> Series:
         """As plain data. A length is followed up to `reach`."""
+
+    def _reach(self) -> int:
+        """How far a chart must follow a length. Other laws need no following."""
+        return 0
 
     @exact.needing_floats()
     def std(self) -> float:
         """The standard deviation: the square root of the variance."""
         return math.sqrt(self.variance())
 
-    def median(self) -> Any:
-        """The lowest outcome that, with those below it, has at least half of the chance."""
-        return self._quantile(Fraction(1, 2))
+    @abstractmethod
+    def median(self) -> Any: ...
 
     def quantile(self, p: float) -> Any:
-        """The lowest outcome whose `at_most` is at least `p`, a number from 0 to 1."""
+        """The lowest outcome whose `at_most` is at least `p`. The quartiles have 0.25 and 0.75."""
         if not is_number(p) or isinstance(p, bool) or not 0 <= p <= 1:
             raise MurmelError(
                 _(
@@ -78,13 +86,8 @@ class Law(ABC):
 
     def sample(self, n: int, seed: int | None = None) -> list[Any]:
         """A list of `n` outcomes, drawn at random: up to 10 million. A `seed` fixes them."""
-        import numpy as np
-
         n = whole_number(whole_if_it_is(n), 0, MOST_DRAWS, "sample")
-        key = streams.stream_key(streams.as_seed(seed), 0, streams.SAMPLES)
-        lots = (streams.many_bits(key, 0, n) >> 11) / 2**53
-        outcomes, so_far = self._running(lots.max(initial=0))
-        places = np.searchsorted(so_far[:-1], lots, side="right")
+        outcomes, places = self._drawn(lots(streams.as_seed(seed), 0, n))
         return [outcomes[place] for place in places.tolist()]
 
     def named(self, name: str) -> Self:
@@ -116,7 +119,8 @@ class Distribution(dict[Any, Any], Law):
 
     `a + b`, `a - b`, `a * b` and `a / b` are those of two independent throws, so `die + die` is
     not `2 * die`. True counts as 1 and False as 0. There can be a million outcomes, and a sum
-    that would take more than a few seconds is refused.
+    that would take more than a few seconds is refused. An event is a set of outcomes, or a
+    function that is True for them. `repeat` and `then` make an experiment in stages.
 
     >>> import murmel
     >>> die = murmel.Distribution({1: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1})
@@ -124,17 +128,25 @@ class Distribution(dict[Any, Any], Law):
     (1/6, 35/6, 35/3)
     >>> die.given(lambda x: x > 2).map(lambda x: x % 2)
     {0: 1/2, 1: 1/2}
+    >>> die.chance({1, 2}), die.repeat(4).chance(lambda throws: 6 in throws)
+    (1/3, 671/1296)
     >>> murmel.Distribution.of([3, 1, 3, 4]).at_least(3)
     3/4
     """
 
     _out_of = 1  # a table shows 4/16 beside 3/16, not 1/4
     _kind: type = Exact  # of the chances: Exact, Frequency or float
+    #: How a tree writes the branches after each path: over this number, or as DECIMALS.
+    _forks: Mapping[tuple[Any, ...], int] = {}
+    #: If the outcomes are read off the sticks: their edition, and the outcome of each throw.
+    _sticks: tuple[Any, dict[Any, Any]] | None = None
 
     def __init__(self, weights: Mapping[Any, Any]) -> None:
         given, is_exact = whole.read_weights(weights)
         kind = Frequency if getattr(weights, "name", "") == "count" else Exact
         self._fill(given, kind if is_exact else float)
+        if any(exact.is_decimal(weight) for _outcome, weight in weights.items()):
+            self._forks = {(): DECIMALS}
 
     @classmethod
     def of(cls, values: Iterable[Any]) -> Self:
@@ -147,25 +159,13 @@ class Distribution(dict[Any, Any], Law):
         return cls._of_weights(whole.counted(values), Frequency, about)
 
     def chance(self, outcome: Any) -> Number:
-        """The chance of exactly this outcome."""
-        with suppress(TypeError):  # a list cannot be looked up
+        """The chance of this outcome, or of an event: a set, or a function of the outcome."""
+        with suppress(TypeError):  # a set cannot be looked up
             if outcome in self:
                 return self[outcome]
-        if is_number(outcome) and all(map(is_number, self)):
-            return self._chance_that(operator.eq, outcome, "chance")
-        is_alike = (
-            is_number(known) if is_number(outcome) else isinstance(known, type(outcome))
-            for known in self
-        )
-        if any(is_alike) and (self._about != "action" or outcome in (*SYMBOLS, NO_ACTION, SEVERAL)):
-            return self._share(0, 1)
-        raise MurmelError(  # 0 would hide a slip of the pen
-            _(
-                "chance: {given} is no outcome here. Use one such as {example}.",
-                given=brief(outcome),
-                example=brief(self.mode()),
-            )
-        )
+        holds, weights = self._event(outcome, "chance"), self._weights()
+        part = sum(weight for x, weight in weights.items() if weight and holds(x))
+        return self._share(part, sum(weights.values()))
 
     def at_most(self, outcome: float) -> Number:
         """The chance of this number or a lower one."""
@@ -190,6 +190,13 @@ class Distribution(dict[Any, Any], Law):
             return self._average(lambda x: (x - mean) ** 2)
         return self._average(lambda x: x * x) - mean**2
 
+    def median(self) -> Any:
+        """The middle outcome. If one has exactly half at or below it: midway to the next."""
+        low = self._quantile(HALF)
+        if not reaches(HALF, self.at_most(low)):
+            return low
+        return exact.midway(low, min(x for x, chance in self.items() if chance and x > low))
+
     def mode(self) -> Any:
         """The likeliest outcome; the first of them if several tie."""
         return max(self, key=self.__getitem__)
@@ -201,24 +208,65 @@ class Distribution(dict[Any, Any], Law):
 
     def map(self, function: Callable[[Any], Any]) -> Self:
         """The distribution of `function(outcome)`."""
+        check_function(function, "map", "lambda x: x % 2")
         results: Weights = defaultdict(int)
         for outcome, weight in self._weights().items():
             if weight:
-                results[ask(function, outcome, "map", "lambda x: x % 2")] += weight
+                results[ask_outcome(function, outcome, "map")] += weight
         return self._of_weights(whole.in_order(results), self._kind)
 
-    def given(self, condition: Callable[[Any], object]) -> Self:
-        """The chances once you know that `condition(outcome)` is True."""
-        if isinstance(condition, str):
+    def given(self, condition: Callable[[Any], object] | Set[Any]) -> Self:
+        """The chances once you know of an event: a set, or a function of the outcome."""
+        if not (callable(condition) or isinstance(condition, Set | range)):
             way = 'distribution(given="claw")'
-            raise MurmelError("given: " + _("For an event on a throw, use {example}.", example=way))
-        weights, example = self._weights(), "lambda x: x > 2"
-        kept = {x: w for x, w in weights.items() if w and ask(condition, x, "given", example)}
-        if not kept:
+            on_a_throw = _("For an event on a throw, use {example}.", example=way)
+            raise MurmelError(
+                _(
+                    "given: use a set such as {outcomes}, or a function of one outcome.",
+                    outcomes=brief({self.mode()}),
+                )
+                + (f" {on_a_throw}" if self._sticks else "")
+            )
+        holds = self._event(condition, "given")
+        if not (kept := {x: w for x, w in self._weights().items() if w and holds(x)}):
             raise MurmelError(
                 _("given: that condition never holds. Use one that some outcome meets.")
             )
         return self._of_weights(kept, self._kind, self._about)
+
+    def repeat(self, n: int, until: Any = None) -> Self:
+        """So many independent stages. Each outcome is a tuple, in the order drawn.
+
+        n: the number of stages, up to 1,000. There can be 300,000 paths.
+        until: an outcome or an event, after which a path ends early.
+        """
+        n = whole_number(n, 1, stages.MOST_STAGES, "repeat")
+        stage, last = self._stage(), set()
+        if until is not None:
+            last = set(filter(self._event(until, "until"), stage.weights))
+            if not last:
+                raise MurmelError(
+                    _("until: {given} never happens. Use an outcome that can.", given=brief(until))
+                )
+        return self._in_stages(
+            lambda path: None if len(path) == n or path and path[-1] in last else stage
+        )
+
+    def then(self, following: Any) -> Self:
+        """One more stage. Each outcome is a tuple of all the stages, in the order drawn.
+
+        following: a distribution, if the stage is independent; or a dict that gives one for each
+            outcome of the last stage; or a function that gives one for the outcome so far. Where
+            the dict or the function gives None, the path ends.
+        """
+        first, following_after = self._stage(), _stage_after(following)
+        return self._in_stages(
+            lambda path: first if not path else following_after(path[0]) if len(path) == 1 else None
+        )
+
+    def copy(self) -> Self:
+        """Another Distribution, which can be changed without changing this one."""
+        return copy.copy(self)
 
     @exact.needing_floats()
     def to_series(self) -> "pd.Series":
@@ -229,6 +277,14 @@ class Distribution(dict[Any, Any], Law):
         index = pd.Index(outcomes, name=self._about or "outcome", tupleize_cols=False)
         name = "frequency" if self._kind is Frequency else "chance"
         return pd.Series(list(map(float, self.values())), index, name=name)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, dict):
+            return NotImplemented
+        return all(self.get(x, 0) == other.get(x, 0) for x in (*self, *other))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other  # a dict has its own
 
     def __add__(self, other: Any) -> Self:
         return self._with(other, operator.add)
@@ -270,6 +326,37 @@ class Distribution(dict[Any, Any], Law):
         made._fill(weights, kind)
         made._about = about
         return made
+
+    @classmethod
+    def _in_stages(cls, stage_after: stages.StageAfter) -> Self:
+        weights, forks, is_exact = stages.walk(stage_after)
+        made = cls._of_weights(weights, Exact if is_exact else float)
+        made._forks = forks
+        return made
+
+    def _stage(self) -> stages.Fork:
+        weights = {outcome: weight for outcome, weight in self._weights().items() if weight}
+        total = sum(weights.values())
+        return stages.Fork(weights, total, self._forks or {(): total}, self._kind is not float)
+
+    def _event(self, event: Any, place: str) -> Callable[[Any], bool]:
+        """An outcome or an event, as a test of one outcome. A slip of the pen is refused."""
+        is_set = isinstance(event, Set) and not (isinstance(event, frozenset) and event in self)
+        if is_set or not (callable(event) or isinstance(event, range)):
+            kinds = set(map(kind_of, self))
+            is_action = self._about == "action"
+            for x in event if is_set else [event]:
+                if kind_of(x) not in kinds or is_action and x not in _ACTIONS:
+                    raise MurmelError(
+                        _(
+                            "{place}: {given} is no outcome here. Use one such as {example}.",
+                            place=place,
+                            given=brief(x),
+                            example=brief(self.mode()),
+                        )
+                    )
+            event = event if is_set else {event}
+        return as_test(event, place)
 
     def _fill(self, weights: Weights, kind: type) -> None:
         if any(type(x) is int and abs(x) >= _TOO_LONG for x in weights):
@@ -330,10 +417,12 @@ class Distribution(dict[Any, Any], Law):
         enough = (x for x, chance in zip(outcomes, so_far, strict=True) if reaches(chance, share))
         return outcomes[-1] if share == 1 else next(enough)
 
-    def _running(self, share: float) -> tuple[list[Any], list[float]]:
-        weights = {outcome: weight for outcome, weight in self._weights().items() if weight}
-        total = sum(weights.values())
-        return list(weights), [part / total for part in accumulate(weights.values())]
+    def _drawn(self, lots: "np.ndarray") -> tuple[list[Any], "np.ndarray"]:
+        import numpy as np
+
+        weights, total, *_rest = self._stage()
+        so_far = [part / total for part in accumulate(weights.values())]
+        return list(weights), np.searchsorted(so_far[:-1], lots, side="right")
 
     def _with(self, other: Any, operation: Callable[[Any, Any], Any]) -> Self:
         """The operation on an outcome of this and an independent one of the other."""
@@ -376,10 +465,15 @@ def from_chances(
 
 def series_of(laws: Sequence[Law]) -> list[Series]:
     """The laws as plain data for one chart. A length is followed as far as any of them needs."""
-    ends = [law._running(1 - TAIL)[0][-1] for law in laws if not isinstance(law, dict)]
+    ends = [reach for law in laws if (reach := law._reach())]
     if ends:
         ends += [x for law in laws if isinstance(law, dict) for x in law if is_on_a_scale(x)]
     return [law._series(int(max(ends, default=0))) for law in laws]
+
+
+def lots(seed: int, run: int, n: int) -> "np.ndarray":
+    """So many numbers from 0 up to 1, which are the same on every computer."""
+    return (streams.many_bits(streams.stream_key(seed, run, streams.SAMPLES), 0, n) >> 11) / 2**53
 
 
 def reaches(chance: Number, share: Number) -> bool:
@@ -387,33 +481,42 @@ def reaches(chance: Number, share: Number) -> bool:
     return chance >= (share * (1 - 1e-12) if float in (type(chance), type(share)) else share)
 
 
-def ask(function: Any, outcome: Any, place: str, example: str) -> Any:
-    """What a user's function gives for an outcome: True or False, unless the place is "map"."""
-    if not callable(function):
-        raise MurmelError(
-            _(
-                "{place}: give a function of one outcome, such as {example}.",
-                place=place,
-                example=example,
+def _stage_after(following: Any) -> Callable[[Any], stages.Fork | None]:
+    """What `then` was given, as a function of the outcome so far."""
+
+    def as_stage(given: Any) -> stages.Fork | None:
+        if given is not None and not whole.holds_weights(given):
+            raise MurmelError(
+                _(
+                    "then: {given} is not possible. A stage is a Distribution, or a dict of "
+                    "weights such as {example}.",
+                    given=brief(given),
+                    example="{'heads': 1, 'tails': 1}",
+                )
             )
-        )
-    try:
-        hash(result := plain(function(outcome)))
-        if place == "map" or result in (True, False):
-            return result
-        said = brief(result)
-    except Exception as error:
-        said = fault_of(error)
-    raise MurmelError(
-        _(
-            "{place}: for the outcome {outcome}, your function gave {answer}. Make it work for "
-            "every outcome, as {example} does for numbers.",
-            place=place,
-            outcome=brief(outcome),
-            answer=said,
-            example=example,
-        )
-    )
+        return None if given is None else as_distribution(given)._stage()
+
+    def by_last_stage(so_far: Any) -> stages.Fork | None:
+        if (last := so_far[-1] if isinstance(so_far, tuple) and so_far else so_far) not in listed:
+            raise MurmelError(
+                _(
+                    "then: nothing follows {outcome}. Give it a stage, or None to end there.",
+                    outcome=brief(last),
+                )
+            )
+        return listed[last]
+
+    if callable(following):
+        return lambda so_far: as_stage(ask(following, so_far, "then"))
+    if isinstance(following, Mapping) and not all(map(is_number, following.values())):
+        listed = {last: as_stage(given) for last, given in following.items()}
+        return by_last_stage
+    stage = as_stage(following)
+    return lambda _so_far: stage
+
+
+def as_distribution(given: Any) -> Distribution:
+    return given if isinstance(given, Distribution) else Distribution(given)
 
 
 def _as_law(given: Any) -> Law:

@@ -119,6 +119,21 @@ def as_meant(value: Any) -> Fraction:
     return Fraction(value) if isinstance(value, int | Fraction) else Fraction(str(value))
 
 
+def is_decimal(value: Any) -> bool:
+    """Whether it was typed with a point, as 0.35 is and 1 / 3 is not."""
+    return isinstance(value, float | Decimal) and value % 1 > 0 and len(str(value)) < 15
+
+
+def midway(low: Any, high: Any) -> Any:
+    """Between whole numbers and floats it reads as 2.5, and not as 5/2."""
+    middle = (as_meant(low) + as_meant(high)) / 2
+    if isinstance(low, float) or isinstance(high, float):
+        return float(middle)
+    if middle.denominator == 1:
+        return int(middle)
+    return float(middle) if isinstance(low + high, int) and abs(middle) < 2**50 else Exact(middle)
+
+
 def as_decimal(value: Fraction, digits: int) -> Decimal:
     """Rounded to so many digits, however large or small it is."""
     wide = Context(prec=digits, Emin=MIN_EMIN, Emax=MAX_EMAX)

@@ -3,7 +3,23 @@
 import math
 from statistics import NormalDist
 
+from murmel.text import whole_if_it_is, whole_number
+
 Z_95 = 1.96  # standard errors on either side of a mean, for a 95% interval
+
+
+def interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a chance, as (low, high).
+
+    wins: how many of the games were won.
+    games: how many independent games were played.
+
+    >>> import murmel
+    >>> [round(end, 3) for end in murmel.interval(8, 20)]
+    [0.219, 0.613]
+    """
+    games = whole_number(whole_if_it_is(games), 1, 10**15, "games")
+    return wilson(whole_number(whole_if_it_is(wins), 0, games, "wins"), games)
 
 
 def wilson(successes: float, n: float) -> tuple[float, float]:

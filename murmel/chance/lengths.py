@@ -2,20 +2,25 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from decimal import localcontext
 from fractions import Fraction
 from itertools import count, dropwhile, islice
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from murmel.chance.distributions import Distribution, Law, from_chances, reaches
-from murmel.chance.exact import Number, as_decimal, check_number, plain, too_large
+from murmel.chance.distributions import HALF, Distribution, Law, from_chances, reaches
+from murmel.chance.events import as_test
+from murmel.chance.exact import Number, as_decimal, check_number, midway, plain, too_large
 from murmel.chance.one_throw import event
-from murmel.draw.tables.chances import MORE, Series, distribution_html
+from murmel.draw.tables.chances import MORE, TAIL, Series, distribution_html
 from murmel.game.edition import EditionLike
 from murmel.text import MurmelError, _, number, whole_number
 
+if TYPE_CHECKING:
+    import numpy as np
+
 MOST_STEPS = 1_000_000
+NEGLIGIBLE = 1e-15  # the tail in which a function is not asked
 EXACT_THROWS = 1_000  # of a wait; the exact fraction grows by digits with every throw
 WAIT_DIGITS = 100  # the most in the chance that ends a wait
 
@@ -41,8 +46,18 @@ class Length(Law):
     def _longest(self) -> int | None:
         """The longest that is possible, if there is one."""
 
-    def chance(self, throws: float) -> Number:
-        """The chance of exactly so many."""
+    def chance(self, throws: Any) -> Number:
+        """The chance of exactly so many, or of an event: a set, or a function of the length.
+
+        A function cannot be asked of every length, so its chance is a float, right to 14 places.
+        """
+        if callable(throws):
+            holds, last = as_test(throws, "chance"), self._running(1 - NEGLIGIBLE)[0][-1]
+            return math.fsum(p for n, p in enumerate(self.chances(last)) if p and holds(n))
+        if isinstance(throws, range) and throws.step == 1 and throws:
+            return self.at_least(throws[0]) - self.more_than(throws[-1])
+        if isinstance(throws, Set | range):
+            return sum(map(self.chance, throws), 0 * self._mean)
         step = self._step(throws, "chance")
         return step.chance if plain(throws) % 1 == 0 else 0 * step.chance
 
@@ -65,6 +80,13 @@ class Length(Law):
     def mean(self) -> Number:
         """The average in the long run."""
         return self._mean
+
+    def median(self) -> Any:
+        """The middle length. If one has exactly half at or below it: midway to the next."""
+        low = self._quantile(HALF)
+        if low > MOST_STEPS or not reaches(self.more_than(low), HALF):
+            return low
+        return midway(low, next(n for n in count(low + 1) if self.chance(n)))
 
     def mode(self) -> int:
         """The likeliest length; of several, the shortest."""
@@ -113,7 +135,17 @@ class Length(Law):
                 return n
         raise _too_far()
 
+    def _drawn(self, lots: "np.ndarray") -> tuple[list[int], "np.ndarray"]:
+        import numpy as np
+
+        lengths, so_far = self._running(lots.max(initial=0))
+        return lengths, np.searchsorted(so_far[:-1], lots, side="right")
+
+    def _reach(self) -> int:
+        return self._running(1 - TAIL)[0][-1]
+
     def _running(self, share: float) -> tuple[list[int], list[float]]:
+        """Lengths, each with the chance of it and all shorter ones, up to this share."""
         lengths, so_far = [], []
         for n, (chance, tail) in enumerate(islice(self._steps(), MOST_STEPS)):
             if chance:
@@ -145,7 +177,7 @@ class Length(Law):
         return _(
             "Length: mean {mean}, median {median}, mode {mode}",
             mean=number(self._mean, 2),
-            median=number(self.median()),
+            median=number(median := self.median(), 1 if median % 1 else 0),
             mode=number(self.mode()),
         )
 

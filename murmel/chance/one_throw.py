@@ -1,4 +1,4 @@
-"""One throw of the sticks: events on it, the chances of its outcomes, and two-way tables."""
+"""One throw of the sticks: events on it, and the chances of its outcomes."""
 
 import math
 from collections import defaultdict
@@ -6,24 +6,16 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from murmel.chance.distributions import Distribution, ask, from_chances
+from murmel.chance.distributions import Distribution, from_chances
+from murmel.chance.events import ask_whether
 from murmel.chance.exact import Exact
-from murmel.draw.tables.chances import (
-    KIND_LABELS,
-    LONGEST_DENOMINATOR,
-    NO_ACTION,
-    SEVERAL,
-    TwoWayTable,
-    action_of,
-    equally_likely,
-)
-from murmel.draw.words import edition_note
+from murmel.draw.tables.chances import KIND_LABELS, NO_ACTION, SEVERAL, action_of
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.names import SYMBOLS, WAND, Symbol
 from murmel.game.setup import Setup
 from murmel.game.sticks import MOST_PIPS, Throw, face_chances
 from murmel.game.switches import check_switch
-from murmel.text import N_, MurmelError, _, as_text, listing, ngettext, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, as_text, listing, ngettext, pick, whole_number
 
 Pips = int | Iterable[int]
 Test = Callable[[Throw], object]
@@ -272,7 +264,7 @@ def _shows(throw: Throw, key: str, blank_doublet: bool) -> bool:
 
 def _holds(test: Callable[[int, int], object], throw: Throw) -> bool:
     pips = throw.face_a.pips, throw.face_b.pips
-    return ask(lambda pair: test(*pair), pips, "event", "lambda a, b: a > b")
+    return ask_whether(lambda pair: test(*pair), pips, "event")
 
 
 def _pips(given: Pips, place: str) -> list[int]:
@@ -331,7 +323,9 @@ def distribution(
         outcomes = [True, False] if what == "doublet" else sorted(chances)
     scaled = {outcome: Exact(chances[outcome] / known) for outcome in outcomes}
     out_of = int(known * denominator(edition)) if name else denominator(edition, what)
-    return from_chances(scaled, what, name and _("Given {event}", event=name), out_of)
+    made = from_chances(scaled, what, name and _("Given {event}", event=name), out_of)
+    made._sticks = edition, {throw: outcome_of(throw, what, blank_doublet) for throw in throws}
+    return made
 
 
 def denominator(edition: Edition, what: str = "pips") -> int:
@@ -348,48 +342,6 @@ def outcome_of(throw: Throw, what: str, blank_doublet: bool = False) -> Any:
     if what == "action":
         return action_of(throw)
     return {"pips": throw.pips, "stick_a": throw.face_a.pips, "stick_b": throw.face_b.pips}[what]
-
-
-def two_way_table(
-    rows: EventLike,
-    columns: EventLike,
-    edition: EditionLike = None,
-    *,
-    fractions: bool = False,
-    out_of: int | None = None,
-) -> TwoWayTable:
-    """How often two events come together, alone, or not at all.
-
-    rows, columns: each a `murmel.event(...)`, or what that takes first, such as "claw" or 3.
-    edition: an `Edition` or the path of its file. None is that of the events.
-    fractions: True shows chances in place of counts.
-    out_of: the number of throws to expect the counts in. By default it is the smallest that makes
-        every throw's count whole, or 1,000 if that passes 10,000.
-
-    The result has `counts`, `chances` and `out_of`.
-
-    >>> import murmel
-    >>> murmel.two_way_table("claw", "doublet")
-    Of the 16 equally likely throws
-              doublet  not doublet  Total
-    claw            2            2      4
-    not claw        1           11     12
-    Total           3           13     16
-    """
-    edition = shared_edition(edition, rows, columns)
-    one, other = as_event(rows, edition), as_event(columns, edition)
-    if out_of is None:
-        out_of = denominator(edition) if denominator(edition) <= LONGEST_DENOMINATOR else 1000
-    out_of = whole_number(out_of, 1, 10**9, "out_of")
-    if fractions := check_switch(fractions, "fractions"):
-        caption = _("Chances on one throw")
-    elif equally_likely(edition) and out_of == len(edition.throws):
-        caption = _("Of the {n} equally likely throws", n=number(out_of))
-    else:
-        caption = _("Expected in {n} throws", n=number(out_of))
-    chances = tuple(tuple((a & b).chance() for b in (other, ~other)) for a in (one, ~one))
-    names = (one.name, (~one).name), (other.name, (~other).name)
-    return TwoWayTable(*names, chances, out_of, fractions, caption, edition_note(edition))
 
 
 #: For each number of pips that can be thrown: those pips, the chance to throw them and go on,

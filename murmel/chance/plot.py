@@ -15,7 +15,7 @@ from murmel.chance.weights import lattice
 from murmel.draw.charts.bars import LINES, MOST_BARS, Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, rounded_up, tick_text
 from murmel.draw.charts.figures import checked_axes, short
-from murmel.draw.tables.chances import TAIL, Series, about_label, outcome_text
+from murmel.draw.tables.chances import TAIL, Series, about_label, outcome_text, stage_text
 from murmel.text import MurmelError, _, guarded_percent, listing, number
 
 MOST_NAMES = 30
@@ -31,6 +31,7 @@ class Columns(NamedTuple):
     step: float  # between those middles
     heights: list[list[float]]  # for each series
     notes: list[str]  # what the reader must be told
+    row_of: Callable[[Shares], list[float]]  # any other shares, in the same bars
 
 
 def plot(
@@ -65,7 +66,7 @@ def series_chart(
     """All the series in one frame."""
     if len(series) > len(LINES):
         raise MurmelError(_("plot: one chart holds at most {n}. Draw two.", n=len(LINES)))
-    labels, step, rows, notes = columns_of(series)
+    labels, step, rows, notes, _row_of = columns_of(series)
     names = _names(series) if len(series) > 1 else [""]  # the axis names a single one
     seen: dict[str, list[float]] = {}
     exact: dict[str, list[float]] = {}
@@ -88,37 +89,47 @@ def columns_of(series: Sequence[Series]) -> Columns:
     others = [math.fsum(p for x, p in each.items() if not is_on_a_scale(x)) for each in shares]
     words = [outcome for outcome in outcomes if not is_on_a_scale(outcome)]
     # A few missing values among many numbers are no reason to give up the scale.
-    if all(numbers) and (not words or len(words) <= FEW < MOST_NAMES < len(outcomes)):
-        tails = [0 if each.is_seen else TAIL for each in series]
-        if found := _binned(numbers, tails, [_missing(each.values()) for each in shares]):
-            if share := _left_out(others):
-                which = short(listing(outcome_text(x, about) for x in words), 40)
-                found.notes.append(_("Not shown: {share} ({which}).", share=share, which=which))
-            return found
+    have_numbers = all(own or each.bell for own, each in zip(numbers, series, strict=True))
+    has_scale = have_numbers and (not words or len(words) <= FEW < MOST_NAMES < len(outcomes))
+    rests = [_missing(each.values()) for each in shares]
+    if has_scale and (found := _binned(series, numbers, rests)):
+        if share := _left_out(others):
+            which = short(listing(outcome_text(x, about) for x in words), 40)
+            found.notes.append(_("Not shown: {share} ({which}).", share=share, which=which))
+        return found
+    if any(each.bell for each in series):
+        raise MurmelError(_("A normal law shares a chart with numbers only. Draw two charts."))
     return _by_name(outcomes, shares, about)
 
 
-def _binned(shares: list[Shares], tails: list[float], rests: list[float]) -> Columns | None:
+def _binned(series: Sequence[Series], shares: list[Shares], rests: list[float]) -> Columns | None:
     """The numbers on a scale, or None if they are few and far apart, or too close for floats.
 
-    Of a wide range, each series may lose its `tail` at both ends. Its `rest` lies above them all.
+    Of a wide range, exact chances may lose a tail at both ends. A `rest` lies above them all.
     """
     outcomes = sorted({outcome for each in shares for outcome in each})
-    spots = [(np.array(list(each), float), np.array(list(each.values()))) for each in shares]
-    step, low, high = _step(outcomes), float(outcomes[0]), float(outcomes[-1])
+    bells = [each.bell.inv_cdf(p) for each in series if each.bell for p in (TAIL, 1 - TAIL)]
+    step = _step(outcomes) if outcomes else Fraction(1e-200)
+    ends = [*map(float, outcomes[:1] + outcomes[-1:]), *bells]
+    low, high = min(ends), max(ends)
     finest = max(1e-12 * abs(low), 1e-12 * abs(high), 1e-200)
     if high - low < finest and step < finest:
         return None
     step = max(step, Fraction(finest))
     if (high - low) / step >= MOST_BARS:
-        if len(outcomes) <= FEW:
+        if len(outcomes) <= FEW and not bells:
             return None
-        ends = [end for spot, tail in zip(spots, tails, strict=True) for end in _ends(*spot, tail)]
+        ends = list(bells)
+        for each, own in zip(series, shares, strict=True):
+            ends += _ends(*_spots(own), 0 if each.is_seen else TAIL) if own else ()
         low, high = min(ends), max(ends)
+    if bells and outcomes:  # each outcome stays in the middle of its bar
+        low = float(outcomes[0] + step * round((low - outcomes[0]) / step))
     width, start, half, notes = float(step), low - step / 2, step / 2, []
     if (high - low) / step >= MOST_BARS:
         # Every bar must hold as many possible outcomes as any other, or the chart would be jagged.
-        unit = step * math.lcm(*(max(round(_step(sorted(each)) / step), 1) for each in shares))
+        steps = (max(round(_step(sorted(each)) / step), 1) for each in shares if each)
+        unit = step * math.lcm(*steps)
         unit = unit if 8 * unit < high - low else step
         if (high - low) / step > 10**5:  # measured values, with no step between them
             unit, half = Fraction(1), Fraction(0)
@@ -128,19 +139,35 @@ def _binned(shares: list[Shares], tails: list[float], rests: list[float]) -> Col
         start = low - step * math.floor((low - start) / step + 1e-9) - half if half else start
         notes.append(_("Each bar is {width} wide.", width=tick_text(width)))
     count = math.floor((high - start) / width) + 1
-    rows, below, above = [], [], []
-    for (values, chances), rest in zip(spots, rests, strict=True):
+
+    def counted(own: Shares) -> list[float]:
+        """What lies below the bars, in each of them, and above them."""
+        values, chances = _spots(own)
         bins = np.floor(np.clip((values - start) / width + 1e-9, -1, count)).astype(int)
-        under, *row, over = np.bincount(bins + 1, chances, count + 2)
+        return np.bincount(bins + 1, chances, count + 2).tolist()
+
+    rows, below, above = [], [], []
+    for each, own, rest in zip(series, shares, rests, strict=True):
+        if each.bell:
+            edges = [each.bell.cdf(float(start + n * width)) for n in range(count + 1)]
+            under, *row, over = np.diff([0, *edges, 1]).tolist()
+        else:
+            under, *row, over = counted(own)
         rows.append(row)
         below.append(under)
-        above.append(over + rest)
+        above.append(over if each.bell else over + rest)
     if share := _left_out(below):
         notes.append(_("Not shown: {share} below {end}.", share=share, end=tick_text(start + half)))
     if share := _left_out(above):
         end = tick_text(start + count * width - half)
         notes.append(_("Not shown: {share} above {end}.", share=share, end=end))
-    return Columns(start + (np.arange(count) + 0.5) * width, width, rows, notes)
+    middles = start + (np.arange(count) + 0.5) * width
+    return Columns(middles, width, rows, notes, lambda own: counted(own)[1:-1])
+
+
+def _spots(shares: Shares) -> tuple[np.ndarray, np.ndarray]:
+    numbers = {x: share for x, share in shares.items() if is_on_a_scale(x)}
+    return np.array(list(numbers), float), np.array(list(numbers.values()), float)
 
 
 def _step(outcomes: list[Any]) -> Fraction:
@@ -177,10 +204,15 @@ def _by_name(outcomes: list[Any], shares: list[Shares], about: str) -> Columns:
         outcomes, notes = sorted(outcomes), [_("The bars are not spaced to scale.")]
     likeliest = sorted(outcomes, key=lambda x: -max(each.get(x, 0) for each in shares))
     shown = outcomes if len(outcomes) <= MOST_NAMES else likeliest[:MOST_NAMES]
-    rows = [[each.get(outcome, 0) for outcome in shown] for each in shares]
+
+    def row_of(own: Shares) -> list[float]:
+        return [own.get(outcome, 0) for outcome in shown]
+
+    rows = list(map(row_of, shares))
     if share := _left_out(map(_missing, rows)):
         notes.append(_("Not shown: {share} in other outcomes.", share=share))
-    return Columns([short(outcome_text(x, about), 24) or "“”" for x in shown], 0, rows, notes)
+    labels = [short(stage_text(x, about), 24) or "“”" for x in shown]
+    return Columns(labels, 0, rows, notes, row_of)
 
 
 def about_all(series: Sequence[Series]) -> str:

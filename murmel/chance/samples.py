@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
@@ -123,49 +124,39 @@ def thrown(
     return generator.multinomial(throws, [float(p) for p in chances], sticks).tolist()
 
 
-def throws_seen(throws: int, seed: int | None = None) -> Counter[Throw]:
-    """How often each throw of the default sticks came."""
-    sample = Sample(DEFAULT_EDITION, as_seed(seed), 0, throws)
-    return Counter(sample[place] for place in range(throws))
-
-
 def wands(*shape: int, seed: int | None = None) -> np.ndarray:
     """True for each throw that shows the wand. `wands(15, 40)` is 15 rows of 40 throws."""
     sample = Sample(DEFAULT_EDITION, as_seed(seed), 0, int(np.prod(shape)))
     return np.diff(sample.so_far("action", "wand"), prepend=0).astype(bool).reshape(shape)
 
 
-def misses_so_far(hits: np.ndarray) -> np.ndarray:
-    """After each throw of a row, the number of misses since its last hit."""
-    place = np.arange(1, hits.shape[-1] + 1)
-    return place - np.maximum.accumulate(place * hits, axis=-1)
-
-
 def after_misses(hits: np.ndarray, most: int) -> list[tuple[int, int]]:
     """For 0 to `most` misses in a row: how many next throws were hits, and out of how many."""
-    before = np.concatenate([[0], misses_so_far(hits)[:-1]])
+    place = np.arange(1, len(hits))
+    before = np.concatenate([[0], place - np.maximum.accumulate(place * hits[:-1])])
     return [(int(hits[before == n].sum()), int((before == n).sum())) for n in range(most + 1)]
 
 
-def first_hits(hits: np.ndarray) -> list[int]:
-    """How many rows have their first hit on throw 1, 2, 3…, and last, how many have none."""
-    throws = hits.shape[1]
-    first = np.where(hits.any(axis=1), hits.argmax(axis=1), throws)
-    return tally(first, throws)
+def throws_left(used: int, square: int, runners: int, seed: int | None = None) -> list[int]:
+    """Send runners off until so many stand on the square after `used` throws. How many follow?"""
+    rng, lap = np.random.default_rng(seed), DEFAULT_EDITION.lap
+    pips = np.array([throw.pips for throw in DEFAULT_EDITION.throws], np.uint8)  # equally likely
+
+    def throw(many: int) -> np.ndarray:
+        return pips.take(rng.integers(len(pips), size=many, dtype=np.uint8))
+
+    at = np.empty(0, np.uint8)
+    while len(at) < runners:
+        started: Any = sum(throw(4 * runners + 500) for _throw in range(used))
+        at = np.append(at, started[started == square])[:runners]
+    left = np.zeros(runners, int)
+    while (running := at < lap).any():
+        left += running
+        at[running] += throw(running.sum())
+    return left.tolist()
 
 
-def tally(values: np.ndarray, most: int) -> list[int]:
-    """How often each of 0 to `most` is among the values."""
-    return np.bincount(values, minlength=most + 1).tolist()
-
-
-def successes(tries: int, chance: Fraction) -> dict[int, Fraction]:
-    """The binomial law: the chance of each number of successes."""
-    return {
-        k: math.comb(tries, k) * chance**k * (1 - chance) ** (tries - k) for k in range(tries + 1)
-    }
-
-
+@cache
 def longest_gap(tries: int, chance: Fraction) -> dict[int, Fraction]:
     """The chance of each length of the longest run of misses, at the start and end too."""
     at_most = [Fraction(0), *(_no_gap_above(most, tries, chance) for most in range(tries + 1))]
@@ -179,6 +170,7 @@ def _no_gap_above(most: int, tries: int, chance: Fraction) -> Fraction:
     return sum(running, Fraction(0))
 
 
+@cache
 def leader_chances(games: int, players: int) -> dict[int, Fraction]:
     """The exact chance of each number of wins for whoever wins most. For a few dozen games."""
     ways = dict.fromkeys(range(math.ceil(games / players), games + 1), 0)

@@ -72,10 +72,9 @@ def _is_misspelt(line: str) -> bool:
 
 def reworded(cell: Cell, change: Callable[[str], str]) -> Cell:
     """The cell with each piece of its prose changed. Formulas stay as they are."""
-    if cell.kind == "view":  # a label begins with a capital letter, and a name does not
-        return replace(
-            cell, text=re.sub(r'(?<=")[A-Z][^"]*(?=")', lambda x: change(x[0]), cell.text)
-        )
+    if cell.kind == "view":  # a label begins with a capital letter or {n}, and a name does not
+        label = r'(?<=")(?:[A-Z]|\{n\})[^"]*(?=")'
+        return replace(cell, text=re.sub(label, lambda x: change(x[0]), cell.text))
     if not cell.is_asked:
         return cell if cell.is_code or not cell.text else replace(cell, text=change(cell.text))
     ask, lines = read_lines(cell.text)

@@ -63,9 +63,12 @@ class Source:
         """That board and sticks are ours. A teacher's lesson on another subject needs none."""
         from murmel.course.pictures import PICTURES
 
-        of_her_own = r"""lesson\.show\(\s*["'](sample|box-plots)["'].*\bof\s*="""
+        general = "sample|box-plots|tree-diagram|two-way-table|venn-diagram"
+        of_her_own = rf"""lesson\.show\(\s*["']({general})["'](.*\bof\s*=|,\s*(?!\w+\s*=|["'\s]))"""
         views = (c for c in self.views.values() if not re.match(of_her_own, c.text, re.DOTALL))
-        named = r"|".join([*PICTURES, r"(?i:\b(stick|bâtonnet|stäb|marmot))"])
+        named = r"|".join(
+            [*PICTURES, r"(?i:\b(stick|bâtonnet|stäb|marmot))|\b(distribution|event)\("]
+        )
         is_needed = self.is_ours or any(views) or any(re.search(named, c.text) for c in self.cells)
         return edition_note(DEFAULT_EDITION) if is_needed else ""
 
@@ -101,7 +104,10 @@ class Source:
         lesson = SimpleNamespace(
             show=lambda name, *some, **named: calls.append((name, some, named))
         )
-        run([self.views[view]], self.facts | {"lesson": lesson})
+        cell = self.views[view]
+        if self.is_ours and language() != self.language:  # a German copy has German widgets
+            cell = reworded(cell, _)
+        run([cell], self.facts | {"lesson": lesson})
         return calls[0]
 
     def picture(self, link: str, cell: Cell | None = None) -> bytes:

@@ -15,13 +15,14 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, Preformatted, Spacer, Table
 from reportlab.platypus.doctemplate import LayoutError
 
-from murmel.chance.trees import tree_diagram
+from murmel.chance.diagrams import tree_diagram, two_way_table, venn_diagram
 from murmel.course.cards import PosedQuestion
 from murmel.course.cells import Cell, at
 from murmel.course.source import PICTURE, Source
 from murmel.draw.charts.figures import to_png
 from murmel.draw.charts.sticks import throw_grid
 from murmel.draw.palette import GREY
+from murmel.draw.tables.chances import TwoWayTable
 from murmel.draw.words import note_given
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.printing import paper as sheet
@@ -35,6 +36,9 @@ WORKING = 22 * mm  # of room under an exercise
 CODE_LINES = 6  # of room for a function that has no model to go by
 #: A view is on the projector. These have a still chart for paper.
 STILLS = {
+    "tree-diagram": tree_diagram,
+    "two-way-table": two_way_table,
+    "venn-diagram": venn_diagram,
     "table": lambda **_named: throw_grid(DEFAULT_EDITION),
     "two-events": lambda first="claw", second="doublet": tree_diagram(first, second),
     "tree": lambda tries=(2,): tree_diagram(
@@ -128,7 +132,10 @@ def _body(source: Source, version: Version, answers: bool, width: float) -> list
             label = source.cards[cell.name].label
             story.append(_line(_("{guess}, the result:", guess=label), width))
         elif cell.kind == "view" and (still := _still(source, cell.name)):
-            story.append(_image(still[0], min(0.85 * width, still[1])))
+            if isinstance(still, TwoWayTable):
+                story += _two_way(still, width)
+            else:
+                story.append(_image(still[0], min(0.85 * width, still[1]), 230 * mm))
     return story
 
 
@@ -158,19 +165,28 @@ def _program_of(source: Source, cell: Cell) -> str:
 
 
 @cache
-def _still(source: Source, view: str) -> tuple[bytes, float] | None:
-    """A picture, and how wide it should be."""
+def _still(source: Source, view: str) -> Any:
+    """A table, or a picture and how wide it should be. None if paper has nothing for this view."""
     name, some, named = source.call(view)
     if name not in STILLS:
         return None
-    with note_given():
-        figure = STILLS[name](*some, **named)  # type: ignore[operator]
-    return to_png(figure), 55 * figure.get_figwidth()
+    with note_given(), at(source.views[view].place):
+        drawn = STILLS[name](*some, **named)  # type: ignore[operator]
+    return (
+        drawn if isinstance(drawn, TwoWayTable) else (to_png(drawn, 1.5), 60 * drawn.get_figwidth())
+    )
 
 
-def _image(content: bytes, widest: float) -> Image:
+def _two_way(table: TwoWayTable, width: float) -> list[Flowable]:
+    caption = sheet.paragraph(table.caption, "small")
+    caption.keepWithNext = True
+    texts = [[escape(sheet.printable(text)) for text in line] for line in table.lines]
+    return [caption, _table(texts, width)]
+
+
+def _image(content: bytes, widest: float, tallest: float = 110 * mm) -> Image:
     across, up = ImageReader(io.BytesIO(content)).getSize()
-    scale = min(widest / across, 110 * mm / up, 1)
+    scale = min(widest / across, tallest / up, 1)
     return Image(io.BytesIO(content), across * scale, up * scale)
 
 
@@ -238,15 +254,15 @@ def _block(token: Token, width: float) -> Iterator[Flowable]:
                 bullet = f"{place}." if token["attrs"]["ordered"] else "•"
                 yield Paragraph(_inline(item), sheet.STYLES["item"], bulletText=bullet)
         case "table":
-            yield _table(token, width)
+            head, body = token["children"]
+            rows = (row["children"] for row in (head, *body["children"]))
+            yield _table([list(map(_inline, row)) for row in rows], width)
         case _other:
             for child in token.get("children", ()):
                 yield from _block(child, width)
 
 
-def _table(token: Token, width: float) -> Flowable:
-    head, body = token["children"]
-    texts = [[_inline(cell) for cell in row["children"]] for row in (head, *body["children"])]
+def _table(texts: list[list[str]], width: float) -> Flowable:
     rows = [
         [Paragraph(text, sheet.STYLES["cell" if place else "head"]) for text in row]
         for place, row in enumerate(texts)

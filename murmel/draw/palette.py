@@ -9,6 +9,15 @@ CARD = "#fbf7ec"  # behind the pieces
 
 FILL = {"red": "#cf2f2a", "yellow": "#f6c716", "green": "#1d7f45", "blue": "#2362c9"}
 ON_FILL = {"red": PAPER, "yellow": INK, "green": PAPER, "blue": PAPER}
+OTHER_MARBLES = {  # each with the colour to write on it
+    "white": (PAPER, INK),
+    "black": (INK, PAPER),
+    "grey": (PALE, INK),
+    "orange": ("#f59f2b", INK),
+    "purple": ("#6a3d9a", PAPER),
+    "pink": ("#f4a6b7", INK),
+    "brown": ("#7a4a21", PAPER),
+}
 MARKER = {"red": "o", "yellow": "^", "green": "s", "blue": "D"}  # matplotlib's names
 
 STICK_FILL = {"A": "#ffd9a3", "B": "#cfc4f5"}

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 
+from murmel.draw.palette import FILL, ON_FILL, OTHER_MARBLES
 from murmel.game.edition import DEFAULT_EDITION, Edition
-from murmel.text import N_, _
+from murmel.text import LANGUAGES, N_, _, speaking
 
 _NOTE_GIVEN = ContextVar("note_given", default=False)
 _WORDS = {
@@ -13,6 +15,13 @@ _WORDS = {
     "yellow": N_("Yellow"),
     "green": N_("Green"),
     "blue": N_("Blue"),
+    "white": N_("White"),
+    "black": N_("Black"),
+    "grey": N_("Grey"),
+    "orange": N_("Orange"),
+    "purple": N_("Purple"),
+    "pink": N_("Pink"),
+    "brown": N_("Brown"),
     "lightning": N_("Lightning"),
     "fiff": N_("Fiff"),
     "apple": N_("Apple"),
@@ -37,6 +46,23 @@ def letter(colour: str) -> str:
     """The letter that goes with a colour, for those who cannot tell the colours apart."""
     letters = _("R Y G B").split()
     return letters[("red", "yellow", "green", "blue").index(colour)]
+
+
+def marble_colours(label: str) -> tuple[str, str] | None:
+    """If the label is a colour in one of our languages: that colour, and one to write on it."""
+    return _marbles().get(label.casefold())
+
+
+@cache
+def _marbles() -> dict[str, tuple[str, str]]:
+    colours = {x: (FILL[x], ON_FILL[x]) for x in FILL} | OTHER_MARBLES
+    found: dict[str, tuple[str, str]] = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            found |= {word(name).casefold(): look for name, look in colours.items()}
+    # In French, a ball and an apple are feminine.
+    feminine = {"verte": "green", "bleue": "blue", "blanche": "white", "noire": "black"}
+    return found | {name: colours[colour] for name, colour in feminine.items()}
 
 
 @contextmanager

@@ -1,18 +1,24 @@
-"""One lasting place for a chart, with the same facts in words beside it."""
+"""One lasting place for a chart with its facts in words, and buttons that fill it."""
 
 from base64 import b64encode
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.text import _
+from murmel.text import _, whole_if_it_is, whole_number
 from murmel.widgets.browser import SCREEN
+from murmel.widgets.panel import Panel, row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from murmel.draw.charts.drawing import Drawing
+    from murmel.draw.charts.drawing import Drawing, Shown
+
+Sizes = int | Sequence[int]  # a button for each
+MOST_BUTTONS = 30
 
 
 class Chart(widgets.HTML):
@@ -27,12 +33,10 @@ class Chart(widgets.HTML):
 
     def show(self, drawing: "Drawing", summary: str, table: str = "") -> None:
         """Show the chart, a sentence on what it says, and its numbers (from `html_table`)."""
-        from murmel.draw.charts.figures import PIXELS_PER_INCH
-
         is_narrow = SCREEN.get().is_narrow
         fitted = drawing.narrowed if is_narrow else drawing
         source = f"data:image/svg+xml;base64,{b64encode(fitted.svg.encode()).decode('ascii')}"
-        width, name = round(fitted.layout.size[0] * PIXELS_PER_INCH), drawing.title or _("Chart")
+        width, name = fitted.pixels, drawing.layout.description or drawing.title or _("Chart")
         least = f' style="min-width: {width // 2}px"' if is_narrow else ""  # then it scrolls
         image = f'<img src="{source}" width="{width}"{least} alt="{escape(name)}">'
         self._drawing, self.summary, self._table = drawing, summary, table
@@ -58,3 +62,52 @@ def captioned(picture: str, summary: str, table: str) -> str:
     numbers = table and f'<details aria-live="off"><summary>{fold}</summary>{table}</details>'
     caption = f"<figcaption>{escape(summary)}{numbers}</figcaption>"
     return f'<figure class="murmel-chart">{picture}{caption}</figure>'
+
+
+class ChartButtons(Panel):
+    """Each button takes a fresh sample, which `draw` shows: again whenever a control changes.
+
+    Nothing runs before a button is pressed, so no result comes before the guess.
+    """
+
+    _sample: Any = None
+
+    def __init__(
+        self,
+        runs: Mapping[str, Callable[[], Any]],
+        draw: "Callable[[Any], Shown | None]" = lambda shown: shown,
+        controls: Sequence[widgets.Widget] = (),
+        above: Sequence[widgets.Widget] = (),
+    ) -> None:
+        super().__init__()
+        self._chart, self._draw = Chart(), draw
+        buttons = [self._button(label, partial(self._run, run)) for label, run in runs.items()]
+        self._watch(controls, self._redraw)
+        self._lay_out(row(*controls, *buttons), *above, self._chart)
+
+    def _run(self, run: Callable[[], Any]) -> None:
+        self._say(_("Working it out…"))
+        try:
+            self._sample = run()
+        finally:
+            self._say("")
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self._sample is None:
+            return self._say(_("Nothing to show yet. Press a button."))
+        shown = None
+        try:
+            shown = self._draw(self._sample)
+        finally:  # no chart outlives its sample
+            self._chart.show(*shown) if shown else self._chart.clear()
+
+
+def exact_box(is_ticked: bool = False) -> widgets.Checkbox:
+    return widgets.Checkbox(is_ticked, description=_("Show the exact chances"))
+
+
+def sizes(given: Sizes, name: str, most: int = 1_000_000, least: int = 1) -> list[int]:
+    is_list = isinstance(given, list | tuple | range) and 0 < len(given[:100]) <= MOST_BUTTONS
+    listed: Any = given if is_list else [given]
+    return [whole_number(whole_if_it_is(size), least, most, name) for size in listed]

@@ -14,7 +14,6 @@ from murmel.chance.simulation.simulate import make_plan
 from murmel.chance.simulation.strategies import as_strategy, name_of
 from murmel.chance.simulation.tournament import tournament, whole_rounds
 from murmel.course.views import Place
-from murmel.course.views.experiment import sizes
 from murmel.course.views.programs import if_edited, printed
 from murmel.course.watchdog import LONGEST_SOURCE, Watch, explained, source_of_function, watching
 from murmel.draw.charts.runs import rates_chart
@@ -24,7 +23,7 @@ from murmel.game.names import COLOURS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, number, percent, whole_number
-from murmel.widgets.chart import Chart
+from murmel.widgets.chart import Chart, sizes
 from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 
 WARM_UP_GAMES, PRACTICE_SEED = 3, 1

@@ -8,7 +8,6 @@ import numpy as np
 from murmel.chance.limits import default_games
 from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of, share_of
 from murmel.course.views import Place
-from murmel.course.views.experiment import sizes
 from murmel.course.views.programs import if_edited
 from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence
 from murmel.draw.words import word
@@ -26,6 +25,7 @@ from murmel.game.sticks import Face
 from murmel.game.streams import as_seed
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, ngettext, number
+from murmel.widgets.chart import sizes
 from murmel.widgets.comparison import Comparison, DesignFigures
 from murmel.widgets.designer import Designer
 from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible

@@ -12,14 +12,16 @@ import numpy as np
 from murmel.chance.distributions import Distribution
 from murmel.chance.fit.deviations import chance_of_deviation, deviation_of, suspicious_from
 from murmel.chance.fit.goodness import LEVEL, RUNS, as_far_off
-from murmel.chance.samples import successes, thrown
+from murmel.chance.results import as_bars
+from murmel.chance.sampler import Case
+from murmel.chance.samples import thrown
+from murmel.chance.school_laws import binomial
 from murmel.course.views import Place
-from murmel.course.views.experiment import Experiment, Shown
-from murmel.draw.charts.bars import Bars, bars_chart
-from murmel.draw.charts.drawing import tick_text
+from murmel.draw.charts.drawing import Shown, tick_text
 from murmel.draw.charts.fit import accused_chart, deviation_chart
 from murmel.draw.tables import html_table
 from murmel.text import MurmelError, _, number, percent, whole_number
+from murmel.widgets.chart import ChartButtons
 from murmel.widgets.panel import row, set_visible
 
 FEW, STICKS, CLASSES = 20, 100, 1_000
@@ -62,7 +64,7 @@ def _written(value: float) -> str:
     return tick_text(round(value, 2))
 
 
-class DeviationTest(Experiment):
+class DeviationTest(ChartButtons):
     """One stick's counts, and the deviations that fair sticks get in as many throws."""
 
     def __init__(self, place: Place, simulated: Mapping[str, Sequence[int]] | None = None) -> None:
@@ -171,24 +173,10 @@ def _classes(sticks: int, throws: int) -> Shown:
     alarm = chance_of_deviation(FAIR, throws, limit)
     are_accused = [deviation_of(stick) >= limit for stick in thrown(FAIR, throws, CLASSES * sticks)]
     seen = Counter(sum(are_accused[first::CLASSES]) for first in range(CLASSES))
-    kinds = range(max(seen) + 1)
-    law = successes(sticks, Fraction(alarm))
-    exact = [float(law[k]) for k in kinds]
     title = _("{n} classes, each with {sticks} fair sticks", n=number(CLASSES), sticks=sticks)
-    sentence = _(
-        "Classes that accused at least one fair stick: {n} of {classes} ({share}).",
-        n=number(CLASSES - seen[0]),
-        classes=number(CLASSES),
-        share=percent(1 - seen[0] / CLASSES),
-    )
-    table = html_table(
-        [_("Fair sticks accused"), _("Classes"), _("Exact chance")],
-        [[k, number(seen[k]), percent(exact[k], 2)] for k in kinds],
-    )
-    shares = [seen[k] / CLASSES for k in kinds]
-    alarms = (_("At least one"), [0, *shares[1:]])
-    bars = Bars(title, _("Fair sticks accused"), kinds, {_("No false alarm"): shares}, exact)
-    return bars_chart(_("Classes"), bars._replace(lit=alarms), size=(9.4, 3.5)), sentence, table
+    marks = {_("Classes that accuse a fair stick"): bool}
+    case = Case("", seen, binomial(sticks, alarm))
+    return as_bars([case], title, _("Fair sticks accused"), marks=marks)
 
 
 def _throws(given: int, name: str) -> int:
@@ -197,10 +185,10 @@ def _throws(given: int, name: str) -> int:
     return given
 
 
-def false_alarms(sticks: int = 15, throws: int = 100) -> Experiment:
+def false_alarms(sticks: int = 15, throws: int = 100) -> ChartButtons:
     sticks, throws = whole_number(sticks, 1, STICKS, "sticks"), _throws(throws, "throws")
     title = _("One class: all {n} sticks are fair", n=sticks)
-    return Experiment(
+    return ChartButtons(
         {
             _("Test one class"): partial(_sticks, title, FAIR, throws, sticks),
             _("Test {n} classes", n=number(CLASSES)): partial(_classes, sticks, throws),
@@ -213,7 +201,7 @@ def unfair_sticks(
     slightly: Sequence[Any] = (28, 24, 24, 24),
     throws: int = 100,
     many: int = 4_000,
-) -> Experiment:
+) -> ChartButtons:
     """Each stick is the weights of its four faces."""
     if {len(very), len(slightly)} != {len(PIPS)}:
         raise MurmelError(_("Give each stick the weights of its four faces."))
@@ -223,4 +211,4 @@ def unfair_sticks(
         _("Slightly unfair, {n} throws", n=number(throws)): (slight, throws),
         _("Slightly unfair, {n} throws", n=number(_throws(many, "many"))): (slight, many),
     }
-    return Experiment({name: partial(_sticks, name, *run, STICKS) for name, run in runs.items()})
+    return ChartButtons({name: partial(_sticks, name, *run, STICKS) for name, run in runs.items()})

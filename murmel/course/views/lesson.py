@@ -136,7 +136,7 @@ def lesson(
 ) -> Lesson:
     """Set up a lesson. Its `show(name)` gives each question and view as a widget.
 
-    number: from 1 to 13, or the notebook of a lesson of your own, whose code is then run.
+    number: from 1 to 14, or the notebook of a lesson of your own, whose code is then run.
     lang: "en", "fr" or "de", as for `set_language`. None leaves the language as it is.
     store: an `AnswerStore`. By default answers go to murmel-answers/, beside the notebook.
     files: with False, no answers are read or written on this computer.

@@ -4,7 +4,7 @@ What was seen is a filled bar. An exact chance is a dark mark on that, or else a
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import cycle
+from itertools import compress, cycle
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -53,6 +53,7 @@ class Bars(NamedTuple):
     step: float = 0  # between the numbers under the bars
     lit: tuple[str, Heights] | None = None  # a name, and the part of each bar that stands out
     fill: str = SEEN
+    span: Sequence[float] = ()  # the ends of the scale under the bars, unless more was seen
 
     @property
     def samples(self) -> Mapping[str, Heights]:
@@ -83,10 +84,13 @@ class Bars(NamedTuple):
         if not self.step:
             return named(self.across, self.labels, **look)
         places = self.places.tolist()
-        limits = (min(places) - 0.6 * self.step, max(places) + 0.6 * self.step)
+        ends = [*self.span, *compress(places, map(any, zip(*self.samples.values(), strict=True)))]
+        ends = ends if self.span else places
+        limits = (min(ends) - 0.6 * self.step, max(ends) + 0.6 * self.step)
         ticks = tuple((place, tick_text(place)) for place in places[: most + 1])
         widest = max(len(name) for _place, name in ticks)
-        if (limits[1] - limits[0]) / self.step * max(widest + 1, 4) <= 4 * (most + 0.3):
+        letters = (limits[1] - limits[0]) / self.step * max(widest + 1, 4)
+        if letters <= 4 * (most + 0.3) and not self.span:
             return Scale(self.across, limits, names=ticks, **look)
         kind: Any = "whole" if self.step >= 1 else "number"
         return Scale(self.across, limits, kind, most=min(most, 60 // (widest + 2), 10), **look)
@@ -134,7 +138,8 @@ def draw_bars(axes: Axes, bars: Bars) -> None:
     are_marks = len(laws) == 1 and bool(samples)
     columns = len(samples) + (0 if are_marks else len(laws))
     fills = (bars.fill, *FILLS[1:])
-    if len(places) * columns > MOST_BARS and not bars.lit:
+    spanned = np.ptp(bars.span) / step if bars.span else 0
+    if len(places) * columns > MOST_BARS and not bars.lit or spanned > MOST_BARS:
         return _draw_outlines(axes, bars)
     lit = np.array(bars.lit[1] if bars.lit else [0] * len(places), float)
     width = 0.8 * step / max(columns, 1)
@@ -189,6 +194,9 @@ def _draw_outlines(axes: Axes, bars: Bars) -> None:
         colour, dash = next(lines) if n else (bars.fill, "-")
         look: Any = {"color": colour, "ls": dash, "fill": not n, "lw": 2 if n else 0, "label": name}
         axes.add_artist(StepPatch(np.array(seen, float), edges, **look))
+    if bars.lit:
+        look = {"fc": LIT, "hatch": "///", "ec": INK, "lw": 0, "fill": True, "label": bars.lit[0]}
+        axes.add_artist(StepPatch(np.array(bars.lit[1], float), edges, **look))
     for (name, exact), line, dash in zip(bars.laws.items(), LINES, cycle(DASHES), strict=False):
         chances = np.array(exact, float)
         possible = np.flatnonzero(chances)

@@ -21,7 +21,15 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from murmel.draw.charts.figures import STYLE, checked_axes, new_figure, settings, styled
+from murmel.draw.charts.figures import (
+    PIXELS_PER_INCH,
+    STYLE,
+    Picture,
+    checked_axes,
+    new_figure,
+    settings,
+    styled,
+)
 from murmel.draw.palette import EXACT, GREY, PAPER
 from murmel.text import language, number, percent
 
@@ -79,6 +87,8 @@ class Layout(NamedTuple):
     is_shared: bool = False  # one pair of scales serves all frames
     heading: str = ""
     note: str = ""  # in small print
+    description: str = ""  # of a diagram: all that it shows, for those who cannot see it
+    zoom: float = 1  # on a screen that has the room
 
 
 class Drawing:
@@ -130,7 +140,13 @@ class Drawing:
         figure = _framed(self.layout)
         self.marks(*figure.axes)
         _add_legend(figure, self.layout.keys)
+        figure.drawing = self
         return figure
+
+    @property
+    def pixels(self) -> int:
+        """How wide it is on a screen that has the room."""
+        return round(self.layout.size[0] * self.layout.zoom * PIXELS_PER_INCH)
 
     @cached_property
     def svg(self) -> str:
@@ -140,6 +156,33 @@ class Drawing:
         blank = layout._replace(frames=frames, heading=_room_for(layout.heading))
         with settings(STYLE | _PLAIN_SVG):
             return _background(blank, language()).with_marks(self)
+
+
+#: A chart, a sentence on it, and its numbers from `html_table`.
+Shown = tuple[Drawing, str, str]
+
+
+def diagram(
+    marks: Callable[[Axes], object],
+    across: tuple[float, float],
+    up: tuple[float, float],
+    title: str,
+    said: Iterable[str],
+    note: str,
+) -> Drawing:
+    """Marks that are laid out in inches, between these limits. `said` is the same in words."""
+    width, height = across[1] - across[0], abs(up[1] - up[0])
+    title = textwrap.fill(title[:200], int(width / 0.125))
+    note = textwrap.fill(note, int(width / 0.072), max_lines=3, placeholder="…")
+    height += 0.2 + 0.26 * len(title.splitlines()) + 0.17 * len(note.splitlines())
+    return Drawing(
+        marks,
+        Frame(title, Scale("", across), Scale("", up), is_bare=True),
+        size=(width + 0.1, height),
+        note=note,
+        description=". ".join(filter(None, said)) + ".",
+        zoom=max(1, min(1.4, 4.8 / height)),
+    )
 
 
 class _Background:
@@ -264,7 +307,7 @@ def _room_for(title: str) -> str:
     return "\n".join("Ég" for _line in title.splitlines())
 
 
-def _framed(layout: Layout) -> Figure:
+def _framed(layout: Layout) -> Picture:
     figure, frames = new_figure(*layout.size), layout.frames
     columns, rooms = math.ceil(len(frames) / layout.rows), [frame.room for frame in frames]
     ratios: Any = {"width_ratios": rooms[:columns], "height_ratios": rooms[::columns]}

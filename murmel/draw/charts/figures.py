@@ -2,13 +2,17 @@
 
 import io
 import threading
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextToPath
 
 from murmel.draw.palette import INK, PAPER
 from murmel.text import MurmelError, _
@@ -30,6 +34,13 @@ STYLE: Any = {
     "axes.facecolor": PAPER,
     "figure.facecolor": PAPER,
 }
+#: A letter that stands for a number to find.
+BLANK: Any = {
+    "color": INK,
+    "style": "italic",
+    "weight": "bold",
+    "bbox": {"boxstyle": "square,pad=0.3", "fc": PAPER, "ec": INK, "ls": "--"},
+}
 _ONE_AT_A_TIME = threading.RLock()
 
 
@@ -44,37 +55,57 @@ def settings(changed: Any) -> Iterator[None]:
 styled = settings(STYLE)
 
 
-class _Picture(Figure):
+class Picture(Figure):
     """A figure that shows itself in a notebook, where pyplot was never imported."""
+
+    drawing: Any = None  # the `Drawing` that it was made from, if any
 
     @styled  # ticks are made as it is drawn, by whoever draws it
     def draw(self, renderer: Any) -> None:
         super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
-        width = round(self.get_figwidth() * PIXELS_PER_INCH)
-        return to_png(self), {"width": width, "alt": _title_of(self)}
+        zoom = self.drawing.layout.zoom if self.drawing else 1
+        width = round(self.get_figwidth() * PIXELS_PER_INCH * zoom)
+        return to_png(self, zoom), {"width": width, "alt": _title_of(self)}
+
+    def _repr_html_(self) -> str | None:
+        """JupyterLab drops the text alternative of a PNG, and a diagram cannot do without."""
+        if not (self.drawing and (said := self.drawing.layout.description)):
+            return None
+        png, look = self._repr_png_()
+        source = f"data:image/png;base64,{b64encode(png).decode('ascii')}"
+        return f'<img src="{source}" width="{look["width"]}" alt="{escape(said)}">'
 
     def __repr__(self) -> str:
         return _title_of(self)
 
 
-def _title_of(figure: Figure) -> str:
+def _title_of(figure: Picture) -> str:
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
     labels = [axes.get_xlabel() for axes in figure.axes[:1]]
-    return ". ".join(filter(None, titles)) or ": ".join(filter(None, [_("Chart"), *labels]))
+    kind = figure.drawing and figure.drawing.layout.description.partition(".")[0] or _("Chart")
+    title = ". ".join(filter(None, titles)) or ": ".join(filter(None, [kind, *labels]))
+    return title.replace("\n", " ")
 
 
-def new_figure(width: float, height: float) -> Figure:
+def new_figure(width: float, height: float) -> Picture:
     """A figure, in inches."""
-    return _Picture(figsize=(width, height), layout="constrained")
+    return Picture(figsize=(width, height), layout="constrained")
 
 
 @styled
-def to_png(figure: Figure) -> bytes:
+def to_png(figure: Figure, zoom: float = 1) -> bytes:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=1.5 * PIXELS_PER_INCH)
+    figure.savefig(picture, format="png", dpi=1.5 * zoom * PIXELS_PER_INCH)
     return picture.getvalue()
+
+
+@styled
+def inches_across(text: str) -> float:
+    """The width of its longest line, in our usual letters."""
+    font, measure = FontProperties(), TextToPath().get_text_width_height_descent
+    return max(measure(line, font, ismath=False)[0] for line in text.split("\n")) / 72
 
 
 def checked_axes(given: object) -> Axes:

@@ -6,16 +6,18 @@ from decimal import Decimal
 from fractions import Fraction
 from heapq import nlargest
 from html import escape
+from statistics import NormalDist
 from typing import Any, NamedTuple
 
 from murmel.draw.tables import MOST_ROWS, html_table
 from murmel.draw.words import word
 from murmel.game.edition import Edition
-from murmel.game.names import SYMBOLS, WAND
+from murmel.game.names import SYMBOLS, WAND, Colour, Symbol
 from murmel.game.sticks import Throw
 from murmel.text import N_, _, brief, in_columns, number, percent
 
 LONGEST_DENOMINATOR = 10_000  # a longer fraction tells a pupil nothing
+DECIMALS = 0  # in place of a denominator: the chances were typed as decimals, and are shown so
 LIKELIEST = 11  # rows, of a distribution that has too many
 TAIL = 0.001  # what a chart may leave out at each end of exact chances
 
@@ -28,6 +30,17 @@ KIND_LABELS = {
 }
 NO_ACTION, SEVERAL, MORE = "none", "several", "more"
 _OUTCOMES = {NO_ACTION: N_("No action"), SEVERAL: N_("Several"), MORE: N_("More")}
+# The class is repeated to outweigh JupyterLab's own rules for tables.
+_TWO_WAY = """<style>
+table.murmel-two-way.murmel-two-way {
+  font-size: clamp(14px, 3.8vw, 20px); border-collapse: collapse; margin: 4px 0;
+  table-layout: auto; }
+.murmel-two-way caption { text-align: left; font-weight: 600; caption-side: top; }
+table.murmel-two-way.murmel-two-way :is(th, td) {
+  padding: 0.3em min(0.7em, 1.2vw); text-align: center; border: 1px solid #888; }
+.murmel-two-way :is(td:last-child, tbody tr:last-child td) { font-weight: 700; }
+.murmel-two-way var { padding: 0 0.35em; border: 1.5px dashed; font-weight: 700; }
+</style>"""
 
 
 class Series(NamedTuple):
@@ -39,6 +52,7 @@ class Series(NamedTuple):
     out_of: int = 1  # the number of values that were counted, or a common denominator
     is_seen: bool = False  # frequencies, and not exact chances
     is_length: bool = False
+    bell: NormalDist | None = None  # in place of the chances
 
 
 def action_of(throw: Throw) -> str:
@@ -71,9 +85,20 @@ def share_text(chance: Fraction) -> str:
 
 def fraction_text(chance: Fraction, out_of: int = 1) -> str:
     """A fraction, over `out_of` if that is exact; in per cent where it would be too long."""
+    if out_of == DECIMALS:
+        return _decimal_text(chance)
     if 1 < out_of <= LONGEST_DENOMINATOR and (chance * out_of).denominator == 1:
         return f"{chance * out_of}/{out_of}"
     return str(chance) if chance.denominator <= LONGEST_DENOMINATOR else share_text(chance)
+
+
+def _decimal_text(chance: Fraction) -> str:
+    """In full if it is short. Otherwise rounded, but never to 0 or 1."""
+    places = next((n for n in range(9) if (chance * 10**n).denominator == 1), None)
+    if places is not None:
+        return number(chance, places)
+    places = next((n for n in range(3, 9) if min(chance, 1 - chance) * 10**n >= 10), None)
+    return share_text(chance) if places is None else f"≈ {number(chance, places)}"
 
 
 def chance_text(chance: Fraction, out_of: int = 1) -> str:
@@ -109,6 +134,15 @@ def outcome_text(outcome: Any, about: str) -> str:
     if isinstance(outcome, int | Fraction) and max(map(abs, outcome.as_integer_ratio())) > 1e38:
         return f"{Decimal(outcome.numerator) / outcome.denominator:.6g}"
     return str(outcome)[:60] if isinstance(outcome, str | Fraction) else brief(outcome)
+
+
+def stage_text(outcome: Any, about: str = "") -> str:
+    """What one stage gave, for pupils who know no Python."""
+    if isinstance(outcome, bool) and about not in KIND_LABELS:
+        return _("Yes") if outcome else _("No")
+    if isinstance(outcome, tuple) and outcome:
+        return ", ".join(map(stage_text, outcome[:30]))[:60]
+    return word(outcome) if isinstance(outcome, Colour | Symbol) else outcome_text(outcome, about)
 
 
 def distribution_html(series: Series, mean: Any = None) -> str:
@@ -147,6 +181,8 @@ class TwoWayTable:
     fractions: bool  # whether it shows the chances, or the counts
     caption: str
     note: str = ""
+    _blanks: tuple[str, ...] = ()  # a letter or "" for each number, row by row
+    _in_decimals: bool = False
 
     @property
     def counts(self) -> tuple[tuple[int | Fraction, ...], ...]:
@@ -154,9 +190,14 @@ class TwoWayTable:
         counts = ((chance * self.out_of for chance in row) for row in self.chances)
         return tuple(tuple(n if n % 1 else int(n) for n in row) for row in counts)
 
-    def _lines(self) -> list[list[str]]:
+    @property
+    def lines(self) -> list[list[str]]:
+        """All that it shows, as text."""
+        blanks, over = iter(self._blanks), DECIMALS if self._in_decimals else self.out_of
+
         def cell(p: Any) -> str:
-            return fraction_text(p, self.out_of) if self.fractions else count_text(p * self.out_of)
+            written = fraction_text(p, over) if self.fractions else count_text(p * self.out_of)
+            return next(blanks, "") or written
 
         totals: Any = tuple(map(sum, zip(*self.chances, strict=True)))
         rows = zip((*self.rows, _("Total")), (*self.chances, totals), strict=True)
@@ -164,10 +205,13 @@ class TwoWayTable:
         return [["", *self.columns, _("Total")], *lines]
 
     def __repr__(self) -> str:
-        return f"{self.caption}\n{in_columns(self._lines(), gap=2)}"
+        return f"{self.caption}\n{in_columns(self.lines, gap=2)}".lstrip("\n")
 
     def _repr_html_(self) -> str:
-        head, *rows = self._lines()
-        table = html_table(head, rows, self.caption)
-        large = table.replace("<table", '<table style="font-size: 18px"', 1)
-        return f"{large}<small>{escape(self.note)}</small>"
+        head, *rows = self.lines
+        table = html_table(head, rows, self.caption).replace("murmel-table", "murmel-two-way", 1)
+        for letter in map(escape, filter(None, self._blanks)):
+            table = table.replace(f"<td>{letter}</td>", f"<td><var>{letter}</var></td>")
+        name = escape(_("Two-way table"))
+        scrolling = f'<div style="overflow-x: auto" tabindex="0" role="group" aria-label="{name}">'
+        return f"{_TWO_WAY}{scrolling}{table}</div><small>{escape(self.note)}</small>"

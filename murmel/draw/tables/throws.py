@@ -14,7 +14,7 @@ from murmel.text import _, ngettext
 Cells = Set[tuple[int, int]]  # throws, by the face numbers of sticks A and B
 ROOMY = 36  # cells; a larger table shows sums alone, and scrolls
 
-_STYLE = f"""<style>
+STYLE = f"""<style>
 .murmel-face {{ display: inline-flex; align-items: center; justify-content: center; gap: 3px;
   flex-wrap: wrap; padding: 3px 7px; border: 1.5px solid {INK}; border-radius: 9px; color: {INK};
   font-size: 22px; font-weight: 700; line-height: 1.2; vertical-align: middle; }}
@@ -68,7 +68,7 @@ def throw_html(throw: Throw, label: str) -> str:
     """One throw on a line: both faces, and what they mean."""
     meaning = ngettext("{n} pip", "{n} pips", throw.pips), outcome_label(action_of(throw))
     faces = f"{face_html(throw.face_a, 'A')} {face_html(throw.face_b, 'B')}"
-    return f"{_STYLE}{escape(label)} {faces} → {escape(', '.join(meaning))}"
+    return f"{STYLE}{escape(label)} {faces} → {escape(', '.join(meaning))}"
 
 
 def throw_table_html(edition: Edition, out_of: int, lit: Cells, given: Cells | None = None) -> str:
@@ -98,7 +98,7 @@ def throw_table_html(edition: Edition, out_of: int, lit: Cells, given: Cells | N
     )
     name = escape(_("All throws: stick A down the side, stick B along the top"))
     return (
-        f'{_STYLE}<div class="murmel-throws{"" if roomy else " murmel-tight"}" tabindex="0" '
+        f'{STYLE}<div class="murmel-throws{"" if roomy else " murmel-tight"}" tabindex="0" '
         f'role="region" aria-label="{name}"><table><thead><tr><td></td>{top}</tr></thead>'
         f"<tbody>{body}</tbody></table></div>"
     )

@@ -11,8 +11,8 @@ from murmel.chance.samples import thrown
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card, PosedQuestion
 from murmel.course.marks import usable
-from murmel.course.views.experiment import Shown
 from murmel.draw.charts.bars import Bars
+from murmel.draw.charts.drawing import Shown
 from murmel.draw.charts.guesses import options_chart, round_chart
 from murmel.draw.palette import LIT, SEEN
 from murmel.draw.tables import html_table
