@@ -88,6 +88,8 @@ def fits_a_float(value: Any) -> bool:
 
 def is_on_a_scale(outcome: Any) -> bool:
     """Whether it has a place on a chart's axis. Other outcomes are shown by name."""
+    if type(outcome) is float:  # a chart may ask this of a million
+        return abs(outcome) < 1e100
     return is_number(outcome) and not isinstance(outcome, bool) and abs(outcome) < 1e100
 
 

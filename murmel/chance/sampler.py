@@ -99,7 +99,7 @@ class Sampler:
                 )
             )
 
-    def take(self, n: int, seed: int, run: int) -> tuple[Tries, Tries]:
+    def take(self, n: int, seed: int, run: int, all_kept: bool = False) -> tuple[Tries, Tries]:
         """So many fresh tries, and the last of them one by one."""
         self.check(n)
         if not isinstance(self.source, Law):
@@ -109,6 +109,8 @@ class Sampler:
         fell, places = self._thrown._drawn(lots(seed, run, n * (self.draws or 1)))
         rows, times = places.reshape(n, -1), np.ones(n, int)
         last = self._tries(fell, rows[-LAST:], times[-LAST:])
+        if all_kept and self.measure in (sum, max, min) and all(map(is_number, fell)):
+            rows = np.sort(rows)  # their order makes no difference, so far more tries are alike
         if len(fell) ** min(rows.shape[1], 64) < 2**62:  # a try fits in one number
             powers = len(fell) ** np.arange(rows.shape[1], dtype=np.int64)
             codes, times = np.unique(rows @ powers, return_counts=True)

@@ -238,7 +238,8 @@ class Experiment(ChartButtons):
 
     def _take(self, tries: int, draws: int | None) -> _Run:
         samplers, first = self._samplers[draws], self._presses * len(self._names)
-        taken = [each.take(tries, self._seed, first + n) for n, each in enumerate(samplers)]
+        all_kept = all(event is None for event in self._events.values())
+        taken = [x.take(tries, self._seed, first + n, all_kept) for n, x in enumerate(samplers)]
         self._draws, self._presses = draws, self._presses + 1
         self._cases.cache_clear()
         return _Run(self._title(tries, draws), *map(list, zip(*taken, strict=True)))

@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from murmel.chance.trees import tries_chart
 from scipy import stats
 
 import murmel
 from murmel import Distribution, MurmelError, distribution
-from murmel.chance.trees import tries_chart
 from murmel.draw.charts import drawing
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.fit import misfit_chart
