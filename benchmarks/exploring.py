@@ -1,21 +1,25 @@
-"""A click on a chart, counted games and a long sum: `python -m benchmarks.exploring`.
+"""Charts, experiments, counted games and a long sum: `python -m benchmarks.exploring`.
 
 All times are CPU time. Ours and the peer's run by turns, so that both meet the same noise.
 """
 
 import io
+import random
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 import icepool
 import matplotlib.pyplot as plt
+import numpy as np
 
 import murmel
 from murmel.draw.charts import drawing
 from tests.operating import control
 
-GAMES = 200_000
+GAMES, TRIES = 200_000, 100_000
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -67,6 +71,35 @@ def clicks() -> None:
     )
 
 
+def experiments() -> None:
+    die, lots = murmel.Distribution.of(range(1, 7)), random.Random(1)
+    plain, best = murmel.Experiment(die), murmel.Experiment(die, draws=3, measure=max)
+    sticks = control(murmel.StickCharts(seed=1, throws=1000), "100 throws").click
+    click = control(best, "200 tries").click
+    compare("An Experiment's click, beside the stick charts'", click, sticks, 1)
+
+    def by_hand(draws: int) -> Callable[[], object]:
+        return lambda: Counter(max(lots.choices(range(6), k=draws)) for _try in range(TRIES))
+
+    for what, widget, draws in (("a die", plain, 1), ("the best of 3", best, 3)):
+        run = partial(widget.run, TRIES)
+        compare(f"{TRIES:,} tries of {what}, beside a plain loop", run, by_hand(draws), 1)
+    heights = partial(murmel.Experiment(murmel.normal(170, 8)).run, TRIES)
+    compare(f"{TRIES:,} normal values, beside that loop for a die", heights, by_hand(1))
+    runners = control(murmel.lesson(8, files=False).show("laps"), "10,000 runners").click
+    compare("10,000 runners, beside running whole laps", runners, whole_laps, 0.2)
+
+
+def whole_laps() -> None:
+    """Run laps with NumPy until 10,000 of each kind were halfway after 3 and after 6 throws."""
+    rng, pips = np.random.default_rng(1), murmel.distribution("pips").to_series()
+    for used in (3, 6):
+        kept = 0
+        while kept < 10_000:
+            runs = rng.choice(pips.index, (2000, 48), p=pips).cumsum(axis=1)
+            kept += np.count_nonzero(runs[:, used - 1] == 12)
+
+
 def games() -> None:
     def play(count: bool) -> Callable[[], object]:
         return lambda: murmel.simulate(GAMES, count=count, cores=1, progress=False)
@@ -87,5 +120,6 @@ def sums() -> None:
 
 if __name__ == "__main__":
     clicks()
+    experiments()
     games()
     sums()

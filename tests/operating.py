@@ -73,6 +73,22 @@ def chart(widget):
     return next(part for part in parts(widget) if hasattr(part, "figure"))
 
 
+def heights(axes):
+    """Of the bars that were seen."""
+    return [bar.get_height() for bar in axes.containers[0]]
+
+
+def marks(axes):
+    """The heights of the exact chances on those bars."""
+    return [line[0][1] for marks in axes.collections for line in marks.get_segments()]
+
+
+def table_of(widget):
+    """The cells of its tables, row by row."""
+    rows = re.findall(r"<tr>(.*?)</tr>", text_of(widget))
+    return [[html.unescape(x) for x in re.findall(r"<t[hd][^>]*>(.*?)</t", row)] for row in rows]
+
+
 def downloads(widget):
     """A dict that gets each file which the widget hands to the browser from now on."""
     files = {}

@@ -180,6 +180,16 @@ def test_stick_charts(pupil):
     check(pupil)
 
 
+def test_experiment(pupil):
+    bag = "murmel.urn({'red': 3, 'yellow': 2, 'goal': 1}, 2, replace=False)"
+    source = f"murmel.Distribution.of(range(1, 7)).then({bag})"
+    pupil.meets(f"murmel.Experiment([{source}], where=lambda x: x[0] > 2, light=lambda x: [0])")
+    pupil.presses("200 tries")
+    expect(pupil.panel.locator(".murmel-tries li").first).to_be_visible()
+    open_the_numbers(pupil)
+    check(pupil)
+
+
 def test_phase_shares(pupil):
     pupil.meets("murmel.PhaseShares(10, seed=1)")
     pupil.presses("After throw", "ArrowRight", "slider")

@@ -38,6 +38,7 @@ NUMPY_ALONE = [
     *("Edition", "Face", "load_edition", "save_edition", "read_throws", "UnclearColumns"),
     *("Distribution", "distribution", "event", "ThrowEvent", "two_way_table", "wand_wait"),
     *("turn_length", "Chain", "lap_length", "race_chances", "TooManyPositions", "AnswerStore"),
+    *("urn", "binomial", "normal", "interval"),
 ]
 
 
@@ -232,6 +233,17 @@ def examples_hold(page, text):
 def test_the_docstrings_examples_hold_with_numpy_alone(with_numpy):
     for name in NUMPY_ALONE:
         examples_hold(with_numpy, getattr(murmel, name).__doc__)
+
+
+def test_an_experiment_runs_up_to_its_chart(with_numpy):
+    made = "murmel.Experiment(murmel.Distribution.of(range(1, 7)), 3, max, seed=1)"
+    add_cell(with_numpy, f"import murmel; (best := {made})")
+    button(with_numpy, "200 tries").click()
+    expect(with_numpy.locator(".murmel-tries li").first).to_contain_text("→")
+    expect(with_numpy.get_by_text("This needs matplotlib")).to_be_visible()
+    here = eval(made)
+    here.run(200)
+    assert output_of(with_numpy, "print(best.seen, best.exact)") == f"{here.seen} {here.exact}\n"
 
 
 def test_the_pure_packages_work_in_the_browser(with_numpy):

@@ -10,7 +10,7 @@ import pytest
 import murmel
 from murmel import Distribution, Edition, Face, MurmelError, goodness_of_fit
 from murmel.chance.exact import Exact
-from murmel.course.views.samples import box_plots, sample
+from murmel.course.views.experiments import box_plots, sample
 from tests.operating import press
 
 pytestmark = pytest.mark.filterwarnings("error")

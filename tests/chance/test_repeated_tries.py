@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from murmel.chance import samples
-from murmel.chance.samples import Sample, leader_chances, longest_gap, successes, thrown
+from murmel.chance.samples import Sample, leader_chances, longest_gap, thrown
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import MurmelError
 
@@ -19,34 +19,21 @@ def rows(*written):
 
 
 @pytest.mark.parametrize("tries", [1, 2, 7])
-def test_both_laws_agree_with_a_list_of_all_rows(tries):
+def test_the_longest_gaps_law_agrees_with_a_list_of_all_rows(tries):
     every = ["".join(row) for row in product("*...", repeat=tries)]
-    for law, measure in (
-        (successes, lambda row: row.count("*")),
-        (longest_gap, lambda row: max(map(len, row.split("*")))),
-    ):
-        seen = Counter(map(measure, every))
-        wanted = {n: Fraction(seen[n], len(every)) for n in range(tries + 1)}
-        assert law(tries, Fraction(1, 4)) == wanted
-
-
-def test_a_gap_ends_at_a_hit_and_does_not_run_into_the_next_row():
-    assert samples.misses_so_far(rows("..*.", ".**.")).tolist() == [[1, 2, 0, 1], [1, 0, 0, 1]]
+    seen = Counter(max(map(len, row.split("*"))) for row in every)
+    wanted = {n: Fraction(seen[n], len(every)) for n in range(tries + 1)}
+    assert longest_gap(tries, Fraction(1, 4)) == wanted
 
 
 def test_each_throw_is_sorted_by_the_misses_before_it():
     assert samples.after_misses(rows("..**.*..")[0], 3) == [(1, 4), (1, 3), (1, 1), (0, 0)]
 
 
-def test_only_a_rows_first_hit_counts():
-    assert samples.first_hits(rows("*.*", "***", "..*", "...")) == [2, 0, 1, 1]
-
-
 def test_the_samples_are_the_sticks_own_throws():
     sample = Sample(DEFAULT_EDITION, 5, 0, 60)
     throws = [sample[place] for place in range(60)]
     assert samples.wands(6, 10, seed=5).ravel().tolist() == [throw.wand for throw in throws]
-    assert samples.throws_seen(60, seed=5) == Counter(throws)
 
 
 def test_without_a_seed_every_pupil_gets_other_throws():

@@ -175,7 +175,8 @@ def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_opera
     assert control(shown['lesson.show("hand-in")'], "Rendre mon travail")
     for code in (cell["source"] for cell in pupils if cell["id"] != "set-up"):
         if "lesson.show" in code and not any(re.search(f'"{name}[".]', code) for name in asked):
-            assert operate(shown[code]), f"{code} shows nothing that can be operated"
+            is_still = re.search("<img|<table", text_of(shown[code]))
+            assert operate(shown[code]) or is_still, f"{code} shows nothing"
 
 
 def operate(view):

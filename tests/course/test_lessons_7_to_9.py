@@ -9,7 +9,8 @@ from statistics import fmean
 import pytest
 
 import murmel
-from murmel.course.views import marmots, wins
+from murmel.chance.samples import throws_left
+from murmel.course.views.samples import school_interval
 from tests.operating import chart, control, press, text_of
 
 
@@ -26,23 +27,15 @@ def test_four_times_the_waits_halve_the_error():
 
 @pytest.mark.parametrize("used", [3, 6])
 def test_the_rest_of_a_lap_does_not_depend_on_its_start(used):
-    left = marmots.throws_left(used, 5000, seed=used)
+    left = throws_left(used, 12, 5000, seed=used)
     half_lap = murmel.lap_length(murmel.Edition(lap=12))
     assert min(left) == 2
     assert fmean(left) == pytest.approx(half_lap.mean(), abs=0.06)
 
 
-@pytest.mark.parametrize("throws", [1, 4])
-def test_sampled_walks_agree_with_the_chain(throws):
-    ends = marmots.walk_ends(throws, 10_000, seed=1)
-    for place, chance in murmel.meadow_walk().after(throws).items():
-        seen = ends.count(None if place == "burrow" else place) / len(ends)
-        assert seen == pytest.approx(chance, abs=0.012)
-
-
 @pytest.mark.parametrize("games", [20, 100, 400, 1000])
 def test_the_school_interval_catches_a_fair_share_at_least_19_times_in_20(games):
-    intervals = (wins.interval(won / games, games) for won in range(games + 1))
+    intervals = (school_interval(won / games, games) for won in range(games + 1))
     caught = sum(
         math.comb(games, won) * 3 ** (games - won)
         for won, (low, high) in enumerate(intervals)

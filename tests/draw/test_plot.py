@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
-from murmel.chance.trees import tries_chart
 from scipy import stats
 
 import murmel
@@ -192,7 +191,7 @@ def test_a_phone_gets_frames_stacked_and_a_tree_whole():
     bars = Bars("A", "Across", "abc", [0.1, 0.2, 0.3])
     left, right = bars_chart("Up", bars, bars).narrowed.figure().axes
     assert left.get_position().y0 > right.get_position().y1
-    tree = tries_chart(murmel.event("wand"), 2)
+    tree = murmel.tree_diagram("wand", tries=2).drawing
     assert tree.narrowed.layout.size == tree.layout.size
 
 

@@ -1,9 +1,13 @@
+import html
+import math
+import re
 from fractions import Fraction as F
+from itertools import combinations
 
 import pytest
 
 import murmel
-from murmel import MurmelError, event, tree_diagram, two_way_table
+from murmel import Distribution, MurmelError, event, tree_diagram, two_way_table, venn_diagram
 from murmel.draw.charts.figures import to_png
 from murmel.draw.tables.chances import TwoWayTable, chance_text, share_text
 from tests.editions import COINS, FLATTENED, LARGEST
@@ -12,10 +16,18 @@ MEDICAL = {
     "ill": (0.01, {"positive": 0.9, "negative": 1 - 0.9}),
     "well": (0.99, {"positive": 0.09, "negative": 0.91}),
 }
+DIE = Distribution.of(range(1, 7))
+BAG = murmel.urn({"red": 4, "blue": 6}, draws=2, replace=False)
+EVENTS = {"even": {2, 4, 6}, "high": lambda x: x > 4}
+
+
+def said(figure):
+    """Its text alternative, as JupyterLab gets it."""
+    return html.unescape(re.search('alt="(.*?)"', figure._repr_html_())[1])
 
 
 def texts(figure):
-    return [text.get_text() for text in figure.axes[0].texts]
+    return [" ".join(text.get_text().split()) for text in figure.axes[0].texts]
 
 
 def test_a_two_way_table_counts_first():
@@ -43,8 +55,10 @@ def test_a_two_way_table_of_any_size_has_its_totals():
 
 
 def test_names_stay_text():
-    html = two_way_table(event(3, edition=LARGEST).named("<i>"), "claw")._repr_html_()
-    assert "&lt;i&gt;" in html and "<i>" not in html and "<b>" not in html
+    named = event(3, edition=LARGEST).named('"><i>')
+    for draw in (two_way_table, tree_diagram, venn_diagram):
+        page = draw(named, "claw", blanks={"<b>": ('"><i>', "claw")})._repr_html_()
+        assert "&lt;i&gt;" in page and "<i>" not in page and "<b>" not in page
     assert to_png(tree_diagram({r"$\oops$": 1})).startswith(b"\x89PNG")
 
 
@@ -98,3 +112,103 @@ def test_impossible_trees():
     endless["again"] = (1, endless)
     with pytest.raises(MurmelError, match="too large"):
         tree_diagram(endless)
+
+
+def test_a_bags_tree_counts_what_is_left_and_adds_the_marked_paths():
+    assert said(tree_diagram(BAG, mark=lambda path: path[0] != path[1])) == (
+        "Tree diagram. red (4/10) → red (3/9): 4/10 × 3/9 = 2/15. "
+        "Marked: red (4/10) → blue (6/9): 4/10 × 6/9 = 4/15. "
+        "Marked: blue (6/10) → red (4/9): 6/10 × 4/9 = 4/15. "
+        "blue (6/10) → blue (5/9): 6/10 × 5/9 = 1/3. Marked paths together: 8/15."
+    )
+    assert "together: 2/3" in said(tree_diagram(BAG, mark="red"))
+    assert "together: 5/16" in said(tree_diagram("claw", "doublet", mark=event("claw") | "doublet"))
+
+
+def test_a_tree_read_backwards_has_bayes_chances():
+    assert "positive (0.0981) → ill (≈ 0.092): 0.009." in said(
+        tree_diagram(MEDICAL, backwards=True)
+    )
+    assert texts(tree_diagram("claw", "doublet", backwards=True)) == texts(
+        tree_diagram("doublet", "claw")
+    )
+    assert "Second → First" in said(tree_diagram(BAG, backwards=True))
+
+
+def test_any_distribution_is_sorted_by_named_events():
+    assert two_way_table(DIE, EVENTS).counts == ((1, 2), (1, 2))
+    assert "not even (1/2) → high (1/3)" in said(tree_diagram(DIE, EVENTS))
+    assert two_way_table(BAG).counts == ((12, 24), (24, 30))
+    assert two_way_table(Distribution.of([("a", 1), ("b", 2), ("b", 2)])).counts == ((1, 0), (0, 2))
+
+
+@pytest.mark.parametrize("circles", [1, 2, 3])
+def test_each_number_of_a_venn_diagram_stands_in_its_own_region(circles):
+    events = {name: lambda x, bit=2**n: bool(x & bit) for n, name in enumerate("ABC"[:circles])}
+    (axes,) = venn_diagram(Distribution({x: 10 + x for x in range(2**circles)}), events).axes
+    rings = [patch for patch in axes.patches if hasattr(patch, "radius")]
+    numbers = [text for text in axes.texts if text.get_text().isdigit()]
+    assert len(numbers) == 2**circles
+    for text in numbers:
+        inside = [math.dist(text.get_position(), ring.center) < ring.radius for ring in rings]
+        assert int(text.get_text()) == 10 + sum(2**n for n, is_in in enumerate(inside) if is_in)
+
+
+def test_a_blank_gives_nothing_away():
+    tree = tree_diagram(BAG, blanks=[("red", "blue"), ("blue", "blue", "end")], mark="blue")
+    assert {"a", "b"} <= set(texts(tree))
+    assert not re.search("6/9|/15|1/3", said(tree) + " ".join(texts(tree)))
+    assert "4/10 × a = 4/15" in texts(tree_diagram(BAG, blanks=("red", "blue"), ends=True))
+    table = two_way_table(BAG, blanks={"x": ("red", "red"), "n": ("total", "total")})
+    assert [line[1:] for line in table.lines[1::2]] == [["x", "24", "36"], ["36", "54", "n"]]
+    assert "90" not in repr(table) + table._repr_html_().partition("</style>")[2]
+    assert "claw and not doublet: a" in said(
+        venn_diagram("claw", "doublet", blanks=[("claw", "not doublet")])
+    )
+    for draw in (tree_diagram, venn_diagram):
+        assert not re.search(r"\d", said(draw(BAG, blanks=True)))
+
+
+def test_a_lessons_blanks_are_found_in_any_language():
+    murmel.set_language("fr")
+    assert two_way_table("claw", "doublet", blanks=[("not claw", "doublet")]).lines[2][1] == "a"
+    assert two_way_table(DIE, EVENTS, blanks=[("even", "not high")]).lines[1][2] == "a"
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda: tree_diagram(BAG, mark="red", backwards=True, title="A long title " * 4),
+        lambda: tree_diagram(BAG, blanks=True),
+        lambda: tree_diagram(MEDICAL, backwards=True),
+        lambda: tree_diagram("wand", tries=3, stop=False, mark="wand"),
+        lambda: tree_diagram(DIE.repeat(2)),
+        lambda: venn_diagram("claw", "doublet", "even", fractions=True),
+    ],
+)
+def test_no_text_overlaps_or_is_cut_and_a_phone_can_read_it(draw):
+    figure = draw()
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes)
+    assert 13 / 72 * 358 / figure.get_figwidth() > 11  # pixels, in a page of 390
+
+
+@pytest.mark.parametrize(
+    ("slip", "told"),
+    [
+        (lambda: tree_diagram(DIE.repeat(3)), "too large"),
+        (lambda: tree_diagram("wand", tries=2, backwards=True), "end early"),
+        (lambda: tree_diagram(BAG, mark="green"), "no path"),
+        (lambda: tree_diagram(DIE, EVENTS, mark={2}), "whole paths"),
+        (lambda: tree_diagram(BAG, blanks=["green"]), "'green' is no place.*'red'"),
+        (lambda: tree_diagram(BAG, stages=["One"]), "each stage: 2"),
+        (lambda: two_way_table(DIE), "two stages"),
+        (lambda: two_way_table("claw"), "two events"),
+        (lambda: venn_diagram(DIE.repeat(2)), "one to three events"),
+    ],
+)
+def test_a_slip_is_named(slip, told):
+    with pytest.raises(MurmelError, match=told):
+        slip()

@@ -26,6 +26,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 def still_takes(now, then):
     """Whether every call that fitted the old arguments fits the new ones, and means the same."""
+    now = [name if (name := a.partition("=")[0]) in then else a for a in now]  # a default may come
     by_place = [a for a in then[: [*then, "*"].index("*")] if not a.startswith("**")]
     added_are_optional = all("=" in a or a.startswith("*") for a in set(now) - set(then))
     return now[: len(by_place)] == by_place and set(then) <= set(now) and added_are_optional
@@ -35,6 +36,7 @@ def still_takes(now, then):
     ("now", "fits"),
     [
         (["a", "b=1", "*", "d=0", "c=2"], True),
+        (["a=None", "b=1", "*", "c=2"], True),
         (["b=1", "a", "*", "c=2"], False),
         (["a", "b=2", "*", "c=2"], False),
         (["a", "b=1", "*"], False),
