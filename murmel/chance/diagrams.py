@@ -56,7 +56,7 @@ def tree_diagram(
     backwards: True begins with the last stage.
     mark: an event, whose paths stand out and are added up. One label marks every path with it.
     blanks: the numbers to replace by letters, as a list, a dict by letter, or True for all. Name a
-        branch by the path up to it, and a path's product as in ("red", "blue", "end").
+        branch by the path up to it in the picture, and a product as in ("red", "blue", "end").
     ends: whether the products are shown. By default they are not if a branch is blank.
     stages: a name for each level, in the order drawn.
 
@@ -203,7 +203,9 @@ def two_way_table(
 
 def venn_diagram(
     first: Any,
-    *events: Any,
+    second: Any = None,
+    third: Any = None,
+    *,
     edition: EditionLike = None,
     fractions: bool = False,
     out_of: int | None = None,
@@ -213,9 +215,9 @@ def venn_diagram(
 ) -> "Figure":
     """One to three events as circles, with a number in each region, as a matplotlib Figure.
 
-    first, events: events on a throw, such as "claw" and "doublet". Or any distribution, and a dict
-        of named events. Or an experiment alone, if each of its stages has two outcomes: a circle
-        then stands for the first of them.
+    first, second, third: events on a throw, such as "claw" and "doublet". Or any distribution, and
+        a dict of named events. Or an experiment alone, if each of its stages has two outcomes: a
+        circle then stands for the first of them.
     edition, fractions, out_of, stages: as for `two_way_table`.
     title: in place of ours.
     blanks: the numbers to replace by letters, as a list, a dict by letter, or True for all. Name
@@ -228,7 +230,7 @@ def venn_diagram(
     """
     from murmel.draw.charts.venn import venn_drawing
 
-    paths = paths_of(first, events, edition, stages)
+    paths = paths_of(first, _given(second, third), edition, stages)
     sides = paths.sides()
     if not 1 <= len(sides) <= 3 or any(len(side) != 2 for side in sides):
         raise MurmelError(
@@ -255,8 +257,8 @@ def venn_diagram(
     ).figure()
 
 
-def _given(event: Any) -> tuple[Any, ...]:
-    return () if event is None else (event,)
+def _given(*events: Any) -> list[Any]:
+    return [event for event in events if event is not None]
 
 
 def _ways_to(path: Labels) -> Iterable[Labels]:
@@ -264,7 +266,11 @@ def _ways_to(path: Labels) -> Iterable[Labels]:
 
 
 def _cases(paths: Paths, out_of: int | None) -> int:
-    usual = paths.out_of if paths.out_of <= LONGEST_DENOMINATOR or paths.is_counted else 1000
+    most = LONGEST_DENOMINATOR if paths.edition or paths.forks or paths.in_decimals else 10**9
+    usual = paths.out_of if paths.out_of <= most else 1000
+    first = paths.forks.get((), 0)  # a class, say, which the next stage splits up
+    if first > 1 and all((chance * first).denominator == 1 for chance in paths.chances.values()):
+        usual = first
     return usual if out_of is None else whole_number(out_of, 1, 10**9, "out_of")
 
 
@@ -287,5 +293,5 @@ def _letters(blanks: Any, places: Sequence[Labels], paths: Paths) -> dict[Labels
                     examples=listing((brief(x if x[1:] else x[0]) for x in some), "or"),
                 )
             )
-        letters[place] = as_text(letter).strip()[:3] or "?"
+        letters[place] = as_text(letter).strip()[:12] or "?"
     return letters

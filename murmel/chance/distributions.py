@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from murmel.chance import exact, stages
 from murmel.chance import weights as whole
-from murmel.chance.events import as_test, ask, ask_outcome, check_function, kind_of
-from murmel.chance.exact import Exact, Frequency, Number, is_number, is_on_a_scale, plain
+from murmel.chance.events import as_test, ask, ask_outcome, check_function, slips_among
+from murmel.chance.exact import Exact, Frequency, Number, is_number, is_on_a_scale, plain, rough
 from murmel.chance.weights import Weights
 from murmel.draw.tables import MOST_ROWS
 from murmel.draw.tables.chances import DECIMALS, NO_ACTION, SEVERAL, Series, distribution_html
@@ -213,7 +213,7 @@ class Distribution(dict[Any, Any], Law):
         for outcome, weight in self._weights().items():
             if weight:
                 results[ask_outcome(function, outcome, "map")] += weight
-        return self._of_weights(whole.in_order(results), self._kind)
+        return self._of_weights(whole.in_order(whole.merged(results)), self._kind)
 
     def given(self, condition: Callable[[Any], object] | Set[Any]) -> Self:
         """The chances once you know of an event: a set, or a function of the outcome."""
@@ -225,7 +225,7 @@ class Distribution(dict[Any, Any], Law):
                     "given: use a set such as {outcomes}, or a function of one outcome.",
                     outcomes=brief({self.mode()}),
                 )
-                + (f" {on_a_throw}" if self._sticks else "")
+                + (f" {on_a_throw}" if isinstance(condition, str) else "")
             )
         holds = self._event(condition, "given")
         if not (kept := {x: w for x, w in self._weights().items() if w and holds(x)}):
@@ -238,7 +238,7 @@ class Distribution(dict[Any, Any], Law):
         """So many independent stages. Each outcome is a tuple, in the order drawn.
 
         n: the number of stages, up to 1,000. There can be 300,000 paths.
-        until: an outcome or an event, after which a path ends early.
+        until: an outcome or an event of one stage, after which a path ends early.
         """
         n = whole_number(n, 1, stages.MOST_STAGES, "repeat")
         stage, last = self._stage(), set()
@@ -246,7 +246,11 @@ class Distribution(dict[Any, Any], Law):
             last = set(filter(self._event(until, "until"), stage.weights))
             if not last:
                 raise MurmelError(
-                    _("until: {given} never happens. Use an outcome that can.", given=brief(until))
+                    _(
+                        "until: that never happens in one stage. Use an outcome such as {example}. "
+                        "For a rule about the whole path, use then().",
+                        example=brief(self.mode()),
+                    )
                 )
         return self._in_stages(
             lambda path: None if len(path) == n or path and path[-1] in last else stage
@@ -256,8 +260,8 @@ class Distribution(dict[Any, Any], Law):
         """One more stage. Each outcome is a tuple of all the stages, in the order drawn.
 
         following: a distribution, if the stage is independent; or a dict that gives one for each
-            outcome of the last stage; or a function that gives one for the outcome so far. Where
-            the dict or the function gives None, the path ends.
+            outcome of the last stage; or a function that gives one for the outcome so far, which
+            is a tuple once there are stages. Where either gives None, the path ends.
         """
         first, following_after = self._stage(), _stage_after(following)
         return self._in_stages(
@@ -343,18 +347,18 @@ class Distribution(dict[Any, Any], Law):
         """An outcome or an event, as a test of one outcome. A slip of the pen is refused."""
         is_set = isinstance(event, Set) and not (isinstance(event, frozenset) and event in self)
         if is_set or not (callable(event) or isinstance(event, range)):
-            kinds = set(map(kind_of, self))
-            is_action = self._about == "action"
-            for x in event if is_set else [event]:
-                if kind_of(x) not in kinds or is_action and x not in _ACTIONS:
-                    raise MurmelError(
-                        _(
-                            "{place}: {given} is no outcome here. Use one such as {example}.",
-                            place=place,
-                            given=brief(x),
-                            example=brief(self.mode()),
-                        )
+            members = event if is_set else [event]
+            slips = slips_among(members, self)
+            slips += [x for x in members if self._about == "action" and x not in _ACTIONS]
+            if slips:
+                raise MurmelError(
+                    _(
+                        "{place}: {given} is no outcome here. Use one such as {example}.",
+                        place=place,
+                        given=brief(slips[0]),
+                        example=brief(self.mode()),
                     )
+                )
             event = event if is_set else {event}
         return as_test(event, place)
 
@@ -494,7 +498,7 @@ def _stage_after(following: Any) -> Callable[[Any], stages.Fork | None]:
                     example="{'heads': 1, 'tails': 1}",
                 )
             )
-        return None if given is None else as_distribution(given)._stage()
+        return None if given is None else as_whole(given, "then")._stage()
 
     def by_last_stage(so_far: Any) -> stages.Fork | None:
         if (last := so_far[-1] if isinstance(so_far, tuple) and so_far else so_far) not in listed:
@@ -513,6 +517,25 @@ def _stage_after(following: Any) -> Callable[[Any], stages.Fork | None]:
         return by_last_stage
     stage = as_stage(following)
     return lambda _so_far: stage
+
+
+def as_whole(given: Any, place: str) -> Distribution:
+    """Counts are scaled. But chances that do not add up to 1 have a slip among them."""
+    made = as_distribution(given)
+    weights = [] if made is given else [plain(weight) for _outcome, weight in given.items()]
+    if any(0 < weight < 1 for weight in weights):
+        total = sum(map(exact.as_meant, weights))
+        if not math.isclose(total, 1):
+            raise MurmelError(
+                _(
+                    "{place}: the chances in {given} add up to {total}. Give every outcome, so "
+                    "that they add up to 1.",
+                    place=place,
+                    given=brief(given),
+                    total=rough(total),
+                )
+            )
+    return made
 
 
 def as_distribution(given: Any) -> Distribution:

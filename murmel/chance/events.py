@@ -1,10 +1,10 @@
 """Events as sets or functions, and what to say when a user's function fails."""
 
-from collections.abc import Callable
-from fractions import Fraction
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
 from typing import Any
 
-from murmel.chance.exact import fits_a_float, is_number, plain
+from murmel.chance.exact import is_number, plain, rough
 from murmel.text import MurmelError, _, brief, fault_of
 
 
@@ -15,19 +15,24 @@ def as_test(event: Any, place: str) -> Callable[[Any], bool]:
     if isinstance(event, range):
         return lambda x: is_number(x) and x % 1 == 0 and int(x) in event
     members = set(map(plain, event))
-    near = set(map(_rough, members))
-    near_floats = {_rough(x) for x in members if isinstance(x, float)}
-    return lambda x: x in members or _rough(x) in (near if isinstance(x, float) else near_floats)
+    near = set(map(rough, members))
+    near_floats = {rough(x) for x in members if isinstance(x, float)}
+    return lambda x: x in members or rough(x) in (near if isinstance(x, float) else near_floats)
 
 
-def _rough(outcome: Any) -> Any:
-    """3 * 0.1 is not quite 0.3, and nor is 3/10."""
-    is_plain = isinstance(outcome, float | Fraction) and fits_a_float(outcome)
-    return float(f"{float(outcome):.15g}") if is_plain else outcome
+def slips_among(members: Iterable[Any], outcomes: Collection[Any]) -> list[Any]:
+    """Those that cannot be meant: of another kind, only the start of a path, or in another case."""
+    kinds = set(map(_kind_of, outcomes))
+    slips = [x for x in members if _kind_of(x) not in kinds]
+    if not slips and (absent := [x for x in members if x not in outcomes and not is_number(x)]):
+        shortest = min((len(x) for x in outcomes if isinstance(x, tuple)), default=0)
+        spelled = {brief(x).casefold() for x in islice(outcomes, 1_000)}
+        slips = [x for x in absent if isinstance(x, tuple) and len(x) < shortest]
+        slips += [x for x in absent if "..." not in brief(x) and brief(x).casefold() in spelled]
+    return slips
 
 
-def kind_of(outcome: Any) -> type:
-    """Outcomes of one kind could stand in one distribution."""
+def _kind_of(outcome: Any) -> type:
     if is_number(outcome):
         return float
     try:

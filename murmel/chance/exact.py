@@ -121,6 +121,12 @@ def as_meant(value: Any) -> Fraction:
     return Fraction(value) if isinstance(value, int | Fraction) else Fraction(str(value))
 
 
+def rough(outcome: Any) -> Any:
+    """A number to 15 digits, for comparing: 3 * 0.1 is not quite 0.3, and nor is 3/10."""
+    is_plain = isinstance(outcome, float | Fraction) and fits_a_float(outcome)
+    return float(f"{float(outcome):.15g}") if is_plain else outcome
+
+
 def is_decimal(value: Any) -> bool:
     """Whether it was typed with a point, as 0.35 is and 1 / 3 is not."""
     return isinstance(value, float | Decimal) and value % 1 > 0 and len(str(value)) < 15

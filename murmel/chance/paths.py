@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import Any
 
 from murmel.chance.distributions import Distribution, as_distribution, from_chances
-from murmel.chance.exact import Exact, Frequency, as_meant, is_decimal, is_number, plain
+from murmel.chance.exact import Exact, as_meant, is_decimal, is_number, plain
 from murmel.chance.one_throw import as_event, denominator, shared_edition
 from murmel.chance.stages import as_path
 from murmel.draw.tables.chances import DECIMALS, stage_text
@@ -28,7 +28,6 @@ class Paths:
     chances: Mapping[Labels, Fraction]
     out_of: int  # a number of cases that makes every count whole
     in_decimals: bool = False
-    is_counted: bool = False
     forks: Mapping[Labels, int] = field(default_factory=dict)  # as a Distribution has them
     stages: Labels = ()  # their names, if they were given or the labels do not tell them apart
     marked: frozenset[Labels] = frozenset()
@@ -153,6 +152,9 @@ def _of_a_throw(given: Sequence[Any], edition: EditionLike, mark: Any) -> Paths:
 
 def _named(events: Sequence[Any]) -> Mapping[Any, Any]:
     """Events that come without names are called A, B and C."""
+    if isinstance(events[0], Distribution):
+        way = "coin.then(die)"
+        raise MurmelError(_("Join two stages into one experiment, as in {example}.", example=way))
     if isinstance(events[0], Mapping) and events[0] and not events[1:]:
         return events[0]
     listed = events[0] if isinstance(events[0], list) and events[0] else events
@@ -208,7 +210,8 @@ def _paths(
     weights: dict[Labels, int] = defaultdict(int, dict.fromkeys(listed, 0))
     holds = (lambda x: False) if mark is None else source._event(mark, "mark")
     inside, outside = set[Labels](), set[Labels]()
-    for outcome, weight in source._weights().items():
+    # Yes comes before No, so that a circle stands for Yes.
+    for outcome, weight in sorted(source._weights().items(), key=lambda x: _noes(x[0])):
         weights[path := path_of(outcome)] += weight
         if weight:
             (inside if holds(outcome) else outside).add(path)
@@ -224,10 +227,13 @@ def _paths(
         },
         total,
         in_decimals=is_rough or DECIMALS in source._forks.values(),
-        is_counted=source._kind is Frequency,
         marked=frozenset(inside),
         title=source._name,
     )
+
+
+def _noes(outcome: Any) -> list[bool]:
+    return [stage is False for stage in as_path(outcome) if isinstance(stage, bool)]
 
 
 def _with_stages(paths: Paths, given: Any) -> Paths:

@@ -18,7 +18,7 @@ from murmel.draw.charts.figures import checked_axes, short
 from murmel.draw.tables.chances import TAIL, Series, about_label, outcome_text, stage_text
 from murmel.text import MurmelError, _, guarded_percent, listing, number
 
-MOST_NAMES = 30
+MOST_NAMES = 36  # two dice
 FEW = 12  # so few numbers are each given a bar, however far apart they lie
 
 Shares = dict[Any, float]
@@ -99,7 +99,8 @@ def columns_of(series: Sequence[Series]) -> Columns:
         return found
     if any(each.bell for each in series):
         raise MurmelError(_("A normal law shares a chart with numbers only. Draw two charts."))
-    return _by_name(outcomes, shares, about)
+    laws = [own for own, each in zip(shares, series, strict=True) if not each.is_seen]
+    return _by_name(outcomes, shares, laws or shares, about)
 
 
 def _binned(series: Sequence[Series], shares: list[Shares], rests: list[float]) -> Columns | None:
@@ -197,12 +198,12 @@ def _missing(chances: Iterable[float]) -> float:
     return rest if rest > 1e-12 else 0
 
 
-def _by_name(outcomes: list[Any], shares: list[Shares], about: str) -> Columns:
-    """A bar for each outcome, or for the likeliest of too many."""
+def _by_name(outcomes: list[Any], shares: list[Shares], laws: list[Shares], about: str) -> Columns:
+    """A bar for each outcome, or for the likeliest of too many. Luck has no say if `laws` do."""
     notes = []
     if all(map(is_on_a_scale, outcomes)):
         outcomes, notes = sorted(outcomes), [_("The bars are not spaced to scale.")]
-    likeliest = sorted(outcomes, key=lambda x: -max(each.get(x, 0) for each in shares))
+    likeliest = sorted(outcomes, key=lambda x: -max(each.get(x, 0) for each in laws))
     shown = outcomes if len(outcomes) <= MOST_NAMES else likeliest[:MOST_NAMES]
 
     def row_of(own: Shares) -> list[float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from murmel.draw.charts.drawing import Shown, tick_text
 from murmel.draw.charts.figures import short
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import Series, chance_text, share_text, stage_text
+from murmel.draw.words import marble_colours
 from murmel.text import _, guarded_percent, listing, number
 
 THIN = 0.995  # a tail beyond this quantile may share one bar
@@ -47,21 +49,29 @@ def as_bars(
     names = list(map(tick_text, labels)) if step else labels
     if last is not None:
         labels, step = (names := [*names[:-1], f"≥{names[-1]}"]), 0
+    looks = [marble_colours(name) for name in names]
+    colours = [look[0] for look in looks if look] if all(looks) else []  # no red bar is blue
     frames, tables = [], ""
     for case in cases:
         shares, exact = case.shares, None if case.exact is None else next(laws)
         seen = columns.row_of(_gathered(shares, last))
         name = _("{name}: {value}", name=case.name, value=title) if case.name else title
-        bars = Bars(case.name if in_a_row else name, label, labels, seen, step=step, span=span)
+        bars = Bars(
+            fill(case.name, 28) if in_a_row else name, label, labels, seen, step=step, span=span
+        )
         bars = bars._replace(exact=exact if with_exact else None, top=1.05 * max(exact or [0]))
-        for mark, holds in list(marks.items())[:1]:
+        for mark, holds in list(marks.items())[: 0 if colours else 1]:
             lit = {x: share for x, share in shares.items() if share and holds(x)}
             bars = bars._replace(lit=(mark, columns.row_of(_gathered(lit, last))))
         if not columns.step and len(labels) <= MOST_NOTES:
             bars = bars._replace(notes=[guarded_percent(share, 1) for share in seen])
-        frames.append(bars)
+        frames.append(bars._replace(seen={"": seen}, colours=colours) if colours else bars)
         tables += _table(bars, names, case.total)
-    if cases[1:] and not (marks or in_a_row) and _are_alike([case.exact for case in cases]):
+    if (
+        cases[1:]
+        and not (marks or in_a_row or colours)
+        and _are_alike([case.exact for case in cases])
+    ):
         samples: Any = {case.name: bars.seen for case, bars in zip(cases, frames, strict=True)}
         frames = [frames[0]._replace(title=title, seen=samples, notes=())]
     up = _("Frequency") if cases[1:] else _("Frequency, out of {n}", n=number(cases[0].total))
@@ -171,7 +181,8 @@ def _in_words(case: Case, marks: Marks, with_exact: bool, is_one_of_many: bool) 
     ):
         said.append(_figures(counts, modes, bool(marks), is_one_of_many))
     elif not marks:
-        outcomes = short(listing(stage_text(x, case.about) for x in modes[:30]), 100)
+        texts = (stage_text(x, case.about) for x in modes[:30])
+        outcomes = short(listing(f"({x})" if ", " in x else x for x in texts), 100)
         said.append(_("Most often: {outcomes}.", outcomes=outcomes))
     return (f"{case.name} – " if case.name else "") + " ".join(said)
 

@@ -8,14 +8,15 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence, Set
 from contextlib import suppress
+from functools import partial
 from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from murmel.chance.distributions import MOST_DRAWS, Distribution, Law, as_distribution, lots
-from murmel.chance.events import as_test, ask_outcome
-from murmel.chance.exact import Exact, Frequency, as_meant, is_number, plain
+from murmel.chance.events import as_test, ask, ask_outcome
+from murmel.chance.exact import Exact, Frequency, as_meant, is_number
 from murmel.chance.one_throw import ThrowEvent, as_event
 from murmel.chance.school_laws import Normal
 from murmel.chance.weights import MOST_SIMPLE, Weights, holds_weights
@@ -129,11 +130,10 @@ class Sampler:
                 counts[outcome if is_plain else self.measured(outcome)] += times
         if is_plain or len(counts) > MOST_SIMPLE:
             return counts
-        merged: Weights = defaultdict(int)
-        for x, times in counts.items():  # or 0.1 + 0.2 and 0.3 would be two results
-            is_rough = isinstance(x, float) and math.isfinite(x)
-            merged[float(as_meant(x)) if is_rough else x] += times
-        return merged
+        tidy: Weights = defaultdict(int)
+        for result, times in counts.items():
+            tidy[_tidy(result)] += times
+        return tidy
 
     def exact(self, keeps: Filter | None) -> Law | None:
         """The law of the result, if that is quick to work out."""
@@ -196,14 +196,16 @@ class Sampler:
 
     def _frozen(self, outcome: Any) -> Any:
         """The measure, in a form that can be counted."""
-        found = outcome if self.measure is None else self.measure(outcome)
-        return tuple(map(plain, found)) if isinstance(found, list) else found
+        return _countable(outcome if self.measure is None else self.measure(outcome))
 
     def _called(self, n: int, rng: random.Random) -> list[Any]:
         try:
             if self.draws:
-                return [tuple(self.source(rng) for _draw in range(self.draws)) for _try in range(n)]
-            found = [self.source(rng) for _try in range(n)]
+                return [
+                    tuple(_countable(self.source(rng)) for _draw in range(self.draws))
+                    for _try in range(n)
+                ]
+            found = [_countable(self.source(rng)) for _try in range(n)]
         except Exception as error:
             raise MurmelError(
                 _(
@@ -226,12 +228,33 @@ class Sampler:
         return Tries(outcomes, thrown, times.tolist())
 
 
+def _tidy(result: Any) -> Any:
+    """0.3 for 0.1 + 0.2, so that what was seen and what is exact have the same outcomes."""
+    return (
+        float(as_meant(result)) if isinstance(result, float) and math.isfinite(result) else result
+    )
+
+
+def _countable(outcome: Any) -> Any:
+    return tuple(outcome) if isinstance(outcome, list) else outcome
+
+
 def event_test(event: Any, law: Any, place: str) -> Callable[[Any], bool]:
     """A set, a function or one outcome, as a test. If the law is known, a slip is refused."""
     if isinstance(law, Distribution):
         return law._event(event, place)
-    if callable(event) or isinstance(event, Set | range):
+    if callable(event):
         return as_test(event, place)
+    if isinstance(law, Normal):
+        raise MurmelError(
+            _(
+                "{place}: a normal law gives no value twice. Use a function such as {example}.",
+                place=place,
+                example="lambda x: 160 < x < 180",
+            )
+        )
+    if isinstance(event, Set | range):
+        return partial(ask, as_test(event, place), place=place)
     if is_number(event) or isinstance(event, str | tuple):
         return lambda outcome: outcome == event
     raise MurmelError(

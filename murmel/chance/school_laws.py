@@ -35,7 +35,8 @@ def urn(
     >>> bag.chance(("red", "red")), bag.chance(lambda path: "red" in path)
     (2/15, 2/3)
     """
-    counts = _counts(contents)
+    # Each draw is one stage, even a card such as (7, "hearts").
+    counts = Counter({(kind,): n for kind, n in _counts(contents).items()})
     if not isinstance(plain(replace), bool):
         raise MurmelError(
             _("urn: say whether each draw is put back, with replace=True or replace=False.")
@@ -94,7 +95,9 @@ def binomial(n: int, p: float) -> Distribution:
         return Distribution._of_weights(whole.sum_of({0: tries - hits, 1: hits}, n), Exact)
     except MurmelError:
         mean = n * hits / tries
-        near = f"normal({mean:.6g}, {math.sqrt(mean * (1 - hits / tries)):.4g})"
+        std = math.sqrt(mean * (1 - hits / tries))
+        near = f"normal({mean:.6g}, {std:.4g})"
+        near = near if std > 3 else f"scipy.stats.binom({n}, {hits / tries})"  # no bell
         raise MurmelError(
             _(
                 "binomial: that is too much to work out exactly. Round p, use fewer tries, or "

@@ -12,7 +12,15 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from murmel.chance.exact import Exact, as_meant, is_number, needing_floats, plain, simple_fraction
+from murmel.chance.exact import (
+    Exact,
+    as_meant,
+    is_number,
+    needing_floats,
+    plain,
+    rough,
+    simple_fraction,
+)
 from murmel.text import MurmelError, _, brief, number
 
 Weights = dict[Any, int]
@@ -104,6 +112,19 @@ def in_order(weights: Weights) -> Weights:
     with suppress(TypeError):
         rest = sorted(rest) if all(isinstance(outcome, tuple) for outcome in rest) else rest
     return {outcome: weights[outcome] for outcome in (*numbers, *rest)}
+
+
+def merged(weights: Weights) -> Weights:
+    """Floats that differ only by rounding, as 0.1 + 0.2 and 0.3 do, become the shortest of them."""
+    alike: dict[Any, list[Any]] = defaultdict(list)
+    for outcome in weights:
+        alike[rough(outcome) if isinstance(outcome, float) else outcome].append(outcome)
+    return {
+        min(same, key=lambda x: len(str(x))) if same[1:] else same[0]: sum(
+            map(weights.__getitem__, same)
+        )
+        for same in alike.values()
+    }
 
 
 def whole_weights(chances: Mapping[Any, Any]) -> Weights:

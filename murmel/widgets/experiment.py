@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import ipywidgets as widgets
 
-from murmel.chance.distributions import Law, as_distribution
-from murmel.chance.events import ask, check_function
+from murmel.chance.distributions import Law, as_whole
+from murmel.chance.events import as_test, ask, check_function
 from murmel.chance.exact import is_on_a_scale
 from murmel.chance.one_throw import ThrowEvent, as_event, distribution
 from murmel.chance.sampler import Case, Filter, Sampler, Tries, event_test
@@ -80,7 +80,7 @@ class Experiment(ChartButtons):
     >>> best = murmel.Experiment(die, draws=3, measure=max, seed=1)
     >>> best.run(200)
     >>> best.seen.chance(6), best.exact.chance(6)
-    (0.425, 91/216)
+    (0.385, 91/216)
     """
 
     def __init__(
@@ -221,7 +221,7 @@ class Experiment(ChartButtons):
                     example="{True: 0.3, False: 0.7}",
                 )
             )
-        return given if isinstance(given, Law) else as_distribution(given)
+        return given if isinstance(given, Law) else as_whole(given, "exact")
 
     def _title(self, tries: int, draws: int | None) -> str:
         by_draws = len(self._samplers) > 1 and draws
@@ -251,7 +251,7 @@ class Experiment(ChartButtons):
             tries = self._sample.tries[n] if self._sample else Tries([], [], [])
             counts = _sorted(sampler.counted(tries, self._filter(sampler, name)))
             if isinstance(law, dict):
-                counts = {x: 0 for x in law if x in counts} | counts
+                counts = _in_order_of(law, counts)
             cases.append(Case(self._names[n], self._steady(counts, law), law, self._about))
         return cases
 
@@ -322,6 +322,21 @@ class Experiment(ChartButtons):
 
     def _lit(self, outcome: Any) -> frozenset[int]:
         return frozenset(self._light(outcome))  # type: ignore[misc]
+
+
+def _in_order_of(law: Mapping[Any, Any], counts: Weights) -> Weights:
+    """A law that was given may be that of another experiment."""
+    can_happen = as_test({x for x in law if law[x]}, "exact")
+    for outcome in counts:
+        if not can_happen(outcome):
+            raise MurmelError(
+                _(
+                    "exact: {outcome} came, but has no chance there. Give the chances of what is "
+                    "charted, or leave exact out.",
+                    outcome=brief(outcome),
+                )
+            )
+    return {x: 0 for x in law if x in counts} | counts
 
 
 def _sorted(counts: Weights) -> Weights:

@@ -139,6 +139,7 @@ def test_the_teacher_leads_a_phone_through_the_lesson(browser, tmp_path):
         for view, last in (
             ("table", ".murmel-throws td"),
             ("lesson-4", ".murmel-prose td"),
+            ("lesson-14", ".murmel-two-way td"),
             ("sticks", ".murmel figure img"),
         ):
             phone.goto(f"{room.origin}/?view={view}")  # the order is not obeyed a second time

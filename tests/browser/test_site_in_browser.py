@@ -237,7 +237,7 @@ def test_the_docstrings_examples_hold_with_numpy_alone(with_numpy):
 
 def test_an_experiment_runs_up_to_its_chart(with_numpy):
     made = "murmel.Experiment(murmel.Distribution.of(range(1, 7)), 3, max, seed=1)"
-    add_cell(with_numpy, f"import murmel; (best := {made})")
+    output_of(with_numpy, f"import murmel; (best := {made})")
     button(with_numpy, "200 tries").click()
     expect(with_numpy.locator(".murmel-tries li").first).to_contain_text("→")
     expect(with_numpy.get_by_text("This needs matplotlib")).to_be_visible()

@@ -39,7 +39,7 @@ def test_icepool_agrees_on_any_sticks(edition):
     pips, total = distribution("pips", edition), a + b
     assert pips == {n: total.probability(n) for n in total.outcomes() if total.quantity(n)}
     assert pips.mean() == total.mean()
-    assert pips.median() == total.median_low()
+    assert pips.median() == total.median()
     assert pips.mode() == total.mode()[0]
     doublet = icepool.map(lambda x, y: x == y != 0, a, b).probability(True)
     assert distribution("doublet", edition)[True] == doublet
@@ -85,7 +85,7 @@ def test_conditions_and_names():
         (lambda: event("clow"), "Did you mean 'claw'"),
         (lambda: event(pips=2.5), "pips: 2.5"),
         (lambda: event(pips=[]), "at least one"),
-        (lambda: event(lambda a: a), "lambda a, b: a > b"),
+        (lambda: event(lambda a: a), "event: .*takes 1 positional argument but 2"),
         (lambda: event(lambda a, b: a + b), "gave 2"),
         (lambda: event("claw") and event("wand"), "signs &"),
         (lambda: event("claw").given(7), "never happens"),

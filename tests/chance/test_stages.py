@@ -86,6 +86,15 @@ def test_decimals_count_as_written():
     assert binomial(1, 0.1234567)[1] == F(1234567, 10**7)
 
 
+def test_sums_of_decimals_that_differ_only_by_rounding_are_one_outcome():
+    assert urn({0.1: 3, 0.2: 2, 0.5: 1}, 3, replace=False).map(sum).chance(0.8) == F(3, 10)
+
+
+def test_a_card_is_one_draw():
+    cards = [(rank, suit) for rank in range(13) for suit in "SHDC"]
+    assert urn(cards, 2, replace=False).chance(lambda two: two[0][0] == two[1][0]) == F(3, 51)
+
+
 def test_an_event_is_a_set_or_a_function():
     assert DIE.chance({1, 2}) == DIE.chance(lambda x: x < 3) == DIE.chance(range(3)) == F(1, 3)
     assert DIE.given({2, 4, 6, 8}) == dict.fromkeys((2, 4, 6), F(1, 3))
@@ -167,7 +176,11 @@ def test_an_outcome_that_cannot_happen_makes_no_difference():
         (lambda: urn("red", 1, replace=True), "what is in the bag"),
         (lambda: urn(range(1, 50), 6, replace=False), "too many paths.*Experiment"),
         (lambda: COIN.repeat(1000), "too many paths.*binomial"),
-        (lambda: COIN.repeat(3, until="head"), "'head' never happens"),
+        (lambda: COIN.repeat(3, until="head"), "never happens.*'heads'"),
+        (lambda: COIN.then({"heads": {"win": 0.9}, "tails": None}), "add up to 0.9"),
+        (lambda: BAG.chance(("red",)), "is no outcome"),
+        (lambda: BAG.chance(("Red", "red")), "is no outcome"),
+        (lambda: binomial(10**5, 0.00002), "scipy.stats.binom"),
         (lambda: COIN.then({"heads": DIE}), "nothing follows 'tails'"),
         (lambda: COIN.then(lambda side: 3), "then: 3 is not possible"),
         (lambda: COIN.then(lambda side: 1 / 0), "'heads'.*ZeroDivisionError"),

@@ -45,6 +45,7 @@ def test_its_page_numbers_are_those_of_the_printed_game(tmp_path):
     main(["print", "--lang", "en", "-o", str(tmp_path / "game.pdf")])
     pages = pypdf.PdfReader(BytesIO((tmp_path / "game.pdf").read_bytes())).pages
     titles = {"stick c": "The flattened stick", "tally sheet": "Tally sheet"}
+    titles["the apples"] = "Marmots, apples and stacks"
     needs = "; ".join(row[4] for row in table("The lessons"))
     found = re.findall(r"(\w[\w ]*) \(page (\d+)", needs)
     assert found

@@ -339,17 +339,19 @@ def test_a_file_that_is_no_lesson_is_refused(content, says):
 
 def test_the_manuals_questions_and_all_its_views_work():
     questions = re.findall(r"```markdown\n(.*?)```", GUIDE, re.DOTALL)
-    (program,) = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
-    rows = re.findall(r"(?m)^\| (`[\w`, -]+`) \| .* \| (.*) \|$", GUIDE.split("## Views")[1])
+    sample, program = re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL)
+    rows = re.findall(r"(?m)^\| (`[\w`, -]+`) \| .* \| (.*) \|$", GUIDE.split("| View |")[1])
     calls = {
         name: re.findall(r"`(\w+=.*?)`", arguments) + ["of={1: 1, 2: 3}"] * (name == "box-plots")
         for names, arguments in rows
         for name in re.findall(r"[\w-]+", names)
     }
     assert calls.keys() == VIEWS.keys()
+    for name in ("tree-diagram", "two-way-table", "venn-diagram"):
+        calls[name].append("murmel.urn('a b'.split(), 2, replace=True)")
     calls["arena"].append("strategy='greedy'")
     views = [f">lesson.show({name!r}, {', '.join(named)})" for name, named in calls.items()]
-    lesson = murmel.lesson(write(*questions, f">{program}", *views))
+    lesson = murmel.lesson(write(*questions, f">{sample}", f">{program}", *views))
     assert "0.36, which leaves 64%" in answer(lesson.show("shots"), "0.64")
     assert "You added 2" in text_of(lesson.show("double", lambda x: x + 2))
 

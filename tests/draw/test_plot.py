@@ -40,7 +40,7 @@ def test_the_bars_are_the_chances_and_the_axes_are_named():
     assert bars(figure) == {pips: n / 16 for pips, n in enumerate([1, 2, 3, 4, 3, 2, 1])}
     assert {"Sum of the pips", "Chance", "20%", "6"} <= set(words(figure))
     assert {"Lightning", "Action"} <= set(words(distribution("action").plot()))
-    assert {"True", "Won"} <= set(words(DIE.map(lambda x: x > 4).plot(xlabel="Won")))
+    assert {"Yes", "Won"} <= set(words(DIE.map(lambda x: x > 4).plot(xlabel="Won")))
     assert list(bars((2 * DIE).plot())) == [2, 4, 6, 8, 10, 12]
 
 
@@ -127,7 +127,7 @@ def test_counts_are_not_counted_again():
 
 def test_of_many_words_the_likeliest_are_shown():
     figure = Distribution({f"word {n}": n for n in range(1, 41)}).plot()
-    assert f"Not shown: {55 / 820:.2%} in other outcomes." in words(figure)
+    assert f"Not shown: {10 / 820:.2%} in other outcomes." in words(figure)
 
 
 def test_on_the_users_axes_earlier_bars_stay():

@@ -142,6 +142,14 @@ def test_any_distribution_is_sorted_by_named_events():
     assert two_way_table(Distribution.of([("a", 1), ("b", 2), ("b", 2)])).counts == ((1, 0), (0, 2))
 
 
+def test_a_survey_keeps_its_counts_and_a_circle_stands_for_yes():
+    ways = {"boy": {"bus": 12, "walk": 8}, "girl": {"bus": 10, "walk": 20}}
+    assert two_way_table(Distribution({"boy": 20, "girl": 30}).then(ways)).out_of == 50
+    assert two_way_table({("a", "x"): 40_000, ("b", "y"): 1}).counts == ((40_000, 0), (0, 1))
+    asked = Distribution.of([(False, False), (True, False), (True, True), (True, True)])
+    assert "Tea: Yes" in texts(venn_diagram(asked, stages=["Tea", "Coffee"]))
+
+
 @pytest.mark.parametrize("circles", [1, 2, 3])
 def test_each_number_of_a_venn_diagram_stands_in_its_own_region(circles):
     events = {name: lambda x, bit=2**n: bool(x & bit) for n, name in enumerate("ABC"[:circles])}
@@ -205,6 +213,7 @@ def test_no_text_overlaps_or_is_cut_and_a_phone_can_read_it(draw):
         (lambda: tree_diagram(BAG, blanks=["green"]), "'green' is no place.*'red'"),
         (lambda: tree_diagram(BAG, stages=["One"]), "each stage: 2"),
         (lambda: two_way_table(DIE), "two stages"),
+        (lambda: two_way_table(DIE, DIE), "then"),
         (lambda: two_way_table("claw"), "two events"),
         (lambda: venn_diagram(DIE.repeat(2)), "one to three events"),
     ],

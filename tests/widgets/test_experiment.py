@@ -268,12 +268,33 @@ def test_the_boxes_scale_fits_the_values_and_its_numbers_do_not_touch(ends):
         ({"where": {7}}, "no try is ever kept"),
         ({"mark": "six"}, "'six' is no outcome"),
         ({"exact": F(1, 6)}, "^exact: "),
+        ({"exact": {True: 0.78}}, "add up to 0.78"),
+        ({"of": murmel.normal(170, 8), "mark": range(160, 180)}, "^mark: .*function"),
         ({"of": {"sun": 1}, "chart": "boxes"}, "'sun' is no number"),
     ],
 )
 def test_a_slip_is_refused_before_any_press(slip, said):
     with pytest.raises(MurmelError, match=said):
         Experiment(**{"of": DIE} | slip)
+
+
+def test_a_given_law_of_something_else_is_not_passed_off_as_exact():
+    widget = Experiment(DIE, draws=4, measure=lambda dice: 6 in dice, exact={"yes": 1, "no": 1})
+    press(widget, "20 tries")
+    assert "came, but has no chance" in widget.notice and chart(widget).figure is None
+
+
+def test_a_functions_lists_are_tuples():
+    widget = tried(lambda rng: rng.sample("rrb", 2), 200, where={("r", "r")})
+    assert widget.seen == {("r", "r"): 1} and "Most often: (r, r)." in chart(widget).summary
+
+
+def test_two_dice_have_all_their_bars_and_colours_their_own():
+    assert [row[0] for row in table_of(tried(DIE, draws=2))[1:]] == [
+        f"{a}, {b}" for a in DIE for b in DIE
+    ]
+    bars = chart(tried({"black": 1, "White": 1})).figure.axes[0].containers[0]
+    assert [round(sum(bar.get_facecolor()[:3])) for bar in bars] == [0, 3]
 
 
 def test_a_sources_fault_shows_in_the_widget():

@@ -53,6 +53,7 @@ class Bars(NamedTuple):
     step: float = 0  # between the numbers under the bars
     lit: tuple[str, Heights] | None = None  # a name, and the part of each bar that stands out
     fill: str = SEEN
+    colours: Sequence[str] = ()  # in place of that, one for each bar
     span: Sequence[float] = ()  # the ends of the scale under the bars, unless more was seen
 
     @property
@@ -146,6 +147,8 @@ def draw_bars(axes: Axes, bars: Bars) -> None:
     lefts = (places - 0.4 * step + n * width for n in range(columns))
     for (name, seen), fill, hatch in zip(samples.items(), fills, HATCHES, strict=False):
         _add(axes, name, next(lefts), seen, width, lit, fc=fill, hatch=hatch, ec=INK, lw=0.5)
+    for n, colour in enumerate(bars.colours):
+        axes.containers[-1][n].set_facecolor(colour)
     for (name, exact), line, hatch in zip(laws.items(), LINES, HATCHES, strict=False):
         if are_marks:
             ends = places[:, None] + np.array([-0.46, 0.46]) * step

@@ -127,7 +127,7 @@ def outcome_text(outcome: Any, about: str) -> str:
     """Any outcome in a few letters. Only those of a throw are put into the game's words."""
     if outcome is None:
         return _("Missing")
-    if about in KIND_LABELS or outcome == MORE:
+    if about in KIND_LABELS or isinstance(outcome, str) and outcome == MORE:
         return outcome_label(outcome)
     if isinstance(outcome, float):
         return f"{outcome:.10g}"
