@@ -181,7 +181,7 @@ def diagram(
         size=(width + 0.1, height),
         note=note,
         description=". ".join(filter(None, said)) + ".",
-        zoom=max(1, min(1.4, 4.8 / height)),
+        zoom=max(1, min(1.3, 4.8 / height)),
     )
 
 

@@ -70,7 +70,7 @@ def _drawing(
     right = lefts[-1] + 0.15
     width = max(right + max(map(inches_across, ends)), inches_across(together), 2.6) + 0.08
     lines = max(text.count("\n") + 1 for text in (*labels.values(), *ends))
-    row = lines * LINE + (0.42 if len(ways) <= 6 and lines == 1 else 0.16)
+    row = lines * LINE + (0.5 if blanks or len(ways) <= 6 and lines == 1 else 0.16)
     names = [_wrapped(head, 9) for head in heads]
     top = -row / 2 - LINE * max((name.count("\n") + 1.3 for name in names), default=0)
     bottom = (len(ways) - 0.5) * row + (1.5 * LINE if together else 0)

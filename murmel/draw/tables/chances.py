@@ -33,11 +33,11 @@ _OUTCOMES = {NO_ACTION: N_("No action"), SEVERAL: N_("Several"), MORE: N_("More"
 # The class is repeated to outweigh JupyterLab's own rules for tables.
 _TWO_WAY = """<style>
 table.murmel-two-way.murmel-two-way {
-  font-size: clamp(14px, 3.8vw, 20px); border-collapse: collapse; margin: 4px 0;
+  font-size: clamp(14px, 3.8vw, 18px); border-collapse: collapse; margin: 4px 0;
   table-layout: auto; }
 .murmel-two-way caption { text-align: left; font-weight: 600; caption-side: top; }
 table.murmel-two-way.murmel-two-way :is(th, td) {
-  padding: 0.3em min(0.7em, 1.2vw); text-align: center; border: 1px solid #888; }
+  padding: 0.3em min(0.55em, 1.2vw); text-align: center; border: 1px solid #888; }
 .murmel-two-way :is(td:last-child, tbody tr:last-child td) { font-weight: 700; }
 .murmel-two-way var { padding: 0 0.35em; border: 1.5px dashed; font-weight: 700; }
 </style>"""
