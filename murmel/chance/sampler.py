@@ -75,6 +75,10 @@ class Sampler:
             )
         self.source: Any = as_distribution(source).copy() if holds_weights(source) else source
         self.draws, self.measure = draws, measure
+        self._decimals: dict[float, Any] = {}  # as typed: in floats, a long sum would drift
+        if measure is sum and isinstance(self.source, Distribution) and len(source) <= MOST_SIMPLE:
+            typed = (x for x in self.source if isinstance(x, float) and math.isfinite(x))
+            self._decimals = {x: as_meant(x) for x in typed}
         self.edition: Edition | None = None  # if the sticks themselves are thrown
         self._thrown, self._read = self.source, {}
         if isinstance(self.source, Distribution) and self.source._sticks:
@@ -196,6 +200,8 @@ class Sampler:
 
     def _frozen(self, outcome: Any) -> Any:
         """The measure, in a form that can be counted."""
+        if self._decimals:
+            return float(sum(self._decimals.get(x, x) for x in outcome))
         return _countable(outcome if self.measure is None else self.measure(outcome))
 
     def _called(self, n: int, rng: random.Random) -> list[Any]:

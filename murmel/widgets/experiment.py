@@ -113,17 +113,19 @@ class Experiment(ChartButtons):
         self._given, self._light, self._words = exact, light, as_text(button)
         self._has_boxes = pick(chart, ("bars", "boxes"), "chart") == "boxes"
         self._name_the_results(as_text(label))
-        menu = self._set_filters(where)
+        self._set_filters(where)
         self._law, self._cases = cache(self._law_of), cache(self._counted)
         self._try_out(max(many))
         self._set_marks(mark)
         self._met: Weights = {}
         self._box = exact_box(not check_switch(hold_back, "hold_back"))
-        has_box = exact is not False and not self._has_boxes
-        has_box = has_box and (callable(exact) or any(self._laws(self._menu.value)))
+        controls = [self._menu] if self._has_menu else []
+        is_known = callable(exact) or any(self._laws(self._menu.value))
+        if is_known and exact is not False and not self._has_boxes:
+            controls.append(self._box)
         self._fallen = widgets.HTML()
         runs = {self._title(n, k): partial(self._take, n, k) for n in many for k in lengths}
-        super().__init__(runs, self._show, [*menu, *[self._box] * has_box], [self._fallen])
+        super().__init__(runs, self._show, controls, [self._fallen])
         if edition := next(filter(None, (each.edition for each in self._in_use)), None):
             self.children += (Text(edition_note(edition), small=True),)
 
@@ -162,21 +164,16 @@ class Experiment(ChartButtons):
         name = _(_MEASURES[name]) if name in _MEASURES else name.capitalize()
         self._label = label or name or about_label(self._about)
 
-    def _set_filters(self, where: Any) -> list[widgets.Dropdown]:
-        """Gives the menu, if there is one. Without it, the one event is called ""."""
-        edition = self._in_use[0].edition
-        if (
-            isinstance(where, list)
-            and edition
-            and all(isinstance(x, str | ThrowEvent) for x in where)
-        ):
+    def _set_filters(self, where: Any) -> None:
+        """Without a menu, the one event is called ""."""
+        edition, listed = self._in_use[0].edition, where if isinstance(where, list) else [None]
+        if edition and all(isinstance(event, str | ThrowEvent) for event in listed):
             where = {as_event(event, edition).name: event for event in where}
         self._has_menu = isinstance(where, Mapping) and bool(where)
         if self._has_menu and self._names[1:]:
             raise MurmelError(_("where: a menu of events needs a single source."))
         self._events = {as_text(x): where[x] for x in where} if self._has_menu else {"": where}
         self._menu = widgets.Dropdown(description=_("Keep only"), options=list(self._events))
-        return [self._menu] * self._has_menu
 
     def _filter(self, sampler: Sampler, name: str | None) -> Filter | None:
         """That of a named event. None keeps every try."""
@@ -226,12 +223,8 @@ class Experiment(ChartButtons):
     def _title(self, tries: int, draws: int | None) -> str:
         by_draws = len(self._samplers) > 1 and draws
         if self._words:
-            count = number(by_draws or tries)
-            return (
-                self._words.replace("{n}", count)
-                if "{n}" in self._words
-                else f"{self._words} ({count})"
-            )
+            words = self._words if "{n}" in self._words else self._words + " ({n})"
+            return words.replace("{n}", number(by_draws or tries))
         if by_draws:
             return ngettext("{n} draw", "{n} draws", by_draws)
         return ngettext("{n} try", "{n} tries", tries)
@@ -256,7 +249,9 @@ class Experiment(ChartButtons):
         return cases
 
     def _show(self, run: _Run) -> "Shown | None":
-        self._fallen.value = "".join(map(self._as_they_fell, self._names, self._in_use, run.last))
+        self._fallen.value = "".join(
+            map(self._as_they_fell, self._names, self._in_use, run.tries, run.last)
+        )
 
         from murmel.chance.results import as_bars, as_boxes, share_of
 
@@ -282,15 +277,10 @@ class Experiment(ChartButtons):
 
     def _steady(self, counts: Weights, law: Law | None) -> Weights:
         """With no law to list the words, each keeps its place once it has come."""
-        if (
-            law is not None
-            or not counts
-            or len(counts) > MOST_WORDS
-            or all(map(is_on_a_scale, counts))
-        ):
+        if law is not None or len(counts) > MOST_WORDS or all(map(is_on_a_scale, counts)):
             return counts
-        are_truths = all(isinstance(x, bool) for x in counts)
-        met = dict.fromkeys([*self._met, *counts, *[False, True] * are_truths], 0)
+        truths = [False, True] if all(isinstance(x, bool) for x in counts) else []
+        met = dict.fromkeys([*self._met, *counts, *truths], 0)
         self._met = _sorted(met) if len(met) <= MOST_WORDS else {}
         return self._met | counts
 
@@ -303,7 +293,7 @@ class Experiment(ChartButtons):
             return []
         return [float(law.quantile(p)) for law in laws if law for p in (0.00001, 0.99999)]
 
-    def _as_they_fell(self, name: str, sampler: Sampler, last: Tries) -> str:
+    def _as_they_fell(self, name: str, sampler: Sampler, every: Tries, last: Tries) -> str:
         keeps, tries = self._filter(sampler, self._menu.value), []
         for outcome, fell in zip(last.outcomes, last.fell, strict=True):
             is_kept, result = keeps is None or keeps(outcome, fell), ""
@@ -313,7 +303,7 @@ class Experiment(ChartButtons):
             draws = fell if isinstance(fell, tuple | list) else [fell]
             tries.append(Fallen(draws, lit, result, is_kept))
         source = sampler.source
-        drawn = list(islice(source, 1000)) if isinstance(source, dict) else last.outcomes
+        drawn = islice(source if isinstance(source, dict) else every.outcomes, 200)
         possible = {x for outcome in drawn for x in stages_in(outcome) if isinstance(x, int | str)}
         if isinstance(source, Law) and not isinstance(source, dict):
             possible = set()  # a wait is no die, whatever came

@@ -99,6 +99,11 @@ def test_results_that_differ_only_by_rounding_are_one():
     assert list(widget.seen) == list(widget.exact) == [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
 
 
+def test_a_long_sum_of_decimals_does_not_drift():
+    widget = tried({0.1: 1, 0.2: 1, -0.3: 1}, 200, draws=200, measure=sum)
+    assert set(widget.seen) <= set(widget.exact) <= {n / 10 for n in range(-600, 401)}
+
+
 def test_each_source_has_a_row_with_its_own_exact_chances():
     laws = [(STICK + STICK).named("Added"), (2 * STICK).named("Doubled")]
     added, doubled = chart(tried(laws, 20_000, label="Pips")).figure.axes

@@ -63,7 +63,9 @@ def _drawing(
     fans = [any(x.then[2:] for x in level) for level in [[Branch("", "", tree)], *levels[:-1]]]
     chances = [max(inches_across(branch.chance) for branch in level) for level in levels]
     slack = 0.5 if len(levels) <= 2 else 0.32
-    limbs = [wide + slack + 0.25 * is_fan for wide, is_fan in zip(chances, fans, strict=True)]
+    limbs = [
+        wide + slack + (0.25 if is_fan else 0) for wide, is_fan in zip(chances, fans, strict=True)
+    ]
     boxes = [max(inches_across(labels[x.label]) for x in level) + 0.14 for level in levels]
     lefts = [0, *accumulate(map(sum, zip(limbs, boxes, strict=True)))]
     ends = [way[-1].ending.replace(" × ", "\u200a×\u200a") for way in ways]
@@ -88,8 +90,8 @@ def _drawing(
         for branch, y in zip(branches, heights, strict=True):
             end = x + limb + (box if branch.then else box / 2)
             line: Any = {"color": EXACT, "lw": 4} if branch.is_marked else {"color": INK, "lw": 1.3}
-            bend = x + limb - (chances[level] + 0.2) * fans[level]
-            axes.plot([x, bend, end], [middle, y, y], zorder=2 + branch.is_marked, **line)
+            bend = x + limb - (chances[level] + 0.2 if fans[level] else 0)
+            axes.plot([x, bend, end], [middle, y, y], zorder=3 if branch.is_marked else 2, **line)
             clear = {"boxstyle": "round,pad=0.05", "fc": PAPER, "ec": "none"}
             look = BLANK if branch.chance in blanks else {"bbox": clear}
             up = y if fans[level] else middle + 0.55 * (y - middle)
