@@ -148,15 +148,12 @@ def _gathered(shares: Mapping[Any, Any], last: int | None, law: Any = None) -> d
 
 def _table(bars: Any, names: Sequence[str], total: int) -> str:
     counts = [round(share * total) for share in bars.seen]
-    columns = {
-        bars.across: names,
-        _("Times seen"): map(number, counts),
-        _("Frequency"): (share_text(Fraction(n, total)) if total else "–" for n in counts),
-    }
-    head, cells = list(columns), list(columns.values())
+    head = [bars.across, _("Times seen"), _("Frequency")]
+    shares = [share_text(Fraction(n, total)) if total else "–" for n in counts]
+    cells = [names, list(map(number, counts)), shares]
     for name, exact in bars.laws.items():
         head.append(name)
-        cells.append(share_text(as_meant(chance)) for chance in exact)
+        cells.append([share_text(as_meant(chance)) for chance in exact])
     return html_table(head, zip(*cells, strict=True), bars.title)
 
 

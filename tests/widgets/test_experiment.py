@@ -167,6 +167,13 @@ def test_a_long_tail_shares_the_last_bar_and_nothing_is_lost():
     assert "≥" not in text_of(tried({0: 999, 1000: 1}))
 
 
+def test_a_label_may_be_the_name_of_a_column():
+    assert table_of(tried(in_turn(7), 1, label="Frequency")) == [
+        ["Frequency", "Times seen", "Frequency"],
+        ["7", "1", "100%"],
+    ]
+
+
 def test_a_wide_range_is_binned_in_the_table_too():
     widget = tried(dict.fromkeys(range(1000), 1))
     assert [row[3] for row in table_of(widget)[1:]] == ["2%"] * 50
