@@ -75,7 +75,7 @@ class Law(ABC):
 
     def quantile(self, p: float) -> Any:
         """The lowest outcome whose `at_most` is at least `p`. The quartiles have 0.25 and 0.75."""
-        if not is_number(p) or isinstance(p, bool) or not 0 <= p <= 1:
+        if not exact.is_chance(p):
             raise MurmelError(
                 _(
                     "quantile: {given} is not possible. Use a number from 0 to 1, such as 0.25.",

@@ -73,6 +73,10 @@ def is_number(value: object) -> bool:
     return isinstance(value, (int, float, Real)) and value == value  # Real alone is slow
 
 
+def is_chance(value: Any) -> bool:
+    return is_number(value) and not isinstance(value, bool) and 0 <= value <= 1
+
+
 def check_number(given: Any, place: str) -> Any:
     """The given number as `plain` makes it, or an error that names the place."""
     if not is_number(given):

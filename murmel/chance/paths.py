@@ -8,7 +8,7 @@ from itertools import islice, product
 from typing import Any
 
 from murmel.chance.distributions import Distribution, as_distribution, from_chances
-from murmel.chance.exact import Exact, as_meant, is_decimal, is_number, plain
+from murmel.chance.exact import Exact, as_meant, is_chance, is_decimal, plain
 from murmel.chance.one_throw import as_event, denominator, shared_edition
 from murmel.chance.stages import as_path
 from murmel.draw.tables.chances import DECIMALS, stage_text
@@ -83,9 +83,10 @@ class Paths:
 
     def possible(self) -> "Paths":
         """Nothing follows a branch that cannot happen."""
+        taken = {path[:n] for path, p in self.chances.items() if p for n in range(len(path))}
 
         def cut(path: Labels) -> Labels:
-            return next((path[:n] for n in range(len(path)) if not self.chance(path[:n])), path)
+            return next((path[:n] for n in range(len(path)) if path[:n] not in taken), path)
 
         return replace(self, chances={cut(path): p for path, p in self.chances.items()})
 
@@ -260,7 +261,7 @@ def _of_branches(branches: Mapping[Any, Any]) -> Distribution:
             check_tree(len(ends) + 1, len(way) + 1)
             is_pair = isinstance(given, tuple | list) and len(given) == 2
             chance, then = given if is_pair and isinstance(given[1], Mapping) else (given, None)
-            if not is_number(chance) or isinstance(chance, bool) or not 0 <= chance <= 1:
+            if not is_chance(chance):
                 raise MurmelError(
                     _(
                         "{place}: {given} is not possible. Use a chance from 0 to 1, or a pair of "

@@ -60,7 +60,8 @@ def as_bars(
             fill(case.name, 28) if in_a_row else name, label, labels, seen, step=step, span=span
         )
         bars = bars._replace(exact=exact if with_exact else None, top=1.05 * max(exact or [0]))
-        for mark, holds in list(marks.items())[: 0 if colours else 1]:
+        if marks and not colours:
+            mark, holds = next(iter(marks.items()))
             lit = {x: share for x, share in shares.items() if share and holds(x)}
             bars = bars._replace(lit=(mark, columns.row_of(_gathered(lit, last))))
         if not columns.step and len(labels) <= MOST_NOTES:

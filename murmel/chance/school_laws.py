@@ -10,7 +10,15 @@ from typing import TYPE_CHECKING, Any
 
 from murmel.chance import weights as whole
 from murmel.chance.distributions import Distribution, Law
-from murmel.chance.exact import Exact, as_meant, check_number, is_number, is_on_a_scale, plain
+from murmel.chance.exact import (
+    Exact,
+    as_meant,
+    check_number,
+    is_chance,
+    is_number,
+    is_on_a_scale,
+    plain,
+)
 from murmel.chance.stages import MOST_PATHS, MOST_STAGES, Fork, Path
 from murmel.draw.tables.chances import Series
 from murmel.text import MurmelError, _, brief, whole_if_it_is, whole_number
@@ -86,7 +94,7 @@ def binomial(n: int, p: float) -> Distribution:
     (0.048, 300)
     """
     n = whole_number(whole_if_it_is(n), 0, MOST_TRIES, "n")
-    if not is_number(p) or isinstance(p, bool) or not 0 <= p <= 1:
+    if not is_chance(p):
         raise MurmelError(
             _("p: {given} is not possible. Use a chance from 0 to 1, such as 0.3.", given=brief(p))
         )

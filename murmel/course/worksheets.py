@@ -132,8 +132,8 @@ def _body(source: Source, version: Version, answers: bool, width: float) -> list
             label = source.cards[cell.name].label
             story.append(_line(_("{guess}, the result:", guess=label), width))
         elif cell.kind == "view" and (still := _still(source, cell.name)):
-            for words in story[-1:]:  # that lead to it
-                words.keepWithNext = isinstance(words, Paragraph)
+            if story:  # the words that lead to it stay on its page
+                story[-1].keepWithNext = isinstance(story[-1], Paragraph)
             if isinstance(still, TwoWayTable):
                 story += _two_way(still, width)
             else:

@@ -1,7 +1,7 @@
 """One widget for any chance experiment."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -271,7 +271,7 @@ class Experiment(ChartButtons):
         else:
             with_exact = self._box.value and self._given is not False
             chart, said, table = as_bars(
-                cases, run.title, self._label, with_exact, self._marks, self._span(), self._has_menu
+                cases, run.title, self._label, with_exact, self._marks, self._span, self._has_menu
             )
         return chart, kept + said, table
 
@@ -284,6 +284,7 @@ class Experiment(ChartButtons):
         self._met = _sorted(met) if len(met) <= MOST_WORDS else {}
         return self._met | counts
 
+    @cached_property
     def _span(self) -> list[float]:
         """Buttons for several numbers of draws share one axis."""
         if len(self._samplers) == 1:

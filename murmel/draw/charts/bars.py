@@ -84,9 +84,10 @@ class Bars(NamedTuple):
         """The axis under the bars, with at most so many numbers."""
         if not self.step:
             return named(self.across, self.labels, **look)
-        places = self.places.tolist()
-        ends = [*self.span, *compress(places, map(any, zip(*self.samples.values(), strict=True)))]
-        ends = ends if self.span else places
+        ends = places = self.places.tolist()
+        if self.span:
+            are_seen = map(any, zip(*self.samples.values(), strict=True))
+            ends = [*self.span, *compress(places, are_seen)]
         limits = (min(ends) - 0.6 * self.step, max(ends) + 0.6 * self.step)
         ticks = tuple((place, tick_text(place)) for place in places[: most + 1])
         widest = max(len(name) for _place, name in ticks)
