@@ -53,6 +53,7 @@ _LATER = {
     "UnclearColumns": "tallies.throws",
     "lesson": "course.views.lesson",
     "lesson_page": "course.views.lesson",
+    "mark": "course.questions",
     "AnswerStore": "course.answers",
     "Experiment": "widgets.experiment",
     "Stepper": "widgets.stepper.stepper",

@@ -10,7 +10,7 @@ from pathlib import Path
 from murmel.course.cells import Cell
 from murmel.course.copies import as_bytes, notebook
 from murmel.course.pictures import PICTURES, drawn
-from murmel.course.source import PICTURE, Source, example, slug, source_of
+from murmel.course.source import EXAMPLES, PICTURE, Source, example, slug, source_of
 from murmel.files import as_path, make_folder, write_bytes
 from murmel.serve.site import shell
 from murmel.text import MurmelError, _
@@ -18,8 +18,9 @@ from murmel.text import MurmelError, _
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=_("the notebook to write"))
-    about = _("begin with one of our lessons, or with another of your own")
-    parser.add_argument("--from", dest="model", metavar="N|FILE", help=about)
+    about = _("begin with one of our lessons, with nine exam exercises, or with one of your own")
+    ways = "N|exercises|FILE"
+    parser.add_argument("--from", dest="model", default=EXAMPLES[0], metavar=ways, help=about)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -28,7 +29,10 @@ def run(arguments: argparse.Namespace) -> None:
         path = path.parent / f"{path.name}.ipynb"
     if os.path.lexists(path):
         raise MurmelError(_("{path} is already there. Choose another name.", path=path))
-    source = example() if model is None else source_of(int(model) if model.isdecimal() else model)
+    if model in EXAMPLES:
+        source = example(model)
+    else:
+        source = source_of(int(model) if model.isdecimal() else model)
     call = f"murmel.lesson({json.dumps(path.name, ensure_ascii=False)})"
     cells = [_set_up(source, call), *(c for c in source.cells if c.kind not in ("set-up", "check"))]
     # It stands alone, so that a mistake is reported where the teacher is looking.

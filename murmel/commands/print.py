@@ -7,7 +7,7 @@ from pathlib import Path
 
 from murmel.files import as_path, free_path, make_folder, write_bytes
 from murmel.game.edition import as_edition
-from murmel.printing.paper import PAPERS
+from murmel.printing.paper import PAPERS, unprintable
 from murmel.text import MurmelError, _, pick, whole_number
 
 
@@ -69,6 +69,13 @@ def _print_worksheets(arguments: argparse.Namespace, paper: str) -> None:
         )
     else:
         sources = [checked(wanted)]
+        for cell in sources[0].cells:
+            if cell.kind != "facts" and (signs := unprintable(cell.text)):
+                said = _(
+                    "Paper's font lacks {signs}, so a name or a ? is printed.",
+                    signs=" ".join(signs[:9]),
+                )
+                print(_("{place}: {problem}", place=cell.place, problem=said))
     ending = "-answers.pdf" if arguments.answers else ".pdf"
     for source in sources:
         name = f"murmel-lesson-{source.id:02}" if source.is_ours else source.path.stem

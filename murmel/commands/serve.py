@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> None:
     host, *others = _hosts(arguments)
     refuse_twins(own := own_lessons(arguments))
     for source in own:
-        refuse_code(source, source.path.name)
+        refuse_code(source)
     folder = as_path(arguments.folder)
     make_folder(folder)
     twice = _(

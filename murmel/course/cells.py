@@ -10,7 +10,7 @@ from typing import Any
 
 from murmel.text import MurmelError, _, brief, harmless
 
-FORMAT = 1  # of a lesson's notebook
+FORMAT = 2  # of a lesson's notebook. Format 1 has no parts, and its fields reach into formulas.
 LARGEST_FILE = 20_000_000
 SET_UP = re.compile(r"murmel\.lesson\(.*\)")
 NAME = re.compile(r"[\w-]{1,60}")
@@ -89,7 +89,7 @@ def read_notebook(content: bytes, file: str) -> tuple[list[Cell], dict[str, Any]
                 name=file,
             )
         )
-    if noted.get("format", FORMAT) != FORMAT:
+    if noted.get("format", FORMAT) not in (1, FORMAT):
         raise MurmelError(_("{name} needs a newer version of Murmel Fiff.", name=file))
     cells: list[Cell] = []
     for n, (kind, source, id_, attachments) in enumerate(stored, 1):

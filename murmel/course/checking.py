@@ -10,9 +10,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from murmel.course.cards import reworded
 from murmel.course.cells import Cell, read_notebook
-from murmel.course.formulas import BRACES
+from murmel.course.fields import FIELDS, fields_in
+from murmel.course.lines import reworded
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.questions import computed
 from murmel.course.source import MARK, NOTEBOOKS, Source, run, translations
@@ -46,7 +46,7 @@ def numbers(text: str, code: str) -> Iterator[tuple[str, str | None]]:
     digits, words = _DIGITS[code], "|".join(WORDS[code].split())
     written = rf"(?<![A-Za-z])−?{digits}(?:/{digits}|\s?%)?|\b(?i:{words})\b"
     for found in re.finditer(
-        rf"({written})(?:{MARK.pattern})?|<!--.*?-->", _NOT_PROSE.sub(" ", BRACES.sub(" ", text))
+        rf"({written})(?:{MARK.pattern})?|<!--.*?-->", _NOT_PROSE.sub(" ", FIELDS.sub(" ", text))
     ):
         if found[1] is None:
             yield found[0], None  # a mark that has lost its number
@@ -82,7 +82,7 @@ def _faults(known: Mapping[str, Any], text: str, code: str) -> Iterator[str]:
 
 def _stated(text: str, code: str) -> Counter[object]:
     marked = ((name, meaning(n, code)[0]) for n, name in numbers(text, code) if name)
-    return Counter([*marked, *filter(None, BRACES.findall(text))])
+    return Counter([*marked, *fields_in(text)])
 
 
 def _pieces(cells: list[Cell]) -> Iterator[tuple[str, str]]:

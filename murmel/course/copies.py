@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from murmel.course.cells import SET_UP, Cell
+from murmel.course.cells import FORMAT, SET_UP, Cell
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.source import NOTEBOOKS, Source, lesson_paths, source_of, text_language
+from murmel.course.typesetting import for_jupyter
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, free_path, make_folder, unwritable, write_bytes
 from murmel.game.edition import DEFAULT_EDITION
@@ -72,12 +73,13 @@ def _dressed(source: Source, cell: Cell, teacher: bool) -> Iterator[Cell]:
     if cell is source.opening:
         yield replace(cell, text=_titled(source, cell.text.partition("\n")[2]))
     elif cell.is_asked:
-        card = source.cards[cell.name]
-        yield replace(cell, kind="text", text=f"**{card.label}.** {card.own.ask}")
+        card = source.stems[cell.name]
+        yield replace(cell, kind="text", text=card.own.headed(source.has_points))
         if not card["test"]:  # a program's widget is under the program
             yield _showing(f"show-{cell.id}", cell.name)
-        if teacher and card.own.key:
-            yield replace(cell, id=f"key-{cell.id}", kind="text", text=_aside(card.own.key))
+        keys = [f"{posed.card.letter} {posed.key}".strip() for posed in card.own.asked if posed.key]
+        if teacher and keys:
+            yield replace(cell, id=f"key-{cell.id}", kind="text", text=_aside("\n\n".join(keys)))
     elif cell.kind == "result":
         yield _showing(cell.id, f"{cell.name}.result")
     elif cell.kind == "view":
@@ -94,12 +96,6 @@ def _showing(id_: str, name: str) -> Cell:
 
 def _titled(source: Source, story: str) -> str:
     return f"# {source.heading}\n{story}" + (f"\n\n*{source.note}*" if source.note else "")
-
-
-def _for_jupyter(text: str) -> str:
-    """Jupyter would set "$5 or $8" as LaTeX. Only a pair that hugs its formula is meant so."""
-    kept = r"```.*?```|`[^`\n]*`|\$\$.+?\$\$|\$[^\s$](?:[^$\n]*[^\s$])?\$(?![0-9])"
-    return re.sub(rf"({kept})|\\*\$", lambda x: x[1] or r"\\$", text, flags=re.DOTALL)
 
 
 def _aside(text: str) -> str:
@@ -123,7 +119,7 @@ def copied(source: Source, teacher: bool) -> list[Cell]:
         name, packed = json.dumps(source.path.name), source.packed(teacher)
         call = f'murmel.lesson({name}, lang="{language()}", packed="{packed}")'
         cells = [
-            c if c.is_code else replace(c, text=source.with_pictures(_for_jupyter(c.text), c))
+            c if c.is_code else replace(c, text=source.with_pictures(for_jupyter(c.text), c))
             for c in cells
         ]
     own = (cell.text for cell in source.cells if cell.kind == "set-up")
@@ -213,7 +209,7 @@ def notebook(cells: Iterable[Cell], noted: dict[str, Any]) -> Notebook:
         if cell.is_code:
             kind = {"cell_type": "code", "execution_count": None, "outputs": []}
         stored[id_] = kind | {"id": id_, "metadata": {}, "source": cell.text}
-    metadata = {"kernelspec": dict(KERNEL), "murmel": {"format": 1} | noted}
+    metadata = {"kernelspec": dict(KERNEL), "murmel": {"format": FORMAT} | noted}
     return {"cells": [*stored.values()], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from murmel.course.answers import Answers, Attempt, Work
+from murmel.course.arithmetic import simplest
 from murmel.course.cards import Card, PosedQuestion
-from murmel.course.formulas import plain
-from murmel.course.questions import RIGHT, TOLERANCES, Question
+from murmel.course.questions import KINDS, RIGHT, UNCLEAR, Question
 from murmel.course.source import Source
 from murmel.text import MurmelError
 
-_FRACTION = re.compile(r"-?[0-9]{1,99}(/[1-9][0-9]{0,99})?")
-_KEY = re.compile(r"([\w-]+)(\+?)(?:\((.*)\))?")
+_FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4200})?")
+_KEY = re.compile(r"([\w/-]+)(\+?)(?:\((.*)\))?")
 
 
 class Marked(NamedTuple):
@@ -25,7 +25,9 @@ class Marked(NamedTuple):
 
     @property
     def rights(self) -> list[bool]:
-        return [self.posed.question.judge(attempt.value) == RIGHT for attempt in self.tries]
+        """For each try. One that is unclear does not count, unless there is no other."""
+        verdicts = map(self.posed.question.judge, self.tries)
+        return [verdict == RIGHT for verdict in verdicts if verdict != UNCLEAR] or [False]
 
 
 def key_of(source: Source, posed: PosedQuestion) -> str:
@@ -50,7 +52,7 @@ def with_drafts(source: Source, answers: Answers, work: Work) -> Answers:
 
 def usable(question: Question, tries: Iterable[Attempt]) -> list[Attempt]:
     """The attempts that fit the question, which may have changed since they were made."""
-    return [a for a in tries if question.kind not in TOLERANCES or _FRACTION.fullmatch(a.value)]
+    return [a for a in tries if question.kind not in KINDS or _FRACTION.fullmatch(a.value)]
 
 
 def marked(source: Source, answers: Answers) -> Iterator[Marked]:
@@ -69,9 +71,9 @@ def _posed(card: Card, written: str | None) -> PosedQuestion | None:
     given = dict(pair.partition("=")[::2] for pair in written.split(", "))
     if given.keys() != card.own.numbers.keys() or not all(map(_FRACTION.fullmatch, given.values())):
         return None
-    numbers = {name: plain(Fraction(value)) for name, value in given.items()}
-    for name, value in numbers.items():  # a pupil can edit the file, and 2**n must stay small
-        known: list[Any] = [card.own.numbers[name], *card.givens[name].others, 10]
+    numbers = {name: simplest(Fraction(given[name])) for name in card.own.numbers}
+    for name, value in numbers.items():  # a pupil can edit the file, and a formula may count to n
+        known = [card.own.numbers[name], *card.ranges[name], 10]
         if abs(value) > 100 * max(map(abs, known)):
             return None
     try:

@@ -1,6 +1,7 @@
 """Numbers in English, French and German words, and the words that may follow one as its unit.
 
-All text here is in small letters, without accents.
+All text here is in small letters, without accents. text2num would read whole numbers, but it is
+compiled, so the static site could not have it.
 """
 
 import difflib
@@ -76,7 +77,7 @@ _NO_UNITS = """
 """
 _MEANINGFUL = {*_NO_UNITS.split(), *_WHOLES, *_PARTS, *_SCALES}
 # Harmless, although they are short or look like a misspelt number.
-_UNITS = {"a", "an", "of", "on", "d", "de", "du", "en", "im", "cm", "km", "kg", "for", "fur"}
+_UNITS = {"a", "an", "of", "on", "d", "de", "du", "en", "im", "m", "cm", "km", "kg", "for", "fur"}
 _UNITS |= {"time", "trie", "tree", "set", "serie", "seite", "zweige", "event", "centre"}
 _EASILY_MISSPELT = [*_WHOLES, *_PARTS, *_SCALES, "dozen", "percent", "pourcent", "prozent"]
 

@@ -51,7 +51,7 @@ class AnswerSheet:
     def set_aside(self, name: str, entry: Attempt) -> None:
         """Keep an entry that its view cannot use under a second name, where no save replaces it."""
         self.keep(f"{name}{SET_ASIDE}{zlib.crc32(ascii(entry).encode())}", entry)
-        if (view := name.partition(".")[0]) not in self.unfit:
+        if (view := name.partition(".")[0].partition("/")[0]) not in self.unfit:
             self.unfit.add(view)
             self.refresh()
 

@@ -16,8 +16,16 @@ from urllib.parse import unquote
 
 import murmel
 from murmel.course.answers import LessonId
-from murmel.course.cards import Card, read_lines, reworded
+from murmel.course.cards import Card
 from murmel.course.cells import FORMAT, LARGEST_FILE, NAME, Cell, at, read_notebook
+from murmel.course.lines import (
+    as_text,
+    read_sections,
+    reworded,
+    with_fields_as_var,
+    with_new_words_as_text,
+)
+from murmel.course.typesetting import formulas_in, latex_of, typeset
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, read_bytes
 from murmel.game.edition import DEFAULT_EDITION
@@ -26,6 +34,8 @@ from murmel.text import MurmelError, _, fault_of, language, speaking, whole_numb
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the notebooks inside the package; a checkout has them beside it.
 NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+#: What a teacher's own lesson may begin as: a small lesson, or nine exercises as exams set them.
+EXAMPLES = ("example", "exercises")
 
 MARK = re.compile(r"<!--(.*?)-->", re.DOTALL)  # in ours, it names the fact that a number states
 PICTURE = re.compile(r"!\[(.*?)\]\(((?!https?:|data:)[^)\n]+)\)")
@@ -39,6 +49,7 @@ class Source:
     cells: tuple[Cell, ...]
     age: int = 0
     minutes: int = 0
+    format: int = FORMAT  # of its file. Its cells are brought up to date.
 
     @property
     def is_ours(self) -> bool:
@@ -83,20 +94,31 @@ class Source:
         return {cell.name: cell for cell in self.cells if cell.kind == "view"}
 
     @cached_property
-    def cards(self) -> dict[str, Card]:
+    def stems(self) -> dict[str, Card]:
         """The questions by name, in order."""
-        cards: dict[str, Card] = {}
+        stems: dict[str, Card] = {}
         for cell in (cell for cell in self.cells if cell.is_asked):
             with at(cell.place), speaking(self.language):
-                if cell.name.casefold() in (*map(str.casefold, cards), "name", "hand-in", "class"):
+                if cell.name.casefold() in (*map(str.casefold, stems), "name", "hand-in", "class"):
                     raise MurmelError(
                         _("The name {name} is taken. Choose another.", name=cell.name)
                     )
-                card = cards[cell.name] = Card(cell, lambda: self.facts, self.language)
-                n = sum(other.is_guess == card.is_guess for other in cards.values())
+                is_guess = cell.kind == "guess"
+                n = 1 + sum(other.is_guess == is_guess for other in stems.values())
                 guess = _("Guess {letter}", letter=chr(ord("A") + n - 1) if n <= 26 else n)
-                card.label = guess if card.is_guess else _("Question {n}", n=n)
-        return cards
+                label = guess if is_guess else _("Question {n}", n=n)
+                stems[cell.name] = Card(cell, label, lambda: self.facts, self.language)
+        return stems
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        """All that has an answer. A part is named as in "bag/both"."""
+        return {card.name: card for stem in self.stems.values() for card in stem.asked}
+
+    @cached_property
+    def has_points(self) -> bool:
+        """Points are shown only in a lesson that gives some."""
+        return any(card["points"] for card in self.cards.values())
 
     def call(self, view: str) -> tuple[str, tuple[Any, ...], dict[str, Any]]:
         """What a view's cell hands to `lesson.show`. It may use the lesson's facts."""
@@ -141,11 +163,14 @@ class Source:
         for cell in self.cells:
             with at(cell.place):
                 if cell.is_asked:
-                    self.cards[cell.name].check()
+                    self.stems[cell.name].check(is_strict=self.format > 1)
                 elif cell.kind == "result" and cell.name not in guesses:
                     raise MurmelError(
                         _("There is no guess named {name}. Check its spelling.", name=cell.name)
                     )
+                elif cell.kind == "text" and self.format > 1:
+                    for formula in formulas_in(cell.text):
+                        typeset(latex_of(formula))
                 if not cell.is_code:
                     self.with_pictures(cell.text, cell)
 
@@ -155,8 +180,8 @@ class Source:
         def needed(cell: Cell) -> str:
             if cell is self.opening:
                 return f"# {self.title}"
-            if cell.is_asked and self.cards[cell.name].own.question.kind == "open" and not teacher:
-                cell = replace(cell, text=read_lines(cell.text)[0])
+            if cell.is_asked and not teacher:
+                cell = _without_model_answers(cell)
             if cell.is_asked:
                 return self.with_pictures(cell.whole, cell)
             is_hidden = not cell.is_code or "teacher" in cell.only and not teacher
@@ -169,6 +194,15 @@ class Source:
         noted = {"format": FORMAT, "id": self.id}
         notebook = json.dumps({"cells": cells, "metadata": {"murmel": noted}})
         return base64.b64encode(zlib.compress(notebook.encode())).decode()
+
+
+def _without_model_answers(cell: Cell) -> Cell:
+    """Those of open questions are for the teacher alone."""
+    sections = read_sections(cell.text)
+    for section in sections:
+        if not any(line.key in ("answer", "test") for line in section.lines):
+            section.lines[:] = [x for x in section.lines if x.key not in ("solution", "else")]
+    return replace(cell, text=as_text(sections))
 
 
 def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
@@ -220,9 +254,9 @@ def _ours(path: Path, code: str) -> Source:
     return Source(noted["id"], path, code, plain, noted["age"], noted["minutes"])
 
 
-def example() -> Source:
-    """The small lesson that a teacher's own begins as."""
-    return _ours(NOTEBOOKS / "example.ipynb", text_language())
+def example(name: str) -> Source:
+    """One of EXAMPLES."""
+    return _ours(NOTEBOOKS / f"{name}.ipynb", text_language())
 
 
 def _own(content: bytes, path: Path) -> Source:
@@ -230,8 +264,13 @@ def _own(content: bytes, path: Path) -> Source:
     # Without an id, as when another program has saved the notebook, the file's name serves.
     id_ = noted.get("id")
     id_ = id_ if isinstance(id_, str) and NAME.fullmatch(id_) else slug(path.stem)
-    plain = (c if c.is_code else replace(c, text=MARK.sub("", c.text)) for c in cells)
-    return Source(id_, path, language(), tuple(plain))
+    cells = [c if c.is_code else replace(c, text=MARK.sub("", c.text)) for c in cells]
+    if noted.get("format") != FORMAT:  # a notebook that names no format may be of either
+        facts = "\n".join(cell.text for cell in cells if cell.kind == "facts")
+        cells = [with_fields_as_var(cell, facts) for cell in cells]
+    if noted.get("format") == 1:
+        cells = list(map(with_new_words_as_text, cells))
+    return Source(id_, path, language(), tuple(cells), format=noted.get("format", FORMAT))
 
 
 def slug(text: str) -> str:

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from murmel.course.answers import LARGEST_FILE, LessonId, Paper, read_paper
 from murmel.course.cards import Card
+from murmel.course.fields import shown
 from murmel.course.marks import Marked, marked, with_drafts
-from murmel.course.questions import RIGHT
+from murmel.course.questions import RIGHT, UNCLEAR
 from murmel.course.sheet import NAME, SET_ASIDE
 from murmel.course.source import Source, source_of
+from murmel.course.typesetting import as_label
 from murmel.draw.tables import html_table
 from murmel.files import PathLike, as_path, check_size, read_bytes
 from murmel.text import MurmelError, _, brief
@@ -103,9 +105,8 @@ class Pile:
                     and (found := attempts_at(card, sheet))
                 ]
                 if rows:
-                    yield ResultTable(
-                        f"{card.label}. {card.own.ask}", [_("Name"), _("Answer")], rows, True
-                    )
+                    caption = f"{card.label}. {as_label(card.own.ask)}"
+                    yield ResultTable(caption, [_("Name"), _("Answer")], rows, True)
             if rows := [row for paper in papers for row in other_work(source, paper)]:
                 yield ResultTable(
                     _("Other work"), [_("Name"), _("Where"), _("Entered")], rows, True
@@ -159,9 +160,26 @@ def mistakes(found: Marked) -> Iterable[str]:
     question = found.posed.question
     written: dict[str, None] = {}
     for attempt in found.tries:
-        if (verdict := question.judge(attempt.value)) != RIGHT and question.kind != "program":
+        verdict = question.judge(attempt)
+        if verdict not in (RIGHT, UNCLEAR) and question.kind != "program":
             written[found.posed.written(question.mistakes.get(verdict, attempt.value))] = None
     return written
+
+
+def practice(sheet: list[Marked]) -> str:
+    rights = [any(x.rights) for x in sheet if x.is_practice and x.posed.question.is_exercise]
+    return f"{sum(rights)}/{len(rights)}" if rights else ""
+
+
+def points(source: Source, sheet: list[Marked]) -> list[str]:
+    """Earned at the first try, and in the end. Open and extra questions are not among them."""
+    cards = [x for x in source.cards.values() if x.own.question.is_exercise and not x.is_extra]
+    given = [(x.points, found.rights) for x in cards if (found := attempts_at(x, sheet))]
+    earned = (
+        sum(n for n, rights in given if rights[0]),
+        sum(n for n, rights in given if any(rights)),
+    )
+    return [f"{shown(n, '.')}/{shown(sum(card.points for card in cards), '.')}" for n in earned]
 
 
 def _by_question(source: Source, sheets: list[list[Marked]]) -> ResultTable:
@@ -189,9 +207,9 @@ def _by_pupil(source: Source, papers: list[Paper], sheets: list[list[Marked]]) -
         right = [found.rights for found in given if not found.posed.card.is_extra]
         counts = (len(right), sum(r[0] for r in right), sum(map(any, right)))
         bonus = sum(any(found.rights) for found in given if found.posed.card.is_extra)
-        more = [any(found.rights) for found in sheet if found.is_practice]
-        practice = f"{sum(more)}/{len(more)}" if more else ""
-        rows.append([paper.pupil, *(f"{n}/{total}" for n in counts), str(bonus), practice])
+        row = [paper.pupil, *(f"{n}/{total}" for n in counts), str(bonus), practice(sheet)]
+        rows.append(row + (points(source, sheet) if source.has_points else []))
     head = [_("Name"), _("Answered"), _("Right at once"), _("Right in the end")]
     head += [_("Extra questions right"), _("Practice right")]
+    head += [_("Points at once"), _("Points in the end")] if source.has_points else []
     return ResultTable(_("Exercises, pupil by pupil"), head, rows)

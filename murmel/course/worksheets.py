@@ -2,22 +2,24 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
-from functools import cache
-from itertools import pairwise
+from collections.abc import Mapping
+from functools import cache, lru_cache
 from random import Random
 from typing import Any
 from xml.sax.saxutils import escape
 
-import mistune
-from reportlab.lib.units import mm
+from reportlab.lib.units import cm, mm
 from reportlab.lib.utils import ImageReader
-from reportlab.platypus import Flowable, Image, PageBreak, Paragraph, Preformatted, Spacer, Table
+from reportlab.platypus import Flowable, Image, Indenter, Paragraph, Spacer, Table
 from reportlab.platypus.doctemplate import LayoutError
 
 from murmel.chance.diagrams import tree_diagram, two_way_table, venn_diagram
-from murmel.course.cards import PosedQuestion
+from murmel.course import printed_text
+from murmel.course.cards import Card, PosedQuestion
 from murmel.course.cells import Cell, at
+from murmel.course.fields import shown
+from murmel.course.printed_text import flow
+from murmel.course.questions import KINDS
 from murmel.course.source import PICTURE, Source
 from murmel.draw.charts.figures import to_png
 from murmel.draw.charts.sticks import throw_grid
@@ -28,11 +30,12 @@ from murmel.game.edition import DEFAULT_EDITION
 from murmel.printing import paper as sheet
 from murmel.text import MurmelError, _, speaking
 
-Token = dict[str, Any]
 Version = Mapping[str, PosedQuestion]  # the questions that have other numbers than the lesson's own
 
 MOST_VERSIONS = 100
-WORKING = 22 * mm  # of room under an exercise
+WORKING = 22 * mm  # of room under an exercise, unless it says otherwise
+POINTS = 20 * mm  # the margin for them
+LINE = 7.5 * mm  # to write on
 CODE_LINES = 6  # of room for a function that has no model to go by
 #: A view is on the projector. These have a still chart for paper.
 STILLS = {
@@ -45,26 +48,25 @@ STILLS = {
         "wand", tries=min(tries) if isinstance(tries, list | tuple) else tries
     ),
 }
-_parse: Any = mistune.create_markdown(renderer=None, plugins=["table"])
 _SHOWN = re.compile(r"""lesson\.show\(\s*["']([\w-]+)""")
-_TAGS = {"strong": "b", "emphasis": "i"}
 
 
 def worksheet_pdf(source: Source, *, answers: bool = False, paper: str = "a4") -> bytes:
     """The pupils' sheet or, with `answers`, the teacher's key with the notes."""
     with speaking(source.language):
-        under = _("Answer key and notes for the teacher") if answers else _name()
-        story = _top(source, under) + _body(source, {}, answers, sheet.room(paper)[0])
-        return _pdf(source, story, paper)
+        under = _("Answer key and notes for the teacher") if answers else ""
+        return _pdf(source, _top(source, under) + _body(source, {}, answers, paper), paper)
 
 
 def versions(source: Source, how_many: int, seed: int) -> list[Version]:
     """Fresh numbers for each. None repeat before they must, and more versions begin like fewer."""
     made: list[dict[str, PosedQuestion]] = [{} for _version in range(how_many)]
-    for name, card in source.cards.items():
+    for name, card in source.stems.items():
         lots = Random(f"{seed} {name}")
-        for n, version in enumerate(made if card.varies else ()):
-            version[name] = card.fresh(lots, [other[name].numbers for other in made[:n]])
+        used: dict[object, PosedQuestion] = {}
+        for version in made if card.varies else ():
+            posed = card.fresh(lots, used)
+            version[name] = used.setdefault(posed.values, posed)
     if not made[0]:
         raise MurmelError(
             _(
@@ -81,30 +83,41 @@ def versions_pdf(
 ) -> bytes:
     """So many worksheets with room for working or, with `answers`, the key to each."""
     story: list[Flowable] = []
-    width = sheet.room(paper)[0]
     with speaking(source.language):
         for n, version in enumerate(versions(source, how_many, seed), 1):
             name = _("Version {n}, seed {seed}", n=n, seed=seed)
+            story += sheet.new_sheet(name, is_first=n == 1)
             if not answers:
-                story += _top(source, f"{name}. {_name()}") + _body(source, version, False, width)
-            else:
-                story += _top(source, _("{version}: answer key", version=name))
-                for card in source.cards.values():
-                    story += _question(source, version.get(card.name, card.own), True, width)
-            story.append(PageBreak())
-        return _pdf(source, story[:-1], paper)
+                story += _top(source, "", name) + _body(source, version, False, paper)
+                continue
+            story += _top(source, _("{version}: answer key", version=name))
+            for card in source.stems.values():
+                posed = version.get(card.name, card.own)
+                story += _question(source, posed, True, _width(source, paper))
+        return _pdf(source, story, paper)
 
 
-def _name() -> str:
-    return _("Name:") + " " + "_" * 40
+def _width(source: Source, paper: str) -> float:
+    return sheet.room(paper)[0] - (POINTS if source.has_points else 0)
 
 
-def _top(source: Source, under: str) -> list[Flowable]:
-    return [sheet.paragraph(source.heading, "title"), sheet.paragraph(under, "heading")]
+def _top(source: Source, key: str, version: str = "") -> list[Flowable]:
+    """Under the title stands what `key` it is, or else the lines for the pupil's name."""
+    title = sheet.paragraph(source.heading, "title")
+    if key:
+        return [title, sheet.paragraph(key, "heading")]
+    fields = [_("Name:") + " " + "_" * 36, _("Date:") + " " + "_" * 12]
+    if source.has_points:
+        total = sum(card.points for card in source.stems.values() if not card.is_extra)
+        fields.append(_("Points: {room} / {total}", room="_" * 6, total=shown(total, ".")))
+    line = sheet.paragraph("\N{EM SPACE}".join(fields))
+    under = [sheet.paragraph(version, "small")] if version else []
+    return [title, *under, Spacer(1, 4 * mm), line, Spacer(1, 2 * mm)]
 
 
 def _pdf(source: Source, story: list[Flowable], paper: str) -> bytes:
     try:
+        story = [Indenter(right=POINTS), *story] if source.has_points else story
         return sheet.build_pdf(story, title=source.heading, paper=paper, note=source.note)
     except LayoutError:
         raise MurmelError(
@@ -115,13 +128,15 @@ def _pdf(source: Source, story: list[Flowable], paper: str) -> bytes:
         ) from None
 
 
-def _body(source: Source, version: Version, answers: bool, width: float) -> list[Flowable]:
+def _body(source: Source, version: Version, answers: bool, paper: str) -> list[Flowable]:
+    width = _width(source, paper)
     hidden = {"screen", "python"} | (set() if answers else {"teacher"})
     story: list[Flowable] = []
     for cell in (cell for cell in source.cells if not cell.only & hidden):
         if cell.is_asked:
-            posed = version.get(cell.name, source.cards[cell.name].own)
-            story += _question(source, posed, answers, width, WORKING if version else 0)
+            posed = version.get(cell.name, source.stems[cell.name].own)
+            is_short = source.is_ours and not version  # ours fit a few pages, beside a screen
+            story += _question(source, posed, answers, width, 0 if is_short else WORKING)
         elif cell.kind == "text":
             text = cell.text.partition("\n")[2] if cell is source.opening else cell.text
             parts = _pictured(source, cell, text, width - 12 if "teacher" in cell.only else width)
@@ -134,10 +149,7 @@ def _body(source: Source, version: Version, answers: bool, width: float) -> list
         elif cell.kind == "view" and (still := _still(source, cell.name)):
             if story:  # the words that lead to it stay on its page
                 story[-1].keepWithNext = isinstance(story[-1], Paragraph)
-            if isinstance(still, TwoWayTable):
-                story += _two_way(still, width)
-            else:
-                story.append(_image(still[0], min(0.85 * width, still[1]), 230 * mm))
+            story += _diagram(still, width)
     return story
 
 
@@ -152,11 +164,11 @@ def _code(source: Source, cell: Cell, answers: bool, width: float) -> list[Flowa
         if not answers:
             code = code.removesuffix("pass").rstrip()
             room = max((m.text.count("\n    ") + 1 for m in models), default=CODE_LINES)
-    parts = [Preformatted(code, sheet.STYLES["code"], maxLineLength=90)]
+    parts = [printed_text.code(code)]
     if room:
         parts[0].keepWithNext = True
         look = [("LINEBELOW", (0, 0), (-1, -1), 0.5, GREY)]
-        parts.append(Table([[""]] * room, [width], 7.5 * mm, look, spaceAfter=8))
+        parts.append(Table([[""]] * room, [width], LINE, look, spaceAfter=8))
     return _shaded(parts, width) if "teacher" in cell.only else parts
 
 
@@ -168,22 +180,26 @@ def _program_of(source: Source, cell: Cell) -> str:
 
 @cache
 def _still(source: Source, view: str) -> Any:
-    """A table, or a picture and how wide it should be. None if paper has nothing for this view."""
+    """A table or a figure. None if paper has nothing for this view."""
     name, some, named = source.call(view)
     if name not in STILLS:
         return None
     with note_given(), at(source.views[view].place):
-        drawn = STILLS[name](*some, **named)  # type: ignore[operator]
-    return (
-        drawn if isinstance(drawn, TwoWayTable) else (to_png(drawn, 1.5), 60 * drawn.get_figwidth())
-    )
+        return STILLS[name](*some, **named)  # type: ignore[operator]
 
 
-def _two_way(table: TwoWayTable, width: float) -> list[Flowable]:
-    caption = sheet.paragraph(table.caption, "small")
+@lru_cache(MOST_VERSIONS)  # each version shows a lesson's views, and its key the same pictures
+def _png(figure: Any) -> bytes:
+    return to_png(figure, 1.5)
+
+
+def _diagram(drawn: Any, width: float) -> list[Flowable]:
+    if not isinstance(drawn, TwoWayTable):
+        return [_image(_png(drawn), min(0.85 * width, 56 * drawn.get_figwidth()), 230 * mm)]
+    caption = sheet.paragraph(" ".join([drawn.caption, drawn.note]), "small")
     caption.keepWithNext = True
-    texts = [[escape(sheet.printable(text)) for text in line] for line in table.lines]
-    return [caption, _table(texts, width)]
+    texts = [[escape(sheet.printable(text)) for text in line] for line in drawn.lines]
+    return [caption, printed_text.table(texts, width)]
 
 
 def _image(content: bytes, widest: float, tallest: float = 110 * mm) -> Image:
@@ -194,7 +210,7 @@ def _image(content: bytes, widest: float, tallest: float = 110 * mm) -> Image:
 
 def _pictured(source: Source, cell: Cell, text: str, width: float) -> list[Flowable]:
     """The text, and under it its pictures. Paper cannot take SVG."""
-    parts = _flow(PICTURE.sub("", text), width)
+    parts = flow(PICTURE.sub("", text), width)
     for _words, link in PICTURE.findall(text):
         if ".svg" not in link.lower():
             with at(cell.place):
@@ -213,78 +229,58 @@ def _shaded(parts: list[Flowable], width: float) -> list[Flowable]:
 
 
 def _question(
-    source: Source, posed: PosedQuestion, answers: bool, width: float, working: float = 0
+    source: Source, whole: PosedQuestion, answers: bool, width: float, working: float = 0
 ) -> list[Flowable]:
-    card, kind = posed.card, posed.question.kind
-    parts = _pictured(source, card.cell, f"**{card.label}.** {posed.ask}", width)
-    parts += [sheet.paragraph(f"☐ {option}", "item") for option in posed.options.values()]
-    if answers:
-        parts += _shaded(_pictured(source, card.cell, posed.key, width - 12), width)
-    elif not posed.options and kind != "program":
-        parts += [Spacer(1, working)] if working and posed.question.is_exercise else []
-        parts.append(_line(_("Your guess") if card.is_guess else _("Your answer"), width))
-        parts += [_line("", width) for _more in range(2 if kind == "open" else 0)]
-    for part in parts if kind == "program" and not answers else parts[:-1]:
-        part.keepWithNext = True
-    return parts
+    """Each part stays on one page, and the first with what the parts share."""
+    story: list[Flowable] = [Spacer(1, 2 * mm)]
+    for posed in whole.sections:
+        card, kind = posed.card, posed.question.kind
+        parts: list[Flowable] = []
+        if source.has_points and not (card.parts or card.is_guess):
+            parts.append(_Points(card, width))
+        parts += _pictured(source, card.cell, posed.headed(), width)
+        parts += [] if posed.picture is None else _diagram(posed.picture, width)
+        for option in posed.options.values():
+            parts += flow(f"\N{EM SPACE}☐ {option}", width)
+        if answers:
+            parts += _shaded(_pictured(source, card.cell, posed.key, width - 12), width)
+        elif not card.parts:
+            parts += _room(posed, width, working)
+        leads_on = card.parts or kind == "program" and not answers
+        for part in parts if leads_on else parts[:-1]:
+            part.keepWithNext = True
+        story += parts
+    return story
+
+
+def _room(posed: PosedQuestion, width: float, working: float) -> list[Flowable]:
+    """For the working, and then for the answer. An open question's is all lines."""
+    card, question = posed.card, posed.question
+    is_worked = question.is_exercise and question.kind in KINDS
+    room = float(card.room) * cm if card.room is not None else working if is_worked else 0
+    if question.kind == "open":
+        lines = 3 if card.room is None else max(1, round(room / (LINE + 6)))
+        return [_line("" if n else _("Your answer"), width) for n in range(lines)]
+    if question.kind not in KINDS:
+        return [Spacer(1, room)] if room else []
+    label = _("Your guess") if card.is_guess else _("Your answer")
+    precision = "" if card.is_guess else question.precision()
+    return [Spacer(1, room), _line(f"{label}. {precision}" if precision else label, width)]
+
+
+class _Points(Flowable):
+    """They stand in the margin, beside the line that follows."""
+
+    def __init__(self, card: Card, width: float) -> None:
+        super().__init__()
+        self._words, self._right = card.worth, width + POINTS
+
+    def draw(self) -> None:
+        self.canv.setFont(sheet.ITALIC, 8.5)
+        self.canv.drawRightString(self._right, -10, self._words)
 
 
 def _line(label: str, width: float) -> Table:
     """A line to write on."""
     look = [("LINEBELOW", (0, 0), (-1, -1), 0.5, GREY), ("LEFTPADDING", (0, 0), (-1, -1), 0)]
-    return Table([[sheet.paragraph(label, "small")]], [width], [7.5 * mm], look, spaceAfter=6)
-
-
-def _flow(markdown: str, width: float) -> list[Flowable]:
-    parts = [part for token in _parse(markdown) for part in _block(token, width)]
-    for part, following in pairwise(parts):
-        if isinstance(following, Table):  # a table stays on the page of the words that lead to it
-            part.keepWithNext = True
-    return parts
-
-
-def _block(token: Token, width: float) -> Iterator[Flowable]:
-    match token["type"]:
-        case "heading":
-            yield Paragraph(_inline(token), sheet.STYLES["heading"])
-        case "paragraph":
-            yield Paragraph(_inline(token), sheet.STYLES["body"])
-        case "block_code":
-            yield Preformatted(token["raw"], sheet.STYLES["code"], maxLineLength=90)
-        case "list":
-            for place, item in enumerate(token["children"], token["attrs"].get("start", 1)):
-                bullet = f"{place}." if token["attrs"]["ordered"] else "•"
-                yield Paragraph(_inline(item), sheet.STYLES["item"], bulletText=bullet)
-        case "table":
-            head, body = token["children"]
-            rows = (row["children"] for row in (head, *body["children"]))
-            yield _table([list(map(_inline, row)) for row in rows], width)
-        case _other:
-            for child in token.get("children", ()):
-                yield from _block(child, width)
-
-
-def _table(texts: list[list[str]], width: float) -> Flowable:
-    rows = [
-        [Paragraph(text, sheet.STYLES["cell" if place else "head"]) for text in row]
-        for place, row in enumerate(texts)
-    ]
-    needs = [min(max(9, *map(len, column)), 60) + 3 for column in zip(*texts, strict=True)]
-    unit = min(width / sum(needs), 6.2)
-    # An empty cell is room to write.
-    heights = [9 * mm if place and "" in row else None for place, row in enumerate(texts)]
-    table = sheet.table(rows, [need * unit for need in needs], heights)
-    table.splitByRow = table.wrap(width, 0)[1] > 200 * mm  # only one that may not fit a page
-    return table
-
-
-def _inline(token: Token) -> str:
-    """Markdown's emphasis as ReportLab's. All else stays text."""
-    if token["type"] in ("softbreak", "linebreak"):
-        return " "
-    text = escape(sheet.printable(token.get("raw", "")))
-    text += "".join(map(_inline, token.get("children", ())))
-    if token["type"] == "codespan":
-        return f'<font name="{sheet.MONO}">{text}</font>'
-    tag = _TAGS.get(token["type"])
-    return f"<{tag}>{text}</{tag}>" if tag else text
+    return Table([[sheet.paragraph(label, "small")]], [width], [LINE], look, spaceAfter=6)

@@ -1,6 +1,7 @@
 """What all printouts share: page sizes, fonts, paragraphs, tables, drawings and the footer."""
 
 import io
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,16 @@ from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, PageTemplate, Paragraph, Table
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Flowable,
+    Frame,
+    PageBreak,
+    PageTemplate,
+    Paragraph,
+    Table,
+)
+from reportlab.platypus.flowables import DocIf
 from svglib.fonts import register_font
 from svglib.svglib import svg2rlg
 
@@ -75,8 +85,21 @@ def room(paper: str) -> tuple[float, float]:
 
 
 def printable(words: str) -> str:
-    """The words on one line, with a question mark for each letter that the font lacks."""
-    return "".join(" " if c in "\n\r\t" else c if ord(c) in _LETTERS else "?" for c in words)
+    """The words on one line. An emoji that the font lacks is named, and a letter becomes "?"."""
+
+    def printed(sign: str) -> str:
+        if not unprintable(sign):
+            return " " if sign in "\n\r\t" else sign if ord(sign) in _LETTERS else ""
+        is_symbol = unicodedata.category(sign) == "So"
+        return f"[{unicodedata.name(sign, '?').lower()}]" if is_symbol else "?"
+
+    return "".join(map(printed, unicodedata.normalize("NFC", words)))
+
+
+def unprintable(words: str) -> list[str]:
+    """The signs that the font lacks, without those that only join or tint an emoji."""
+    lacking = (sign for sign in dict.fromkeys(words) if ord(sign) not in _LETTERS)
+    return [sign for sign in lacking if unicodedata.category(sign) not in ("Cc", "Cf", "Mn", "Sk")]
 
 
 def paragraph(words: str, style: str = "body", bullet: str | None = None) -> Paragraph:
@@ -139,17 +162,38 @@ def table(
     return Table(cells, widths, heights, look, repeatRows=1, hAlign="LEFT", spaceAfter=6)
 
 
+class _NewSheet(Flowable):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def draw(self) -> None:
+        """Only the footer shows it."""
+
+
+def new_sheet(name: str, is_first: bool) -> list[Flowable]:
+    """What follows begins on a sheet's front, even in two-sided print, with page 1 of this name."""
+    back = [paragraph(_("This side is left free."), "small"), PageBreak()]
+    return [*([] if is_first else [PageBreak(), DocIf("doc.page % 2 == 0", back)]), _NewSheet(name)]
+
+
 def build_pdf(story: Sequence[Flowable], *, title: str, paper: str, note: str = "") -> bytes:
     """Lay the story out in `room(paper)`. Each page's footer has the note and the page number."""
     width, height = room(paper)
+    name, pages_before = "Murmel Fiff", 0
+
+    def note_new_sheet(part: Flowable) -> None:
+        nonlocal name, pages_before
+        if isinstance(part, _NewSheet):
+            name, pages_before = part.name, document.page - 1
 
     def footer(canvas: Canvas, _document: BaseDocTemplate) -> None:
         words = Paragraph(escape(printable(note or title)), _style(7, leading=8))
-        words.wrapOn(canvas, width - 36 * mm, FOOTER)
+        words.wrapOn(canvas, width - 46 * mm, FOOTER)
         words.drawOn(canvas, MARGIN, MARGIN + 8 - words.height)
         canvas.setFont(FONT, 7)
         canvas.setFillColor(INK)
-        page = _("Murmel Fiff · page {n}", n=canvas.getPageNumber())
+        page = _("{name} · page {n}", name=name, n=canvas.getPageNumber() - pages_before)
         canvas.drawRightString(MARGIN + width, MARGIN + 1, page)
 
     pdf = io.BytesIO()
@@ -166,5 +210,6 @@ def build_pdf(story: Sequence[Flowable], *, title: str, paper: str, note: str = 
     )
     frame = Frame(MARGIN, MARGIN + FOOTER, width, height, 0, 0, 0, 0)
     document.addPageTemplates(PageTemplate(frames=[frame], onPageEnd=footer))
+    document.afterFlowable = note_new_sheet
     document.build(list(story))
     return pdf.getvalue()

@@ -17,14 +17,17 @@ import murmel
 from murmel.cli import main
 from murmel.course.copies import lesson_copy
 from murmel.course.pictures import PICTURES, drawn
-from murmel.course.questions import RIGHT, TOLERANCES, WRONG
+from murmel.course.questions import KINDS, RIGHT, WRONG
 from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
+from murmel.course.typesetting import as_html
 from murmel.course.views.lesson import checked
-from murmel.course.views.questions import as_html
 from murmel.course.worksheets import worksheet_pdf
 from tests.operating import answer, control, parts, press, run_cells, text_of
 
 pytestmark = pytest.mark.parametrize("number", lesson_paths(), ids="{:02}".format)
+ONE_AND_A_PLURAL = re.compile(
+    r"(?<![0-9.,/−])(?<!and |.et )(?<!\+ )\b1 (?!is|has|was|fois|sans|dans|plus|pas)[a-zé]+s\b"
+)
 in_both = pytest.mark.parametrize("code", ["en", "fr"])
 
 
@@ -34,9 +37,15 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def as_typed(question, value):
-    if question.kind == "choice" or isinstance(value, int | Fraction):
+    if question.kind == "choice":
         return str(value)
+    if isinstance(value, int | Fraction):
+        return str(Fraction(value))
     return f"{value:.6f}"
+
+
+def verdict(question, value):
+    return question.judge(question.accept(as_typed(question, value)))
 
 
 def posed(source):
@@ -133,13 +142,15 @@ def test_with_fresh_numbers_no_mistake_meets_the_right_answer(number, code):
             fresh = card.fresh(Random(seed))
             question, right = fresh.question, fresh.question.right
             assert fresh.ask != card.own.ask and "{" not in fresh.ask + fresh.key
-            if question.kind not in TOLERANCES:
+            assert not ONE_AND_A_PLURAL.search(fresh.ask + fresh.key), fresh.ask + fresh.key
+            if question.kind not in KINDS:
                 continue
             assert {"chance": 0 <= right <= 1, "count": right % 1 == 0}.get(question.kind, True)
-            for near in (-question.tolerance, 0, question.tolerance):
-                assert question.judge(str(Fraction(right) + near)) == RIGHT
-                for mistake in question.slips.values():
-                    assert question.judge(str(Fraction(mistake) + near)) != RIGHT, (card.name, seed)
+            assert verdict(question, right) == RIGHT
+            for mistake in question.slips.values():
+                assert verdict(question, mistake) in question.slips, (card.name, seed)
+            key = re.split(" [=≈] ", question.written(right))[-1]
+            assert question.judge(question.accept(key)) == RIGHT, (card.name, key)
 
 
 def test_an_unlocked_copy_is_a_sound_lesson_with_the_same_questions(number):

@@ -184,7 +184,7 @@ def test_answers_as_teachers_write_them(lines, kind, right):
     assert posed.ask == "A set {1, 2} and {x}?"
 
 
-def test_the_tolerance_shrinks_for_a_small_answer_or_a_near_mistake():
+def test_a_small_answer_and_a_near_mistake_are_told_apart():
     lesson = murmel.lesson(
         write(
             "### Question: a\nA?\n- Answer: 1/400",
@@ -253,14 +253,14 @@ def test_prices_are_no_latex_and_another_subject_gets_no_word_on_our_sticks():
     ("cell", "says"),
     [
         (ASK + "- Answer: 3//", "cannot be read"),
-        (ASK + "- Answer: 1/0", "ZeroDivisionError"),
+        (ASK + "- Answer: 1/0", "divided by 0"),
         (ASK + "- Answer: 1,200", "1200 or 1.200"),
         (ASK + "- Answer: m", "“- Number m: 4”"),
         (ASK + "- Answer: event(5)", "add .chance()"),
         (ASK + "- Answer: 1\n- Solution: {m}", "write them twice"),
         (ASK + "- Answer: 1\n- Answer: 2", "appears twice"),
         (ASK + "- Answer: 2 * 1,200", "1200 or 1.200"),
-        *((f"{ASK}- Answer: {x}", "Write one number") for x in ("n(1-n)", "1 in 6", "1/6 (17%)")),
+        *((f"{ASK}- Answer: {x}", "Write one number") for x in ("n(1-n", "1 in 6", "1/6 (17%)")),
         *((f"{ASK}- Answer: {x}", "Write one number") for x in ("1 or 2", "n > 1", "1, 2")),
         (ASK + "- Answer: 1/3\n- If 1:6: No.", "ratio as a fraction"),
         (ASK + "- Answer: yes", "“- Option yes: …”"),
@@ -328,7 +328,7 @@ def test_a_mistake_is_reported_with_its_cell_and_the_way_out(cell, says, capsys)
         (b"", "damaged"),
         (b"[]", "damaged"),
         (b'{"cells": [3]}', "damaged"),
-        (b'{"cells": [], "metadata": {"murmel": {"format": 2}}}', "newer version"),
+        (b'{"cells": [], "metadata": {"murmel": {"format": 3}}}', "newer version"),
     ],
 )
 def test_a_file_that_is_no_lesson_is_refused(content, says):
@@ -366,7 +366,10 @@ def test_format_1_of_a_lesson_and_of_its_copy_opens():
 def test_each_version_has_its_own_numbers_and_its_key():
     assert main(["print", "--lesson", "6", "--versions", "9", "--seed", "7"]) == 0
     sheets, keys = (
-        " ".join(pages(f"murmel-lesson-06-versions{x}.pdf")).split("Version ")[1:]
+        re.split(
+            "Version (?=[0-9], seed 7[: ] ?[aN])",
+            " ".join(pages(f"murmel-lesson-06-versions{x}.pdf")),
+        )[1:]
         for x in ("", "-answers")
     )
     shares = [int(re.search(r"scores with (\d+)%", sheet)[1]) for sheet in sheets]

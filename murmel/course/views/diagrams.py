@@ -18,17 +18,17 @@ from murmel.widgets.chart import Chart, ChartButtons, Sizes, sizes
 from murmel.widgets.panel import Panel, folded, row
 
 
-def _as_view(draw: Callable[..., Any]) -> Callable[..., Panel]:
-    @wraps(draw)
-    def view(*arguments: Any, **named: Any) -> Panel:
-        drawn = draw(*arguments, **named)
-        if isinstance(drawn, TwoWayTable):
-            return Panel(widgets.HTML(drawn._repr_html_()))
-        chart = Chart()
-        chart.show(drawn.drawing, "")
-        return Panel(chart)
+def picture(drawn: Any) -> widgets.Widget:
+    """A diagram's figure, or a two-way table."""
+    if isinstance(drawn, TwoWayTable):
+        return widgets.HTML(drawn._repr_html_())
+    chart = Chart()
+    chart.show(drawn.drawing, "")
+    return chart
 
-    return view
+
+def _as_view(draw: Callable[..., Any]) -> Callable[..., Panel]:
+    return wraps(draw)(lambda *arguments, **named: Panel(picture(draw(*arguments, **named))))
 
 
 tree_diagram = _as_view(diagrams.tree_diagram)

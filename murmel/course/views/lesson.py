@@ -11,14 +11,15 @@ from typing import Any
 import ipywidgets as widgets
 
 from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, LessonId
-from murmel.course.cells import at
+from murmel.course.cells import Cell, at
 from murmel.course.copies import copy_cells
 from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source, lesson_paths, source_of, unpacked
+from murmel.course.typesetting import as_html
 from murmel.course.views import VIEWS, Context, Place, view
 from murmel.course.views.hand_in import ClassAnswers, HandIn
 from murmel.course.views.programs import Program
-from murmel.course.views.questions import Reveal, as_html, asking
+from murmel.course.views.questions import Reveal, asking
 from murmel.course.views.whose import Whose, reminder
 from murmel.course.watchdog import watch_cells
 from murmel.draw.words import note_given
@@ -80,7 +81,7 @@ class Lesson:
 
     def show(self, name: str, /, *arguments: Any, **named: Any) -> widgets.Widget:
         """A question, a guess beside its result ("NAME.result"), a view, or "hand-in"."""
-        source, sheet, cards = self._source, self._sheet, self._source.cards
+        source, sheet, cards = self._source, self._sheet, self._source.stems
         results = [f"{name}.result" for name, card in cards.items() if card.is_guess]
         special = ("name", "hand-in", "class", "preview")
         name = pick(name, [*cards, *results, *source.views, *VIEWS, *special], "show")
@@ -101,7 +102,7 @@ class Lesson:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
         starter = "\n".join(cell.text for cell in self._code if "teacher" not in cell.only)
         place = Place(self._context, SavedWork(sheet, name), starter, source.facts)
-        card = source.cards.get(name.removesuffix(".result"))
+        card = source.stems.get(name.removesuffix(".result"))
         if name == "name":
             return Whose(sheet)
         if name == "hand-in":
@@ -200,17 +201,27 @@ def _sheet(source: Source, store: AnswerStore | None, files: bool) -> AnswerShee
 
 def page_lessons() -> list[int]:
     """The lessons that need no programming."""
-    return [number for number in lesson_paths() if _needs_no_code(source_of(number))]
+    return [number for number in lesson_paths() if not _pupils_code(source_of(number))]
 
 
-def _needs_no_code(source: Source) -> bool:
+def _pupils_code(source: Source) -> list[Cell]:
     left_out = {"paper", "teacher", "python"}
-    return all(cell.only & left_out for cell in source.cells if cell.kind == "code")
+    return [cell for cell in source.cells if cell.kind == "code" and not cell.only & left_out]
 
 
-def refuse_code(source: Source, name: object) -> None:
-    if not _needs_no_code(source):
-        raise MurmelError(_("Lesson {n} needs a notebook. Open it with murmel lab.", n=name))
+def refuse_code(source: Source) -> None:
+    for cell in _pupils_code(source):
+        if source.is_ours:
+            raise MurmelError(
+                _("Lesson {n} needs a notebook. Open it with murmel lab.", n=source.id)
+            )
+        with at(cell.place):
+            raise MurmelError(
+                _(
+                    "Pupils would run this code, so the lesson needs a notebook. Open it with "
+                    "murmel lab. Or begin the cell with “# Facts”, “# Teacher” or “# In Python”."
+                )
+            )
 
 
 def lesson_page(
@@ -226,7 +237,7 @@ def lesson_page(
     Panel()
     """
     source = _named(number)
-    refuse_code(source, number)
+    refuse_code(source)
     return one_page(source, _sheet(source, store, files), Context(files))
 
 

@@ -1,34 +1,24 @@
 """A lesson's questions. No answer reaches the browser before the pupil has earned it."""
 
-import re
-from functools import lru_cache
+from collections.abc import Iterator
 from html import escape
 from random import Random
 from typing import Any
 
 import ipywidgets as widgets
-import mistune
 
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card, PosedQuestion
 from murmel.course.marks import key_of, marked, usable
-from murmel.course.questions import RIGHT, WRONG
+from murmel.course.questions import KINDS, LONGEST_TEXT, RIGHT, UNCLEAR, WRONG
+from murmel.course.reader import read_answer
 from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source
 from murmel.course.summary import commonest
-from murmel.course.typed import LONGEST_TEXT, read_answer
-from murmel.text import _
+from murmel.course.typesetting import as_html, as_label, behind, formula_html, formulas_in
+from murmel.text import MurmelError, _
+from murmel.widgets.browser import Markup
 from murmel.widgets.panel import Panel, Text, row
-
-_markdown = mistune.create_markdown(
-    renderer=mistune.HTMLRenderer(escape=True, allow_harmful_protocols=["data:image/"]),  # type: ignore[arg-type]
-    plugins=["table"],
-)
-
-
-@lru_cache(500)  # a whole class opens the same lesson
-def as_html(markdown: str) -> str:
-    return str(_markdown(markdown))
 
 
 def reply(html: str, mood: str = "") -> str:
@@ -36,9 +26,65 @@ def reply(html: str, mood: str = "") -> str:
 
 
 def asking(source: Source, sheet: AnswerSheet, card: Card) -> Panel:
-    if card.is_guess:
-        return Prediction(source, sheet, card.own)
-    return (Exercise if card.own.question.is_exercise else OpenQuestion)(source, sheet, card.own)
+    is_bare = not (card.parts or card["picture"] or card.own.question.is_exercise)
+    return _entry(source, sheet, card.own) if is_bare else Exercise(source, sheet, card)
+
+
+def _entry(source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> Panel:
+    if posed.card.is_guess:
+        return Prediction(source, sheet, posed)
+    return (MarkedQuestion if posed.question.is_exercise else OpenQuestion)(source, sheet, posed)
+
+
+class Exercise(Panel):
+    """A question's picture and parts. If its numbers vary, others open under it, one at a time."""
+
+    def __init__(self, source: Source, sheet: AnswerSheet, card: Card) -> None:
+        super().__init__()
+        self._source, self._sheet, self._last = source, sheet, card.own
+        self._practice = widgets.VBox().add_class("murmel-practice")
+        self._lay_out(*self._parts(card.own))
+        if card.varies and any(posed.question.is_exercise for posed in card.own.asked):
+            another = row(self._button(_("Another one like this"), self._another))
+            self.children += (self._practice, another.add_class("murmel-another"))
+            self._offered = SavedWork(sheet, f"{card.name}.practice")
+            self._offered.restore(self._put_back_practice)
+
+    @property
+    def notice(self) -> str:
+        inside = (x for x in (*self.children, *self._practice.children) if isinstance(x, Panel))
+        return " ".join(filter(None, [super().notice, *(panel.notice for panel in inside)]))
+
+    def _parts(self, whole: PosedQuestion) -> Iterator[widgets.Widget]:
+        """All but the question's first words, which stand in the lesson's text."""
+        for posed in whole.sections:
+            if posed is not whole:
+                yield self._words(posed, posed.headed(self._source.has_points))
+            if posed.picture is not None:
+                from murmel.course.views.diagrams import picture  # it brings matplotlib
+
+                yield picture(posed.picture)
+            if not posed.card.parts:
+                yield _entry(self._source, self._sheet, posed)
+
+    def _words(self, posed: PosedQuestion, text: str) -> widgets.HTML:
+        html = as_html(self._source.with_pictures(text, posed.card.cell))
+        return widgets.HTML(html).add_class("murmel-prose").add_class("murmel-asked")
+
+    def _put_back_practice(self, key: str) -> None:
+        for found in marked(self._source, {key: [Attempt("0", "0")]}):
+            self._practise(found.posed.card.stem.posed(found.posed.numbers))
+
+    def _another(self) -> None:
+        done = [self._last, *(found.posed for found in marked(self._source, self._sheet.answers))]
+        card = self._last.card
+        posed = card.fresh(Random(), {other.values for other in done if other.card.stem is card})
+        self._practise(posed)
+        self._offered.keep("", key_of(self._source, posed.asked[0]))
+
+    def _practise(self, posed: PosedQuestion) -> None:
+        self._last, words = posed, self._words(posed, posed.ask).add_class("murmel-text")
+        self._practice.children = (words, *self._parts(posed))
 
 
 class _Part(Panel):
@@ -87,9 +133,9 @@ class _Asking(_Part):
         self._draft = SavedWork(sheet, f"{posed.card.name}.{self._key}")
         kind = self._question.kind
         if kind == "choice":
-            options = [(_plain(text), option) for option, text in posed.options.items()]
+            options = [(as_label(text), option) for option, text in posed.options.items()]
             self._entry = widgets.RadioButtons(options=options, value=None, description=label)
-            self._start(self._entry.add_class("murmel-options"), row(self._go))
+            self._start(self._entry.add_class("murmel-options"), *_typeset(posed), row(self._go))
         elif kind == "open":
             self._entry = widgets.Textarea(description=label, rows=3, layout={"width": "48em"})
             self._start(self._entry, row(self._go))
@@ -104,7 +150,17 @@ class _Asking(_Part):
     def _put_back_draft(self, typed: str) -> None:
         with self._setting_controls():
             self._entry.value = typed  # a choice refuses an option that is gone
+        self._show_reading(typed)
+
+    def _show_reading(self, typed: str) -> None:
+        """In place of the reply, which was to another entry."""
         self._tell("")
+        if self._question.kind in KINDS and typed.strip():
+            try:
+                formula = formula_html(read_answer(typed, self._question.kind).latex)
+                self._tell(f"{escape(_('Read as:'))} {formula}", "murmel-reading")
+            except MurmelError:
+                self._tell(escape(_("This cannot be read yet.")), "murmel-reading")
 
     def _on_enter(self, _entry: object, message: dict[str, Any], _buffers: object) -> None:
         if message.get("event") == "submit" and not self._go.disabled:
@@ -115,8 +171,14 @@ class _Asking(_Part):
             return self._show(self._seen or [])
         typed = (self._entry.value or "")[: 5 * LONGEST_TEXT]
         self._is_typing = True
-        self._tell("")
-        self._draft.keep(self._posed.options.get(typed, typed), typed)
+        self._show_reading(typed)
+        self._draft.keep(self._in_words(typed), typed)
+
+    def _in_words(self, typed: str, is_html: bool = False) -> str:
+        """An option as its label. What a pupil has typed is never Markdown."""
+        if typed in self._posed.options:
+            return as_label(self._posed.options[typed], is_html)
+        return escape(typed) if is_html else typed
 
     def _update(self, tries: list[Attempt]) -> None:
         """An answer from another window must not replace what is being typed in this one."""
@@ -127,8 +189,7 @@ class _Asking(_Part):
         raise NotImplementedError
 
     def _submit(self) -> None:
-        typed = self._entry.value or ""
-        attempt = Attempt(typed, read_answer(self._question, typed))
+        attempt = self._question.accept(self._entry.value or "")
         self._seen, self._is_typing = None, False  # the reply comes, even to the same answer
         if self._sheet.answers.get(self._key, [])[-1:] != [attempt]:
             self._sheet.add(self._key, attempt)
@@ -142,8 +203,12 @@ class _Asking(_Part):
             self._entry.value = None if is_lost else typed
 
 
-def _plain(markdown: str) -> str:
-    return re.sub(r"(\*{1,2}|`)(\S.*?)\1", r"\2", markdown)
+def _typeset(posed: PosedQuestion) -> list[widgets.Widget]:
+    """A radio button's label is plain text, so panel.js puts these in its place."""
+    if not any(map(formulas_in, posed.options.values())):
+        return []
+    labels = "".join(f"<span>{as_label(x, is_html=True)}</span>" for x in posed.options.values())
+    return [Markup(value=labels, layout={"display": "none"}).add_class("murmel-labels")]
 
 
 class Prediction(_Asking):
@@ -153,56 +218,29 @@ class Prediction(_Asking):
     def _show(self, tries: list[Attempt]) -> None:
         self._put_back(tries[0] if tries else None)
         self._entry.disabled = self._go.disabled = bool(tries)
-        locked = _("Your guess is locked in. Now find out!")
-        if tries:
-            locked = f"{self._posed.options.get(tries[0].typed, tries[0].typed)} — {locked}"
-        self._tell(escape(locked) if tries else "")
+        locked = escape(_("Your guess is locked in. Now find out!"))
+        self._tell(f"{self._in_words(tries[0].typed, is_html=True)} — {locked}" if tries else "")
 
 
-class Exercise(_Asking):
-    """If its numbers can vary, further ones open under it, one at a time."""
-
+class MarkedQuestion(_Asking):
     def __init__(self, source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> None:
         super().__init__(source, sheet, posed, _("Your answer"), _("Check"))
-        if posed.card.varies and posed is posed.card.own:
-            self._practice, self._last = widgets.VBox().add_class("murmel-practice"), posed
-            another = self._button(_("Another one like this"), self._another)
-            self.children = (
-                *self.children,
-                self._practice,
-                row(another).add_class("murmel-another"),
-            )
-            self._offered = SavedWork(sheet, f"{posed.card.name}.practice")
-            self._offered.restore(self._put_back_practice)
-
-    def _put_back_practice(self, key: str) -> None:
-        for found in marked(self._source, {key: [Attempt("0", "0")]}):
-            self._practise(found.posed)
-
-    def _another(self) -> None:
-        done = [self._last, *(found.posed for found in marked(self._source, self._sheet.answers))]
-        card = self._posed.card
-        posed = card.fresh(Random(), [other.numbers for other in done if other.card is card])
-        self._practise(posed)
-        self._offered.keep("", key_of(self._source, posed))
-
-    def _practise(self, posed: PosedQuestion) -> None:
-        self._last, ask = posed, self._source.with_pictures(posed.ask, posed.card.cell)
-        text = widgets.HTML(as_html(ask)).add_class("murmel-text").add_class("murmel-prose")
-        self._practice.children = (text, Exercise(self._source, self._sheet, posed))
 
     def _show(self, tries: list[Attempt]) -> None:
         self._put_back(tries[-1] if tries else None)
         if not tries:
             return self._tell("")
-        verdict, hints = self._question.judge(tries[-1].value), self._posed.hints
+        verdict, hints = self._question.judge(tries[-1]), self._posed.hints
         if verdict == RIGHT:
-            praise = _("Right!")
-            self._tell(as_html(f"**✓ {praise}** {self._posed.solution}"), "murmel-right")
+            self._tell(
+                as_html(behind(f"**✓ {_('Right!')}**", self._posed.solution)), "murmel-right"
+            )
+        elif verdict == UNCLEAR:
+            self._tell(escape(self._question.more_digits()))
         else:
             hint = hints.get(verdict) or hints.get(WRONG, "")
-            said = self._posed.options.get(tries[-1].typed, tries[-1].typed)
-            not_yet = escape(_("“{answer}” is not right yet.", answer=said))
+            said = self._in_words(tries[-1].typed, is_html=True)
+            not_yet = escape(_("“{answer}” is not right yet.")).format(answer=said)
             self._tell(f"<p><strong>✗ {not_yet}</strong></p>{as_html(hint)}", "murmel-not-yet")
 
 

@@ -146,7 +146,7 @@ def _of_lesson(posed: PosedQuestion, facts: _Facts) -> Shown:
     right = [posed.written(question.right)] if EXACT in facts.shown else []
     counts: Counter[str] = Counter()
     if question.kind == "choice":
-        counts.update({text: guesses[key] for key, text in posed.options.items()})
+        counts.update({posed.written(key): guesses[key] for key in posed.options})
     else:  # the answer gets a line of its own, in its place among the guesses
         bars = [*_number_bars(posed, guesses), *((question.right, x, 0) for x in right)]
         for _value, label, n in sorted(bars, key=lambda bar: bar[0]):

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import murmel
 from murmel.course.copies import copy_cells
 from murmel.course.source import Source, source_of
+from murmel.course.typesetting import as_html
 from murmel.course.views.lesson import page_lessons
-from murmel.course.views.questions import as_html
 from murmel.text import _
 from murmel.widgets.play.play import GameScreen
 

@@ -15,6 +15,7 @@ from tornado.httpserver import HTTPServer
 from tornado.log import app_log, gen_log
 
 import murmel
+from murmel.course.typesetting import as_html, typeset
 from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
 from murmel.serve.room.menu import TEACHER
@@ -60,14 +61,15 @@ def warm_up(room: Room) -> None:
     murmel.race_chances(murmel.Game(seed=3).play(limit=70).state)
     murmel.harvest_length()
     murmel.StickCharts()
+    typeset("1")
     scripts.page_config()
     for view in room.views.values():
         if lesson := view.lesson:
             for cell in lesson.cells:
                 if cell.kind == "text":
                     lesson.with_pictures(cell.text, cell)
-            for card in lesson.cards.values():
-                _worked_out = card.own.ask, card.own.question
+            for card in (*lesson.stems.values(), *lesson.cards.values()):
+                _worked_out = as_html(card.own.ask), card.own.question
     gc.collect()
     gc.freeze()  # or each search for closed pages' remains would go through all of this
 

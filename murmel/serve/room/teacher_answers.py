@@ -9,8 +9,8 @@ from murmel.course.answers import Paper
 from murmel.course.cards import Card
 from murmel.course.marks import Marked, marked, with_drafts
 from murmel.course.source import PICTURE, Source
-from murmel.course.summary import attempts_at, commonest, mistakes, other_work
-from murmel.course.views.questions import as_html
+from murmel.course.summary import attempts_at, commonest, mistakes, other_work, points, practice
+from murmel.course.typesetting import as_html
 from murmel.draw.board.svg import tag
 from murmel.draw.tables import html_table
 from murmel.serve.room.live import Menu, TabContext
@@ -22,7 +22,7 @@ from murmel.widgets.panel import Text, folded
 class _Line(NamedTuple):
     paper: Paper
     found: dict[str, Marked]  # by question
-    practice: list[bool]
+    totals: list[str]  # its practice, and its points if the lesson gives any
 
 
 class AnswersTab(widgets.VBox):
@@ -66,8 +66,8 @@ class AnswersTab(widgets.VBox):
             paper = Paper(source.id, name, store.load(source.id), store.load_work(source.id))
             sheet = list(marked(source, with_drafts(source, paper.answers, paper.work)))
             found = {x: at for x, card in source.cards.items() if (at := attempts_at(card, sheet))}
-            practice = [any(one.rights) for one in sheet if one.is_practice]
-            self._lines[number] = version, _Line(paper, found, practice)
+            totals = [practice(sheet), *(points(source, sheet) if source.has_points else [])]
+            self._lines[number] = version, _Line(paper, found, totals)
         return self._lines[number][1]
 
 
@@ -83,7 +83,7 @@ def _cell(card: Card, found: Marked | None) -> str:
     if not card.own.question.is_exercise:
         return tag("td", "●", class_="murmel-given")
     if not any(found.rights):
-        return tag("td", f"✗{len(found.tries)}", class_="murmel-stuck")
+        return tag("td", f"✗{len(found.rights)}", class_="murmel-stuck")
     tries = found.rights.index(True) + 1
     return tag("td", "✓" if tries == 1 else f"✓{tries}", class_="murmel-done")
 
@@ -94,15 +94,17 @@ def _grid(source: Source, lines: dict[int, _Line], present: dict[int, str]) -> s
     cards, rows = source.cards.values(), []
     head = [tag("th", escape(_("Group")), scope="col")]
     head += [tag("th", escape(_short(card)), scope="col", title=card.label) for card in cards]
-    head += [tag("th", escape(_("Practice right")), scope="col")]
+    totals = [_("Practice right")]
+    totals += [_("Points at once"), _("Points in the end")] if source.has_points else []
+    head += [tag("th", escape(total), scope="col") for total in totals]
     for group, line in lines.items():
         cells = "".join(_cell(card, line.found.get(card.name)) for card in cards)
-        cells += tag("td", f"{sum(line.practice)}/{len(line.practice)}" if line.practice else "")
+        cells += "".join(tag("td", total) for total in line.totals)
         place = 0
         if not (line.paper.answers or line.paper.work):
             place = 1 if group in present else 2
             why = _("has not started") if group in present else _("has not started, and is not in")
-            cells = tag("td", escape(why), colspan=len(cards) + 1, class_="murmel-not-started")
+            cells = tag("td", escape(why), colspan=len(head) - 1, class_="murmel-not-started")
         rows.append((place, tag("tr", tag("th", escape(line.paper.pupil), scope="row") + cells)))
     body = "".join(row for _place, row in sorted(rows, key=lambda entry: entry[0]))
     inside = tag("thead", tag("tr", "".join(head))) + tag("tbody", body)
@@ -110,7 +112,9 @@ def _grid(source: Source, lines: dict[int, _Line], present: dict[int, str]) -> s
 
 
 def _wording(card: Card) -> str:
-    return as_html(PICTURE.sub("", card.own.ask))
+    """The first part brings what all parts share."""
+    shared = card.stem.own.ask if card.stem.parts[:1] == [card] else ""
+    return as_html(PICTURE.sub("", f"{shared}\n\n{card.own.ask}"))
 
 
 def _questions(source: Source, lines: list[_Line]) -> str:

@@ -8,7 +8,8 @@ import ipywidgets as widgets
 from murmel.chance.fit.models import LABELS
 from murmel.course.cards import PosedQuestion
 from murmel.course.marks import key_of
-from murmel.course.views.questions import as_html, reply
+from murmel.course.typesetting import as_html
+from murmel.course.views.questions import reply
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_chart import ClassChart, guessed, thrown_by

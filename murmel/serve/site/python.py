@@ -35,6 +35,7 @@ PURE = (
     "openpyxl",
     "tomli-w",
     "tqdm",
+    "ziamath",
 )
 COMPILED = ("matplotlib", "numpy", "pandas", "scipy")  # only Pyodide has these for the browser
 
