@@ -1,6 +1,7 @@
 """A run of games: what it is asked to play, the rows that it gives, and word on how it goes."""
 
 import contextlib
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -85,7 +86,28 @@ def _bar(total: int, words: str) -> Any:
 
     about = _(words, done="{n}", total=total, time="{remaining}")
     shape = "{percentage:3.0f}% |{bar:25}| " + about
-    return Bar(total=total, delay=PATIENCE_SECONDS, leave=False, bar_format=shape)
+    ipython = sys.modules.get("IPython")
+    is_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
+    place: dict[str, Any] = {"file": _NotebookLine(), "ascii": False} if is_notebook else {}
+    return Bar(total=total, delay=PATIENCE_SECONDS, leave=False, bar_format=shape, **place)
+
+
+class _NotebookLine:
+    """An output that holds only the latest text. Wiped on stderr, a bar leaves a red strip."""
+
+    def __init__(self) -> None:
+        self._output: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython.display import display
+
+        if text := text.strip():
+            self._output = self._output or display({}, raw=True, display_id=True)
+        if self._output:
+            self._output.update({"text/plain": text} if text else {}, raw=True)
+
+    def flush(self) -> None:
+        """Nothing is held back."""
 
 
 def unfinished_note(plan: RunPlan, unfinished: int, games: int) -> str:
