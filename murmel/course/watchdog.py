@@ -1,4 +1,4 @@
-"""Runs a pupil's code so that it cannot freeze the lesson, and says what went wrong in it.
+"""Runs a pupil's code so that it cannot freeze the lesson, and has its mistakes explained.
 
 It traces lines, because Windows has no alarm signal and a browser has no threads. So it cannot
 stop a single call that never returns, such as 9**9**9, or code in another process.
@@ -12,17 +12,21 @@ import linecache
 import sys
 import textwrap
 import traceback
+import warnings
 import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache, partial
+from itertools import takewhile
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any
 
 from murmel.chance.simulation.strategies import name_of
-from murmel.text import MurmelError, _, fault_of
+from murmel.course.misprints import misprint_in
+from murmel.course.mistakes import mistake_of, numbered, quoted, told
+from murmel.text import MurmelError, _
 
 SECONDS, LINES, LETTERS = 3.0, 20, 2000
 CELL_SECONDS, CELL_LINES, CELL_LETTERS = 5.0, 200, 20_000
@@ -48,6 +52,7 @@ class Watch:
         self._is_on = self._is_full = False
         self.printed = ""
         self.stopped = ""  # the message, once the code has been stopped
+        self.returned = ("", 0)  # the file and the line at which a function last ended
 
     def restart(self) -> None:
         """Give the next call its full time."""
@@ -94,6 +99,8 @@ class Watch:
         return self._on_line
 
     def _on_line(self, frame: FrameType, event: str, _value: object) -> None:
+        if event == "return":
+            self.returned = frame.f_code.co_filename, frame.f_lineno
         now = perf_counter()
         gap, self._last = now - self._last, now
         self._spent += gap if gap < LONGEST_GAP else LONGEST_GAP
@@ -103,11 +110,12 @@ class Watch:
                 raise self._stop(frame)
 
     def _stop(self, frame: FrameType) -> Endless:
-        self.stopped = self.stopped or _(
+        hint = _(
             "Your code was stopped after {n} seconds. It may never end. Check that each loop "
             "can end, or give it less to do.",
             n=round(self._seconds),
-        ) + _way_out(_quoted(*_busy_line(frame, self._late)))
+        )
+        self.stopped = self.stopped or told(hint, [quoted(*_busy_line(frame, self._late))])
         endless = Endless(self.stopped)
         # Python stops tracing when a tracer raises. If a bare `except:` drops the error, go on.
         weakref.finalize(endless, self._trace_again, frame)
@@ -176,22 +184,96 @@ def watch_cells(ids: Iterable[str]) -> None:
         _cells_of(shell).ids.update(ids)
 
 
+def running_cell_id() -> str | None:
+    """Not every editor says which cell it runs."""
+    request = getattr(running_shell(), "parent_header", None) or {}
+    return request.get("metadata", {}).get("cellId")
+
+
+class ShownMistake(Exception):
+    """A message that IPython shows in place of a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
 class _Cells:
+    """IPython's hooks for the watched cells. They leave every other cell alone."""
+
+    has_side_effects = True  # so IPython does not call us merely to see if a cell is complete
+
     def __init__(self, shell: Any) -> None:
         self.ids: set[str] = set()
         self._shell, self._running = shell, ExitStack()
+        self._is_reading, self._blank_lines = False, 0
+        shell.input_transformers_cleanup.insert(0, self)
+        shell.input_transformers_post.append(self._with_blank_lines)
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
 
+    def _is_lessons(self, cell_id: str | None, text: str) -> bool:
+        return cell_id in self.ids if cell_id else "lesson.show(" in text
+
+    def __call__(self, lines: list[str]) -> list[str]:
+        """Read the cell before IPython does. No later hook hears of every SyntaxError."""
+        if self._is_reading:
+            return lines
+        text, self._blank_lines = "".join(lines), 0
+        if self._is_lessons(running_cell_id(), text):
+            self._blank_lines = len(list(takewhile(str.isspace, lines)))
+            self._running.enter_context(_without_guesses())
+            code = self._as_python(text)
+            if found := misprint_in(code):
+                quotes = (numbered(n, code.split("\n")[n - 1]) for n in found.lines)
+                raise ShownMistake(
+                    told(found.hint or _("Look at the line below."), quotes, found.said)
+                )
+        return lines
+
+    def _as_python(self, text: str) -> str:
+        self._is_reading = True
+        try:
+            return self._shell.transform_cell(text)
+        except SyntaxError:
+            return text
+        finally:
+            self._is_reading = False
+
+    def _with_blank_lines(self, lines: list[str]) -> list[str]:
+        """IPython drops those at the top, and its line numbers would not be the editor's."""
+        return ["\n"] * self._blank_lines + lines
+
     def _before(self, info: Any) -> None:
+        shell, running = self._shell, self._running
+        if self._is_lessons(info.cell_id, info.raw_cell):
+            running.callback(setattr, shell, "CustomTB", shell.CustomTB)
+            running.callback(setattr, shell, "custom_exceptions", shell.custom_exceptions)
+            shell.set_custom_exc((Exception,), _show_mistake)
         if info.cell_id in self.ids:
-            watch = Watch(self._shell.user_global_ns, CELL_SECONDS, CELL_LINES, CELL_LETTERS)
-            self._running.enter_context(watch.running(sys.stdout, sys.stderr))
+            watch = Watch(shell.user_global_ns, CELL_SECONDS, CELL_LINES, CELL_LETTERS)
+            running.enter_context(watch.running(sys.stdout, sys.stderr))
 
     def _after(self, result: Any) -> None:
         # A magic such as %%capture runs a cell with no id within the watched one.
-        if result is None or result.info.cell_id in self.ids:
+        if result is None or result.info.cell_id or not running_cell_id():
             self._running.close()
+
+
+def _show_mistake(shell: Any, _kind: object, error: Exception, *_more: Any, **_named: Any) -> None:
+    if not isinstance(error, ShownMistake):
+        error = ShownMistake(mistake_of(error, shell.user_global_ns))
+    shell.showtraceback((ShownMistake, error, None))
+
+
+@contextmanager
+def _without_guesses() -> Iterator[None]:
+    """Of `2(n + 1)`, Python warns that a comma may be missing. The error itself says more."""
+    warnings.filterwarnings("ignore", ".*perhaps you missed a comma", SyntaxWarning)
+    ours = warnings.filters[0]
+    try:
+        yield
+    finally:  # filters that the cell has set must stay
+        warnings.filters = [each for each in warnings.filters if each != ours]
 
 
 _cells_of = cache(_Cells)
@@ -221,49 +303,5 @@ def source_of_function(function: object) -> str:
 
 
 def explained(error: BaseException, function: object) -> str:
-    """Python's words are English and terse, so a beginner is first told what to look for."""
-    while isinstance(error, MurmelError) and error.__cause__:
-        error = error.__cause__
-    if not isinstance(error, Exception):  # Endless explains itself
-        return str(error)
-    names = _globals_of(function)
-    places = [
-        _quoted(frame.f_code.co_filename, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals is names
-    ]
-    if isinstance(error, RecursionError):  # the last call had not begun
-        places = places[:-1] or places
-    said = str(error) if isinstance(error, MurmelError) else fault_of(error)
-    return _hint(error, bool(places)) + _way_out(*places[-1:], said)
-
-
-def _hint(error: Exception, has_line: bool) -> str:
-    if isinstance(error, UnboundLocalError):
-        return _("A name is used before it has a value. Give it one first, such as 0.")
-    if isinstance(error, TypeError) and "'function'" in str(error):
-        return _("To call a function, write brackets after its name.")
-    if isinstance(error, NameError):
-        spelling = _("Python does not know a name. Check its spelling, and its capital letters.")
-        return f"{spelling} " + _("Or a cell above has not been run yet.")
-    if isinstance(error, ZeroDivisionError):
-        return _("You divide by a number that is sometimes 0. Try adding 1 to it.")
-    if isinstance(error, RecursionError):
-        return _("The function calls itself without end. Give it a case in which it does not.")
-    if isinstance(error, IndexError):
-        return _("A list has no item at that place. The first place is 0, and a list can be empty.")
-    if not has_line and isinstance(error, TypeError):
-        return _("Check the names in brackets, in the line that starts with def.")
-    if not has_line:  # it ran to its end, and what it gave back was refused
-        return _("Check that the function ends with a line that returns its result.")
-    if isinstance(error, TypeError):
-        return _("Check that each product has its *, and that decimals have a point, as in 0.5.")
-    return _("Look at the line below.")
-
-
-def _way_out(*details: str) -> str:
-    return "\n".join([" " + _("Mend the cell, and run it again with Shift+Enter."), "", *details])
-
-
-def _quoted(file: str, line: int) -> str:
-    return _("Line {n}: {code}", n=line, code=linecache.getline(file, line).strip()[:200]).strip()
+    """What went wrong in a call of the pupil's function."""
+    return mistake_of(error, _globals_of(function), unwrapped(function))

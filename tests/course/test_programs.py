@@ -203,6 +203,28 @@ def test_an_endless_loop_is_stopped_at_its_line_and_kept(monkeypatch):
     assert notebook.verdicts("race") == [WRONG] and "throw" not in notebook.names
 
 
+@pytest.mark.parametrize(
+    ("name", "change", "hint", "line"),
+    [
+        ("mean", ("range(n)", "n"), "range(n)", "Line 3: for _ in n:"),
+        ("share", ("n**0.5", "n^0.5"), "power with **", "sigma / n^0.5"),
+        ("share", ("n**0.5", "n**0,5"), "with a point", "sigma / n**0,5"),
+        ("frequency", ("(pips, n)", "(n)"), "starts with def", "Line 1: def frequency(n):"),
+        ("throw", ("return a + b", "Return(a + b)"), "knows return", "Line 4: Return(a + b)"),
+    ],
+)
+def test_an_error_is_explained_with_its_line_and_kept(name, change, hint, line):
+    notebook = Notebook()
+    first, _gap, place, _said = notebook.run(written(name, change)).notice.splitlines()
+    assert hint in first and place.endswith(line) and notebook.verdicts(name) == [WRONG]
+
+
+def test_a_result_that_is_handed_over_in_place_of_its_function_is_explained():
+    notebook = Notebook()
+    widget = notebook.run(written("throw", (", throw)", ", throw())")))
+    assert "no brackets after it" in widget.notice and notebook.verdicts("throw") == []
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_starter_invites_a_model_is_not_kept_and_the_same_from_a_pupil_is(name):
     notebook = Notebook()

@@ -52,11 +52,12 @@ def test_the_hoarder_is_no_better_than_luck_and_the_solution_wins_about_a_third(
 @pytest.mark.parametrize(
     ("old", "new", "hint"),
     [
-        (STARTER, "score = Mine + others", "spelling"),
-        (STARTER, "score = mine / others", "sometimes 0"),
-        (STARTER, "score = 0,5 * mine", "decimals have a point"),  # or it would count as 5
-        (STARTER, "score = mine(stored + 1)", "has its *"),
-        ("return max", "max", "returns its result"),
+        (STARTER, "score = Mine + others", "Capital letters"),
+        (STARTER, "score = mine / others", "divides by 0"),
+        (STARTER, "score = 0,5 * mine", "decimals with a point"),  # or it would count as 5
+        (STARTER, "score = mine(stored + 1)", "lacks its *"),
+        ("return max", "max", "gave nothing back"),
+        ("(state, rng)", "(state)", "line that starts with def"),
         ("after.stored", "after.stord", "stord"),
     ],
 )
@@ -64,6 +65,20 @@ def test_a_mistake_is_explained_before_any_button_is_pressed(short_runs, old, ne
     view = murmel.lesson(10).show("arena", strategy(old=old, new=new))
     assert hint in view.notice and "Shift+Enter" in view.notice
     assert control(view, PRACTICE).disabled and control(view, FINAL).disabled
+
+
+@pytest.mark.parametrize("when", ["True", "next(calls) > 1000"])
+@pytest.mark.parametrize("given", ["7", "(1, 2)", "'left'"])
+def test_an_illegal_choice_is_named_with_its_line(short_runs, monkeypatch, when, given):
+    """At once, or only after the first few games."""
+    monkeypatch.setattr(builtins, "calls", itertools.count(), raising=False)
+    line = f"if {when}: return {given}"
+    view = murmel.lesson(10).show("arena", strategy(old=STARTER, new=f"{line}\n        {STARTER}"))
+    if when != "True":
+        monkeypatch.setattr(builtins, "calls", itertools.count(1000))
+        press(view, PRACTICE)
+    assert view.notice.startswith(f"Your function returned {given}. That is not one of state.choi")
+    assert view.notice.endswith(f"\n\nLine 9: {line}")
 
 
 def test_practice_repeats_its_games_and_each_final_has_fresh_ones(short_runs):

@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-import murmel
 from murmel import MurmelError
 from murmel.course import watchdog
 from murmel.course.watchdog import explained, source_of_function, watch_cells, watching
@@ -130,48 +129,18 @@ def test_the_source_is_shown_and_capped(pupil):
     assert len(source_of_function(pupil("def f():\n" + " x = 1\n" * 999))) == 4000
 
 
-@pytest.mark.parametrize(
-    "line, hint, said",
-    [
-        ("return scor", "cell above", "NameError: name 'scor'"),
-        ("return 1 / 0", "sometimes 0", "ZeroDivisionError"),
-        ("return rng(3, 4)", "each product", "TypeError"),
-        ("return [][0]", "first place is 0", "IndexError"),
-        ("return f(state, rng)", "calls itself", "RecursionError"),
-        ("total = total + 1", "before it has a value", "UnboundLocalError"),
-        ("return 1 + f", "write brackets", "TypeError"),
-        ("return state.scor", "Look at the line", "AttributeError"),
-        ("return murmel.event('clow')", "Look at the line", "event: 'clow' is unknown"),
-    ],
-)
-def test_a_fault_in_a_tournament_is_explained(pupil, line, hint, said):
-    f = pupil(f"\ndef f(state, rng):\n {line}", murmel=murmel)
-    with pytest.raises(MurmelError) as caught, watching(f):
-        murmel.tournament(f, 4, progress=False)
-    first, _gap, place, last = explained(caught.value, f).splitlines()
-    assert hint in first and place == f"Line 3: {line}" and last.startswith(said)
-
-
-@pytest.mark.parametrize(
-    "cell, hint", [("def f(state, rng): pass", "returns its result"), ("def f(): pass", "brackets")]
-)
-def test_a_fault_with_no_line_is_explained(pupil, cell, hint):
-    with pytest.raises(MurmelError) as caught:
-        murmel.tournament(f := pupil(cell), 4, progress=False)
-    assert hint in explained(caught.value, f)
-
-
-def test_cells_in_a_real_kernel():
+@pytest.fixture(scope="module")
+def run():
+    """Runs a cell in a real kernel, which watches the cells "a" and "b"."""
     from jupyter_client.manager import start_new_kernel
 
-    watch_cells(["here there is no IPython"])
     manager, client = start_new_kernel()
 
     def run(cell_id, code):
         """What the cell prints, and the error that it shows."""
         request = client.session.msg("execute_request", {"code": code, "silent": False})
         request["content"]["stop_on_error"] = False
-        request["metadata"] = {"cellId": cell_id}
+        request["metadata"] = {"cellId": cell_id} if cell_id else {}
         client.shell_channel.send(request)
         printed = error = ""
         while True:
@@ -185,21 +154,92 @@ def test_cells_in_a_real_kernel():
     try:
         start = "from murmel.course import watchdog as w\nw.watch_cells('a')\nw.watch_cells('b')"
         assert run("kit", start + "\nw.CELL_SECONDS, w.SECONDS = 1, 0.2") == ("", "")
-        printed, error = run("a", "x = 1\nwhile True: pass")
-        assert error.startswith("Your code was") and error.endswith("Line 2: while True: pass")
-        printed, error = run("b", "while True: print(1)")
-        assert printed == "1\n" * 200 + REST and error.endswith("Line 1: while True: print(1)")
-        assert run("a", "print(x)") == ("1\n", "")
-        free = "import sys\nfor n in range(300): print(sys.gettrace())"
-        assert run("other", free) == ("None\n" * 300, "")
-        nested = (
-            "def f():\n while 1: print(2)\ntry:\n with w.watching(f): f()\n"
-            "except ValueError as e: print(str(e).splitlines()[-1])\nwhile 3: pass"
-        )
-        printed, error = run("a", nested)
-        assert printed == "Line 2: while 1: print(2)\n" and error.endswith("Line 6: while 3: pass")
-        source = "def f():\n while 1: print(2)\n"
-        assert run("other", "print(w.source_of_function(f))") == (source, "")
+        yield run
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+def test_cells_in_a_real_kernel(run):
+    watch_cells(["here there is no IPython"])
+    printed, error = run("a", "x = 1\nwhile True: pass")
+    assert error.startswith("Your code was") and error.endswith("Line 2: while True: pass")
+    printed, error = run("b", "while True: print(1)")
+    assert printed == "1\n" * 200 + REST and error.endswith("Line 1: while True: print(1)")
+    assert run("a", "print(x)") == ("1\n", "")
+    free = "import sys\nfor n in range(300): print(sys.gettrace())"
+    assert run("other", free) == ("None\n" * 300, "")
+    nested = (
+        "def f():\n while 1: print(2)\ntry:\n with w.watching(f): f()\n"
+        "except ValueError as e: print(str(e).splitlines()[-1])\nwhile 3: pass"
+    )
+    printed, error = run("a", nested)
+    assert printed == "Line 2: while 1: print(2)\n" and error.endswith("Line 6: while 3: pass")
+    source = "def f():\n while 1: print(2)\n"
+    assert run("other", "print(w.source_of_function(f))") == (source, "")
+
+
+#: One for each stage at which IPython can fail, with the hint and the line.
+STAGES = [
+    ("if 1:\n    x = 1\n  y = 2", "does not line up", "Line 3: y = 2"),
+    ("x = 1\nif x\n    y = 2", "A colon", "Line 2: if x"),
+    ("def f():\n    x = 1\nreturn x", "at the margin", "Line 3: return x"),
+    ("def f(n):\n    x = 1\nfor i in range(x):\n    x += 1", "only inside", "Line 3: for i in"),
+    ("x = 1\ny = x +* 2", "Look at the line", "Line 2: y = x +* 2\nSyntaxError: invalid syntax"),
+    ("\n\nx = 1 +* 2", "Look at the line", "Line 3: x = 1 +* 2"),
+    ("\n\nx = 1 / 0", "divides by 0", "Line 3: x = 1 / 0\nZeroDivisionError"),
+    ("x = 1\ny = 2(x + 1)", "lacks its *", "Line 2: y = 2(x + 1)"),
+    ("import murmel\nmurmel.event('clow')", "Look at the line", "('clow')\nevent: 'clow' is unk"),
+    ("def f():\n    return 1\n\n    lesson.show('f', f)", "Remove the spaces", "Line 4: lesson"),
+]
+
+
+@pytest.mark.parametrize("cell, hint, line", STAGES)
+def test_a_watched_cell_gets_a_sentence_and_its_line_and_no_traceback(run, cell, hint, line):
+    run("other", "%reset_selective -f ^x$")
+    printed, error = run("a", cell)
+    first, _gap, place = error.partition("\n\n")
+    assert hint in first and "\n" not in first and line in place
+    assert printed == "" and "\x1b" not in error
+
+
+@pytest.mark.parametrize("cell", ["x = 1 / 0", "if 1\n  x = 1", "return", "if 1:\n  x\n y"])
+@pytest.mark.parametrize("cell_id", ["other", None])
+def test_any_other_cell_keeps_its_traceback(run, cell_id, cell):
+    assert "Mend the cell" in run("a", cell)[1]
+    error = run(cell_id, cell)[1]
+    assert "\x1b" in error and "Mend the cell" not in error
+
+
+@pytest.mark.parametrize("mistake", ["x = 1 / 0", "x = (1"])
+def test_where_the_editor_names_no_cell_a_lessons_is_known_by_its_last_line(run, mistake):
+    assert f"Line 1: {mistake}" in run(None, f"{mistake}\nlesson.show('x', x)")[1]
+    assert "Mend the cell" not in run(None, mistake)[1]
+
+
+def test_a_mistake_in_another_cell_is_named_with_both_lines(run):
+    run("a", "def g(n):\n    return 1 / n")
+    lines = run("b", "x = 0\ng(x)")[1].splitlines()[2:5]
+    assert lines == ["Line 2: g(x)", "In g, in another cell:", "Line 2: return 1 / n"]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "%env NOTHING=1\nprint(7)",
+        "\n%%capture\nx = 1",
+        "pwd",
+        "env NOTHING=1",
+        "  x = 7\n  print(x)",
+        "import asyncio\nawait asyncio.sleep(0)",
+    ],
+)
+def test_what_ipython_adds_to_python_is_no_mistake(run, cell):
+    assert run("a", cell) == (run("other", cell)[0], "")
+
+
+def test_a_users_own_handler_and_pythons_warnings_come_back(run):
+    run("other", "get_ipython().set_custom_exc((KeyError,), lambda *a, **k: print('mine'))")
+    assert "Line 1: {}[1]" in run("a", "{}[1]")[1]
+    assert run("other", "{}[1]") == ("mine\n", "")
+    assert "SyntaxWarning" in run("other", "lambda: 2(3)")[0]

@@ -13,6 +13,7 @@ from murmel.chance.simulation.phase_counts import rate_of
 from murmel.chance.simulation.simulate import make_plan
 from murmel.chance.simulation.strategies import as_strategy, name_of
 from murmel.chance.simulation.tournament import tournament, whole_rounds
+from murmel.course.mistakes import quoted, told
 from murmel.course.views import Place
 from murmel.course.views.programs import if_edited, printed
 from murmel.course.watchdog import LONGEST_SOURCE, Watch, explained, source_of_function, watching
@@ -20,9 +21,10 @@ from murmel.draw.charts.runs import rates_chart
 from murmel.draw.tables import html_table
 from murmel.draw.tables.runs import Rate, rate_sentence, rates_table, span
 from murmel.game.names import COLOURS
-from murmel.game.record import THROW_LIMIT
+from murmel.game.play import Choice
+from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
-from murmel.text import MurmelError, _, number, percent, whole_number
+from murmel.text import MurmelError, _, brief, number, percent, whole_number
 from murmel.widgets.chart import Chart, sizes
 from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
 
@@ -46,6 +48,19 @@ class Result(NamedTuple):
         else:
             label = _("Version {n}, final", n=self.version)
         return Rate(label, self.wins, self.games, self.interval, self.seed != PRACTICE_SEED)
+
+
+class NoChoice(MurmelError):
+    """The pupil's strategy gave back something that it may not choose."""
+
+
+def _refusal(choice: object, watch: Watch) -> str:
+    if choice is None:
+        hint = _("Your function gave nothing back. It must always reach a return with its choice.")
+        return told(hint, [])
+    given = repr(choice) if isinstance(choice, Choice) else brief(choice)
+    hint = _("Your function returned {given}. That is not one of state.choices().", given=given)
+    return told(hint, [quoted(*watch.returned)] if watch.returned[0] else [])
 
 
 class Arena(Panel):
@@ -96,17 +111,33 @@ class Arena(Panel):
         except MurmelError as error:
             if not callable(self._strategy):  # one of ours, by name
                 raise
+            if isinstance(error.__cause__, NoChoice):
+                raise error.__cause__ from None
             raise MurmelError(explained(error, self._strategy)) from None
         finally:
             self._printed.value = printed(watch)
             set_visible(self._bar, False)
         self._enable(True)
 
+    def _checked(self, strategy: Strategy, watch: Watch, restart: bool = False) -> Strategy:
+        """The engine would refuse a wrong choice too, but with a position and no line."""
+
+        def choose(state: Any, rng: Any) -> Any:
+            if restart:
+                watch.restart()
+            choice = strategy(state, rng)
+            if isinstance(choice, tuple) and choice in state.choices():
+                return choice
+            raise NoChoice(_refusal(choice, watch))
+
+        return choose if callable(self._strategy) else strategy
+
     def _warm_up(self) -> None:
         """Most mistakes show in the first games, so the pupil hears of them at once."""
-        players = dict.fromkeys(COLOURS, as_strategy(self._strategy))
-        plan = make_plan(new_game(), PRACTICE_SEED, players, THROW_LIMIT // 20)
-        with self._running():
+        strategy = as_strategy(self._strategy)
+        with self._running() as watch:
+            players = dict.fromkeys(COLOURS, self._checked(strategy, watch))
+            plan = make_plan(new_game(), PRACTICE_SEED, players, THROW_LIMIT // 20)
             for game in range(WARM_UP_GAMES):
                 play_game(plan, game)
         self._say(_("Your strategy runs. Now let it play."))
@@ -119,14 +150,8 @@ class Arena(Panel):
         set_range(self._bar, 0, games)
         set_visible(self._bar, True)
         strategy = as_strategy(self._strategy)
-
-        def choose(state: Any, rng: Any) -> Any:
-            watch.restart()
-            return strategy(state, rng)
-
-        name = name_of(strategy)
-        players = {name: choose if callable(self._strategy) else strategy}
         with self._running() as watch:  # on one core, where the watch can see it
+            players = {name_of(strategy): self._checked(strategy, watch, restart=True)}
             played = tournament(players, games, seed, progress=self._advance, cores=1)
         results, name = self._results(), next(iter(played.wins))
         same = (r.version for r in results if r.code == self._code)

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card
+from murmel.course.mistakes import told
 from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import AnswerSheet
 from murmel.course.source import Source
@@ -18,7 +19,7 @@ from murmel.course.views.questions import as_html, reply
 from murmel.course.watchdog import (
     Watch,
     explained,
-    running_shell,
+    running_cell_id,
     source_of_function,
     unwrapped,
     watching,
@@ -79,8 +80,7 @@ class Trial:
 
 def _is_model(source: Source, function: Any) -> bool:
     """Whether it comes from a teacher's cell. A pupil may well write the very same function."""
-    request = getattr(running_shell(), "parent_header", {})
-    running = request.get("metadata", {}).get("cellId")
+    running = running_cell_id()
     cells = [cell for cell in source.cells if cell.kind == "code"]
     if found := [cell for cell in cells if cell.id == running]:
         return "teacher" in found[0].only
@@ -104,7 +104,10 @@ class Program(Panel):
         self._again = row(self._button(_("Run it again"), self._check))
         set_visible(self._again, False)
         self._lay_out(*if_edited(self._reply, self._again))
-        if self._is_model or not (self._code in starter or sheet.is_turning):
+        if function is not None and not callable(function):
+            hint = _("In the last line, write the function's name with no brackets after it.")
+            self._say(told(hint, []), is_error=True)
+        elif self._is_model or not (self._code in starter or sheet.is_turning):
             self._attempt(self._check)
         else:
             self._wait()
@@ -131,9 +134,9 @@ class Program(Panel):
             self._keep(Attempt(self._code, verdict))
         words = posed.solution if verdict == RIGHT else posed.hints.get(verdict, "")
         style = "murmel-right" if verdict == RIGHT else "murmel-not-yet"
-        told = reply(as_html(f"**{_mark(verdict)}** {words}"), style)
+        said = reply(as_html(f"**{_mark(verdict)}** {words}"), style)
         runs = "".join(f"<pre>{escape(line)}</pre>" for line in trial.shown)
-        self._reply.value = told + runs + printed(watch)
+        self._reply.value = said + runs + printed(watch)
         set_visible(self._again, bool(runs) and verdict == RIGHT)
         self._say(self._sheet.trouble, is_error=bool(self._sheet.trouble))
 
