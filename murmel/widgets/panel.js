@@ -1,5 +1,5 @@
 // Starts a panel's downloads, names what ipywidgets leaves unnamed, and looks after the keyboard
-// and the order of entries and presses.
+// and the order of entries and presses. It also keeps the reply to a pupil's code in sight.
 
 function name(panel) {
   for (const handle of panel.querySelectorAll(".noUi-handle:not([aria-label])")) {
@@ -165,6 +165,56 @@ function followFrame(frame, changes) {
   frame.querySelector(".murmel-error")?.scrollIntoView({ block: "nearest" });
 }
 
+const REPLY = 160; // pixels: enough for a row of buttons and a message
+
+// A cell in which a pupil writes code of their own, and which ends by handing it over.
+function isPupils(cell) {
+  const code = cell?.querySelector(".jp-InputArea .cm-content")?.textContent ?? "";
+  return code.indexOf("lesson.show(") > 0;
+}
+
+// Until the pupil does something else, the start of the cell's output stays in sight.
+function followReply(cell) {
+  const output = cell.querySelector(".jp-OutputArea"), page = cell.closest(".jp-WindowedPanel-outer");
+  if (!output || !page) return;
+  const follower = new ResizeObserver(() => {
+    const { top, height } = output.getBoundingClientRect(), view = page.getBoundingClientRect();
+    const messages = [...output.querySelectorAll(".murmel-notice, .murmel-reply")];
+    const ends = messages.map((message) => message.getBoundingClientRect().bottom);
+    const below = Math.max(top + Math.min(height, REPLY), ...ends) + 12 - view.bottom;
+    if (top < view.top) page.scrollTop += Math.min(top - view.top, below + view.height / 3);
+    else if (below > 0) page.scrollTop += Math.min(top - view.top, below);
+  });
+  follower.observe(output);
+  const ended = new AbortController();
+  ended.signal.onabort = () => follower.disconnect();
+  const stop = ({ isTrusted, repeat }) => isTrusted && !repeat && ended.abort();
+  for (const type of ["keydown", "pointerdown", "wheel"]) {
+    window.addEventListener(type, stop, { capture: true, passive: true, signal: ended.signal });
+  }
+}
+
+// Shift+Enter would go on to the next cell, and scroll past the reply. So while the pupil is
+// typing, it does what Ctrl+Enter does. Pressed again, it goes on.
+function runInPlace(event) {
+  const { key, shiftKey, ctrlKey, metaKey, target } = event;
+  if (key !== "Enter" || !event.isTrusted || !(shiftKey || ctrlKey || metaKey)) return;
+  const cell = target.closest(".jp-CodeCell");
+  if (!isPupils(cell) || target.closest(".jp-OutputArea")) return;
+  followReply(cell);
+  if (!shiftKey || ctrlKey || metaKey || !target.closest(".cm-editor")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const inPlace = { key, keyCode: 13, ctrlKey: true, bubbles: true, cancelable: true };
+  target.dispatchEvent(new KeyboardEvent("keydown", inPlace));
+}
+
+function noteRunButton({ target }) {
+  const button = target.closest("[data-command='notebook:run-cell-and-select-next']");
+  const cell = button?.closest(".jp-NotebookPanel")?.querySelector(".jp-CodeCell.jp-mod-active");
+  if (isPupils(cell)) followReply(cell);
+}
+
 // Every panel brings the style sheet. One is enough, and in the head it yields to a widget's own.
 function keepOneSheet(style) {
   const kept = document.getElementById("murmel-style");
@@ -178,6 +228,9 @@ export function start(style) {
   const panel = style.closest(".murmel"), frame = style.closest(".murmel-frame");
   if (!panel) return; // it was cleared away meanwhile
   panel.lang = style.lang;
+  // A page keeps one of each, however many panels add them.
+  window.addEventListener("keydown", runInPlace, true);
+  window.addEventListener("pointerdown", noteRunButton, true);
   keepOneSheet(style);
   keepKeys(panel);
   keepOrder(panel, frame);

@@ -121,6 +121,7 @@ function hidePlumbing(panel, lesson, starting) {
       cell.toggleClass("murmel-needless", isAdvice && Boolean(willRun || (kernel && hasRun)));
       if (isAdvice) cell.node.dataset.says = willRun || isRunning ? starting : "";
       cell.toggleClass("murmel-plumbing", lesson.isPlumbing(cell.model));
+      if (cell.model.type === "code") numberLines(cell);
       cell.toggleClass("murmel-locked", cell.model.getMetadata("editable") === false);
     }
   }
@@ -129,6 +130,13 @@ function hidePlumbing(panel, lesson, starting) {
   session.statusChanged.connect(markSoon);
   session.kernelChanged.connect(markSoon);
   mark();
+}
+
+// A mistake is explained with the number of its line.
+function numberLines(cell) {
+  if (cell.hasClass("murmel-numbered")) return;
+  cell.addClass("murmel-numbered");
+  cell.ready.then(() => cell.editor?.setOption("lineNumbers", true));
 }
 
 // JupyterLab counts a kernel's start, and every run, as changes that must be saved.
