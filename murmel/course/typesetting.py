@@ -73,7 +73,7 @@ def typeset(latex: str) -> Typeset:
             _(
                 "The formula {formula} cannot be typeset. Check its commands and its braces. For "
                 "a dollar sign itself, write \\$.",
-                formula=f"${latex[:60]}$",
+                formula="$" + latex[:60] + "$",
             )
         ) from None
     _left, top, width, height = (float(n) / 100 for n in svg.attrib["viewBox"].split())
@@ -94,7 +94,7 @@ def _words(mathml: Element) -> str:
     held = [x if re.fullmatch(r"[\w.,]+|\([^()]*\)|.", x.strip()) else f"({x})" for x in parts]
     match mathml.tag, len(parts):
         case "mfrac", 2 if mathml.get("linethickness") == "0":
-            return _("{n} choose {k}", n=held[0], k=held[1])
+            return f"{parts[0]}, {parts[1]}"
         case "mfrac", 2:
             return f" {held[0].strip()}/{held[1].strip()} "
         case "msup", 2:
@@ -111,6 +111,8 @@ def _words(mathml: Element) -> str:
             return f"{held[0]}^(1/{held[1]})"
         case (("mtd" | "mtr" | "mspace"), _any):
             return "".join(parts) + ("; " if mathml.tag == "mtr" else " ")
+    if any(part.get("linethickness") == "0" for part in mathml):  # C(n, k), in its brackets
+        parts.insert(next(n for n, x in enumerate(mathml) if x.get("linethickness")) - 1, "C")
     text = mathml.text or ""
     return f" {text} " if text and text in "=≈<>≤≥+−×⋅·∩∪∣" else text + "".join(parts)
 

@@ -17,6 +17,12 @@ function name(panel) {
     // The arrow keys move only between radio buttons of one name.
     radio.name = radio.closest(".widget-radio").dataset.name ??= `murmel-${Math.random()}`;
   }
+  for (const label of panel.querySelectorAll(".murmel-typeset .widget-radio-box > label")) {
+    // ipywidgets takes only plain text for an option, so its formulas wait in the next widget.
+    const typeset = label.closest(".murmel-typeset").nextElementSibling?.querySelector(".widget-html-content");
+    const words = typeset?.children[[...label.parentElement.children].indexOf(label)];
+    if (words && label.firstChild.nodeType === Node.TEXT_NODE) label.firstChild.replaceWith(words.cloneNode(true));
+  }
   for (const box of panel.querySelectorAll(".murmel-face-line input[type=checkbox]:not([aria-label])")) {
     const face = /murmel-of-(\w+)/.exec(box.closest(".murmel-face-line").className)?.[1];
     if (face) box.setAttribute("aria-label", `${face} ${box.title}`); // or all would be "Wand"

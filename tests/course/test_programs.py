@@ -18,7 +18,7 @@ from murmel.course import watchdog
 from murmel.course.copies import lesson_copy
 from murmel.course.questions import RIGHT, WRONG
 from murmel.course.source import source_of
-from murmel.course.views.questions import as_html
+from murmel.course.typesetting import as_html
 from murmel.course.worksheets import worksheet_pdf
 from tests.operating import press, restart, text_of
 

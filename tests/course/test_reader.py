@@ -79,7 +79,8 @@ READ = {
     "thirty-seven sixty-fourths",
     "37/16": "2 5/16;2 and 5/16;37/16 ≈ 2.3;37 sur 16",
     "2.31": "2.31...;2,31…;2.31... pips per throw;about 2.31.",
-    "20": "20 wands;twenty;Twenty tries;vingt;zwanzig Würfe;20 pièces d'argent;76/4 + 1 = 19 + 1 = 20",
+    "20": "20 wands;twenty;Twenty tries;vingt;zwanzig Würfe;20 pièces d'argent;"
+    "76/4 + 1 = 19 + 1 = 20",
     "3": "3 pièces;3 €;3 times;3 squares;3 sixes;3 Zauberstäbe;3?;trois fois",
     "1/2": "half;a half;one half;la moitié;un demi;die Hälfte;½;fifty per cent;half the time",
     "1/4": "a quarter;un quart;ein Viertel;twenty five hundredths;vingt-cinq pour cent",
@@ -118,7 +119,8 @@ ASKED = {
     "x ≠ 3;x != 3;x >= 3;x < 3;2x = 6;1 - P = 1/8;not = 3;1/8 =;=;"
     "1 200/1500;2 17/16;3 wands 4 claws;4 times as many;10₂;3 zweihundert;(1/8;5+;"
     "2 zweidrittel;5 upwards;3 times bigger;P(A) = 1/4, P(B) = 1/8",
-    "Which do you mean": "76/4 = 19 + 1 = 20;1/8 = 25%;1/8 = 12.5;1/6 = 16%;3 = 4;1/8 = 0;1/3 ≈ 1/4;half = 1/3",
+    "Which do you mean": "76/4 = 19 + 1 = 20;1/8 = 25%;1/8 = 12.5;1/6 = 16%;"
+    "3 = 4;1/8 = 0;1/3 ≈ 1/4;half = 1/3",
     "one half": "50/50;50-50;50:50;fifty-fifty;fifty fifty;moitié-moitié;a 50/50 chance",
     "What do you mean": "2:16;2 : 16;1 to 7;one to seven;1 contre 7;1 zu 7;7 to 1 against;P = 1:7",
 }
@@ -137,7 +139,8 @@ NUMBERS = {"r": 4, "b": 6, "n": 10, "k": 3, "p": Fraction(3, 10), "x": -3, "ways
     "formula, value",
     pairs(
         {
-            "2/15": "r(r − 1) / ((r + b)(r + b − 1));r[r − 1] / [n(n − 1)];[C(r, 2) − 0,0] / C(n, 2);C(r, 2) / C(n, 2);"
+            "2/15": "r(r − 1) / ((r + b)(r + b − 1));r[r − 1] / [n(n − 1)];"
+            "[C(r, 2) − 0,0] / C(n, 2);C(r, 2) / C(n, 2);"
             "urn({'red': r, 'blue': b}, draws=2, replace=False).chance(('red', 'red'))",
             "48": "2rb;2 r b;2·r·b;2 × {r}{b};r!2;kr²",
             "36": "r(r − 1)²;r(r - 1)^2;b√36;(2x)²;r x²",
@@ -203,7 +206,7 @@ def test_teachers_and_pupils_get_the_same_exact_value(seed):
         ("1-3/4^2", "1 − 3/(4^2)"),
         ("(3/4)^2", "(3/4)^2"),
         ("2-(-3)", "2 − (−3)"),
-        ("C(10,3) x 2", "(10 choose 3) × 2"),
+        ("C(10,3) x 2", "C(10, 3) × 2"),
         ("two out of sixteen = 13%", "2/16 ≈ 13 %"),
     ],
 )

@@ -15,7 +15,8 @@ from murmel.course.mistakes import told
 from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import AnswerSheet
 from murmel.course.source import Source
-from murmel.course.views.questions import as_html, reply
+from murmel.course.typesetting import as_html
+from murmel.course.views.questions import reply
 from murmel.course.watchdog import (
     Watch,
     explained,

@@ -18,7 +18,7 @@ from murmel.course.summary import commonest
 from murmel.course.typesetting import as_html, as_label, behind, formula_html, formulas_in
 from murmel.text import MurmelError, _
 from murmel.widgets.browser import Markup
-from murmel.widgets.panel import Panel, Text, row
+from murmel.widgets.panel import Panel, Text, row, set_class
 
 
 def reply(html: str, mood: str = "") -> str:
@@ -135,7 +135,9 @@ class _Asking(_Part):
         if kind == "choice":
             options = [(as_label(text), option) for option, text in posed.options.items()]
             self._entry = widgets.RadioButtons(options=options, value=None, description=label)
-            self._start(self._entry.add_class("murmel-options"), *_typeset(posed), row(self._go))
+            labels = _typeset(posed)
+            set_class(self._entry, "murmel-typeset", bool(labels))
+            self._start(self._entry.add_class("murmel-options"), *labels, row(self._go))
         elif kind == "open":
             self._entry = widgets.Textarea(description=label, rows=3, layout={"width": "48em"})
             self._start(self._entry, row(self._go))
@@ -158,7 +160,7 @@ class _Asking(_Part):
         if self._question.kind in KINDS and typed.strip():
             try:
                 formula = formula_html(read_answer(typed, self._question.kind).latex)
-                self._tell(f"{escape(_('Read as:'))} {formula}", "murmel-reading")
+                self._tell(escape(_("Read as:")) + f" {formula}", "murmel-reading")
             except MurmelError:
                 self._tell(escape(_("This cannot be read yet.")), "murmel-reading")
 
@@ -208,7 +210,7 @@ def _typeset(posed: PosedQuestion) -> list[widgets.Widget]:
     if not any(map(formulas_in, posed.options.values())):
         return []
     labels = "".join(f"<span>{as_label(x, is_html=True)}</span>" for x in posed.options.values())
-    return [Markup(value=labels, layout={"display": "none"}).add_class("murmel-labels")]
+    return [Markup(value=labels, layout={"display": "none"})]
 
 
 class Prediction(_Asking):
@@ -232,9 +234,8 @@ class MarkedQuestion(_Asking):
             return self._tell("")
         verdict, hints = self._question.judge(tries[-1]), self._posed.hints
         if verdict == RIGHT:
-            self._tell(
-                as_html(behind(f"**✓ {_('Right!')}**", self._posed.solution)), "murmel-right"
-            )
+            praise = _("Right!")
+            self._tell(as_html(behind(f"**✓ {praise}**", self._posed.solution)), "murmel-right")
         elif verdict == UNCLEAR:
             self._tell(escape(self._question.more_digits()))
         else:
