@@ -564,6 +564,12 @@ def _latex(node: ast.expr, bound: int = 0) -> str:
             text = rf"\sqrt{{{_latex(one)}}}"
         case ast.UnaryOp(sign, one):
             text, strength = ("-" if isinstance(sign, ast.USub) else "+") + _latex(one, 2), 1
+        case ast.BinOp(ast.BinOp(left, ast.Mult(), top), ast.Div(), bottom) if "/" in ast.unparse(
+            left
+        ):
+            return _latex(
+                ast.BinOp(left, ast.Mult(), ast.BinOp(top, ast.Div(), bottom)), bound
+            )  # 4/10 × 3/9
         case ast.BinOp(left, ast.Div(), right):
             text, strength = rf"\frac{{{_latex(left)}}}{{{_latex(right)}}}", 3
         case ast.BinOp(left, ast.Pow(), right):

@@ -24,7 +24,7 @@ FORMULA = (
 _TIMES = r"(?<=[\w)\]!%])\*(?=[\w(\[])|(?<=[0-9)])\*\*(?=[0-9(])"  # 6*5*4 is no emphasis
 _SPECIAL = re.compile(rf"{CODE}|{FORMULA}|(?P<times>{_TIMES})|(?P<dollar>\\*\$)|(?P<br><br ?/?>)")
 _MENDED = {  # what ziamath would get wrong, besides a < or & in \text
-    r"\\[dt]?binom\b": r"\\binom ",  # its own patch trips over inner braces
+    r"\\[dt]?binom\b": r"\\displaystyle\\binom ",  # its own patch trips over inner braces
     r"(?<!\\)%": r"\\%",  # no teacher means a comment
     r"(?<=[0-9]),(?=[0-9])": "{,}",
     r"(?<=\()\s*-": "{-}",  # a sign, not a difference
@@ -79,7 +79,11 @@ def typeset(latex: str) -> Typeset:
     _left, top, width, height = (float(n) / 100 for n in svg.attrib["viewBox"].split())
     shapes = "".join(_shape(shape) for shape in svg.iter() if shape.tag in ("path", "rect"))
     whole = f'<svg xmlns="{svg.get("xmlns")}" viewBox="{svg.get("viewBox")}">{shapes}</svg>'
-    return Typeset(whole, width, height, top + height, " ".join(words.split()))
+    return Typeset(whole, width, height, top + height, _spaced(words))
+
+
+def _spaced(words: str) -> str:
+    return re.sub(r"(?<=\() | (?=[),])", "", " ".join(words.split()))
 
 
 def _shape(shape: Element) -> str:
@@ -114,7 +118,7 @@ def _words(mathml: Element) -> str:
     if any(part.get("linethickness") == "0" for part in mathml):  # C(n, k), in its brackets
         parts.insert(next(n for n, x in enumerate(mathml) if x.get("linethickness")) - 1, "C")
     text = mathml.text or ""
-    return f" {text} " if text and text in "=≈<>≤≥+−×⋅·∩∪∣" else text + "".join(parts)
+    return f" {text} " if text and text in "=≠≈<>≤≥+−×⋅·∩∪∣" else text + "".join(parts)
 
 
 def formula_html(latex: str) -> str:

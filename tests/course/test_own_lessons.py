@@ -18,8 +18,11 @@ from PIL import Image
 import murmel
 from murmel.cli import main
 from murmel.course.source import source_of
+from murmel.course.typesetting import as_html, as_label
 from murmel.course.views import VIEWS
-from tests.operating import answer, control, press, run_cells, text_of
+from murmel.course.views.lesson import checked
+from tests.course.authoring import edit, hand_in, pages, write
+from tests.operating import answer, press, run_cells, text_of
 from tests.places import DATA, ROOT
 
 COPY = Path("murmel-lessons", "mine-pupil.ipynb")
@@ -29,31 +32,6 @@ GUIDE = (ROOT / "docs/writing-lessons.md").read_text(encoding="utf-8")
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-def edit(old, new, path="mine.ipynb"):
-    notebook = nbformat.read(path, 4)
-    (cell,) = (cell for cell in notebook.cells if old in cell.source)
-    cell.source = cell.source.replace(old, new)
-    nbformat.write(notebook, path)
-
-
-def write(*cells):
-    """A lesson from scratch. A cell that begins with ">" is code."""
-    new = nbformat.v4
-    made = [new.new_code_cell(c[1:]) if c[0] == ">" else new.new_markdown_cell(c) for c in cells]
-    nbformat.write(new.new_notebook(cells=made), "mine.ipynb")
-    return "mine.ipynb"
-
-
-def pages(path):
-    return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
-
-
-def hand_in(lesson, name):
-    widget = lesson.show("hand-in")
-    control(widget, "Your name").value = name
-    press(widget, "Hand in")
 
 
 @pytest.mark.parametrize("code", ["en", "fr"])
@@ -305,6 +283,23 @@ def test_prices_are_no_latex_and_another_subject_gets_no_word_on_our_sticks():
         ("### Question: first\nHow?", "is taken"),
         ("### Questoin: a\nHow?\n- Answer: 3", "Pupils would see"),
         (">### Question: a\nHow?\n- Answer: 3", "Code to Markdown"),
+        (ASK + "- Answer: 1/2n", "two ways"),
+        (ASK + "- Answer: 9^9^9", "too large"),
+        (ASK + "- Answer: 1/3\n- Round: 1\n- If 0.3: No.", "gives the right answer"),
+        (ASK + "- Answer: 1\n- Round: 2.5", "Round: "),
+        (ASK + "- Answer: 1\n- Points: -1", "“Points” takes a number from 0 to 100"),
+        (ASK + "- Answer: 1\n- Room: 90 cm", "“Room” takes a number from 0 to 20"),
+        (ASK + "- Answer: 1\n- Picture: n", "takes tree_diagram"),
+        (ASK + "- Answer: 1\n- Solution: $\\frac{1}{$", "cannot be typeset"),
+        ("Find $\\frax{1}{2}$.", "cannot be typeset"),
+        (VARIES + "- Answer: m\n- Only if: m > 2", "own numbers break “Only if: m > 2”"),
+        (ASK + "- Option x: {n}\n- Option y: 2\n- Answer: x", "Two options are the same"),
+        (ASK + "- Answer: 1\n#### Part: b\nB?", "Move “Answer” into one"),
+        (ASK + "#### Part: b\nB?\n#### Part: B\nB?", "name of its own"),
+        (ASK + "#### Part: How many?\n- Answer: 1", "short name"),
+        (ASK + "#### Part: b\nB?\n- Answer: 3//", "part 'b': '3//' cannot be read"),
+        (ASK + "#### Part b\nB?\n- Answer: 3\n#### Part c", "“#### Part: NAME”"),
+        ("### Guess: a\nHow?\n#### Part: b\nB?\n- Answer: 3", "A guess has no parts"),
         ("### Result: first", "no guess named first"),
         ("![A](lost.png)", "There is no file"),
         (">lesson.show('tabel')", "Did you mean 'table'"),
@@ -353,6 +348,7 @@ def test_the_manuals_questions_and_all_its_views_work():
     views = [f">lesson.show({name!r}, {', '.join(named)})" for name, named in calls.items()]
     lesson = murmel.lesson(write(*questions, f">{sample}", f">{program}", *views))
     assert "0.36, which leaves 64%" in answer(lesson.show("shots"), "0.64")
+    assert "✓" in answer(lesson.show("bag"), "3/9")
     assert "You added 2" in text_of(lesson.show("double", lambda x: x + 2))
 
 
@@ -361,6 +357,35 @@ def test_format_1_of_a_lesson_and_of_its_copy_opens():
     assert "dry days" in answer(copy['lesson.show("rain")'], "18")
     lesson = murmel.lesson(DATA / "formats" / "lesson-1.json")
     assert "dry days" in text_of(lesson.show("rain"))  # it is the same lesson
+
+
+def test_format_1_keeps_the_meaning_of_its_braces_and_dollars():
+    """The sample and its copy were written, and these texts shown, by the release itself."""
+    path = DATA / "formats" / "lesson-1-braces.json"
+    source = checked(path)
+    (posed,) = source.stems["prize"].own.asked
+    assert as_label(posed.ask).splitlines() == [
+        "It costs $5 or $8. The set {1, 2} and {x}: 2^5 and y^n, and a/n, $\\nosuch{n}$.",
+        "#### Part\\: one",
+        "- Points\\: 3, 5",
+    ]
+    assert "<li>Points: 3, 5</li>" in as_html(posed.ask) and not source.has_points
+    assert posed.question.right == 12 and not posed.is_allowed()
+    assert main(["new-lesson", "mine", "--from", str(path)]) == 0
+    assert source_of("mine.ipynb").cards["prize"].own.ask == posed.ask
+    copy = run_cells(json.loads((DATA / "formats" / "lesson-copy-1-braces.json").read_bytes()))
+    assert 'aria-label="5 + 7 = 12"' in answer(copy['lesson.show("prize")'], "12")
+
+
+def test_format_2_of_a_lesson_and_of_its_copy_opens():
+    copy = run_cells(json.loads((DATA / "formats" / "lesson-copy-2.json").read_bytes()))
+    assert "✓" in answer(copy['lesson.show("bag")'], "1/3")
+    assert "✓" in text_of(murmel.lesson(DATA / "formats" / "lesson-2.json").show("bag"))
+
+
+def test_a_lesson_with_code_cannot_be_served_and_its_cell_is_named(capsys):
+    assert main(["serve", "class", "--lesson", write("# Title", ">print(1)")]) == 1
+    assert "cell 2 (“print(1)”)" in capsys.readouterr().err
 
 
 def test_each_version_has_its_own_numbers_and_its_key():
