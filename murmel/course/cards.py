@@ -20,7 +20,18 @@ from murmel.course.reader import as_number, evaluate, names_in, read_answer
 from murmel.course.typesetting import as_label, behind, formulas_in, latex_of, typeset
 from murmel.draw.tables.chances import TwoWayTable
 from murmel.draw.words import note_given
-from murmel.text import MurmelError, _, brief, ngettext, number, pick, speaking, whole_number
+from murmel.text import (
+    MurmelError,
+    _,
+    brief,
+    language,
+    listing,
+    ngettext,
+    number,
+    pick,
+    speaking,
+    whole_number,
+)
 
 Numbers = dict[str, Any]
 
@@ -188,7 +199,8 @@ class Card:
 
     def _measure(self, key: str, most: int, default: int = 0) -> Fraction:
         with at(self.place):
-            value = exactly(as_number(self[key].removesuffix("cm"), {})) if self[key] else default
+            written = re.sub(r" ?(cm|marks?|points?|pts?|Punkte?|BE)$", "", self[key])
+            value = exactly(as_number(written, {})) if written else default
             if not 0 <= value <= most:
                 raise MurmelError(
                     _("“{line}” takes a number from 0 to {n}.", line=key.capitalize(), n=most)
@@ -235,6 +247,8 @@ class Card:
         for card in (self, *self.parts):
             with at(card.place):
                 refuse_secrets(card.ask)
+                if is_strict:
+                    card.refuse_misreadings()
                 card.own.check()
                 _worked_out = card.points, card.room, card.own.picture, card.own.is_allowed()
                 if is_strict:
@@ -243,6 +257,31 @@ class Card:
                     self._check_that_all_follows(card)
         if self.varies:
             self.fresh(Random(0))
+
+    def refuse_misreadings(self) -> None:
+        """What would be taken, without a word, for something that the teacher hardly means."""
+        for name in (name for name in self.said["number"] if not name.isidentifier()):
+            raise MurmelError(
+                _(
+                    "“Number {name}” begins the list, so pupils would not see it. Give the number "
+                    "a name of one word, or reword the line.",
+                    name=name,
+                )
+            )
+        texts = [self.ask, *(text for said in self.said.values() for text in said.values())]
+        for formula in formulas_in("\n".join(texts)):
+            found = re.findall(r"(?:^|[-+=(,;<>$] ?|[0-9 ] )\{(\w+)\}", formula)
+            for name in (name for name in found if name in self.givens):
+                raise MurmelError(
+                    _(
+                        "Between dollar signs, write {var} to put a number in.",
+                        var="\\var{" + name + "}",
+                    )
+                )
+        formulas = " ".join([self["answer"], *self.said["number"].values(), *self.said["if"]])
+        if language() == "de":  # where 1.500 is a whole number
+            for digits in re.findall(r"(?<![0-9.,])[1-9][0-9]*\.[0-9]{3}(?![.,]?[0-9])", formulas):
+                read_answer(digits, "amount")  # it asks which is meant
 
     def _check_that_all_follows(self, part: "Card") -> None:
         seen = [self, *self.asked[: self.asked.index(part) + 1]]
@@ -259,7 +298,7 @@ class Card:
                     "The number {name} varies, but the question does not show it. Write {braces} "
                     "in its text.",
                     name=hidden[0],
-                    braces="{" + hidden[0] + "}",
+                    braces=listing(["{" + hidden[0] + "}", "$\\var{" + hidden[0] + "}$"], "or"),
                 )
             )
         if not needed and not is_always:
@@ -378,6 +417,8 @@ class PosedQuestion:
 
     def _filled(self, text: str) -> str:
         styles = {name: style_of(given.formula) for name, given in self.card.givens.items()}
+        for name in self.card.decimals:  # 1 − 0.3 is 0.7, but 0.1/0.3 is 1/3
+            styles[name] = styles[name] or ("" if self.known[name] * 10**6 % 1 else ".")
         with self._reading():
             return filled(text, self.known, styles) if "{" in text else text
 
@@ -462,7 +503,8 @@ class PosedQuestion:
             return Question(kind, partial(self._number, card["answer"]), {}, True, most)
         right = self._number(card["answer"])
         if not kind:
-            kind = "chance" if card["answer"].strip("`").endswith("%") else kind_of(right)
+            is_share = card["answer"].strip("`").endswith("%") and right <= 1
+            kind = "chance" if is_share else kind_of(right)
             is_fixed = not card.varies or card.said["answer"][""].startswith(ALWAYS)
             kind = "count" if kind == "amount" and right in (0, 1) and not is_fixed else kind
         within = abs(exactly(self._number(card["within"]))) if card["within"] else None

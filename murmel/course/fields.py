@@ -39,6 +39,8 @@ def fields_in(text: str) -> Iterator[str]:
 
 def style_of(formula: str) -> str:
     """A named number is shown as it was written."""
+    if price := re.fullmatch(r"[−-]?[0-9]*[.,]([0-9]*0)", formula):  # 1.50
+        return "." + "0" * len(price[1])
     is_decimal = re.fullmatch(r"[−-]?[0-9]*[.,][0-9]+|[0-9.,]+[eE].*|round\(.*\)", formula)
     return "%" if formula.endswith("%") else "." if is_decimal else ""
 
@@ -68,7 +70,9 @@ def filled(text: str, known: Mapping[str, Any], styles: Mapping[str, str]) -> st
         is_factor = bool(re.search(r"(?<![.,])[0-9]$|\\var ?\{[^{}]*\}$", before))  # 2\var{n}
         before = re.sub(r"\\(times|cdot)$|(?<!\\)\b[a-z]+$|\)$", "×", before)
         before = before.removesuffix("^").replace(r"\div", "/")
-        is_held = is_factor or _needs_brackets(value, before, found.string[found.end() :])
+        is_held = is_factor or _needs_brackets(
+            value, before + " ", found.string[found.end() :].lstrip("{")
+        )
         return rf"{{\left({latex}\right)}}" if is_held else f"{{{latex}}}"
 
     def fill(found: re.Match[str]) -> str:
@@ -95,6 +99,8 @@ def _needs_brackets(value: str, before: str, after: str) -> bool:
         return is_signed or is_compound
     if re.search(r"[/÷√^] ?$", before):
         return is_signed or is_compound and "%" not in value
+    if re.search(r"[0-9}]$", before) or re.match(r"\{(?!\{)", after):  # 2(1/3)
+        return is_signed or "/" in value
     return is_signed and bool(re.search(r"[-−+×·*] ?$", before))
 
 
@@ -106,7 +112,9 @@ def _as_latex(value: str) -> str:
 
 
 def shown(value: Number, style: str = "") -> str:
-    """A style is "%" or "." (as many decimals as it takes), ".1%", ".2f", or "/16"."""
+    """A style is "%" or "." (as many decimals as it takes), ".00" (and at least two),
+    ".1%", ".2f", or "/16".
+    """
     exact = exactly(value)
     if exact < 0:
         return "−" + shown(-value, style)
@@ -121,7 +129,7 @@ def shown(value: Number, style: str = "") -> str:
         return _scientific(exact)
     if 0 < 1 - exact < SMALLEST**2:
         return f"1 − {_scientific(1 - exact)}"
-    places = _places(exact)
+    places = max(_places(exact), len(style) - 1 if re.fullmatch(r"\.0+", style) else 0)
     if fixed := re.fullmatch(r"\.([0-9])[%f]", style):
         places = int(fixed[1]) + (2 if is_percent else 0)
         while places and 0 < exact < 1 and rounded(exact, places) in (0, 1):  # which it is not

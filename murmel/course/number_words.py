@@ -74,6 +74,8 @@ _NO_UNITS = """
     hoch wurzel fakultat periode periodisch dutzend tsd mio mrd millionen prozent promille
     upward downward onward higher lower bigger smaller greater larger longer shorter aufwarts
     abwarts hoher niedriger grosser kleiner superieur inferieur
+    loss lost lose losing debt deficit owed perte perd perdu dette verlust verliert verloren
+    schulden pence penny pennies centime
 """
 _MEANINGFUL = {*_NO_UNITS.split(), *_WHOLES, *_PARTS, *_SCALES}
 # Harmless, although they are short or look like a misspelt number.

@@ -107,6 +107,8 @@ def table(texts: list[list[str]], width: float) -> Flowable:
     # An empty cell is room to write.
     heights = [9 * mm if place and "" in row else None for place, row in enumerate(texts)]
     ruled = sheet.table(rows, [need * unit for need in needs], heights)
+    if any("<img" in text for row in texts for text in row):
+        ruled.setStyle([("BOTTOMPADDING", (0, 0), (-1, -1), 6)])
     ruled.splitByRow = ruled.wrap(width, 0)[1] > 200 * mm  # only one that may not fit a page
     return ruled
 

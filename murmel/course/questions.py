@@ -194,7 +194,7 @@ class Question:
         if self.places is None and self.kind == "chance" and value in (0, 1):
             return RIGHT if value == exact else WRONG
         if is_same(value, wanted):
-            return RIGHT
+            return UNCLEAR if reading.is_loose and self.places is not None else RIGHT
         if reading.places is None:
             return WRONG
         if self.places is not None:

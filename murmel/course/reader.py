@@ -8,6 +8,7 @@ arithmetic. What could mean two things is asked about.
 import ast
 import builtins
 import keyword
+import math
 import operator
 import re
 import unicodedata
@@ -28,9 +29,8 @@ from murmel.text import MurmelError, _, brief, fault_of, language
 
 # The notation
 
-_SIGNS = str.maketrans("×·⋅∙÷⁄−–;", "****//--,") | str.maketrans(
-    {"^": "**", "≤": "<=", "≥": ">=", "≠": "!="}
-)
+_SIGNS = dict.fromkeys("×·⋅∙", "*") | {"−": "-", "–": "-", ";": ",", "^": "**"}
+_SIGNS |= {"≤": "<=", "≥": ">=", "≠": "!="}
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿ", "0123456789-+n")
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "_decimal": arithmetic.decimal,
@@ -41,14 +41,12 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "C": arithmetic.combinations,
     "comb": arithmetic.combinations,
 }
-_PER_CENT = r"(?P<percent>\s?%(?!\s*(?!(?:and|or|if|else|for)\b)[\w(]))?"  # 17 % 5 is a remainder
 _OTHER_TOKENS = r"""(?P<text>[rf]?(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'))
     |(?P<attribute>\.[^\W\d]\w*)|(?P<name>[^\W\d]\w*)|(?P<sign>[!=<>:]=|\*\*|//|<<|>>|\S)"""
 _MIXED = r"(?<![/^])(?<![/^]\ )(?P<mixed>[0-9]+\ [0-9]+/[0-9]+)"
 _TOKEN, _LISTED_TOKEN = (  # in a list, a comma between digits parts two numbers
     re.compile(
-        rf"\s*(?:(?:{_MIXED}|(?P<digits>{digits})(?P<times>[eE][-+]?[0-9]+)?)"
-        f"{_PER_CENT}|{_OTHER_TOKENS})",
+        rf"\s*(?:{_MIXED}|(?P<digits>{digits})(?P<times>[eE][-+]?[0-9]+)?|{_OTHER_TOKENS})",
         re.VERBOSE,
     )
     for digits in (
@@ -58,7 +56,10 @@ _TOKEN, _LISTED_TOKEN = (  # in a list, a comma between digits parts two numbers
 )
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([ ',._])[0-9]{3}((?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?)")
 #: What follows [ in a list. Other square brackets hold a calculation, as in [1 − 0,4].
-_LIST = re.compile(r"[^]]* for |[^]]*,[^]]*\]\[|(?![^]]*[\w)%] ?[-−–+*×·/÷^])[^]]*,|[^]\w]*['\"]")
+_LIST = re.compile(
+    r"[\w.]*\]|[^]]* for |[^]]*,[^]]*\]\[|(?![^]]*[\w)%] ?[-−–+*×·/÷^])[^]]*,|[^]\w]*['\"]"
+)
+_OF_ONE = re.compile(r"sqrt|abs|ln|exp|.*\.(at_least|at_most|more_than|quantile)")  # argument
 
 
 class _Unreadable(ValueError):
@@ -77,11 +78,24 @@ class _Bracket(NamedTuple):
     has_commas: bool = False  # that part its items
 
 
+def _two_ways() -> MurmelError:
+    return MurmelError(_("That can be read in two ways. Add brackets, or the sign ×."))
+
+
+def _which(large: str, small: str) -> MurmelError:
+    ask = _("Do you mean {large} or {small}? Write it one of these two ways.")
+    return MurmelError(ask.format(large=large, small=small))
+
+
 def _spelled(text: str) -> str:
-    """With x^(2) for x², 1 1/2 for 1½, and plain spaces."""
+    """With x^(2) for x², 1 1/2 for 1½, C(10, 3) for 10C3, 0.5 for 0·5, and plain spaces."""
+    if re.fullmatch(r"[1-9][0-9]*·[0-9]+ ?%?", text.strip()) and language() == "en":
+        raise _which(text.replace("·", " × "), text.replace("·", "."))
     text = re.sub("[⁰¹²³⁴-⁹⁻⁺ⁿ]+", lambda x: f"^({x[0].translate(_RAISED)})", text)
-    text = re.sub("[¼-¾⅐-⅞]", lambda x: " " + unicodedata.normalize("NFKC", x[0]), text)
-    return " ".join(text.replace("⁄", "/").split())
+    text = re.sub("([0-9] ?)?([¼-¾⅐-⅞])", lambda x: f"{x[1]} {x[2]}" if x[1] else f"({x[2]})", text)
+    text = re.sub("[¼-¾⅐-⅞]", lambda x: unicodedata.normalize("NFKC", x[0]), text)
+    text = re.sub(r"(?i)(?<![\w.,])([0-9]+) ?(?:c|ncr|choose) ?([0-9]+)\b", r"C(\1, \2)", text)
+    return " ".join(re.sub(r"(?<![\w.,^])0·(?=[0-9])", "0.", text).replace("⁄", "/").split())
 
 
 def _python(text: str, numbers: frozenset[str], others: frozenset[str], point: str) -> str:
@@ -91,44 +105,75 @@ def _python(text: str, numbers: frozenset[str], others: frozenset[str], point: s
     brackets, at = [_Bracket("", "group", [])], 0
     while at < len(text):
         inside = brackets[-1]
-        is_listed = inside.has_commas and ";" not in text
+        is_listed = inside.has_commas and not _has_decimal_comma(inside, text[:at], text[at:])
         token = (_LISTED_TOKEN if is_listed else _TOKEN).match(text, at)
         assert token
         pieces, is_close, at = inside.pieces, not token[0][0].isspace(), token.end()
-        last, sign, name = (
-            pieces[-1] if pieces else _Piece("sign", ""),
-            token["sign"],
-            token["name"],
-        )
+        last = pieces[-1] if pieces else _Piece("sign", "")
+        sign, name, follows = token["sign"], token["name"], last.kind != "sign"
         if token["mixed"] or token["digits"]:
             _add(pieces, _Piece("digits", _literal(token, point)))
         elif keyword.iskeyword(name or "") and name not in ("True", "False", "None"):
             pieces.append(_Piece("sign", name))
+        elif name == "x" and follows and name not in numbers | others:
+            pieces.append(_Piece("sign", "*"))
         elif name in numbers or name and name not in others and set(name) <= numbers:
             for n, letter in enumerate([name] if name in numbers else name):  # 2rb
                 _add(pieces, _Piece("letter", letter), is_close or n > 0)
         elif name or token["text"]:
             _add(pieces, _Piece("object", name or token["text"]))
-        elif token["attribute"] and last.kind != "sign":
+        elif token["attribute"] and follows:
             pieces[-1] = _Piece("object", last.code + token["attribute"])
-        elif sign == "!" and last.kind != "sign" and text[at : at + 1] != "!":
+        elif sign == "!" and follows and text[at : at + 1] != "!":
             pieces[-1] = _Piece("number", f"_factorial({last.code})")
+        elif sign == "%" and follows and _is_per_cent(last, is_close, text, text[at:]):
+            pieces[-1] = _Piece("number", f"({last.code} / _decimal('100'))")
         elif sign == "√":
             _add(pieces, _Piece("sign", sign))
         elif sign in ("(", "[", "{"):
-            is_sum = sign == "(" or sign == "[" and not (inside.has_commas or _LIST.match(text, at))
-            role = "call" if last.kind == "object" else "group" if is_sum else "list"
-            has_commas = inside.has_commas or role != "group" and last.code != "sqrt"
+            is_list = inside.has_commas or last.code == "in" or _LIST.match(text, at)
+            is_group = sign == "(" or sign == "[" and not is_list
+            role = "call" if last.kind == "object" else "group" if is_group else "list"
+            has_commas = inside.has_commas or role != "group" and not _OF_ONE.fullmatch(last.code)
             brackets.append(_Bracket(sign, role, [], has_commas))
         elif sign in (")", "]", "}"):
             if inside.opening + sign not in ("()", "[]", "{}"):
                 raise _Unreadable
             _close(brackets.pop(), sign, brackets[-1].pieces)
+        elif sign == "/" and not is_close and text[at : at + 1] == " ":
+            pieces.append(_Piece("sign", "÷"))
+        elif sign == "=" and inside.role == "group":
+            pieces.append(_Piece("sign", "=="))
         else:
-            pieces.append(_Piece("sign", token[0].strip().translate(_SIGNS)))
+            pieces.append(_Piece("sign", _SIGNS.get(sign, token[0].strip())))
     if len(brackets) > 1:
         raise _Unreadable
     return _joined(brackets[0].pieces)
+
+
+def _has_decimal_comma(call: _Bracket, before: str, rest: str) -> bool:
+    """Whether the next number has one, as in f(20; 0,3), f(20, 0,3) and f(n × 0,3)."""
+    if ";" in before + rest:
+        return True
+    if call.opening != "(" or not re.match(" ?[0-9]+,[0-9]", rest):
+        return False
+    is_spaced = re.search(", [^()]*$", before + rest[0]) or re.match("[^()]*, ", rest)
+    if is_spaced or re.search("[-−+*×·/] ?$", before) and re.match(" ?0,", rest):
+        return True
+    if re.search("[×·] ?$", before):  # round(n × 2,5)
+        raise _two_ways()
+    return False
+
+
+def _is_per_cent(last: _Piece, is_close: bool, text: str, rest: str) -> bool:
+    """As in 15% n. Python's 17 % 5 and n%2 are remainders."""
+    if not re.match(r" ?(?!(?:and|or|if|else|for|x)\b)[\w(]", rest):
+        return True
+    if last.kind != "digits" or not is_close or re.search("[=!]=", text):
+        return False
+    if re.match(r"[^ 0-9]", rest):
+        raise _two_ways()
+    return not re.match(" ?[0-9]", rest)
 
 
 def _literal(token: re.Match[str], point: str) -> str:
@@ -136,12 +181,9 @@ def _literal(token: re.Match[str], point: str) -> str:
         whole, top, bottom = map(int, re.findall("[0-9]+", mixed))
         if top >= bottom or re.match(r"[0-9]{1,3} [0-9]{3}/", mixed):  # 1 200/1500
             raise _Unreadable
-        code = f"({whole} + {top} / {bottom})"
-    else:
-        digits = _digits(token["digits"], point) + (token["times"] or "")
-        is_whole = digits.isdigit() and not token["percent"]
-        code = (digits.lstrip("0") or "0") if is_whole else f"_decimal('{digits}')"
-    return f"({code} / 100)" if token["percent"] else code
+        return f"({whole} + {top} / {bottom})"
+    digits = _digits(token["digits"], point) + (token["times"] or "")
+    return (digits.lstrip("0") or "0") if digits.isdigit() else f"_decimal('{digits}')"
 
 
 def _digits(written: str, point: str) -> str:
@@ -151,10 +193,7 @@ def _digits(written: str, point: str) -> str:
         if mark in " '_" or more:
             written = written.replace(mark, "")
         elif mark not in point:
-            ways = {"large": written.replace(mark, ""), "small": written.replace(mark, point)}
-            raise MurmelError(
-                _("Do you mean {large} or {small}? Write it one of these two ways.", **ways)
-            )
+            raise _which(written.replace(mark, ""), written.replace(mark, point[0]))
     if not re.fullmatch(r"[0-9]*[.,]?[0-9]*", written):
         raise _Unreadable
     return written.replace(",", ".")
@@ -167,10 +206,10 @@ def _add(pieces: list[_Piece], new: _Piece, is_close: bool = False) -> None:
         is_raised, is_open = re.search(r"\*\*-?x$", shape), last.kind in ("digits", "letter")
         if new.kind == "digits" and is_open and not is_raised:
             raise _Unreadable
-        is_under = re.search(r"/-?√?x(\*\*-?x)*$", shape)
+        is_under = re.search(r"[/÷]-?√?x(\*\*-?x)*$", shape)
         is_rooted = shape.endswith("√x") and is_open and new.code != "√"
         if is_under or is_rooted or is_raised and is_open and is_close:  # 1/2n, √2n, 2^2n
-            raise MurmelError(_("That can be read in two ways. Add brackets, or the sign ×."))
+            raise _two_ways()
         pieces.append(_Piece("sign", "*"))
     pieces.append(new)
 
@@ -188,10 +227,19 @@ def _close(bracket: _Bracket, closing: str, pieces: list[_Piece]) -> None:
 
 
 def _joined(pieces: list[_Piece]) -> str:
-    codes: list[str] = []
+    """A root takes the piece that follows it, and ÷ takes a whole fraction: 1/2 ÷ 2/3 is 3/4."""
+    codes: list[str] = []  # from the right
     for piece in reversed(pieces):
-        codes.append(f"_root({codes.pop()})" if piece.code == "√" and codes else piece.code)
-    return " ".join(reversed(codes))
+        if piece.code == "√" and codes:
+            codes[-1] = f"_root({codes[-1]})"
+        elif piece.code == "÷" and codes:
+            divisor = [codes.pop()]
+            while codes and (codes[-1] in ("/", "**") or divisor[-1] in ("/", "**", "-")):
+                divisor.append(codes.pop())
+            codes += [f"({' '.join(divisor)})", "÷"]
+        else:
+            codes.append(piece.code)
+    return " ".join("/" if code == "÷" else code for code in reversed(codes))
 
 
 def _tree(python: str) -> ast.expr:
@@ -207,6 +255,10 @@ _HELPERS = _FUNCTIONS | {
     "_divided": arithmetic.divided,
     "_power": arithmetic.power,
     "round": rounded,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "ln": math.log,
+    "exp": math.exp,
     "median": median,
     "Fraction": Fraction,
     "murmel": murmel,
@@ -237,7 +289,7 @@ def _compiled(formula: str, known: Mapping[str, Any]) -> tuple[CodeType, frozens
     given = {name for name in wanted if name in known}
     numbers = {name for name in given if is_number(known[name])}
     try:
-        return _code(text, frozenset(numbers | counters), frozenset(given | taken))
+        return _code(text, frozenset(numbers | counters), frozenset(given | taken), _point() + ".")
     except _Unreadable:
         raise _no_formula(formula) from None
     except MurmelError as error:
@@ -246,9 +298,9 @@ def _compiled(formula: str, known: Mapping[str, Any]) -> tuple[CodeType, frozens
 
 @lru_cache(2000)
 def _code(
-    text: str, numbers: frozenset[str], others: frozenset[str]
+    text: str, numbers: frozenset[str], others: frozenset[str], point: str
 ) -> tuple[CodeType, frozenset[str]]:
-    tree = _tree(_python(text, numbers, others, "."))
+    tree = _tree(_python(text, numbers, others, point))
     names = frozenset(node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
     # Python would quietly make one number of "3 or 4", and a truth of "p < 1, q < 1".
     parts = tree.values if isinstance(tree, ast.BoolOp) else []
@@ -337,11 +389,12 @@ _OPERATIONS: dict[type, Callable[..., Number]] = {
     ast.USub: operator.neg,
 }
 _SAME = {"’": "'", "≈": "=", "≃": "=", "~": "=", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*"}
-_SAME |= {"÷": "/", "**": "^", "€": " euros", "$": " dollars", "£": " pounds"}
+_SAME |= {"**": "^", "€": " euros", "$": " dollars", "£": " pounds"}
 _SAME |= {"fuenf": "funf", "zwoelf": "zwolf", "haelfte": "halfte"}
 _EQUALS = re.compile(r"(?:=+|(?<=[a-z]) ?:|(?<=[a-z)]\)) ?:(?! ?\())(?![^()]*\))")  # not P(X = 5)
 _ABOUT = re.compile(
-    r"^(?:about|around|roughly|approx(?:imately|\.)?|environ|a peu pres|etwa|ungefahr|ca\b\.?) ?"
+    r"^(?:about|around|roughly|approx(?:imately|\.)?|environ|a peu pres"
+    r"|etwa|rund|ungefahr|ca\b\.?) ?"
 )
 _OVER = re.compile(r"(/|(?<![a-z])(?:out of|over|in|of|sur|von|aus)(?![a-z]))")
 _ODDS = re.compile(r"([\w ]+?)(?::| (?:to|a|contre|zu|gegen) )([\w ]+?)(?: against)?")
@@ -362,6 +415,7 @@ class Reading(NamedTuple):
     out_of: Fraction | None = None  # the 16 of 2/16, or the 100 of a percentage
     is_share: bool = False  # 2 out of 16 can be nothing else, whereas 60/4 can be a division
     is_cut: bool = False  # 0.16...
+    is_loose: bool = False  # an equation with a side that is cut off or rounded up
 
     @property
     def significant(self) -> int:
@@ -411,7 +465,8 @@ def read_answer(typed: str, kind: str) -> Reading:
     chain = [
         f" {sign} {reading.latex}" for sign, (reading, _side) in zip(signs, found, strict=True)
     ]
-    return chosen._replace(latex=found[0][0].latex + "".join(chain[1:]))
+    is_loose = any(r.places is not None and not r.rounds(best.value) for r, _side in found)
+    return chosen._replace(is_loose=is_loose, latex=found[0][0].latex + "".join(chain[1:]))
 
 
 def _vagueness(reading: Reading) -> float:
@@ -426,6 +481,10 @@ def _plain(typed: str) -> str:
         text = text.replace(other, usual)
     text = re.sub(r"(?<![a-z])(?:per ?cent|pour ?cents?|prozent)\b", "%", " ".join(text.split()))
     text = re.sub(r"(/ ?[0-9]+)(?:(?:th|nd|rd|i?eme|e)s?|s?tel)\b(?![-+])", r"\1", text)  # 2/16ths
+    text = re.sub(
+        r",? ?\(?(?:to )?(?<= |\()[0-9] ?(?:s\.? ?f|d\.? ?p)\.?\)?$", "", text
+    )  # (3 s.f.)
+    text = re.sub(r",? (?:soit|also|or|ou|oder) (?=[-0-9])", " = ", text)
     return re.sub(r"(?<!\.)\.$| ?\?$", "", text)
 
 
@@ -512,9 +571,10 @@ def _fraction(text: str) -> Reading | None:
 
 
 def _calculation(text: str) -> Reading:
-    text = re.sub(r"(?<![0-9.,])([0-9]+) ?(?:c|ncr|choose) ?([0-9]+)", r"c(\1, \2)", text)
-    text = re.sub(r"(?<=[0-9)%!\]]) ?x ?(?=[-0-9(\[√c])", "*", text).replace(":", "/")
-    if not re.fullmatch(r"(?:[-+*/^√!%()\[\]0-9.,;' ]|(?<=[0-9])e|c ?(?=\()|sqrt)+", text):
+    text = re.sub(r"(?<=[0-9)%!\]]) ?x ?(?=[-0-9(\[√c])", "*", text).replace(":", "÷")
+    if re.search(r"/[0-9.,]+/[0-9]| / [0-9.,]+ / [0-9.,]+ / ", text):  # 1/2/3
+        raise _two_ways()
+    if not re.fullmatch(r"(?:[-+*/÷^√!%()\[\]0-9.,;' ]|(?<=[0-9])e|c ?(?=\()|sqrt)+", text):
         raise _Unreadable
     tree = _tree(_python(text.replace("c", "C"), frozenset(), frozenset(), _point()))
     try:

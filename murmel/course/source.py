@@ -25,7 +25,7 @@ from murmel.course.lines import (
     with_fields_as_var,
     with_new_words_as_text,
 )
-from murmel.course.typesetting import formulas_in, latex_of, typeset
+from murmel.course.typesetting import formulas_in, latex_of, typeset, with_dollars
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, read_bytes
 from murmel.game.edition import DEFAULT_EDITION
@@ -270,6 +270,8 @@ def _own(content: bytes, path: Path) -> Source:
         cells = [with_fields_as_var(cell, facts) for cell in cells]
     if noted.get("format") == 1:
         cells = list(map(with_new_words_as_text, cells))
+    else:
+        cells = [c if c.is_code else replace(c, text=with_dollars(c.text)) for c in cells]
     return Source(id_, path, language(), tuple(cells), format=noted.get("format", FORMAT))
 
 

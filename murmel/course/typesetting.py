@@ -19,13 +19,14 @@ _INSIDE = r"(?:\\.|[^$\\\n])"
 FORMULA = (
     r"(?<!\\)(?P<formula>\$\$(?:\\.|[^$\\\n]|\\?\n(?!\s*\n))+?\$\$"
     rf"|\$(?=[^$\\\n]*(?:\\\$[^$\\\n]*)*\\[^$]){_INSIDE}+\$"
-    rf"|(?:(?<![0-9}}])|(?=.[_^]))\$(?!\s){_INSIDE}+(?<![\s(])\$(?![0-9{{−]))"
+    rf"|(?:(?<![0-9}}])|(?=.[_^]))\$(?!\s){_INSIDE}+(?<![\s(/])\$(?![0-9{{−]))"
 )
 _TIMES = r"(?<=[\w)\]!%])\*(?=[\w(\[])|(?<=[0-9)])\*\*(?=[0-9(])"  # 6*5*4 is no emphasis
 _SPECIAL = re.compile(rf"{CODE}|{FORMULA}|(?P<times>{_TIMES})|(?P<dollar>\\*\$)|(?P<br><br ?/?>)")
 _MENDED = {  # what ziamath would get wrong, besides a < or & in \text
     r"\\[dt]?binom\b": r"\\displaystyle\\binom ",  # its own patch trips over inner braces
     r"(?<!\\)%": r"\\%",  # no teacher means a comment
+    r"\\not ?=": r"\\neq ",
     r"(?<=[0-9]),(?=[0-9])": "{,}",
     r"(?<=\()\s*-": "{-}",  # a sign, not a difference
     r"\\(times|cap|cup|cdot)(?![a-z])": r"\\,\\\1\\,",
@@ -45,6 +46,11 @@ class Typeset(NamedTuple):
 
 def formulas_in(markdown: str) -> list[str]:
     return [found["formula"] for found in _SPECIAL.finditer(markdown) if found["formula"]]
+
+
+def with_dollars(markdown: str) -> str:
+    r"""$x$ for LaTeX's other spelling, \(x\)."""
+    return re.sub(rf"({CODE})|\\\( *(.+?) *\\\)", lambda x: x[1] or f"${x[2]}$", markdown)
 
 
 def latex_of(formula: str) -> str:
@@ -143,7 +149,9 @@ def as_meant(markdown: str, dollar: str = r"\$") -> str:
 
     def protected(found: re.Match[str]) -> str:
         if found["formula"]:  # a bar would split a table's cell
-            latex = latex_of(found[0]).replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+            latex = latex_of(found[0])
+            if r"\begin" not in latex:
+                latex = latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ")
             ends = "$$" if found[0].startswith("$$") else "$"
             return ends + " ".join(latex.split()) + ends
         if found["times"]:

@@ -199,3 +199,18 @@ def test_a_tree_shows_decimals_as_they_were_written():
     described = example("exercises").stems["test"].own.picture.drawing.layout.description
     assert "0.02" in described and "0.95" in described and "/" not in described
     assert example("exercises").cards["lottery/jackpot"].own.question.right == Fraction(1, 13983816)
+
+
+def test_named_numbers_look_as_they_were_written():
+    lines = "- Number c: 1.50\n- Number p: 0.3\n- Number q: 1 − p\n- Answer: 200 × 15%"
+    card = source_of(write(f"### Question: a\n£{{c}}, {{q}}, \\(x\\)?\n{lines}")).cards["a"]
+    assert (card.own.ask, card.own.question.kind) == ("£1.50, 0.7, $x$?", "count")
+
+
+def test_a_german_teacher_writes_1_645_with_a_comma_and_is_asked_about_the_point():
+    murmel.set_language("de")
+    assert "✓" in answer(
+        murmel.lesson(write("### Question: a\nA?\n- Answer: 1,645")).show("a"), "1,65"
+    )
+    with pytest.raises(murmel.MurmelError, match="10000 oder 10,000"):
+        murmel.lesson(write("### Question: a\n{z}?\n- Number z: 10.000\n- Answer: z"))

@@ -246,7 +246,7 @@ def test_prices_are_no_latex_and_another_subject_gets_no_word_on_our_sticks():
             (f"{ASK}- Number m: 2, or {x}\n- Answer: m", "“2, or one of 3, 4, 6”")
             for x in ("one of 3,4", "3, 4", "20%-80%", "20% to 80% in steps of 5")
         ),
-        (ASK + "- Number m: 2, or 3 to 4\n- Answer: m", "Write {m} in its text"),
+        (ASK + "- Number m: 2, or 3 to 4\n- Answer: m", "Write {m} or "),
         (VARIES + "- Answer: 0.16", "“- Answer: always 0.16”"),
         (VARIES + "- Answer: m\n- Only if: m =< 3", "cannot be read"),
         *(
@@ -283,6 +283,8 @@ def test_prices_are_no_latex_and_another_subject_gets_no_word_on_our_sticks():
         ("### Question: first\nHow?", "is taken"),
         ("### Questoin: a\nHow?\n- Answer: 3", "Pupils would see"),
         (">### Question: a\nHow?\n- Answer: 3", "Code to Markdown"),
+        ("### Question: a\nHow?\n- Number of girls: 12\n- Answer: 1", "pupils would not see it"),
+        (ASK + "- Answer: 1\n- Solution: $\\sim B({n}, 1)$", "write \\var{n}"),
         (ASK + "- Answer: 1/2n", "two ways"),
         (ASK + "- Answer: 9^9^9", "too large"),
         (ASK + "- Answer: 1/3\n- Round: 1\n- If 0.3: No.", "gives the right answer"),

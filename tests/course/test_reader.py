@@ -24,6 +24,7 @@ def read_number(typed, kind="amount"):
 @pytest.mark.parametrize(
     "typed",
     ["", "lots", "3/0", "3 thousand", "3 or 4", "1,2,3", "9" * 5000, "nan", "1 2", "%", "5!!"]
+    + ["1/2/2/3", "13·3%", "£0.25 loss", "25 pence", "1,25 € Verlust", "1,25 € de perte"]
     + ["1/2(3)", "√2(3)", "0.17 (17%)", "4/10 3/9", "2 pi", "√-1", "(-8)^0.5", "2.5!", "C(5)"]
     + ["__import__('os')", "().__class__", "[1, 2]", "1 if 1 else 2", "7 // 2", "7 % 2", "1 < 2"],
 )
@@ -84,7 +85,9 @@ READ = {
     "3": "3 pièces;3 €;3 times;3 squares;3 sixes;3 Zauberstäbe;3?;trois fois",
     "1/2": "half;a half;one half;la moitié;un demi;die Hälfte;½;fifty per cent;half the time",
     "1/4": "a quarter;un quart;ein Viertel;twenty five hundredths;vingt-cinq pour cent",
-    "3/4": "3 quarters;trois quarts;dreiviertel",
+    "133/1000": "0.133 (3 s.f.);0.133 to 3dp;0·133;rund 13,3 %;0.133 soit 13%",
+    "3/4": "1/2 ÷ 2/3;1/2 : 2/3;1/2 / 2/3;½÷⅔;½/⅔;1/2 ÷ 2/3^1;3 ÷ 2 ÷ 2;-1/2 ÷ -2/3;"
+    "3 quarters;trois quarts;dreiviertel",
     "3/16": "three sixteenths;trois seizièmes;drei Sechzehntel",
     "5/2": "2½;two and a half;deux et demi;zweieinhalb;2 einhalb",
     "-5/2": "-2 1/2",
@@ -149,6 +152,8 @@ NUMBERS = {"r": 4, "b": 6, "n": 10, "k": 3, "p": Fraction(3, 10), "x": -3, "ways
             "binomial(n, p).chance(k);sum(C(n, j) p^j (1 − p)^(n − j) for j in range(3, 4))",
             "1/2": "normal(170, 8).at_most(170);√p/√1,2 * 1;½;5e-1;50 %;2⁻¹",
             "3": "round(2.5);round(5/2);-round(-2.5);√9;√(r + 5);median([1]*2 + [3]*3);[1,3][1]",
+            "7": "round(20 × 0,35);70% n;n × 70%;700 × n% × 10%;min(7,0, 7,5);17 % n;"
+            "7 if n not in [6] else 0;7 if 100%n == 0 else 0;7 if r + b = n else 0;ceil(ln(1000))",
             "13/100": "round(0.125, 2);round(1/8, 2)",
             "107/40": "2.675;2 27/40",
             "67/25": "round(float(2.675), 2)",
@@ -161,11 +166,18 @@ def test_formulas_as_teachers_write_them(formula, value):
     assert as_number(formula, NUMBERS) == pytest.approx(Fraction(value), rel=1e-15)
 
 
-def test_semicolons_part_the_arguments_where_commas_are_decimal():
-    assert evaluate("binomial(2; 0,5).chance(1)", {}) == Fraction(1, 2)
+def test_decimal_commas_among_arguments():
+    for formula in (
+        "binomial(2; 0,5).chance(1)",
+        "binomial(2, 0,5).chance(1)",
+        "normal(1.5,8).at_most(1,5)",
+    ):
+        assert evaluate(formula, {}) == Fraction(1, 2)
 
 
-@pytest.mark.parametrize("formula", ["1/2n", "n!/k!(n − k)!", "√2n", "√npk", "2^2n", "1/rb"])
+@pytest.mark.parametrize(
+    "formula", ["1/2n", "n!/k!(n − k)!", "√2n", "√npk", "2^2n", "1/rb", "60%(2%)", "round(n × 2,5)"]
+)
 def test_a_formula_with_two_meanings_is_refused(formula):
     with pytest.raises(murmel.MurmelError, match="two ways"):
         evaluate(formula, NUMBERS)
