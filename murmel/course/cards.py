@@ -440,7 +440,7 @@ class PosedQuestion:
 
     @cached_property
     def picture(self) -> Any:
-        """A diagram's figure, a two-way table, or None."""
+        """A diagram's drawing, a two-way table, or None."""
         if not self.card["picture"]:
             return None
         with self._reading(), note_given(False):
@@ -451,7 +451,7 @@ class PosedQuestion:
                 raise MurmelError(
                     _("“Picture” takes tree_diagram(…), two_way_table(…) or venn_diagram(…).")
                 )
-        return drawn
+        return drawn if isinstance(drawn, TwoWayTable) else drawn.drawing  # a figure is heavy
 
     @cached_property
     def options(self) -> dict[str, str]:

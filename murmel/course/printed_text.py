@@ -1,6 +1,6 @@
 """A lesson's Markdown on paper: paragraphs, lists, tables and formulas."""
 
-import base64
+import io
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,10 +8,11 @@ from itertools import pairwise
 from typing import Any
 from xml.sax.saxutils import escape
 
-import resvg_py
+from reportlab.graphics import renderPDF
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Paragraph, Preformatted, Table
+from svglib.svglib import svg2rlg
 
 from murmel.course.typesetting import as_tokens, latex_of, typeset
 from murmel.draw.palette import INK
@@ -22,7 +23,8 @@ Token = dict[str, Any]
 
 INDENT = 16  # points, for each level of a list
 SIZE = sheet.STYLES["body"].fontSize * 1.05  # of formulas, beside this font's large letters
-DOTS = 500 / 72  # to the point: a paragraph takes no drawing, so a formula is a fine picture
+#: A paragraph takes pictures but no drawings. So this one, of one dot, holds a formula's place.
+_PLACE = "data:image/gif;latex={};base64,R0lGODlhAQABAIAAAAAAAAAAACwAAAAAAQABAAACAkQBADs="
 _TAGS = {"strong": "b", "emphasis": "i"}
 
 
@@ -36,10 +38,31 @@ def flow(markdown: str, width: float) -> list[Flowable]:
 
 class _WithFormulas(Paragraph):
     def draw(self) -> None:
-        """ReportLab makes room for a tall first line, but then draws it as a low one."""
-        first = self.blPara.lines[0]
+        first = self.blPara.lines[0]  # ReportLab makes room for a tall one, but draws it as low
         self.canv.translate(0, min(0, first.fontSize - first.ascent))
-        super().draw()
+        self.canv.drawImage = self._draw_formula
+        try:
+            super().draw()
+        finally:
+            del self.canv.drawImage
+
+    def _draw_formula(
+        self, place: Any, x: float, y: float, width: float, *_: Any, **__: Any
+    ) -> None:
+        drawing = _drawing(bytes.fromhex(re.split("[=;]", place.fileName)[2]).decode())
+        self.canv.saveState()
+        self.canv.translate(x, y)
+        self.canv.scale(width / drawing.width, width / drawing.width)
+        renderPDF.draw(drawing, self.canv, 0, 0)
+        self.canv.restoreState()
+
+
+@lru_cache(200)
+def _drawing(latex: str) -> Any:
+    drawing = svg2rlg(io.BytesIO(typeset(latex).svg.replace("currentColor", INK).encode()))
+    assert drawing
+    drawing.initialFontName = sheet.FONT  # or the PDF names a font that it lacks
+    return drawing
 
 
 def _paragraph(text: str, style: str, bullet: str | None = None, **look: Any) -> Paragraph:
@@ -136,12 +159,9 @@ def _inline(token: Token, width: float) -> str:
     return f"<{tag}>{text}</{tag}>" if tag else text
 
 
-@lru_cache(2000)
 def _formula(latex: str, widest: float) -> str:
     drawn = typeset(latex)
     size = min(SIZE, widest / drawn.width)
     width, height, depth = drawn.width * size, drawn.height * size, drawn.depth * size
-    svg = drawn.svg.replace("currentColor", INK)
-    png = resvg_py.svg_to_bytes(svg, skip_system_fonts=True, width=round(width * DOTS) + 1)
-    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    source = _PLACE.format(latex.encode().hex())
     return f'<img width="{width:.2f}" height="{height:.2f}" valign="{-depth:.2f}" src="{source}"/>'

@@ -83,7 +83,9 @@ def typeset(latex: str) -> Typeset:
             )
         ) from None
     _left, top, width, height = (float(n) / 100 for n in svg.attrib["viewBox"].split())
-    shapes = "".join(_shape(shape) for shape in svg.iter() if shape.tag in ("path", "rect"))
+    # In \binom there is a bar of no height, which paper would show as a hairline.
+    bars = (bar for bar in svg.iter("rect") if float(bar.attrib["height"]))
+    shapes = "".join(map(_shape, [*svg.iter("path"), *bars]))
     whole = f'<svg xmlns="{svg.get("xmlns")}" viewBox="{svg.get("viewBox")}">{shapes}</svg>'
     return Typeset(whole, width, height, top + height, _spaced(words))
 

@@ -21,6 +21,7 @@ from murmel.course.fields import shown
 from murmel.course.printed_text import flow
 from murmel.course.questions import KINDS
 from murmel.course.source import PICTURE, Source
+from murmel.draw.charts.drawing import Drawing
 from murmel.draw.charts.figures import to_png
 from murmel.draw.charts.sticks import throw_grid
 from murmel.draw.palette import GREY
@@ -58,6 +59,7 @@ def worksheet_pdf(source: Source, *, answers: bool = False, paper: str = "a4") -
         return _pdf(source, _top(source, under) + _body(source, {}, answers, paper), paper)
 
 
+@lru_cache(1)  # the keys follow their sheets
 def versions(source: Source, how_many: int, seed: int) -> list[Version]:
     """Fresh numbers for each. None repeat before they must, and more versions begin like fewer."""
     made: list[dict[str, PosedQuestion]] = [{} for _version in range(how_many)]
@@ -117,7 +119,7 @@ def _top(source: Source, key: str, version: str = "") -> list[Flowable]:
 
 def _pdf(source: Source, story: list[Flowable], paper: str) -> bytes:
     try:
-        story = [Indenter(right=POINTS), *story] if source.has_points else story
+        story.insert(0, Indenter(right=POINTS if source.has_points else 0))
         return sheet.build_pdf(story, title=source.heading, paper=paper, note=source.note)
     except LayoutError:
         raise MurmelError(
@@ -180,22 +182,23 @@ def _program_of(source: Source, cell: Cell) -> str:
 
 @cache
 def _still(source: Source, view: str) -> Any:
-    """A table or a figure. None if paper has nothing for this view."""
+    """A table or a drawing. None if paper has nothing for this view."""
     name, some, named = source.call(view)
     if name not in STILLS:
         return None
     with note_given(), at(source.views[view].place):
-        return STILLS[name](*some, **named)  # type: ignore[operator]
+        drawn = STILLS[name](*some, **named)  # type: ignore[operator]
+    return drawn if isinstance(drawn, TwoWayTable) else drawn.drawing
 
 
-@lru_cache(MOST_VERSIONS)  # each version shows a lesson's views, and its key the same pictures
-def _png(figure: Any) -> bytes:
-    return to_png(figure, 1.5)
+@lru_cache(10 * MOST_VERSIONS)  # each version shows a lesson's views, and its key the same pictures
+def _png(drawing: Drawing) -> bytes:
+    return to_png(drawing.figure(), 1.5)
 
 
 def _diagram(drawn: Any, width: float) -> list[Flowable]:
     if not isinstance(drawn, TwoWayTable):
-        return [_image(_png(drawn), min(0.85 * width, 56 * drawn.get_figwidth()), 230 * mm)]
+        return [_image(_png(drawn), min(0.85 * width, 56 * drawn.layout.size[0]), 230 * mm)]
     caption = sheet.paragraph(" ".join([drawn.caption, drawn.note]), "small")
     caption.keepWithNext = True
     texts = [[escape(sheet.printable(text)) for text in line] for line in drawn.lines]

@@ -177,7 +177,7 @@ def new_sheet(name: str, is_first: bool) -> list[Flowable]:
     return [*([] if is_first else [PageBreak(), DocIf("doc.page % 2 == 0", back)]), _NewSheet(name)]
 
 
-def build_pdf(story: Sequence[Flowable], *, title: str, paper: str, note: str = "") -> bytes:
+def build_pdf(story: list[Flowable], *, title: str, paper: str, note: str = "") -> bytes:
     """Lay the story out in `room(paper)`. Each page's footer has the note and the page number."""
     width, height = room(paper)
     name, pages_before = "Murmel Fiff", 0
@@ -211,5 +211,5 @@ def build_pdf(story: Sequence[Flowable], *, title: str, paper: str, note: str = 
     frame = Frame(MARGIN, MARGIN + FOOTER, width, height, 0, 0, 0, 0)
     document.addPageTemplates(PageTemplate(frames=[frame], onPageEnd=footer))
     document.afterFlowable = note_new_sheet
-    document.build(list(story))
+    document.build(story)  # it empties the list, and so lets go of each picture
     return pdf.getvalue()

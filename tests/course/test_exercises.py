@@ -191,12 +191,13 @@ def test_a_formula_has_words_and_text_in_it_stays_text():
     html = as_html('| $P(A|B)$ |\n|--|\n| $\\text{<b> & "} \\color{x" onload="y}{1}$ 6*5*4 |')
     assert html.count("<svg") == 2 and html.count("<th>") == 1 and "6*5*4" in html
     assert 'aria-label="P(A|B)"' in html and "&lt;b&gt;" in html
+    assert "<rect" in as_html(r"$\frac{6}{2}$") and "<rect" not in as_html(r"$\binom{6}{2}$")
     assert "<b>" not in html and ' onload="' not in html
     assert as_label("**So** $\\binom{n}{2} \\sqrt{p^2}$, 6*5*4") == "So C(n, 2)√(p^2), 6*5*4"
 
 
 def test_a_tree_shows_decimals_as_they_were_written():
-    described = example("exercises").stems["test"].own.picture.drawing.layout.description
+    described = example("exercises").stems["test"].own.picture.layout.description
     assert "0.02" in described and "0.95" in described and "/" not in described
     assert example("exercises").cards["lottery/jackpot"].own.question.right == Fraction(1, 13983816)
 

@@ -13,16 +13,16 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def printed(*cells):
-    """Where each piece of text begins on the first page, and each picture's foot and top."""
+    """Where each piece of text begins on the first page, and the heights of all drawn corners."""
     assert main(["print", "--lesson", write("# Title", *cells), "--overwrite"]) == 0
     texts, pictures = {}, []
 
     def note_text(text, page, line, _font, _size):
         texts[text.strip()] = (page[4] + line[4], page[5] + line[5])
 
-    def note_picture(operator, _operands, page, _line):
-        if operator == b"Do":
-            pictures.append((page[5], page[5] + page[3]))
+    def note_picture(operator, operands, page, _line):
+        if operator in (b"m", b"l"):
+            pictures.append(page[5] + page[3] * float(operands[1]))
 
     page = pypdf.PdfReader("mine.pdf").pages[0]
     page.extract_text(visitor_text=note_text, visitor_operand_before=note_picture)
@@ -43,7 +43,8 @@ def test_an_emoji_is_named_and_the_teacher_is_told(capsys):
 
 
 def test_a_tall_formula_keeps_clear_of_the_lines_round_it():
-    texts, ((foot, top),) = printed("above", r"$\frac{\binom{6}{2}}{\binom{10}{3}}$", "below")
+    texts, heights = printed("above", r"$\frac{\binom{6}{2}}{\binom{10}{3}}$", "below")
+    foot, top = min(heights), max(heights)
     assert texts["below"][1] + 8 < foot < top - 40 and top < texts["above"][1]
 
 

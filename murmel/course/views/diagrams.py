@@ -19,11 +19,11 @@ from murmel.widgets.panel import Panel, folded, row
 
 
 def picture(drawn: Any) -> widgets.Widget:
-    """A diagram's figure, or a two-way table."""
+    """A diagram's drawing or figure, or a two-way table."""
     if isinstance(drawn, TwoWayTable):
         return widgets.HTML(drawn._repr_html_())
     chart = Chart()
-    chart.show(drawn.drawing, "")
+    chart.show(getattr(drawn, "drawing", drawn), "")
     return chart
 
 

@@ -96,7 +96,7 @@ def _grid(source: Source, lines: dict[int, _Line], present: dict[int, str]) -> s
     head += [tag("th", escape(_short(card)), scope="col", title=card.label) for card in cards]
     totals = [_("Practice right")]
     totals += [_("Points at once"), _("Points in the end")] if source.has_points else []
-    head += [tag("th", escape(total), scope="col") for total in totals]
+    head += [tag("th", escape(total), scope="col", class_="murmel-total") for total in totals]
     for group, line in lines.items():
         cells = "".join(_cell(card, line.found.get(card.name)) for card in cards)
         cells += "".join(tag("td", total) for total in line.totals)
