@@ -77,9 +77,9 @@ def _dressed(source: Source, cell: Cell, teacher: bool) -> Iterator[Cell]:
         yield replace(cell, kind="text", text=card.own.headed(source.has_points))
         if not card["test"]:  # a program's widget is under the program
             yield _showing(f"show-{cell.id}", cell.name)
-        keys = [f"{posed.card.letter} {posed.key}".strip() for posed in card.own.asked if posed.key]
-        if teacher and keys:
-            yield replace(cell, id=f"key-{cell.id}", kind="text", text=_aside("\n\n".join(keys)))
+        solved = [x for x in card.own.asked if teacher and x.key]  # a guess's result may take long
+        if keys := "\n\n".join(f"{x.card.letter} {x.key}".strip() for x in solved):
+            yield replace(cell, id=f"key-{cell.id}", kind="text", text=_aside(keys))
     elif cell.kind == "result":
         yield _showing(cell.id, f"{cell.name}.result")
     elif cell.kind == "view":

@@ -121,8 +121,10 @@ def _words(mathml: Element) -> str:
             return f"√({''.join(parts).strip()})"
         case "mroot", 2:
             return f"{held[0]}^(1/{held[1]})"
-        case (("mtd" | "mtr" | "mspace"), _any):
-            return "".join(parts) + ("; " if mathml.tag == "mtr" else " ")
+        case "mtr", _any:
+            return ", ".join(parts) + "; "
+        case "mspace", _any:
+            return " "
     if any(part.get("linethickness") == "0" for part in mathml):  # C(n, k), in its brackets
         parts.insert(next(n for n, x in enumerate(mathml) if x.get("linethickness")) - 1, "C")
     text = mathml.text or ""

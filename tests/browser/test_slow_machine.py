@@ -84,7 +84,7 @@ def test_a_notice_and_a_file_need_no_script_and_a_reload_saves_nothing(browser, 
     run_all(page)
     button(page, "Download CSV").click()
     expect(page.locator(".murmel-error")).to_have_css("border-left-width", "6px")
-    button(page, "6").click()
+    button(page.locator(".murmel"), "6").click()  # the status bar counts kernels in a button
     button(page, "Download CSV").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="throws.csv").click()
@@ -94,7 +94,7 @@ def test_a_notice_and_a_file_need_no_script_and_a_reload_saves_nothing(browser, 
     command(page, "docmanager:save")
     page.reload()
     expect(page.locator(".murmel[lang]").get_by_role("link", name="throws.csv")).to_be_visible()
-    button(page, "5").click()
+    button(page.locator(".murmel"), "5").click()
     with page.expect_download() as download:
         button(page, "Download CSV").click()
     assert last_line(download) == "Group 1,5,Sum of the sticks"

@@ -17,6 +17,7 @@ from scipy import special, stats
 import murmel
 from murmel.cli import main
 from murmel.course.cells import read_notebook
+from murmel.course.copies import copy_cells
 from murmel.course.lines import reworded
 from murmel.course.source import NOTEBOOKS, example, source_of, translations
 from murmel.course.typesetting import as_html, as_label, for_jupyter, formulas_in
@@ -215,3 +216,11 @@ def test_a_german_teacher_writes_1_645_with_a_comma_and_is_asked_about_the_point
     )
     with pytest.raises(murmel.MurmelError, match="10000 oder 10,000"):
         murmel.lesson(write("### Question: a\n{z}?\n- Number z: 10.000\n- Answer: z"))
+
+
+def test_a_pupils_copy_does_not_wait_for_the_result_of_a_guess():
+    facts = ">#Facts\nasked = []\ndef slow():\n    asked.append(1)\n    return 3"
+    source = source_of(write(facts, "### Guess: a\nA?\n- Answer: slow()\n- Kind: count"))
+    copy_cells(source)
+    assert source.facts["asked"] == []
+    assert any("Answer: 3" in cell.text for cell in copy_cells(source, teacher=True))
