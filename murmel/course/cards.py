@@ -1,6 +1,5 @@
 """A question and its parts: words, answers and mistakes, with its own numbers or fresh ones."""
 
-import math
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,9 +10,10 @@ from random import Random
 from typing import Any
 
 from murmel.chance.distributions import Law
-from murmel.course.arithmetic import exactly, simplest
+from murmel.course.arithmetic import exactly
 from murmel.course.cells import NAME, Cell, at, refuse_secrets
 from murmel.course.fields import fields_in, filled, shown, style_of
+from murmel.course.givens import Given
 from murmel.course.lines import NAMED, PLAIN, Section, read_sections
 from murmel.course.questions import KINDS, MOST_PLACES, WRONG, Question, kind_of
 from murmel.course.reader import as_number, evaluate, names_in, read_answer
@@ -27,7 +27,6 @@ from murmel.text import (
     language,
     listing,
     ngettext,
-    number,
     pick,
     speaking,
     whole_number,
@@ -37,64 +36,10 @@ Numbers = dict[str, Any]
 
 ALWAYS = "always "  # before an answer that is the same for all fresh numbers
 DRAWS = 300  # in search of numbers that make a sound question
-MOST_CHOICES, MOST_PARTS, MOST_POINTS, MOST_ROOM = 10_000, 26, 100, 20
+MOST_PARTS, MOST_POINTS, MOST_ROOM = 26, 100, 20
 #: Fresh numbers keep each mistake so far from the answer, unless the lesson's own do not.
 CLEARANCE = {"chance": Fraction(1, 100), "count": Fraction(0), "amount": Fraction(1, 10)}
 _SHARED = ("number", "only if", "picture")  # the lines that may stand above the parts
-_RANGE = re.compile(
-    r"(.+?)(?:,? or (?:one of (.+)|(?:from )?(.+?) to (.+?)(?:,? in steps of (.+))?))?"
-)
-
-
-class Given:
-    """A named number: "40%", "40%, or 10% to 90% in steps of 5%" or "80, or one of 40, 160"."""
-
-    def __init__(self, text: str) -> None:
-        found = _RANGE.fullmatch(" ".join(text.replace("`", "").split()))
-        assert found
-        self.formula, listed, *ends = found.groups()
-        self.varies, self._is_listed = bool(listed or ends[0]), bool(listed)
-        self.limits: list[str] = [end for end in ends if end]
-        if listed:
-            self.limits = re.split(r"(?:,? (?:or|and) |, |; ?)(?![^()]*\))", listed)
-        if " or " in self.formula or len(self.limits) == 1:
-            raise self.no_range()
-
-    def choices(self, known: Mapping[str, Any]) -> Sequence[Any]:
-        """The values that it may take, given the numbers above it."""
-        values = [as_number(limit, known) for limit in self.limits]
-        if self._is_listed or not values:
-            return values
-        low, high, *step = map(exactly, values)
-        parts = math.lcm(100 if self.limits[0].endswith("%") else 1, low.denominator)
-        (size,) = step or [Fraction(1, math.lcm(parts, high.denominator))]
-        if size <= 0 or (high - low) / size > MOST_CHOICES:
-            raise self.no_range()
-        return _Steps(low, size, max(0, (high - low) // size + 1))
-
-    def no_range(self) -> MurmelError:
-        return MurmelError(
-            _(
-                "Write “40%, or 10% to 90% in steps of 5%”, from low to high and in at most {n} "
-                "steps. Or write “2, or one of 3, 4, 6”.",
-                n=number(MOST_CHOICES),
-            )
-        )
-
-
-@dataclass
-class _Steps(Sequence[Any]):
-    """A `range` of fractions."""
-
-    low: Fraction
-    size: Fraction
-    length: int
-
-    def __len__(self) -> int:
-        return self.length
-
-    def __getitem__(self, n: Any) -> Any:
-        return simplest(self.low + range(self.length)[n] * self.size)
 
 
 class Card:
