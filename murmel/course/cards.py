@@ -12,12 +12,12 @@ from typing import Any
 from murmel.chance.distributions import Law
 from murmel.course.arithmetic import exactly
 from murmel.course.cells import NAME, Cell, at, refuse_secrets
-from murmel.course.fields import fields_in, filled, shown, style_of
+from murmel.course.fields import fields_in, filled, is_singular, shown, style_of
 from murmel.course.givens import Given
 from murmel.course.lines import NAMED, PLAIN, Section, read_sections
 from murmel.course.questions import KINDS, MOST_PLACES, WRONG, Question, kind_of
-from murmel.course.reader import as_number, evaluate, names_in, read_answer
-from murmel.course.typesetting import as_label, behind, formulas_in, latex_of, typeset
+from murmel.course.reader import as_number, evaluate, names_in, number_from, read_answer
+from murmel.course.typesetting import as_label, behind, check_formulas, formulas_in
 from murmel.draw.tables.chances import TwoWayTable
 from murmel.draw.words import note_given
 from murmel.text import (
@@ -102,8 +102,8 @@ class Card:
             and (self.stem is not self or self["picture"])
         ):
             raise MurmelError(_("A guess has no parts, and a program has no parts or picture."))
-        for key in (key for key, said in self.said.items() if said and key not in _SHARED):
-            if sections:
+        for key, said in self.said.items():
+            if sections and said and key not in _SHARED:
                 raise MurmelError(
                     _("This question has parts. Move “{line}” into one.", line=key.capitalize())
                 )
@@ -133,8 +133,8 @@ class Card:
 
     @property
     def worth(self) -> str:
-        """Its points in words. A half is plural in English, and singular in French."""
-        count = 1 if self.points == 1 or self.language == "fr" and self.points < 2 else 2
+        """Its points in words."""
+        count = 1 if is_singular(self.points) else 2
         return ngettext("{p} point", "{p} points", count, p=shown(self.points, "."))
 
     @cached_property
@@ -178,6 +178,12 @@ class Card:
         """What each number may be, while those above it are the lesson's own."""
         with at(self.place):
             return {name: given.choices(self.own.known) for name, given in self.givens.items()}
+
+    @cached_property
+    def largest(self) -> Numbers:
+        """How large each number gets, and at least 10."""
+        own = self.own.numbers
+        return {name: max(map(abs, [own[name], *self.ranges[name], 10])) for name in own}
 
     def check(self, is_strict: bool) -> None:
         """Find the cell's first mistake, before a pupil meets it.
@@ -310,7 +316,7 @@ class Card:
 def _value(formula: str, known: Mapping[str, Any]) -> Any:
     """A number, or a random one such as binomial(n, p)."""
     value = evaluate(formula, known)
-    return value if isinstance(value, Law) else as_number(formula, known)
+    return value if isinstance(value, Law) else number_from(formula, value)
 
 
 class _Known(dict[str, Any]):
@@ -360,12 +366,16 @@ class PosedQuestion:
         known.answer = lambda: self.question.right
         return known
 
-    def _filled(self, text: str) -> str:
+    @cached_property
+    def _styles(self) -> dict[str, str]:
         styles = {name: style_of(given.formula) for name, given in self.card.givens.items()}
         for name in self.card.decimals:  # 1 − 0.3 is 0.7, but 0.1/0.3 is 1/3
             styles[name] = styles[name] or ("" if self.known[name] * 10**6 % 1 else ".")
+        return styles
+
+    def _filled(self, text: str) -> str:
         with self._reading():
-            return filled(text, self.known, styles) if "{" in text else text
+            return filled(text, self.known, self._styles) if "{" in text else text
 
     def _number(self, formula: str) -> Any:
         with self._reading():
@@ -487,8 +497,7 @@ class PosedQuestion:
         if len(set(self.options.values())) < len(self.options):
             raise MurmelError(_("Two options are the same. Change one, or a number."))
         for text in (self.ask, self.solution, *self.options.values(), *self.hints.values()):
-            for formula in formulas_in(text):
-                typeset(latex_of(formula))
+            check_formulas(text)
 
     def is_allowed(self) -> bool:
         return not self.card["only if"] or bool(evaluate(self.card["only if"], self.known))

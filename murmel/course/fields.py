@@ -45,6 +45,11 @@ def style_of(formula: str) -> str:
     return "%" if formula.endswith("%") else "." if is_decimal else ""
 
 
+def is_singular(amount: Number) -> bool:
+    """1.5 takes the plural in English and German, and the singular in French."""
+    return abs(amount) < 2 if language() == "fr" else abs(amount) == 1
+
+
 def filled(text: str, known: Mapping[str, Any], styles: Mapping[str, str]) -> str:
     """The text with each value in its place, in brackets where it would be misread without."""
 
@@ -56,11 +61,8 @@ def filled(text: str, known: Mapping[str, Any], styles: Mapping[str, str]) -> st
         usual = styles.get(formula.strip(), style_of(formula.strip()))
         if "/" not in style[1:]:
             return shown(simplest(value), style or usual), True
-        is_one = abs(value) < 2 if language() == "fr" else abs(value) == 1
-        return (
-            f"{shown(simplest(value), usual or '.')} {style.split('/')[0 if is_one else 1]}",
-            False,
-        )
+        word = style.split("/")[0 if is_singular(value) else 1]
+        return f"{shown(simplest(value), usual or '.')} {word}", False
 
     def in_formula(found: re.Match[str]) -> str:
         value, is_numeric = written(found[1])

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from functools import cached_property
 
 from murmel.course.answers import Answers, Attempt, Work
 from murmel.course.arithmetic import simplest
@@ -16,14 +17,15 @@ _FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4200})?")
 _KEY = re.compile(r"([\w/-]+)(\+?)(?:\((.*)\))?")
 
 
-class Marked(NamedTuple):
+@dataclass(frozen=True)
+class Marked:
     """A pupil's attempts at one question, with one set of numbers."""
 
     posed: PosedQuestion
     is_practice: bool
     tries: list[Attempt]
 
-    @property
+    @cached_property
     def rights(self) -> list[bool]:
         """For each try. One that is unclear does not count, unless there is no other."""
         verdicts = map(self.posed.question.judge, self.tries)
@@ -72,10 +74,8 @@ def _posed(card: Card, written: str | None) -> PosedQuestion | None:
     if given.keys() != card.own.numbers.keys() or not all(map(_FRACTION.fullmatch, given.values())):
         return None
     numbers = {name: simplest(Fraction(given[name])) for name in card.own.numbers}
-    for name, value in numbers.items():  # a pupil can edit the file, and a formula may count to n
-        known = [card.own.numbers[name], *card.ranges[name], 10]
-        if abs(value) > 100 * max(map(abs, known)):
-            return None
+    if any(abs(value) > 100 * card.largest[name] for name, value in numbers.items()):
+        return None  # a pupil can edit the file, and a formula may count to n
     try:
         posed = card.posed(numbers)
         posed.check()

@@ -221,7 +221,7 @@ class Question:
         least = max(3 if is_chance else 2, self.places or 0)
         if self.places is not None and not self.is_prediction:
             places = self.places
-        elif (ending := [n for n in range(least + 2) if exact * 10**n % 1 == 0]) != []:
+        elif ending := [n for n in range(least + 2) if exact * 10**n % 1 == 0]:
             places = ending[0]
         else:
             needed = [least, leading_place(abs(exact)) + (2 if abs(exact) < 0.01 else 1)]

@@ -359,7 +359,11 @@ def evaluate(formula: str, known: Mapping[str, Any], in_floats: bool = False) ->
 
 
 def as_number(formula: str, known: Mapping[str, Any]) -> Number:
-    value = evaluate(formula, known)
+    return number_from(formula, evaluate(formula, known))
+
+
+def number_from(formula: str, value: Any) -> Number:
+    """What the formula gave, if that is a number."""
     if isinstance(value, bool):
         raise _no_formula(formula)
     if not is_number(value):
@@ -371,6 +375,10 @@ def as_number(formula: str, known: Mapping[str, Any]) -> Number:
                 value=brief(value),
             )
         )
+    return _limited(value)
+
+
+def _limited(value: Number) -> Number:
     if not abs(value) < LARGEST:
         raise too_large()
     return simplest(value)
@@ -539,7 +547,7 @@ def _number(text: str, kind: str) -> Reading | None:
         is_decimal = written[-4] == _point() and (written.endswith("000") or language() == "en")
         written = written if is_decimal else re.sub("[.,]", "", written)
     digits = _digits(written, ".," if kind == "chance" or exponent else _point())
-    value = _checked(arithmetic.decimal(f"{sign}{digits}e{exponent or 0}"))
+    value = exactly(_limited(arithmetic.decimal(f"{sign}{digits}e{exponent or 0}")))
     places = len(digits.partition(".")[2]) - int(exponent or 0)
     if abs(places) > arithmetic.MOST_DIGITS:
         raise too_large()
@@ -562,7 +570,7 @@ def _fraction(text: str) -> Reading | None:
     top, bottom = (_number(side, "amount" if _point() in side else "count") for side in sides)
     if not top or not bottom or bottom.value <= 0:
         return None
-    value, is_division = _checked(top.value / bottom.value), word in ("/", "over")
+    value, is_division = exactly(_limited(top.value / bottom.value)), word in ("/", "over")
     if not is_division and 0 < top.value < 1:  # "half of 40" is a product
         return None
     is_share = not is_division and (word != "sur" or value <= 1)  # French has one word for both
@@ -578,17 +586,11 @@ def _calculation(text: str) -> Reading:
         raise _Unreadable
     tree = _tree(_python(text.replace("c", "C"), frozenset(), frozenset(), _point()))
     try:
-        return Reading(_checked(_value(tree)), _latex(tree))
+        return Reading(exactly(_limited(_value(tree))), _latex(tree))
     except ZeroDivisionError:
         raise MurmelError(_("Nothing can be divided by 0.")) from None
     except OverflowError:
         raise too_large() from None
-
-
-def _checked(value: Number) -> Fraction:
-    if not abs(value) < LARGEST:
-        raise too_large()
-    return exactly(simplest(value))
 
 
 def _value(node: ast.expr) -> Number:

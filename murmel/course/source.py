@@ -25,7 +25,7 @@ from murmel.course.lines import (
     with_fields_as_var,
     with_new_words_as_text,
 )
-from murmel.course.typesetting import formulas_in, latex_of, typeset, with_dollars
+from murmel.course.typesetting import check_formulas, with_dollars
 from murmel.draw.words import edition_note
 from murmel.files import PathLike, as_path, read_bytes
 from murmel.game.edition import DEFAULT_EDITION
@@ -169,8 +169,7 @@ class Source:
                         _("There is no guess named {name}. Check its spelling.", name=cell.name)
                     )
                 elif cell.kind == "text" and self.format > 1:
-                    for formula in formulas_in(cell.text):
-                        typeset(latex_of(formula))
+                    check_formulas(cell.text)
                 if not cell.is_code:
                     self.with_pictures(cell.text, cell)
 

@@ -22,7 +22,7 @@ FORMULA = (
     rf"|(?:(?<![0-9}}])|(?=.[_^]))\$(?!\s){_INSIDE}+(?<![\s(/])\$(?![0-9{{−]))"
 )
 _TIMES = r"(?<=[\w)\]!%])\*(?=[\w(\[])|(?<=[0-9)])\*\*(?=[0-9(])"  # 6*5*4 is no emphasis
-_SPECIAL = re.compile(rf"{CODE}|{FORMULA}|(?P<times>{_TIMES})|(?P<dollar>\\*\$)|(?P<br><br ?/?>)")
+_SPECIAL = re.compile(rf"{CODE}|{FORMULA}|(?P<times>{_TIMES})|(?P<dollar>\\*\$)")
 _MENDED = {  # what ziamath would get wrong, besides a < or & in \text
     r"\\[dt]?binom\b": r"\\displaystyle\\binom ",  # its own patch trips over inner braces
     r"(?<!\\)%": r"\\%",  # no teacher means a comment
@@ -46,6 +46,11 @@ class Typeset(NamedTuple):
 
 def formulas_in(markdown: str) -> list[str]:
     return [found["formula"] for found in _SPECIAL.finditer(markdown) if found["formula"]]
+
+
+def check_formulas(markdown: str) -> None:
+    for formula in formulas_in(markdown):
+        typeset(latex_of(formula))
 
 
 def with_dollars(markdown: str) -> str:
