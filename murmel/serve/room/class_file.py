@@ -7,12 +7,14 @@ log beside the file.
 import logging
 import os
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +26,7 @@ from murmel.files import unwritable
 from murmel.text import MurmelError, _, language
 
 NAME = "class.sqlite"
-FORMAT = 2
+FORMAT = 3
 MOST_GROUPS = 200
 LONGEST_NICKNAME = 24
 PATIENCE = 15  # seconds to wait for another program that writes in the file
@@ -51,7 +53,11 @@ _TO_FORMAT_2 = (
     "CREATE TABLE reveals (topic TEXT PRIMARY KEY, shown TEXT NOT NULL, last_guess INTEGER)",
     "CREATE INDEX answers_of_group ON answers (lesson, group_id)",
     "INSERT INTO settings VALUES ('seal', lower(hex(randomblob(16))))",
-    "UPDATE settings SET value = 2 WHERE name = 'format'",
+)
+_TO_FORMAT_3 = (
+    "ALTER TABLE answers ADD COLUMN verdict TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN time TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE answers ADD COLUMN asked TEXT NOT NULL DEFAULT ''",
 )
 
 
@@ -82,23 +88,30 @@ class ClassFile:
 
     If the file fails while the class runs, `trouble` has the cause, for the teacher. The error
     that is raised may reach any pupil, so it names no path.
+
+    With `read_only`, it is a copy in memory of the file as it is now, and the disk is left alone.
     """
 
-    def __init__(self, folder: Path, new_links: bool = False) -> None:
-        self.path = folder.absolute() / NAME
+    def __init__(self, folder: Path, new_links: bool = False, read_only: bool = False) -> None:
+        self.path, self._is_copy = folder.absolute() / NAME, read_only
         self.trouble = ""
         self._is_open = False
         self._lock = threading.RLock()
         self._changes: Counter[int | None] = Counter()
         self._groups: tuple[int, list[Group]] = (-1, [])
         with self._explained():
-            folder.mkdir(parents=True, exist_ok=True)
-            if not self.path.exists():  # it holds the teacher's key
-                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+            if not read_only and not self.path.exists():
+                folder.mkdir(parents=True, exist_ok=True)
+                os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))  # it holds a key
             self._base = sqlite3.connect(
-                self.path, timeout=PATIENCE, isolation_level=None, check_same_thread=False
+                ":memory:" if read_only else self.path,
+                timeout=PATIENCE,
+                isolation_level=None,
+                check_same_thread=False,
             )
         try:
+            if read_only:
+                self._copy()
             self._prepare()
             if new_links:
                 self._renew_keys()
@@ -106,6 +119,17 @@ class ClassFile:
             self.close()
             raise
         self._is_open = True
+
+    def _copy(self) -> None:
+        """Even to read a file that nobody has open, SQLite would make others beside it."""
+        with self._explained(), tempfile.TemporaryDirectory() as spare:
+            source = self.path.as_uri() + "?mode=ro&readonly_shm=1"
+            if not self.path.with_name(f"{NAME}-shm").exists():
+                for path in (self.path, *self.path.parent.glob(f"{NAME}-*")):
+                    shutil.copyfile(path, Path(spare, path.name))
+                source = Path(spare, NAME).as_uri()
+            with closing(sqlite3.connect(source, timeout=PATIENCE, uri=True)) as base:
+                base.backup(self._base)
 
     def _prepare(self) -> None:
         self.ask("PRAGMA synchronous = FULL")
@@ -121,15 +145,17 @@ class ClassFile:
                             name=self.path,
                         )
                     )
-                case [(1,)]:
-                    for statement in _TO_FORMAT_2:
+                case [(1 | 2 as found,)]:
+                    for statement in (*(_TO_FORMAT_2 if found == 1 else ()), *_TO_FORMAT_3):
                         self.ask(statement)
+                    self.ask("UPDATE settings SET value = ? WHERE name = 'format'", FORMAT)
                 case found if found != [(FORMAT,)]:
                     raise self._damaged()
             self.seal = self._setting("seal")  # tells this class from others, whatever its links
             self.keys()
-            self.turn_the_day()
-        self.ask("PRAGMA journal_mode = WAL")
+            if not self._is_copy:
+                self.turn_the_day()
+        self.ask("PRAGMA query_only = ON" if self._is_copy else "PRAGMA journal_mode = WAL")
 
     def _create(self) -> None:
         for table in _TABLES:
@@ -293,10 +319,15 @@ class ClassFile:
             raise MurmelError(told) from None
 
     def _cause(self, error: Exception, kind: str) -> MurmelError:
-        if isinstance(error, OSError):
-            return unwritable(self.path, error)
         if kind.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR")):
             return self._damaged()
+        if self._is_copy:
+            reason = getattr(error, "strerror", error)
+            return MurmelError(
+                _("{path} cannot be read ({reason}).", path=self.path, reason=reason)
+            )
+        if isinstance(error, OSError):
+            return unwritable(self.path, error)
         cause = _("{path} cannot be written ({reason}).", path=self.path, reason=error)
         if kind == "SQLITE_FULL":
             way_out = _("The disk is full. Free some space, and try again.")

@@ -143,7 +143,9 @@ class GroupAnswers(AnswerStore):
         texts = [text[:longest].encode(errors="replace").decode() for text in attempt]
         place = (self._group.id, _stored(lesson), question)
         with self._file.changing(self._group.id):
-            self._file.ask("INSERT INTO answers VALUES (NULL, ?, ?, ?, ?, ?)", *place, *texts)
+            columns = "group_id, lesson, question, typed, value"
+            add = f"INSERT INTO answers ({columns}) VALUES (?, ?, ?, ?, ?)"
+            self._file.ask(add, *place, *texts)
             # Past the limit, the newest attempt takes the place of the one before it.
             self._file.ask(
                 "DELETE FROM answers WHERE id IN (SELECT id FROM answers WHERE group_id = ?"

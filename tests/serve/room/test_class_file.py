@@ -1,4 +1,7 @@
+import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
@@ -46,7 +49,7 @@ def test_format_1_keeps_every_row_and_its_links(tmp_path):
     with closing(sqlite3.connect(tmp_path / "class.sqlite")) as base:
         tables = [x for (x,) in base.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         before = {table: base.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
-    before["settings"][0] = ("format", 2)
+    before["settings"][0] = ("format", 3)
     ClassFile(tmp_path).close()
     with closing(ClassFile(tmp_path)) as file:  # the second time, nothing is left to migrate
         for table, rows in before.items():
@@ -89,12 +92,52 @@ def test_format_2_opens(tmp_path):
         assert file.ask("SELECT count(*) FROM throws") == [(3,)]
 
 
+def read_without_a_trace(folder):
+    """The throws and the number of rounds, as another program reads them."""
+    script = (
+        "import sys, pathlib; from murmel.serve.room.class_file import ClassFile\n"
+        "file = ClassFile(pathlib.Path(sys.argv[1]), read_only=True)\n"
+        "file.ask('SELECT verdict, time, asked FROM answers')\n"
+        "print(*(pips for (pips,) in file.ask('SELECT pips FROM throws')), len(file.rounds()))"
+    )
+
+    def on_disk():
+        return {x.name: (x.stat().st_size, x.stat().st_mtime_ns) for x in folder.iterdir()}
+
+    before = on_disk()
+    said = subprocess.check_output([sys.executable, "-c", script, folder], text=True)
+    assert on_disk() == before
+    return said.strip()
+
+
+@pytest.mark.parametrize(("version", "found"), [(1, "3 5 3 6 0 2"), (2, "3 5 6 1")])
+def test_an_old_file_is_read_in_a_folder_that_cannot_be_written(tmp_path, version, found):
+    write_sample(tmp_path, version)
+    write(tmp_path, "PRAGMA journal_mode = WAL")
+    tmp_path.chmod(0o500)
+    assert read_without_a_trace(tmp_path) == found
+
+
+def test_a_class_is_read_while_it_runs_and_after_a_crash(tmp_path):
+    running, crashed = tmp_path / "7b #1?", tmp_path / "crashed"
+    with closing(ClassFile(running)) as file:
+        tally(file, "Foxes").add(SUMS, 4)
+        assert read_without_a_trace(running) == "4 1"
+        shutil.copytree(running, crashed)
+    assert read_without_a_trace(crashed) == "4 1"
+    (crashed / "class.sqlite-shm").unlink()
+    assert read_without_a_trace(crashed) == "4 1"
+    with pytest.raises(MurmelError, match="cannot be read"):
+        ClassFile(tmp_path / "none", read_only=True)
+    assert not (tmp_path / "none").exists()
+
+
 @pytest.mark.parametrize(
     ("script", "words"),
     [
         ("CREATE TABLE marks (name)", "not a class's file"),
         ("CREATE TABLE settings (name, value)", "not a class's file"),
-        ("CREATE TABLE settings AS SELECT 'format' AS name, 3 AS value", "newer"),
+        ("CREATE TABLE settings AS SELECT 'format' AS name, 4 AS value", "newer"),
         (None, "damaged"),
     ],
 )
