@@ -127,6 +127,22 @@ def _explained(message: str, path: PathLike, error: OSError) -> MurmelError:
     return MurmelError(f"{_(message, path=path, reason=reason)} {way_out}".strip())
 
 
+def csv_path(name: str, overwrite: bool) -> Path:
+    """Where a command's `--csv` may write."""
+    path = as_path(name)
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):  # a spreadsheet would call it damaged
+        raise MurmelError(
+            _("--csv writes plain text. Name the file {path}.", path=path.with_suffix(".csv"))
+        )
+    if os.path.isdir(path) or not os.path.isdir(path.parent):
+        raise MurmelError(_("{path} is not a file in a folder that exists.", path=path))
+    if os.path.lexists(path) and not overwrite:
+        raise MurmelError(
+            _("{path} exists already. Choose another name, or add --overwrite.", path=path)
+        )
+    return path
+
+
 def free_path(given: PathLike) -> Path:
     """This path, or "name-2", "name-3"… if it is taken, so that nobody's work is overwritten."""
     path = wanted = as_path(given)

@@ -10,7 +10,7 @@ import re
 import ipywidgets
 
 import murmel
-from murmel.course.views.lesson import _sheet_in
+from murmel.course.sheet import OPENED
 from murmel.widgets.browser import Mailbox, Markup
 
 
@@ -111,7 +111,7 @@ def from_browser(widget, **message):
 
 def restart(lesson, is_mine=True):
     """Open a lesson as a new kernel would, and say that the latest work in the folder is mine."""
-    _sheet_in.cache_clear()
+    OPENED.clear()
     opened = murmel.lesson(lesson)
     if is_mine:
         press(opened.show("name"), "This is mine: go on")

@@ -1,7 +1,6 @@
 """`murmel simulate`: many games, as a summary or as CSV."""
 
 import argparse
-import os
 import sys
 import textwrap
 from pathlib import Path
@@ -15,7 +14,7 @@ from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.strategies import fewer_for_expert
 from murmel.draw.tables.runs import WHOLE, averages, part_name, rate_cells
 from murmel.draw.words import edition_note, word
-from murmel.files import as_path, writing
+from murmel.files import csv_path, writing
 from murmel.game.names import COLOURS, RACE, ROLL, VARIANTS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.setup import make_setup
@@ -116,20 +115,9 @@ def _strategies(pairs: list[str]) -> dict[str, str]:
 
 def _target(name: str, overwrite: bool) -> Path:
     """Checked before the run, so that nobody waits for nothing."""
-    path = as_path(name)
     if name.isdigit():  # `--csv 500` most likely meant 500 games
         raise MurmelError(_("--csv needs a file name. For {n} games, write --games {n}.", n=name))
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):  # a spreadsheet would call it damaged
-        raise MurmelError(
-            _("--csv writes plain text. Name the file {path}.", path=path.with_suffix(".csv"))
-        )
-    if os.path.isdir(path) or not os.path.isdir(path.parent):
-        raise MurmelError(_("{path} is not a file in a folder that exists.", path=path))
-    if os.path.lexists(path) and not overwrite:
-        raise MurmelError(
-            _("{path} exists already. Choose another name, or add --overwrite.", path=path)
-        )
-    return path
+    return csv_path(name, overwrite)
 
 
 def _heading(run: PhaseCounts) -> str:

@@ -6,6 +6,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -14,19 +15,49 @@ from murmel.files import check_size, decode, free_path, locked, make_folder, rea
 from murmel.text import MurmelError, _
 
 FOLDER = "murmel-answers"
-FORMAT = 2  # format 1 has no "work", and numbers its lesson
+FORMAT = 3  # up to 2 an attempt is only its text and value; 1 has no "work"
 LARGEST_FILE = 5_000_000
 
 LessonId = int | str  # our lessons have a number, and a teacher's has a name
 
 
 class Attempt(NamedTuple):
+    """An answer as it was given and marked. `marks.py` fills in all after its value."""
+
     typed: str
     value: str  # the same in every language: "3/16", an option's name, or an open answer
+    verdict: str = ""  # "right" or "wrong", unless it is a guess or an open answer
+    time: str = ""  # ISO 8601, by the clock of the computer that marked it
+    asked: str = ""  # the question's words
+    version: str = ""  # changes with the question, but does not tell its answer
+
+    @property
+    def is_right(self) -> bool:
+        return self.verdict == "right"
+
+    def repeats(self, tries: list["Attempt"]) -> bool:
+        """A second press on the same answer is no second try."""
+        said = self.typed, self.value, self.verdict
+        return any((x.typed, x.value, x.verdict) == said for x in tries[-1:])
+
+    @property
+    def moment(self) -> datetime | None:
+        """As that clock showed it."""
+        try:
+            return datetime.fromisoformat(self.time).replace(tzinfo=None)
+        except ValueError:
+            return None
+
+
+class Entry(NamedTuple):
+    """What else was entered, as it is now."""
+
+    typed: str = ""  # in words, for the teacher
+    value: str = ""  # as JSON
 
 
 Answers = dict[str, list[Attempt]]  # by question, the earliest attempt first
-Work = dict[str, Attempt]  # what else was entered, as it is now: in words, and as JSON
+Work = dict[str, Entry]
 
 
 class Paper(NamedTuple):
@@ -50,7 +81,7 @@ def read_paper(content: bytes, name: str) -> Paper:
         is_newer = stored["format"] > FORMAT
         if not is_newer:
             answers = {q: [Attempt(**a) for a in tries] for q, tries in stored["answers"].items()}
-            work = {name: Attempt(**entry) for name, entry in stored.get("work", {}).items()}
+            work = {name: Entry(**entry) for name, entry in stored.get("work", {}).items()}
             entries = [*work.values(), *(a for tries in answers.values() for a in tries)]
             texts = [stored["pupil"], *(text for entry in entries for text in entry)]
             if type(stored["lesson"]) in (int, str) and all(isinstance(t, str) for t in texts):
@@ -92,7 +123,10 @@ class AnswerStore:
         return {name: list(tries) for name, tries in self._papers[lesson].answers.items()}
 
     def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
-        """Keep an attempt: a named tuple of the text as `typed`, and of its `value`."""
+        """Keep an attempt whole. It is a named tuple of texts.
+
+        They are `typed`, `value`, `verdict`, `time`, and the question's `asked` and `version`.
+        """
         self._papers[lesson].answers.setdefault(question, []).append(attempt)
 
     def pooled(self, lesson: LessonId, question: str) -> list[str]:
@@ -103,7 +137,7 @@ class AnswerStore:
         """What else the pupil has entered, by name, as `keep_work` last got it."""
         return dict(self._papers[lesson].work)
 
-    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
+    def keep_work(self, lesson: LessonId, name: str, entry: Entry) -> None:
         """Keep counts, a design or a game, in place of the entry with the same name."""
         self._papers[lesson].work[name] = entry
 
@@ -141,7 +175,7 @@ class AnswerFolder(AnswerStore):
         with self._changing(lesson) as paper:
             paper.answers.setdefault(question, []).append(attempt)
 
-    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
+    def keep_work(self, lesson: LessonId, name: str, entry: Entry) -> None:
         with self._changing(lesson) as paper:
             paper.work[name] = entry
 

@@ -1,35 +1,74 @@
-"""Which numbers each stored answer was given for, so that it is judged against those."""
+"""What an attempt is: marked once, when it is made, and kept with the question that it answered."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Context
 from fractions import Fraction
-from functools import cached_property
+from typing import NamedTuple
 
-from murmel.course.answers import Answers, Attempt, Work
-from murmel.course.arithmetic import simplest
+from murmel.course.answers import Answers, Attempt, Entry, Paper, Work
+from murmel.course.arithmetic import exactly, simplest
 from murmel.course.cards import Card, PosedQuestion
-from murmel.course.questions import KINDS, RIGHT, UNCLEAR, Question
+from murmel.course.questions import KINDS, LONGEST_TEXT, RIGHT, UNCLEAR, Question
 from murmel.course.source import Source
+from murmel.course.typesetting import as_label
 from murmel.text import MurmelError
 
 _FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4200})?")
 _KEY = re.compile(r"([\w/-]+)(\+?)(?:\((.*)\))?")
+_PICTURE = re.compile(r"!\[.*?\]\([^)\n]*\)")
 
 
-@dataclass(frozen=True)
-class Marked:
-    """A pupil's attempts at one question, with one set of numbers."""
+class Marked(NamedTuple):
+    """A pupil's attempts at one version of a question, with one set of numbers."""
 
     posed: PosedQuestion
     is_practice: bool
     tries: list[Attempt]
+    is_earlier: bool = False  # the lesson no longer asks it so
 
-    @cached_property
+    @property
     def rights(self) -> list[bool]:
         """For each try. One that is unclear does not count, unless there is no other."""
-        verdicts = map(self.posed.question.judge, self.tries)
-        return [verdict == RIGHT for verdict in verdicts if verdict != UNCLEAR] or [False]
+        return [x.is_right for x in self.tries if x.verdict != "unclear"] or [False]
+
+    @property
+    def needed(self) -> int:
+        """The tries up to the first right one, or all of them."""
+        return self.rights.index(True) + 1 if any(self.rights) else len(self.rights)
+
+    @property
+    def day(self) -> date | None:
+        """Of the first right try, or else of the last."""
+        moment = next((x for x in self.tries if x.is_right), self.tries[-1]).moment
+        return moment and moment.date()
+
+
+class MarkedPaper(NamedTuple):
+    source: Source
+    paper: Paper
+    marks: list[Marked]
+
+    @classmethod
+    def of(cls, source: Source, paper: Paper) -> "MarkedPaper":
+        answers = with_drafts(source, paper.answers, paper.work)
+        return cls(source, paper, list(marked(source, answers)))
+
+    def at(self, card: Card) -> Marked | None:
+        """The attempts that count: at the question as it is, or else as it was last answered."""
+        found = [x for x in self.marks if x.posed.card is card and not x.is_practice]
+        return min(reversed(found), key=lambda x: x.is_earlier, default=None)
+
+    @property
+    def points(self) -> tuple[Fraction, Fraction]:
+        """Earned at the first try, and in the end."""
+        given = [(x.points, found.rights) for x in self.source.counted if (found := self.at(x))]
+        return (
+            sum((n for n, rights in given if rights[0]), Fraction(0)),
+            sum((n for n, rights in given if any(rights)), Fraction(0)),
+        )
 
 
 def key_of(source: Source, posed: PosedQuestion) -> str:
@@ -41,30 +80,90 @@ def key_of(source: Source, posed: PosedQuestion) -> str:
     return f"{posed.card.name}{'' if is_own else '+'}({numbers})"
 
 
+def version_of(source: Source, posed: PosedQuestion) -> str:
+    """Changes with what is asked and what is right, but not with hints, points or the language."""
+    card, question, parts = posed.card, posed.question, [posed.question.kind]
+    if not source.is_ours:  # our own words are translated
+        options = [f"{name}: {text}" for name, text in sorted(card.said["option"].items())]
+        parts += [card.stem.ask, card.ask, card.stem["picture"], card["picture"], *options]
+    if question.is_exercise and question.kind == "choice":
+        parts.append(question.right)
+    elif question.is_exercise and question.kind in KINDS:
+        right = exactly(question.right)  # a float's last digits differ between computers
+        parts += [f"{Context(9).divide(right.numerator, right.denominator):.8e}"]
+        parts += [str(question.within), str(question.places)]
+    text = "".join(_PICTURE.sub("", "|".join(parts)).split())
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+
+
+def stamped(source: Source, posed: PosedQuestion, attempt: Attempt) -> Attempt:
+    """A new attempt as it is kept."""
+    words = [posed.ask]
+    if attempt.value in posed.options:  # the other options' names might tell the answer
+        words.append(f"{attempt.value}: {posed.options[attempt.value]}")
+    if posed.card.letter:
+        words.insert(0, posed.card.stem.posed(posed.numbers).ask)
+    return _judged(posed.question, attempt)._replace(
+        time=datetime.now().astimezone().isoformat(timespec="seconds"),
+        asked=as_label(_PICTURE.sub("", "\n".join(words))).strip()[:LONGEST_TEXT],
+        version=version_of(source, posed),
+    )
+
+
+def _judged(question: Question, attempt: Attempt) -> Attempt:
+    if not question.is_exercise:
+        return attempt
+    verdict = {RIGHT: "right", UNCLEAR: "unclear"}.get(question.judge(attempt), "wrong")
+    return attempt._replace(verdict=verdict)
+
+
+def is_disputed(found: Marked) -> bool:
+    """Whether a kept "right" is one that its question would not give."""
+    rights = (x for x in found.tries if x.is_right and not found.is_earlier)
+    return not all(_judged(found.posed.question, x).is_right for x in rights)
+
+
+def current(source: Source, posed: PosedQuestion, tries: list[Attempt]) -> list[Attempt]:
+    """The attempts at the question as it is now.
+
+    One from before format 3 does not say what it answered, so it is marked against this.
+    """
+    version = version_of(source, posed) if tries else ""
+    fitting = usable(posed.question, (x for x in tries if x.version in (version, "")))
+    return [x if x.version else _judged(posed.question, x) for x in fitting]
+
+
 def with_drafts(source: Source, answers: Answers, work: Work) -> Answers:
     """What is written under an open question counts as its answer, sent or not."""
     answers = dict(answers)
     for card in source.cards.values():
         key = key_of(source, card.own)
-        draft = work.get(f"{card.name}.{key}", Attempt("", "")).typed
+        draft = work.get(f"{card.name}.{key}", Entry()).typed
         if draft.strip() and card.own.question.kind == "open":
             answers[key] = [*answers.get(key, []), Attempt(draft, draft)]
     return answers
 
 
 def usable(question: Question, tries: Iterable[Attempt]) -> list[Attempt]:
-    """The attempts that fit the question, which may have changed since they were made."""
+    """Those whose value is of the question's kind."""
     return [a for a in tries if question.kind not in KINDS or _FRACTION.fullmatch(a.value)]
 
 
 def marked(source: Source, answers: Answers) -> Iterator[Marked]:
-    """All that fit a question of this lesson."""
+    """All that belong to a question of this lesson, as it is or as it was."""
     for key, tries in answers.items():
         parts = _KEY.fullmatch(key)
-        if parts and parts[1] in source.cards:
-            posed = _posed(source.cards[parts[1]], parts[3])
-            if posed and (fitting := usable(posed.question, tries)):
-                yield Marked(posed, bool(parts[2]), fitting)
+        if not (parts and (card := source.cards.get(parts[1]))):
+            continue
+        posed, is_practice = _posed(card, parts[3]), bool(parts[2])
+        earlier: dict[str, list[Attempt]] = {}
+        now = version_of(source, posed) if posed else ""
+        for attempt in (x for x in tries if x.version not in (now, "")):
+            earlier.setdefault(attempt.version, []).append(attempt)
+        for same in earlier.values():
+            yield Marked(posed or card.own, is_practice, same, is_earlier=True)
+        if posed and (fitting := current(source, posed, tries)):
+            yield Marked(posed, is_practice, fitting, not is_practice and posed is not card.own)
 
 
 def _posed(card: Card, written: str | None) -> PosedQuestion | None:

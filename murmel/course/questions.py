@@ -161,14 +161,14 @@ class Question:
         return reading
 
     def judge(self, attempt: Attempt) -> str:
-        """RIGHT, WRONG, the name of a typical mistake, or the wrong option that was chosen.
+        """RIGHT, WRONG, or the name of a typical mistake.
 
         An attempt that was stored under other rules can also be UNCLEAR.
         """
         if self.kind == "program":  # it was judged where it ran, and is never run again
             return attempt.value
         if self.kind not in KINDS:
-            return RIGHT if attempt.value == self.right else attempt.value
+            return RIGHT if attempt.value == self.right else WRONG
         # Only the text tells how many digits were given, and it may be in any language.
         for code in LANGUAGES:
             with speaking(code), suppress(MurmelError):

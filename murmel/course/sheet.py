@@ -1,15 +1,26 @@
 """One pupil's work on one lesson, while its widgets are on screen."""
 
 import json
+import secrets
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from murmel.course.answers import AnswerFolder, Answers, AnswerStore, Attempt, LessonId, Paper, Work
+from murmel.course.answers import (
+    AnswerFolder,
+    Answers,
+    AnswerStore,
+    Attempt,
+    Entry,
+    LessonId,
+    Paper,
+    Work,
+)
 from murmel.text import MurmelError, _
 
 NAME = "name"  # the entry of the work that says whose it is
+CODE = "code."  # before a cell's id, for the code that the pupil wrote there
 SET_ASIDE = ".set-aside-"  # in the name of an entry that its view could not put back
 
 
@@ -27,13 +38,17 @@ class AnswerSheet:
         self.answers: Answers = {}
         self.work: Work = {}
         self.unfit: set[str] = set()  # the views that could not put their work back
-        self.turn = 0  # counts the pupils who have used these widgets
+        self.turn = secrets.token_hex(8)  # another for each pupil who uses these widgets
         self.trouble = ""  # why the work is not saved, if it is not
         self.is_turning = False  # meanwhile, code in the notebook is still the last pupil's
         self.handed_in = b""  # the `state` that was last downloaded
         self._unsaved: list[tuple[str, Attempt]] = []
         self._unsaved_work: Work = {}
         self.is_claimed = not (isinstance(store, AnswerFolder) and store.earlier(lesson))
+
+    @property
+    def pupil(self) -> str:
+        return self.work.get(NAME, Entry()).typed
 
     def state(self) -> bytes:
         return Paper("", "", self.answers, self.work).to_bytes()
@@ -43,12 +58,12 @@ class AnswerSheet:
         self.answers.setdefault(question, []).append(attempt)
         self.refresh()
 
-    def keep(self, name: str, entry: Attempt) -> None:
-        if entry != self.work.get(name, Attempt("", "")):
+    def keep(self, name: str, entry: Entry) -> None:
+        if entry != self.work.get(name, Entry()):
             self.work[name] = self._unsaved_work[name] = entry
             self.refresh()
 
-    def set_aside(self, name: str, entry: Attempt) -> None:
+    def set_aside(self, name: str, entry: Entry) -> None:
         """Keep an entry that its view cannot use under a second name, where no save replaces it."""
         self.keep(f"{name}{SET_ASIDE}{zlib.crc32(ascii(entry).encode())}", entry)
         if (view := name.partition(".")[0].partition("/")[0]) not in self.unfit:
@@ -99,7 +114,7 @@ class AnswerSheet:
             self._put_aside()
         self.store.chosen = {self.lesson: earlier} if earlier else {}
         self.answers, self.work, self.listeners, self.is_claimed = {}, {}, [], True
-        self.turn, self.handed_in, self.unfit = self.turn + 1, b"", set()
+        self.turn, self.handed_in, self.unfit = secrets.token_hex(8), b"", set()
         self.refresh()
         self.is_turning = True
         try:
@@ -109,17 +124,32 @@ class AnswerSheet:
             self.is_turning = False
 
 
+OPENED: dict[tuple[Path, LessonId], tuple[object, AnswerSheet]] = {}
+
+
+def sheet_in(folder: Path, lesson: LessonId, opening: object) -> AnswerSheet:
+    """Who works on a lesson is known for one opening of its notebook, and asked at the next.
+
+    Until then, cells that are run again stay in step. Work that is only in memory stays too.
+    """
+    last, sheet = OPENED.get((folder, lesson), (None, None))
+    if sheet is None or opening != last and not sheet.trouble:
+        sheet = AnswerSheet(lesson, AnswerFolder(folder))
+    OPENED[folder, lesson] = opening, sheet
+    return sheet
+
+
 class SavedWork:
     """What a pupil has entered in one view, under one name. The next pupil's view gets another."""
 
     def __init__(self, sheet: AnswerSheet, name: str) -> None:
         self._sheet, self._name, self._turn = sheet, name, sheet.turn
-        self._known: Attempt | None = None
+        self._known: Entry | None = None
 
     def keep(self, in_words: str, state: Any) -> None:
         """The words are for the teacher, and the state is what `restore` gives back."""
         if self._turn == self._sheet.turn:
-            self._known = Attempt(in_words, "" if state is None else json.dumps(state))
+            self._known = Entry(in_words, "" if state is None else json.dumps(state))
             self._sheet.keep(self._name, self._known)
 
     def restore(self, put_back: Callable[[Any], object]) -> None:

@@ -116,6 +116,11 @@ class Source:
         return {card.name: card for stem in self.stems.values() for card in stem.asked}
 
     @cached_property
+    def counted(self) -> list[Card]:
+        """What is in a pupil's sums: no guess, and no open or extra question."""
+        return [x for x in self.cards.values() if x.own.question.is_exercise and not x.is_extra]
+
+    @cached_property
     def has_points(self) -> bool:
         """Points are shown only in a lesson that gives some."""
         return any(card["points"] for card in self.cards.values())

@@ -184,10 +184,14 @@ def watch_cells(ids: Iterable[str]) -> None:
         _cells_of(shell).ids.update(ids)
 
 
+def running_request(part: str) -> dict[str, Any]:
+    """The "header" or the "metadata" of the message by which an editor has a cell run."""
+    return (getattr(running_shell(), "parent_header", None) or {}).get(part, {})
+
+
 def running_cell_id() -> str | None:
     """Not every editor says which cell it runs."""
-    request = getattr(running_shell(), "parent_header", None) or {}
-    return request.get("metadata", {}).get("cellId")
+    return running_request("metadata").get("cellId")
 
 
 class ShownMistake(Exception):

@@ -73,7 +73,7 @@ def test_what_cannot_be_read_is_not_an_attempt():
     assert "cannot be read" in widget.notice and read_paper(SAVED.read_bytes(), "").answers == {}
 
 
-@pytest.mark.parametrize("damage", [b'{"format": 1, "les', b"[]", b'{"format": 3}', b"\xff\x00"])
+@pytest.mark.parametrize("damage", [b'{"format": 1, "les', b"[]", b'{"format": 4}', b"\xff\x00"])
 def test_a_damaged_file_is_reported_and_kept(damage):
     SAVED.parent.mkdir()
     SAVED.write_bytes(damage)

@@ -126,7 +126,7 @@ OF_40 = Question("count", 14, {"both": 56, "backwards": -14}, most=Fraction(40))
     ],
 )
 def test_the_question_says_what_a_number_counts(question, typed, value):
-    assert question.accept(typed) == (typed, value)
+    assert question.accept(typed) == Attempt(typed, value)
 
 
 @pytest.mark.parametrize(

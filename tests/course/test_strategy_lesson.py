@@ -132,7 +132,7 @@ def test_each_result_says_which_formula_earned_it_even_after_a_restart(short_run
     better = "score = 9 * stored - others"
     press(murmel.lesson(10).show("arena", strategy(old=STARTER, new=better)), PRACTICE)
     other = restart(10).show("arena", strategy(old=STARTER, new="score = mine"))
-    assert "has not played yet" in text_of(other) and f">{better}</td>" in text_of(other)
+    assert "has not played yet" in text_of(other) and f"\n        {better}\n" in text_of(other)
     press(other, PRACTICE)
     assert "The code above is version 2." in text_of(other)
     back = murmel.lesson(10).show("arena", strategy(old=STARTER, new=better))

@@ -73,7 +73,7 @@ class Place(NamedTuple):
 
     context: Context
     saved: "SavedWork"  # for what the pupil enters
-    starter: str  # the code that the lesson hands to its pupils
+    unrun: str  # the pupil's code, if it is back in the cell but the lesson's own has run there
     facts: Mapping[str, Any]  # the names of its cell `# Facts`
 
 

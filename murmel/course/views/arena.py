@@ -26,7 +26,7 @@ from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
 from murmel.text import MurmelError, _, brief, number, percent, whole_number
 from murmel.widgets.chart import Chart, sizes
-from murmel.widgets.panel import Panel, Text, row, set_range, set_visible
+from murmel.widgets.panel import Panel, Text, folded, row, set_range, set_visible
 
 WARM_UP_GAMES, PRACTICE_SEED = 3, 1
 ON_CHART, MOST_KEPT = 6, 100
@@ -70,7 +70,8 @@ class Arena(Panel):
         self, place: Place, strategy: Any = None, practice: int = 300, final: int = 800
     ) -> None:
         super().__init__()
-        self._place, self._strategy, self._code = place, strategy, _code_of(strategy)
+        self._place, self._strategy = place, strategy
+        self._code = place.unrun.strip() or _code_of(strategy)
         self._chart, self._current = Chart(), Text()
         self._versions, self._printed = widgets.HTML(), widgets.HTML()
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "260px"})
@@ -92,9 +93,14 @@ class Arena(Panel):
             ),
         ]
         controls = widgets.VBox([row(*self._buttons, self._bar), self._frame, self._printed])
-        self.children = tuple(if_edited(controls, self._current, self._chart, self._versions))
+        self._folded = folded(_("What was tested"), self._versions)
+        set_visible(self._folded, False)
+        self.children = tuple(if_edited(controls, self._current, self._chart, self._folded))
         self._draw()
-        self._attempt(self._warm_up)
+        if place.unrun:
+            self._enable(False)
+        else:
+            self._attempt(self._warm_up)
 
     def _results(self) -> list[Result]:
         """Afresh, since a lesson may have several arenas."""
@@ -159,26 +165,12 @@ class Arena(Panel):
         figures = played.seed, played.wins[name], played.games, played.intervals[name]
         results = [r for r in results if (r.version, r.seed) != (version, played.seed)]
         results = [*results, Result(version, self._code, *figures)][-MOST_KEPT:]
-        self._place.saved.keep("\n".join(map(self._in_words, results)), results)
+        self._place.saved.keep(_in_words(results), results)
         self._draw()
 
     def _advance(self, done: int, games: int) -> None:
         if done >= self._bar.value + games / 100:  # each change is a message to the browser
             self._bar.value = done
-
-    def _changes(self, code: str) -> str:
-        known = set(map(str.strip, self._place.starter.splitlines()))
-        lines = map(str.strip, code.splitlines())
-        new = (line for line in lines if line not in known and not line.startswith("lesson.show("))
-        return "\n".join(new) or _("The program as the lesson gives it")
-
-    def _in_words(self, result: Result) -> str:
-        rate, seed = result.rate, _("seed {seed}", seed=result.seed)
-        figures = f"{percent(rate.share, 1)} ({span(rate.interval)}), {seed}"
-        return (
-            _("{name}: {value}", name=rate.label, value=figures)
-            + f" · {self._changes(result.code)}"
-        )
 
     def _draw(self) -> None:
         if not (results := self._results()):
@@ -197,8 +189,21 @@ class Arena(Panel):
             f"{about} {rate_sentence(last.rate, EQUAL)}",
             rates_table(self._marks + rates),
         )
-        tested = sorted({r.version: self._changes(r.code) for r in results}.items())
-        self._versions.value = html_table([_("Version"), _("What was tested")], tested, "", True)
+        tested = sorted({r.version: r.code for r in results}.items())
+        self._versions.value = html_table([_("Version"), _("Code")], tested, "", True)
+        set_visible(self._folded, True)
+
+
+def _in_words(results: list[Result]) -> str:
+    """Each version's results, over its code."""
+    lines = []
+    for version, code in sorted({r.version: r.code for r in results}.items()):
+        for result in (r for r in results if r.version == version):
+            rate, seed = result.rate, _("seed {seed}", seed=result.seed)
+            figures = f"{percent(rate.share, 1)} ({span(rate.interval)}), {seed}"
+            lines.append(_("{name}: {value}", name=rate.label, value=figures))
+        lines.append(f"{code}\n")
+    return "\n".join(lines).rstrip()
 
 
 def _code_of(strategy: Any) -> str:

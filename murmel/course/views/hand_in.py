@@ -5,15 +5,17 @@ from datetime import UTC, datetime
 
 import ipywidgets as widgets
 
-from murmel.course.answers import AnswerFolder, Attempt, Paper, stem
-from murmel.course.marks import key_of, with_drafts
+from murmel.course.answers import AnswerFolder, Entry, Paper, stem
+from murmel.course.gradebook import gradebook
+from murmel.course.marks import current, key_of, with_drafts
+from murmel.course.pile import Pile
 from murmel.course.sheet import NAME, AnswerSheet
 from murmel.course.source import Source, slug
-from murmel.course.summary import Pile
+from murmel.course.summary import tables
 from murmel.course.views import Context
-from murmel.course.views.whose import LONGEST_NAME, NameBox
+from murmel.course.views.whose import NameBox
 from murmel.text import MurmelError, _, listing
-from murmel.widgets.panel import Panel, Text, folded, row
+from murmel.widgets.panel import Panel, Text, folded, row, set_visible
 
 
 class HandIn(Panel):
@@ -26,13 +28,12 @@ class HandIn(Panel):
         self._name, self._progress = NameBox(sheet), Text()
         self._handed_in: object = None
         self._served: Text | None = None
-        parts = [self._progress, row(self._name, self._button(_("Hand in"), self._hand_in, True))]
+        hand_in = self._button(_("Hand in"), self._hand_in, primary=True)
+        parts = [self._progress, row(self._name, hand_in, self._name.correct)]
         if context.group is not None:  # a served class asks for no pupil's name
             parts[1] = self._served = Text()
         elif self._store:
             about = _("The answers so far are put aside in their folder, and the lesson is empty.")
-            if any(cell.kind == "code" for cell in source.cells):
-                about += " " + _("Code that was changed stays in the notebook.")
             again = self._button(_("Start afresh"), lambda: sheet.turn_to(None))
             parts.append(folded(_("Next pupil or next class"), Text(about, small=True), again))
         self._lay_out(*parts)
@@ -44,7 +45,11 @@ class HandIn(Panel):
     def _follow(self) -> None:
         source = self._source
         answers = with_drafts(source, self._sheet.answers, self._sheet.work)
-        left = [card for card in source.cards.values() if key_of(source, card.own) not in answers]
+        left = [
+            card
+            for card in source.cards.values()
+            if not current(source, card.own, answers.get(key_of(source, card.own), []))
+        ]
         if needed := [card.label for card in left if not card.is_extra]:
             self._progress.show(_("Not answered yet: {questions}.", questions=listing(needed)))
         elif left:
@@ -59,12 +64,12 @@ class HandIn(Panel):
             self._say(_("You have done more since you handed in. Hand in again."))
 
     def _hand_in(self) -> None:
-        pupil, sheet = " ".join(self._name.value.split()), self._sheet
-        if not 0 < len(pupil) <= LONGEST_NAME:
-            raise MurmelError(_("Write your name first, in at most {n} letters.", n=LONGEST_NAME))
+        sheet = self._sheet
+        if not (pupil := " ".join(sheet.pupil.split())):
+            raise MurmelError(_("Write your name first."))
         self._handed_in = None
         sheet.refresh()
-        signed = {NAME: Attempt(pupil, datetime.now(UTC).isoformat())}  # the later file counts
+        signed = {NAME: Entry(pupil, datetime.now(UTC).isoformat())}  # the later file counts
         paper = Paper(sheet.lesson, pupil, sheet.answers, sheet.work | signed)
         name = f"{stem(paper.lesson)}-by-{slug(pupil)}.json"
         self._download(name, paper.to_bytes())
@@ -89,7 +94,9 @@ class ClassAnswers(Panel):
         if context.files:
             controls += [self._folder, self._button(_("Read the folder"), self._read)]
         about = _("Your class's answers: choose all their files at once (10 MB at most).")
-        self._lay_out(Text(about), row(*controls), self._tables, self._notes)
+        self._pile, self._save = Pile(), self._button(_("Save all points (CSV)"), self._save_points)
+        set_visible(self._save, False)
+        self._lay_out(Text(about), row(*controls, self._save), self._tables, self._notes)
 
     def _receive(self, files: dict[str, bytes]) -> None:
         pile = Pile([self._source])
@@ -103,7 +110,11 @@ class ClassAnswers(Panel):
         self._show(pile)
 
     def _show(self, pile: Pile) -> None:
-        self._tables.value = pile.html()
+        self._pile = pile
+        self._tables.value = "".join(table.html() for table in tables(pile))
         self._notes.show("\n".join(pile.notes))
-        if not pile.papers:
-            raise MurmelError(_("No answers were found. Pupils make their file with “Hand in”."))
+        set_visible(self._save, bool(pile.papers))
+        pile.refuse_if_empty()
+
+    def _save_points(self) -> None:
+        self._download(f"{stem(self._source.id)}.csv", gradebook(self._pile))

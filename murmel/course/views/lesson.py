@@ -4,24 +4,25 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.course.answers import FOLDER, AnswerFolder, AnswerStore, LessonId
+from murmel.course.answers import FOLDER, AnswerStore
 from murmel.course.cells import Cell, at
 from murmel.course.copies import copy_cells
-from murmel.course.sheet import AnswerSheet, SavedWork
+from murmel.course.sheet import AnswerSheet, SavedWork, sheet_in
 from murmel.course.source import Source, lesson_paths, source_of, unpacked
 from murmel.course.typesetting import as_html
 from murmel.course.views import VIEWS, Context, Place, view
+from murmel.course.views.code import KeptCode, kept_code, not_run
 from murmel.course.views.hand_in import ClassAnswers, HandIn
 from murmel.course.views.programs import Program
 from murmel.course.views.questions import Reveal, asking
 from murmel.course.views.whose import Whose, reminder
-from murmel.course.watchdog import watch_cells
+from murmel.course.watchdog import running_cell_id, running_request, watch_cells
 from murmel.draw.words import note_given
 from murmel.files import PathLike
 from murmel.game.switches import is_wanted
@@ -76,7 +77,8 @@ class Lesson:
     def __init__(self, source: Source, sheet: AnswerSheet, context: Context) -> None:
         self._source, self._sheet, self._context = source, sheet, context
         self._has_asked = False  # whose work it is
-        self._code = [cell for cell in source.cells if cell.kind == "code"]
+        pupils = (x for x in source.cells if x.kind == "code" and "teacher" not in x.only)
+        self._starters = {cell.id: cell.text for cell in pupils}
         sheet.refresh()
 
     def show(self, name: str, /, *arguments: Any, **named: Any) -> widgets.Widget:
@@ -90,24 +92,35 @@ class Lesson:
             return one_page(
                 source, AnswerSheet(source.id, AnswerStore()), Context(files=False), saved
             )
-        if name == "class":
-            return ClassAnswers(source, self._context)
         above = []
-        if not sheet.is_claimed and name != "name":  # a notebook may leave out the cell that asks
+        if not sheet.is_claimed and name not in ("name", "class"):  # a notebook may not ask
             above = [reminder(sheet) if self._has_asked else Whose(sheet, with_name=False)]
-        self._has_asked = True
-        return Part(sheet, name, partial(self._make, name, arguments, named), above)
+        self._has_asked |= name != "class"
+        is_by_itself = running_request("metadata").get("murmel_by_itself")
+        cell = running_cell_id() if is_by_itself else None
+        return Part(sheet, name, partial(self._fill, cell, name, arguments, named), above)
 
-    def _make(self, name: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> widgets.Widget:
+    def _fill(self, cell: str | None, name: str, *given: Any) -> widgets.Widget:
+        """Under a pupil's code that has not run, only what was kept is true of it."""
+        if not (unrun := cell and kept_code(self._sheet, cell)):
+            return self._make("", name, *given)
+        is_kept = name in self._source.stems or name in ("arena", "bench")
+        return not_run(*([self._make(unrun, name, *given)] if is_kept else []))
+
+    def _make(
+        self, unrun: str, name: str, arguments: tuple[Any, ...], named: dict[str, Any]
+    ) -> widgets.Widget:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
-        starter = "\n".join(cell.text for cell in self._code if "teacher" not in cell.only)
-        place = Place(self._context, SavedWork(sheet, name), starter, source.facts)
+        place = Place(self._context, SavedWork(sheet, name), unrun, source.facts)
         card = source.stems.get(name.removesuffix(".result"))
         if name == "name":
-            return Whose(sheet)
+            return Whose(sheet, KeptCode(sheet, self._starters))
         if name == "hand-in":
             return HandIn(source, sheet, self._context)
+        if name == "class":
+            return ClassAnswers(source, self._context)
         if card and card["test"]:
+            starter = "\n".join(self._starters.values())
             return Program(source, sheet, card, starter, *arguments[:1])
         if card and (is_plain or name not in VIEWS):
             return asking(source, sheet, card) if name == card.name else Reveal(source, sheet, card)
@@ -119,12 +132,6 @@ class Lesson:
 
     def __repr__(self) -> str:
         return self._source.heading
-
-
-@cache
-def _sheet_in(folder: Path, lesson: LessonId) -> AnswerSheet:
-    """One for each lesson, so that widgets stay in step when the set-up cell is run again."""
-    return AnswerSheet(lesson, AnswerFolder(folder))
 
 
 def lesson(
@@ -195,7 +202,9 @@ def _sheet(source: Source, store: AnswerStore | None, files: bool) -> AnswerShee
             )
         )
     if is_wanted(files, "files") and store is None:
-        return _sheet_in(Path(FOLDER).absolute(), source.id)
+        return sheet_in(
+            Path(FOLDER).absolute(), source.id, running_request("header").get("session")
+        )
     return AnswerSheet(source.id, AnswerStore() if store is None else store)
 
 

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card
+from murmel.course.marks import current, key_of, stamped
 from murmel.course.mistakes import told
 from murmel.course.questions import RIGHT, WRONG
 from murmel.course.sheet import AnswerSheet
@@ -98,7 +99,8 @@ class Program(Panel):
         self, source: Source, sheet: AnswerSheet, card: Card, starter: str, function: Any = None
     ) -> None:
         super().__init__()
-        self._sheet, self._card, self._function = sheet, card, function
+        self._source, self._sheet, self._card, self._function = source, sheet, card, function
+        self._key = key_of(source, card.own)
         self._code = source_of_function(function) if callable(function) else ""
         self._is_model = callable(function) and _is_model(source, function)
         self._reply = widgets.HTML().add_class("murmel-text")
@@ -113,9 +115,12 @@ class Program(Panel):
         else:
             self._wait()
 
+    def _tries(self) -> list[Attempt]:
+        return current(self._source, self._card.own, self._sheet.answers.get(self._key, []))
+
     def _wait(self) -> None:
         html = escape(_("Write your function in the cell above. Then press Shift+Enter."))
-        if tries := self._sheet.answers.get(self._card.name):
+        if tries := self._tries():
             last = _("Your last version:")
             html += f"<p>{escape(last)} <b>{escape(_mark(tries[-1].value))}</b></p>"
             html += f"<pre>{escape(tries[-1].typed)}</pre>"
@@ -142,6 +147,6 @@ class Program(Panel):
         self._say(self._sheet.trouble, is_error=bool(self._sheet.trouble))
 
     def _keep(self, attempt: Attempt) -> None:
-        name = self._card.name
-        if not self._is_model and self._sheet.answers.get(name, [])[-1:] != [attempt]:
-            self._sheet.add(name, attempt)
+        attempt = stamped(self._source, self._card.own, attempt)
+        if not self._is_model and not attempt.repeats(self._tries()):
+            self._sheet.add(self._key, attempt)

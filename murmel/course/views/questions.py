@@ -9,8 +9,8 @@ import ipywidgets as widgets
 
 from murmel.course.answers import Attempt
 from murmel.course.cards import Card, PosedQuestion
-from murmel.course.marks import key_of, marked, usable
-from murmel.course.questions import KINDS, LONGEST_TEXT, RIGHT, UNCLEAR, WRONG
+from murmel.course.marks import current, key_of, marked, stamped
+from murmel.course.questions import KINDS, LONGEST_TEXT, WRONG
 from murmel.course.reader import read_answer
 from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source
@@ -103,8 +103,11 @@ class _Part(Panel):
         self._sheet.listeners.append(self._follow)
         self._follow()
 
+    def _tries(self) -> list[Attempt]:
+        return current(self._source, self._posed, self._sheet.answers.get(self._key, []))
+
     def _follow(self) -> None:
-        tries = usable(self._question, self._sheet.answers.get(self._key, []))
+        tries = self._tries()
         trouble, has_changed = self._sheet.trouble, tries != self._seen
         had_trouble, self._seen, self._trouble = self._trouble, tries, trouble
         # An answer elsewhere must wipe neither what is typed here, nor the message about it.
@@ -186,14 +189,16 @@ class _Asking(_Part):
         """An answer from another window must not replace what is being typed in this one."""
         if not self._is_typing or self._question.is_prediction:
             self._show(tries)
+            if not tries and self._sheet.answers.get(self._key):
+                self._tell(escape(_("This question has changed since you answered it.")))
 
     def _show(self, tries: list[Attempt]) -> None:
         raise NotImplementedError
 
     def _submit(self) -> None:
-        attempt = self._question.accept(self._entry.value or "")
+        attempt = stamped(self._source, self._posed, self._question.accept(self._entry.value or ""))
         self._seen, self._is_typing = None, False  # the reply comes, even to the same answer
-        if self._sheet.answers.get(self._key, [])[-1:] != [attempt]:
+        if not attempt.repeats(self._tries()):
             self._sheet.add(self._key, attempt)
         self._draft.keep("", None)
         self._follow()
@@ -232,15 +237,16 @@ class MarkedQuestion(_Asking):
         self._put_back(tries[-1] if tries else None)
         if not tries:
             return self._tell("")
-        verdict, hints = self._question.judge(tries[-1]), self._posed.hints
-        if verdict == RIGHT:
+        last, hints = tries[-1], self._posed.hints
+        if last.is_right:
             praise = _("Right!")
             self._tell(as_html(behind(f"**✓ {praise}**", self._posed.solution)), "murmel-right")
-        elif verdict == UNCLEAR:
+        elif last.verdict == "unclear":
             self._tell(escape(self._question.more_digits()))
         else:
-            hint = hints.get(verdict) or hints.get(WRONG, "")
-            said = self._in_words(tries[-1].typed, is_html=True)
+            mistake = last.value if self._posed.options else self._question.judge(last)
+            hint = hints.get(mistake) or hints.get(WRONG, "")
+            said = self._in_words(last.typed, is_html=True)
             not_yet = escape(_("“{answer}” is not right yet.")).format(answer=said)
             self._tell(f"<p><strong>✗ {not_yet}</strong></p>{as_html(hint)}", "murmel-not-yet")
 

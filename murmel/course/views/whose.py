@@ -5,7 +5,7 @@ from datetime import datetime
 import ipywidgets as widgets
 from babel.dates import format_datetime
 
-from murmel.course.answers import AnswerFolder, Attempt, Paper
+from murmel.course.answers import AnswerFolder, Entry, Paper
 from murmel.course.sheet import NAME, AnswerSheet
 from murmel.text import MurmelError, _, language, ngettext
 from murmel.widgets.panel import Panel, Text, folded, row, set_visible
@@ -14,34 +14,53 @@ LONGEST_NAME = 60
 
 
 class NameBox(widgets.Text):
-    """The pupil's name, which is kept with the work and is the same in each such box."""
+    """The pupil's name, which is kept with the work and is the same in each such box.
+
+    Once given it is locked, so that the next pupil cannot put theirs over this work unawares.
+    """
 
     def __init__(self, sheet: AnswerSheet) -> None:
-        super().__init__(description=_("Your name"))
+        super().__init__(description=_("Your name"), continuous_update=False)
         self._sheet, self._seen = sheet, ""
+        self.correct = widgets.Button(description=_("Correct its spelling"), disabled=True)
+        self.correct.on_click(self._unlock)
         self._follow()
         sheet.listeners.append(self._follow)
         self.observe(self._keep, "value")
 
     def _follow(self) -> None:
-        name = self._sheet.work.get(NAME, Attempt("", "")).typed
-        if name != self._seen:
-            self._seen = name
-            self.value = name
+        if self._sheet.pupil != self._seen:
+            self._show(self._sheet.pupil)
+
+    def _show(self, name: str) -> None:
+        self._seen = self.value = name
+        self.disabled, self.correct.disabled = bool(name), not name
+
+    def _unlock(self, _button: object) -> None:
+        self.disabled = False
+        self.focus()
 
     def _keep(self, _change: object) -> None:
         if self.value != self._seen and self._follow in self._sheet.listeners:
-            self._seen = self.value[: 2 * LONGEST_NAME]
-            self._sheet.keep(NAME, Attempt(self._seen, ""))
+            name = " ".join(self.value.split())[:LONGEST_NAME]
+            self._show(self._seen if self.disabled else name or self._seen)
+            self._sheet.keep(NAME, Entry(self._seen))
 
 
 class Whose(Panel):
     """Until it is answered the lesson is empty, and whatever is entered begins new work."""
 
-    def __init__(self, sheet: AnswerSheet, with_name: bool = True) -> None:
+    def __init__(self, sheet: AnswerSheet, *unseen: widgets.Widget, with_name: bool = True) -> None:
         super().__init__()
         self._sheet = sheet
-        parts: list[widgets.Widget] = [NameBox(sheet)] if with_name else []
+        parts: list[widgets.Widget] = []
+        if with_name:
+            parts.append(row(name := NameBox(sheet), name.correct))
+        if with_name and isinstance(sheet.store, AnswerFolder):
+            self._other = self._button(_("I am somebody else"), lambda: sheet.turn_to(None))
+            parts[0].children += (self._other,)
+            sheet.listeners.append(self._offer_to_leave)
+            self._offer_to_leave()
         files = sheet.store.earlier(sheet.lesson) if isinstance(sheet.store, AnswerFolder) else []
         papers = [(_label(x, time), path) for path, time, x in files if isinstance(x, Paper)]
         if papers:
@@ -59,8 +78,11 @@ class Whose(Panel):
                 parts.insert(0, self._asking.add_class("murmel-reply"))
                 sheet.listeners.append(self._follow)
         damaged = [str(x) for _path, _time, x in files if isinstance(x, MurmelError)]
-        self._lay_out(*([row(*parts)] if sheet.is_claimed else map(row, parts)))
+        self._lay_out(*map(row, parts), *unseen)
         self._say(" ".join(damaged[:3]), is_error=bool(damaged))
+
+    def _offer_to_leave(self) -> None:
+        self._other.disabled = not (self._sheet.answers or self._sheet.work)
 
     def _go_on(self) -> None:
         self._sheet.turn_to(self._which.value)
@@ -72,7 +94,7 @@ class Whose(Panel):
 
 
 def _label(paper: Paper, time: float) -> str:
-    name = " ".join(paper.work.get(NAME, Attempt("", "")).typed.split())[:LONGEST_NAME]
+    name = " ".join(paper.work.get(NAME, Entry()).typed.split())[:LONGEST_NAME]
     when = format_datetime(datetime.fromtimestamp(time), "EEE d MMM, HH:mm", locale=language())
     answers = ngettext("{n} answer", "{n} answers", len(paper.answers))
     return " · ".join([name or _("No name"), when, answers])

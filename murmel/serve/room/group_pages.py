@@ -6,7 +6,6 @@ import ipywidgets as widgets
 
 from murmel.chance.fit.models import model_of
 from murmel.course.cards import PosedQuestion
-from murmel.course.marks import key_of
 from murmel.course.sheet import AnswerSheet
 from murmel.course.source import Source
 from murmel.course.views import Context
@@ -129,7 +128,7 @@ class GroupLesson(_GroupPage):
         for name, part in page_parts(source, self._sheet, context):
             parts.append(part)
             if (card := source.cards.get(name)) and card.is_guess:
-                parts.append(self._chart((Asked(source.id, key_of(source, card.own)), card.own)))
+                parts.append(self._chart((Asked.of(source, card), card.own)))
             if len(self._on_throws) > pads:
                 pads = len(self._on_throws)
                 parts.append(self._chart())

@@ -4,7 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from murmel.course.answers import Answers, AnswerStore, Attempt, LessonId, Work
+from murmel.course.answers import Answers, AnswerStore, Attempt, Entry, LessonId, Paper, Work
+from murmel.course.cards import Card
+from murmel.course.marks import key_of, version_of
+from murmel.course.pile import Pile
+from murmel.course.source import Source
 from murmel.serve.room.class_file import ClassFile, Group, Round
 from murmel.tallies.storing import Tallies, Tally, throws_of
 from murmel.tallies.throws import Outcome, Throws
@@ -15,7 +19,9 @@ MOST_ATTEMPTS = 200  # of one group at one question
 LONGEST_ANSWER = 10_000
 LONGEST_WORK = 500_000
 WORK = "work:"  # before a name in the table of answers, for what is no answer
+OWN = "own:"  # or SQLite would take a teacher's lesson "4" for our lesson 4
 GUESSES, THROWS, SIMULATION, EXACT = "guesses", "throws", "simulation", "exact"  # can be shown
+_ATTEMPT = ", ".join(Attempt._fields)
 
 # Each row with the group that it counts for now, and the rows of one such group.
 _WHOLE = "JOIN groups own ON own.id = group_id JOIN groups whole"
@@ -23,13 +29,19 @@ _WHOLE += " ON whole.id = coalesce(own.part_of, own.id)"
 _COUNTED = _WHOLE + " AND NOT whole.left_out"
 _OURS = "group_id IN (SELECT id FROM groups WHERE coalesce(part_of, id) ="
 _OURS += " (SELECT coalesce(part_of, id) FROM groups WHERE id = ?))"
+_SAME_VERSION = "(version = '' OR ? IN (version, ''))"  # up to format 2, none was kept
 
 
 class Asked(NamedTuple):
-    """A guess in a lesson."""
+    """A guess in a lesson. Once it is changed, its guesses and its reveal begin afresh."""
 
     lesson: LessonId
     key: str
+    version: str = ""
+
+    @classmethod
+    def of(cls, source: Source, card: Card) -> "Asked":
+        return cls(source.id, key_of(source, card.own), version_of(source, card.own))
 
 
 Topic = Round | Asked  # what the teacher can reveal
@@ -116,12 +128,21 @@ class GroupAnswers(AnswerStore):
 
     def load_work(self, lesson: LessonId) -> Work:
         rows = self._rows(lesson, is_work=True).items()
-        return {name.removeprefix(WORK): entries[-1] for name, entries in rows}
+        return {name.removeprefix(WORK): Entry(x.typed, x.value) for name, (*_older, x) in rows}
+
+    def paper(self, lesson: LessonId, name: str) -> Paper:
+        return Paper(lesson, name, self.load(lesson), self.load_work(lesson))
+
+    def papers(self, name: str) -> list[Paper]:
+        """One for each lesson that the group has begun."""
+        rows = self._file.ask(f"SELECT DISTINCT lesson FROM answers WHERE {_OURS}", self._group.id)
+        lessons = (x if isinstance(x, int) else x.removeprefix(OWN) for (x,) in rows)
+        return [self.paper(lesson, name) for lesson in lessons]
 
     def _rows(self, lesson: LessonId, is_work: bool) -> Answers:
         answers: Answers = {}
         for question, *attempt in self._file.ask(
-            f"SELECT question, typed, value FROM answers WHERE {_OURS} AND lesson = ?"
+            f"SELECT question, {_ATTEMPT} FROM answers WHERE {_OURS} AND lesson = ?"
             f" AND (question GLOB '{WORK}*') = ? ORDER BY id",
             self._group.id,
             _stored(lesson),
@@ -133,8 +154,8 @@ class GroupAnswers(AnswerStore):
     def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
         self._add(lesson, question, attempt, LONGEST_ANSWER, MOST_ATTEMPTS)
 
-    def keep_work(self, lesson: LessonId, name: str, entry: Attempt) -> None:
-        self._add(lesson, WORK + name, entry, LONGEST_WORK, 1)
+    def keep_work(self, lesson: LessonId, name: str, entry: Entry) -> None:
+        self._add(lesson, WORK + name, Attempt(*entry), LONGEST_WORK, 1)
 
     def _add(
         self, lesson: LessonId, question: str, attempt: Attempt, longest: int, most: int
@@ -143,8 +164,8 @@ class GroupAnswers(AnswerStore):
         texts = [text[:longest].encode(errors="replace").decode() for text in attempt]
         place = (self._group.id, _stored(lesson), question)
         with self._file.changing(self._group.id):
-            columns = "group_id, lesson, question, typed, value"
-            add = f"INSERT INTO answers ({columns}) VALUES (?, ?, ?, ?, ?)"
+            add = f"INSERT INTO answers (group_id, lesson, question, {_ATTEMPT})"
+            add += " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
             self._file.ask(add, *place, *texts)
             # Past the limit, the newest attempt takes the place of the one before it.
             self._file.ask(
@@ -156,13 +177,26 @@ class GroupAnswers(AnswerStore):
             )
 
     def pooled(self, lesson: LessonId, question: str) -> list[str]:
-        asked = Asked(lesson, question)
+        ours = self.load(lesson).get(question)
+        asked = Asked(lesson, question, ours[-1].version if ours else "")
         is_shown = GUESSES in reveal_of(self._file, asked).shown
         return list(guesses(self._file, asked).values()) if is_shown else []
 
 
+def add_class(pile: Pile, file: ClassFile) -> None:
+    """Put the work of all groups on the pile, but for those that the teacher has left out."""
+    for group in file.groups():
+        if group.left_out:
+            pile.notes.append(_("{name} is left out, so it is not counted.", name=group.nickname))
+            continue
+        pile.names.append(group.nickname)
+        for paper in GroupAnswers(file, group).papers(group.nickname):
+            pile.add_paper(group.nickname, paper)
+
+
 def reveal_of(file: ClassFile, topic: Topic) -> Revealed:
-    rows = file.ask("SELECT shown, last_guess FROM reveals WHERE topic = ?", _name(topic))
+    find = f"SELECT shown, last_guess FROM reveals WHERE topic = ? AND {_SAME_VERSION}"
+    rows = file.ask(find, _name(topic), _version(topic))
     return Revealed(frozenset(rows[0][0].split()), rows[0][1]) if rows else Revealed()
 
 
@@ -173,7 +207,8 @@ def reveal(file: ClassFile, topic: Topic, shown: Iterable[str]) -> None:
         if last is None and (SIMULATION in shown or EXACT in shown):
             table = "guesses" if isinstance(topic, Round) else "answers"
             last = file.ask(f"SELECT coalesce(max(rowid), 0) FROM {table}")[0][0]
-        file.ask("REPLACE INTO reveals VALUES (?, ?, ?)", _name(topic), " ".join(shown), last)
+        row = _name(topic), " ".join(shown), last, _version(topic)
+        file.ask("REPLACE INTO reveals VALUES (?, ?, ?, ?)", *row)
 
 
 def shown_pool(file: ClassFile, now: Round) -> Round:
@@ -197,9 +232,10 @@ def guesses(file: ClassFile, topic: Topic) -> dict[int, str]:
     else:
         rows = file.ask(
             f"SELECT whole.id, value, min(answers.id) FROM answers {_COUNTED}"
-            " WHERE lesson = ? AND question = ? GROUP BY whole.id",
+            f" WHERE lesson = ? AND question = ? AND {_SAME_VERSION} GROUP BY whole.id",
             _stored(topic.lesson),
             topic.key,
+            topic.version,
         )
     last = reveal_of(file, topic).last_guess
     return {group: guess for group, guess, row in rows if last is None or row <= last}
@@ -255,8 +291,11 @@ def last_lesson(file: ClassFile, among: Iterable[LessonId]) -> LessonId | None:
 
 
 def _stored(lesson: LessonId) -> LessonId:
-    """SQLite would take a teacher's lesson "4" for our lesson 4."""
-    return lesson if isinstance(lesson, int) else f"own:{lesson}"
+    return lesson if isinstance(lesson, int) else OWN + lesson
+
+
+def _version(topic: Topic) -> str:
+    return topic.version if isinstance(topic, Asked) else ""
 
 
 def _name(topic: Topic) -> str:

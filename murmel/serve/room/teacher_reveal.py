@@ -7,7 +7,6 @@ import ipywidgets as widgets
 
 from murmel.chance.fit.models import LABELS
 from murmel.course.cards import PosedQuestion
-from murmel.course.marks import key_of
 from murmel.course.typesetting import as_html
 from murmel.course.views.questions import reply
 from murmel.game.edition import DEFAULT_EDITION
@@ -100,7 +99,7 @@ class RevealTab(widgets.VBox):
         if source := self._page.lesson():
             for card in source.cards.values():
                 if card.is_guess:
-                    self._posed[asked := Asked(source.id, key_of(source, card.own))] = card.own
+                    self._posed[asked := Asked.of(source, card)] = card.own
                     lesson = _("Lesson") + f" {source.id}" if source.is_ours else source.title[:30]
                     labels[asked] = f"{lesson} · {card.label}"
         labels |= {pool: pool.label for pool in pools}

@@ -61,7 +61,7 @@ def test_format_1_keeps_every_row_and_its_links(tmp_path):
         assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
         assert pooling.guesses(file, Round(1, "sum")) == {1: "3"}
         assert GroupTally(file, file.join("foxes"), 2).read() == {("Foxes", "both"): [(0, 2)]}
-        assert GroupAnswers(file, file.join("Foxes")).load(2) == {"five": [("12.5%", "1/8")]}
+        assert GroupAnswers(file, file.join("Foxes")).load(2) == {"five": [Attempt("12.5%", "1/8")]}
         tally(file, "Owls").add(Tally("", "both"), (1, 1))
         assert pooling.pooled_throws(file, file.round()).counts() == {(1, 1): 1}
 
@@ -85,7 +85,7 @@ def test_format_2_opens(tmp_path):
         assert pooling.pooled_throws(file, first).counts() == {3: 1, 5: 1}
         assert pooling.guesses(file, first) == {1: "3"}
         assert pooling.reveal_of(file, first).shown == {EXACT, THROWS}
-        assert answers.load(2) == {"five": [("12.5%", "1/8")]}
+        assert answers.load(2) == {"five": [Attempt("12.5%", "1/8")]}
         assert answers.load("coins") == {"heads": [("0,5", "1/2")]}
         assert answers.load_work(4) == {"test": ("1, 2, 3, 4", "[0, 1, 2, 3, 4]")}
         taps.take(file, [tap(file, "Foxes", "3", "tap-0")])  # it was stored before
@@ -241,7 +241,7 @@ def test_only_a_groups_first_guess_is_pooled_and_only_once_the_teacher_shows_it(
 def test_a_teachers_lesson_named_4_is_not_our_lesson_4(file):
     answers = GroupAnswers(file, file.join("Foxes"))
     answers.add("4", "exit", Attempt("own", "own"))
-    assert (answers.load(4), answers.load("4")) == ({}, {"exit": [("own", "own")]})
+    assert (answers.load(4), answers.load("4")) == ({}, {"exit": [Attempt("own", "own")]})
 
 
 def test_a_new_day_starts_a_round_whether_or_not_the_class_was_stopped(tmp_path, monkeypatch):

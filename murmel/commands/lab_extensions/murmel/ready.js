@@ -1,8 +1,12 @@
 // Opens a lesson ready to use. Which notebook is a lesson, and which cells are the kit's, goes by
 // their text alone: ids, tags and metadata are whatever the notebook's last owner made them.
 
+import { keepCode } from "./code.js";
+
 const KERNEL = "python3"; // `murmel lab` makes this its own Python
 const WIDGET = "application/vnd.jupyter.widget-view+json";
+// The tag keeps an error from stopping the cells after it. Python reads the other mark.
+const BY_ITSELF = { tags: ["raises-exception"], murmel_by_itself: true };
 
 const text = (cell) => cell.sharedModel.getSource();
 
@@ -27,6 +31,9 @@ export function plugin({ CodeCell, PageConfig, Widget }) {
       if (!lesson) return;
       lesson.panels.push(panel);
       hidePlumbing(panel, lesson, starting);
+      const run = (cell, marks) => CodeCell.execute(cell, context.sessionContext, marks).catch(() => {});
+      const runOurs = (cell) => lesson.isOurs(cell.model) && run(cell, BY_ITSELF);
+      if (lesson.panels.length === 1) keepCode(panel, runOurs, run);
       panel.toolbar.insertItem(0, "murmel-code", codeSwitch(panel));
       fold();
     }
@@ -70,10 +77,8 @@ function runByItself(context, lesson, CodeCell) {
     await kernel.info;
     const panel = lesson.panels.find((panel) => !panel.isDisposed);
     if (!lesson.isWaiting || !panel || kernel !== session.session?.kernel) return;
-    // The tag keeps an error from stopping the cells after it. lab_kernel.py reads the other mark.
-    const marks = { tags: ["raises-exception"], murmel_by_itself: true };
     const ours = panel.content.widgets.filter((cell) => lesson.isOurs(cell.model));
-    const runs = ours.map((cell) => CodeCell.execute(cell, session, marks));
+    const runs = ours.map((cell) => CodeCell.execute(cell, session, BY_ITSELF));
     [lesson.isWaiting, isRunning] = [false, true];
     await Promise.allSettled(runs);
     isRunning = false;

@@ -1,0 +1,112 @@
+"""A class's points as a spreadsheet, with a row for each pupil or group."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+
+from babel.dates import get_month_names
+
+from murmel.course.cards import Card
+from murmel.course.marks import MarkedPaper
+from murmel.course.pile import Pile, plain_name
+from murmel.course.source import Source
+from murmel.text import LANGUAGES, _, harmless, language, listing, natural_order
+
+
+def gradebook(pile: Pile) -> bytes:
+    """Each lesson's sums come first, and then its questions."""
+    lessons = [source for source, _papers in pile.by_lesson()]
+    asked = [(x, card) for x in lessons for card in x.cards.values() if not card.is_guess]
+    head = [_("Name"), *(title for source in lessons for title in _lesson_titles(source))]
+    head += [title for source, card in asked for title in _question_titles(source, card)]
+    rows = [[*map(_as_text, head), _("Answered before the question was changed")]]
+    for name, papers in _pupils(pile):
+        row = [_as_text(name)]
+        row += [cell for source in lessons for cell in _lesson_cells(papers.get(source))]
+        row += [
+            cell for source, card in asked for cell in _question_cells(papers.get(source), card)
+        ]
+        changed = [
+            f"{_short(source)} · {card.label}"
+            for source, card in asked
+            if source in papers and (found := papers[source].at(card)) and found.is_earlier
+        ]
+        rows.append([*row, _as_text(listing(changed))])
+    text = io.StringIO()
+    # French and German spreadsheets split at semicolons, and all need the mark to see UTF-8.
+    delimiter = "," if language() == "en" else ";"
+    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _pupils(pile: Pile) -> list[tuple[str, dict[Source, MarkedPaper]]]:
+    """Papers of one name share a row, unless they are of one lesson: then they are two pupils'."""
+    rows: dict[tuple[str, int], tuple[str, dict[Source, MarkedPaper]]] = {
+        (plain_name(name), 1): (name, {}) for name in pile.names
+    }
+    for paper in pile.papers:
+        name, n = paper.paper.pupil, 1
+        while paper.source in rows.get((plain_name(name), n), ("", {}))[1]:
+            n += 1
+        row = rows.setdefault((plain_name(name), n), (name if n == 1 else f"{name} ({n})", {}))
+        row[1][paper.source] = paper
+    return sorted(rows.values(), key=lambda row: natural_order(row[0]))
+
+
+def _short(source: Source) -> str:
+    return _("Lesson") + f" {source.id}" if source.is_ours else source.title
+
+
+def _lesson_titles(source: Source) -> Iterator[str]:
+    most = _number(sum((card.points for card in source.counted), Fraction(0)))
+    yield f"{_short(source)} · " + _("Points in the end") + f" (/{most})"
+    yield f"{_short(source)} · " + _("Points at once") + f" (/{most})"
+    yield f"{_short(source)} · " + _("Date")
+
+
+def _lesson_cells(paper: MarkedPaper | None) -> list[str]:
+    if paper is None:
+        return ["", "", ""]
+    at_once, in_the_end = paper.points
+    days = (found.day for found in paper.marks if found.day)
+    return [_number(in_the_end), _number(at_once), str(max(days, default=""))]
+
+
+def _question_titles(source: Source, card: Card) -> Iterator[str]:
+    label = _("{question} (extra)", question=card.label) if card.is_extra else card.label
+    for what in (_("Points") + f" (/{_number(card.points)})", _("Tries"), _("Date")):
+        yield f"{_short(source)} · {label} · {what}"
+
+
+def _question_cells(paper: MarkedPaper | None, card: Card) -> list[str]:
+    """The points of an open question are the teacher's to give."""
+    if not (found := paper and paper.at(card)):
+        return ["", "", ""]
+    if not card.own.question.is_exercise:
+        return ["", "", str(found.day or "")]
+    earned = card.points if any(found.rights) else Fraction(0)
+    return [_number(earned), str(found.needed), str(found.day or "")]
+
+
+def _number(value: Fraction) -> str:
+    """With no sign between thousands, which a spreadsheet may not know."""
+    return f"{float(value):g}".replace(".", "." if language() == "en" else ",")
+
+
+def _as_text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from making a formula, a number or a date of it."""
+    text = harmless(text).strip()
+    words = set(re.findall(r"[^\W\d_]+", text.casefold()))
+    is_value = re.search("[0-9]", text) and words <= _words_in_values()
+    is_truth = text.casefold() in ("true", "false", "vrai", "faux", "wahr", "falsch")
+    return f"'{text}" if is_value or is_truth or text.startswith(tuple("=+-@#")) else text
+
+
+@cache
+def _words_in_values() -> set[str]:
+    """As in 1e5, 9 am and Mai 3."""
+    months = [name.casefold() for x in LANGUAGES for name in get_month_names(locale=x).values()]
+    return {"e", "a", "p", "am", "pm", "mrz"} | {x[:n] for x in months for n in range(3, 10)}
