@@ -43,7 +43,7 @@ STILLS = {
     "tree-diagram": tree_diagram,
     "two-way-table": two_way_table,
     "venn-diagram": venn_diagram,
-    "table": lambda **_named: throw_grid(DEFAULT_EDITION),
+    "table": lambda **_named: throw_grid(DEFAULT_EDITION).figure(),
     "two-events": lambda first="claw", second="doublet": tree_diagram(first, second),
     "tree": lambda tries=(2,): tree_diagram(
         "wand", tries=min(tries) if isinstance(tries, list | tuple) else tries
@@ -148,7 +148,7 @@ def _body(source: Source, version: Version, answers: bool, paper: str) -> list[F
         elif cell.kind == "result" and not answers:
             label = source.cards[cell.name].label
             story.append(_line(_("{guess}, the result:", guess=label), width))
-        elif cell.kind == "view" and (still := _still(source, cell.name)):
+        elif cell.kind == "view" and (still := still_of(source, cell.name)):
             if story:  # the words that lead to it stay on its page
                 story[-1].keepWithNext = isinstance(story[-1], Paragraph)
             story += _diagram(still, width)
@@ -181,7 +181,7 @@ def _program_of(source: Source, cell: Cell) -> str:
 
 
 @cache
-def _still(source: Source, view: str) -> Any:
+def still_of(source: Source, view: str) -> Any:
     """A table or a drawing. None if paper has nothing for this view."""
     name, some, named = source.call(view)
     if name not in STILLS:

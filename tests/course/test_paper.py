@@ -68,3 +68,8 @@ def test_each_version_begins_on_the_front_of_a_sheet(questions, sides):
     for name, each in {"mine-versions.pdf": sides, "mine-versions-answers.pdf": 2}.items():
         firsts = [n for n, page in enumerate(pages(name)) if "seed 1 · page 1" in page]
         assert firsts == [0, each, 2 * each]
+
+
+def test_the_table_of_throws_is_printed():
+    assert main(["print", "--lesson", write("# Title", '>lesson.show("table")')]) == 0
+    assert pypdf.PdfReader("mine.pdf").pages[0].images

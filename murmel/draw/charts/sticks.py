@@ -8,11 +8,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from murmel.draw.charts.bars import Bars, bars_chart, draw_bars, framed_bars, heights
 from murmel.draw.charts.drawing import Drawing, Frame, Scale
-from murmel.draw.charts.figures import new_figure, styled
 from murmel.draw.palette import EXACT, GREY, INK, SEEN, STICK_FILL
 from murmel.draw.tables.chances import KIND_LABELS, Series, action_of, fraction_text, outcome_label
 from murmel.draw.tables.throws import Cells
@@ -124,12 +122,8 @@ def _bars(title: str, what: str, outcomes: list[Any], seen: Any, exact: Any) -> 
     return Bars(title, _(KIND_LABELS[what]), outcomes, seen, exact, step=1)
 
 
-@styled
-def throw_grid(edition: Edition) -> Figure:
+def throw_grid(edition: Edition) -> Drawing:
     """The table of throws for a worksheet. Each cell has its action and its sum."""
-    figure = new_figure(8, 2.5)
-    axes = figure.add_subplot()
-    axes.set_axis_off()
     cells = [
         [
             f"{outcome_label(action_of(throw))}\n{followed_label('pips', throw.pips)}"
@@ -142,11 +136,15 @@ def throw_grid(edition: Edition) -> Figure:
         for name, stick in (("A", edition.stick_a), ("B", edition.stick_b))
     )
     rows = [["", *along], *([name, *row] for name, row in zip(down, cells, strict=True))]
-    table = axes.table(rows, cellLoc="center", bbox=axes.viewLim)
-    table.auto_set_font_size(False)
-    for (row, column), cell in table.get_celld().items():
-        cell.set_edgecolor(INK)
-        cell.set_fontsize(12)
-        if bool(row) != bool(column):
-            cell.set_facecolor(STICK_FILL["A" if row else "B"])
-    return figure
+
+    def marks(axes: Axes) -> None:
+        table = axes.table(rows, cellLoc="center", bbox=axes.viewLim)
+        table.auto_set_font_size(False)
+        for (row, column), cell in table.get_celld().items():
+            cell.set_edgecolor(INK)
+            cell.set_fontsize(12)
+            if bool(row) != bool(column):
+                cell.set_facecolor(STICK_FILL["A" if row else "B"])
+
+    side, said = Scale("", (0, 1)), ". ".join(", ".join(filter(None, row)) for row in rows)
+    return Drawing(marks, Frame("", side, side, is_bare=True), size=(8, 2.5), description=said)
