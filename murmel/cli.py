@@ -17,6 +17,7 @@ COMMANDS = {
     "lessons": N_("copy the lessons to a folder"),
     "new-lesson": N_("write a lesson of your own: a small example, or a copy of one of ours"),
     "print": N_("write a PDF of the game or of a worksheet"),
+    "moodle": N_("write a lesson's questions as a file for Moodle"),
     "simulate": N_("play many games and sum them up"),
     "fit": N_("test a file of throws against fair sticks or dice"),
     "answers": N_("sum up a folder of answers that pupils handed in"),
