@@ -25,7 +25,7 @@ class _MoodleHtml(mistune.HTMLRenderer):
     def formula(self, formula: str) -> str:
         latex = latex_of(formula)
         try:
-            typeset(latex)
+            typeset(re.sub("[0-9]+", "11", latex))  # once for all versions, since it is slow
         except MurmelError:  # a lesson of the first format may hold anything between dollar signs
             return self.text(formula)
         latex = escape(re.sub(r"(?<=[0-9]),(?=[0-9])", "{,}", re.sub(r"(?<!\\)%", r"\\%", latex)))

@@ -248,3 +248,9 @@ def test_the_command_keeps_old_files_and_explains_bad_input(capsys):
         assert main(["moodle", "--lesson", *words_]) == 1
         assert said in capsys.readouterr().err
     assert len(list(Path().glob("*.xml"))) == 2
+
+
+def test_what_is_no_formula_in_a_lesson_of_the_first_format_stays_text():
+    write(r"### Question: q" + "\n\n" + r"Is $\oops$ near $\frac12$?", format=1)
+    (essay,) = imported(MoodleExport(source_of("mine.ipynb")).xml).values()
+    assert words(essay.html) == r"Is $\oops$ near \(\displaystyle \frac12\)?"
