@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from murmel.course.copies import copy_name, default_folder, write_copies
-from murmel.course.source import Source, text_language
+from murmel.course.source import Source
 from murmel.files import as_path
-from murmel.text import _, harmless, language
+from murmel.text import _, harmless
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +46,6 @@ def copy(arguments: argparse.Namespace, own: list[Source]) -> Path:
         print(_("The copy of “{title}” is {path}.", title=harmless(source.title), path=path))
     for path in put_aside:
         print(_("Somebody had worked in the old copy. It is now {path}.", path=path))
-    if text_language() != language():
-        print(_("The lessons' text is in English; the widgets speak your language."))
     return folder
 
 

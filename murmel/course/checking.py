@@ -16,6 +16,7 @@ from murmel.course.lines import reworded
 from murmel.course.pictures import PICTURES, drawn
 from murmel.course.questions import computed
 from murmel.course.source import MARK, NOTEBOOKS, Source, run, translations
+from murmel.text import LANGUAGES
 
 GIVEN = "given"  # a number that the text chooses, and that claims nothing
 MINUTES = "minutes"  # a step of the teacher's timetable
@@ -25,12 +26,16 @@ WORDS = {
     "fifteen sixteen",
     "fr": "zéro un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze "
     "quinze seize",
+    "de": "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn "
+    "fünfzehn sechzehn",
 }
-_NEED_NO_MARK = {"zero", "one", "two", "zéro", "un", "deux"}  # mostly grammar
+_NEED_NO_MARK = {word for words in WORDS.values() for word in words.split()[:3]}  # mostly grammar
 _DIGITS = {
     "en": r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?",
     "fr": r"[0-9]+(?:[\u00a0\u202f][0-9]{3})*(?:,[0-9]+)?",
+    "de": r"[0-9]+(?:\.[0-9]{3})*(?:,[0-9]+)?",
 }
+TRANSLATED = [code for code in LANGUAGES if code != "en"]
 # Code, link targets and the numbers of a list are not prose.
 _NOT_PROSE = re.compile(r"```.*?```|`[^`\n]*`|\]\([^)]*\)|^ *[0-9]+\. ", re.DOTALL | re.MULTILINE)
 
@@ -44,7 +49,8 @@ def fact(known: Mapping[str, Any], name: str) -> Any:
 def numbers(text: str, code: str) -> Iterator[tuple[str, str | None]]:
     """Each number as it is written, and the name in the mark behind it."""
     digits, words = _DIGITS[code], "|".join(WORDS[code].split())
-    written = rf"(?<![A-Za-z])−?{digits}(?:/{digits}|\s?%)?|\b(?i:{words})\b"
+    # German joins words: 95-%-Intervall, dreimal.
+    written = rf"(?<![A-Za-z])−?{digits}(?:/{digits}|[\s-]?%)?|\b(?i:{words})(?=(?:mal)?\b)"
     for found in re.finditer(
         rf"({written})(?:{MARK.pattern})?|<!--.*?-->", _NOT_PROSE.sub(" ", FIELDS.sub(" ", text))
     ):
@@ -58,8 +64,8 @@ def meaning(written: str, code: str) -> tuple[Fraction, Fraction]:
     """The value, and how far from it the truth may be: half of the last digit's unit."""
     if written.lower() in (words := WORDS[code].split()):
         return Fraction(words.index(written.lower())), Fraction(1, 2)
-    plain = re.sub(r"[\s%]", "", written).replace("−", "-")
-    plain = plain.replace(",", "" if code == "en" else ".")
+    plain = re.sub(r"[\s%-]", "", written).replace("−", "-")
+    plain = plain.replace(",", "") if code == "en" else plain.replace(".", "").replace(",", ".")
     scale = 100 if written.endswith("%") else 1
     slack = Fraction(0 if "/" in plain else 1, 2 * 10 ** len(plain.partition(".")[2]))
     return Fraction(plain) / scale, slack / scale
@@ -103,20 +109,31 @@ def _read(notebook: Path, names: dict[str, Any] | None) -> tuple[Source, dict[st
     return source, {name: card.own.question for name, card in source.cards.items()} | names
 
 
+def translation_faults(notebook: Path, code: str) -> Iterator[str]:
+    """Where a catalogue lacks a text, keeps an old one, or has other marks or formulas."""
+    cells, _noted = read_notebook(notebook.read_bytes(), notebook.name)
+    pieces, catalogue = list(_pieces(cells)), translations(notebook, code)
+    for id_, text in pieces:
+        if text not in catalogue:
+            yield f"{id_}, {code}: this text is new or has changed, so translate it: {text[:50]}"
+        elif _stated(text, "en") != _stated(catalogue[text], code):
+            yield f"{id_}, {code}: the English and its translation state different numbers"
+    for stale in catalogue.keys() - {text for _id, text in pieces}:
+        yield f"{code}: the catalogue has a text that the lesson has not: {stale[:50]}"
+
+
 def faults(notebook: Path, names: dict[str, Any] | None = None) -> Iterator[str]:
     """Whatever is wrong, unchecked or untranslated in a lesson's text."""
-    (source, known), french = _read(notebook, names), translations(notebook, "fr")
+    source, known = _read(notebook, names)
     pieces = list(_pieces(list(source.cells)))
     for id_, text in pieces:
         yield from (f"{id_}: {fault}" for fault in _faults(known, text, "en"))
-        if text not in french:
-            yield f"{id_}: this text is new or has changed, and its French has not: {text[:50]}"
-            continue
-        yield from (f"{id_}, fr: {fault}" for fault in _faults(known, french[text], "fr"))
-        if _stated(text, "en") != _stated(french[text], "fr"):
-            yield f"{id_}: English and French state different numbers"
-    for stale in french.keys() - {text for _id, text in pieces}:
-        yield f"the French catalogue has a text that the lesson has not: {stale[:50]}"
+    for code in TRANSLATED:
+        yield from translation_faults(notebook, code)
+        catalogue = translations(notebook, code)
+        for id_, text in pieces:
+            found = _faults(known, catalogue.get(text, ""), code)
+            yield from (f"{id_}, {code}: {fault}" for fault in found)
     steps = [n for _id, text in pieces for n, name in numbers(text, "en") if name == MINUTES]
     if (total := sum(meaning(step, "en")[0] for step in steps)) != source.minutes:
         yield f"the timetable takes {total} minutes, not {source.minutes}"

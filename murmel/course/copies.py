@@ -10,12 +10,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from murmel.course.cells import FORMAT, SET_UP, Cell
+from murmel.course.cells import FORMAT, LARGEST_FILE, SET_UP, Cell
 from murmel.course.pictures import PICTURES, drawn
-from murmel.course.source import NOTEBOOKS, Source, lesson_paths, source_of, text_language
+from murmel.course.source import NOTEBOOKS, Source, lesson_paths, source_of
 from murmel.course.typesetting import for_jupyter
 from murmel.draw.words import edition_note
-from murmel.files import PathLike, as_path, free_path, make_folder, unwritable, write_bytes
+from murmel.files import (
+    PathLike,
+    as_path,
+    free_path,
+    make_folder,
+    read_bytes,
+    unwritable,
+    write_bytes,
+)
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import LANGUAGES, MurmelError, _, language, speaking
 
@@ -130,9 +138,7 @@ def copied(source: Source, teacher: bool) -> list[Cell]:
 
 
 def start_page(teacher: bool, own: Sequence[Source] = ()) -> Notebook:
-    with speaking(text_language()):
-        text = "\n".join(_start_lines(teacher, own))
-    return _copy([Cell("start", "text", text)], teacher)
+    return _copy([Cell("start", "text", "\n".join(_start_lines(teacher, own)))], teacher)
 
 
 def _start_lines(teacher: bool, own: Sequence[Source]) -> Iterator[str]:
@@ -167,6 +173,8 @@ def _start_lines(teacher: bool, own: Sequence[Source]) -> Iterator[str]:
         yield f"- [{title.removeprefix('# ')}]({EXPLORE}/{path.name})"
     yield ""
     yield f"*{edition_note(DEFAULT_EDITION)}*"
+    if language() != "en":
+        yield "\n*" + _("This text is a model-made translation from the English.") + "*"
 
 
 def explorations() -> list[Path]:
@@ -178,8 +186,7 @@ def _play_title() -> str:
 
 
 def play_page(teacher: bool) -> Notebook:
-    with speaking(text_language()):
-        cells = [Cell("title", "text", f"# {_play_title()}"), _how_to_start()]
+    cells = [Cell("title", "text", f"# {_play_title()}"), _how_to_start()]
     return _copy([*cells, Cell("game", "code", play_code())], teacher)
 
 
@@ -237,9 +244,6 @@ def write_copies(given: PathLike, teacher: bool, own: Sequence[Source] = ()) -> 
     _refuse_to_mix(folder, teacher)
     for inside in ("pictures", EXPLORE):
         make_folder(folder / inside)
-    for name in PICTURES:
-        if not os.path.exists(folder / name):
-            write_bytes(folder / name, drawn(name, text_language()))
     for source in explorations():
         notebooks[f"{EXPLORE}/{source.name}"] = json.loads(source.read_bytes())
     done, teachers = Written([], [], []), {copy_name(source, teacher) for source in own}
@@ -253,7 +257,17 @@ def write_copies(given: PathLike, teacher: bool, own: Sequence[Source] = ()) -> 
             continue
         write_bytes(path, as_bytes(page))
         done.written.append(path)
+    for name in PICTURES:
+        if folder / START in done.written or not os.path.exists(folder / name):
+            _renew_picture(folder / name, drawn(name, language()))
     return done
+
+
+def _renew_picture(path: Path, picture: bytes) -> None:
+    """New text needs new pictures, as their labels are text too. The old one may be somebody's."""
+    if os.path.exists(path) and read_bytes(path, LARGEST_FILE) != picture:
+        _put_aside(path)
+    write_bytes(path, picture)
 
 
 def _state(path: Path, new: Notebook) -> str:

@@ -399,10 +399,13 @@ _OPERATIONS: dict[type, Callable[..., Number]] = {
 _SAME = {"’": "'", "≈": "=", "≃": "=", "~": "=", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*"}
 _SAME |= {"**": "^", "€": " euros", "$": " dollars", "£": " pounds"}
 _SAME |= {"fuenf": "funf", "zwoelf": "zwolf", "haelfte": "halfte"}
+_SAME |= {"-mal": " mal", "σ": "s", "μ": "m"}  # 16-mal, and the names in σ = 4
+#: German calculations, as they are spoken.
+_SPOKEN = {"mal": "*", "(?:geteilt )?durch": "÷", "hoch": "^"}
 _EQUALS = re.compile(r"(?:=+|(?<=[a-z]) ?:|(?<=[a-z)]\)) ?:(?! ?\())(?![^()]*\))")  # not P(X = 5)
 _ABOUT = re.compile(
     r"^(?:about|around|roughly|approx(?:imately|\.)?|environ|a peu pres"
-    r"|etwa|rund|ungefahr|ca\b\.?) ?"
+    r"|etwa|rund|ungefahr|[cz]ir[ck]a|ca\b\.?) ?"
 )
 _OVER = re.compile(r"(/|(?<![a-z])(?:out of|over|in|of|sur|von|aus)(?![a-z]))")
 _ODDS = re.compile(r"([\w ]+?)(?::| (?:to|a|contre|zu|gegen) )([\w ]+?)(?: against)?")
@@ -488,6 +491,9 @@ def _plain(typed: str) -> str:
     for other, usual in _SAME.items():
         text = text.replace(other, usual)
     text = re.sub(r"(?<![a-z])(?:per ?cent|pour ?cents?|prozent)\b", "%", " ".join(text.split()))
+    for words, sign in _SPOKEN.items():
+        text = re.sub(rf"(?<=[0-9)]) {words} (?=[0-9(])", sign, text)
+    text = re.sub(r"\(([0-9]+) uber ([0-9]+)\)", r"c(\1; \2)", text)
     text = re.sub(r"(/ ?[0-9]+)(?:(?:th|nd|rd|i?eme|e)s?|s?tel)\b(?![-+])", r"\1", text)  # 2/16ths
     text = re.sub(
         r",? ?\(?(?:to )?(?<= |\()[0-9] ?(?:s\.? ?f|d\.? ?p)\.?\)?$", "", text
@@ -518,7 +524,8 @@ def _side(text: str, kind: str, is_last: bool) -> Reading:
         raise MurmelError(_("Do you mean one half? Then write 1/2."))
     if unit and text in ("un", "une", "ein", "eine"):  # un peu, ein paar
         raise _Unreadable
-    odds = _ODDS.fullmatch(text) if is_last else None
+    is_division = " : " in text and kind != "chance" and language() == "de"
+    odds = _ODDS.fullmatch(text) if is_last and not is_division else None
     if odds and all(_number(x.strip(), "count") for x in odds.groups()):
         ask = _("What do you mean by that? Write one number, or a fraction: 2 out of 7 is 2/7.")
         raise MurmelError(ask)

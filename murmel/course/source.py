@@ -78,7 +78,7 @@ class Source:
         of_her_own = rf"""lesson\.show\(\s*["']({general})["'](.*\bof\s*=|,\s*(?!\w+\s*=|["'\s]))"""
         views = (c for c in self.views.values() if not re.match(of_her_own, c.text, re.DOTALL))
         named = r"|".join(
-            [*PICTURES, r"(?i:\b(stick|bâtonnet|stäb|marmot))|\b(distribution|event)\("]
+            [*PICTURES, r"(?i:\b(stick|bâtonnet|stäb|marmot|murmeltier))|\b(distribution|event)\("]
         )
         is_needed = self.is_ours or any(views) or any(re.search(named, c.text) for c in self.cells)
         return edition_note(DEFAULT_EDITION) if is_needed else ""
@@ -126,10 +126,7 @@ class Source:
         lesson = SimpleNamespace(
             show=lambda name, *some, **named: calls.append((name, some, named))
         )
-        cell = self.views[view]
-        if self.is_ours and language() != self.language:  # a German copy has German widgets
-            cell = reworded(cell, _)
-        run([cell], self.facts | {"lesson": lesson})
+        run([self.views[view]], self.facts | {"lesson": lesson})
         return calls[0]
 
     def picture(self, link: str, cell: Cell | None = None) -> bytes:
@@ -223,8 +220,7 @@ def lesson_paths() -> dict[int, Path]:
 
 
 def text_language() -> str:
-    """The language of our lessons' text: there is none in German."""
-    return "fr" if language() == "fr" else "en"
+    return language()
 
 
 def source_of(lesson: int | PathLike) -> Source:
@@ -233,7 +229,7 @@ def source_of(lesson: int | PathLike) -> Source:
         path = as_path(lesson)  # type: ignore[arg-type]
         return _own(read_bytes(path, LARGEST_FILE), path)
     paths = lesson_paths()
-    return _ours(paths[whole_number(lesson, 1, max(paths), _("Lesson"))], text_language())
+    return _ours(paths[whole_number(lesson, 1, max(paths), _("Lesson"))], language())
 
 
 def unpacked(packed: str, name: PathLike) -> Source:
@@ -255,7 +251,7 @@ def _ours(path: Path, code: str) -> Source:
 
 def example(name: str) -> Source:
     """One of EXAMPLES."""
-    return _ours(NOTEBOOKS / f"{name}.ipynb", text_language())
+    return _ours(NOTEBOOKS / f"{name}.ipynb", language())
 
 
 def _own(content: bytes, path: Path) -> Source:

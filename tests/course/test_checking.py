@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from murmel.course import checking
-from murmel.course.source import NOTEBOOKS, lesson_paths, source_of
+from murmel.course.source import EXAMPLES, NOTEBOOKS, lesson_paths, source_of
 
 APPLES = "16<!--apples-->"
 
@@ -16,10 +16,10 @@ APPLES = "16<!--apples-->"
 def changed(folder, old, new, where=("ipynb", "po")):
     """A copy of lesson 1 with one change."""
     name = lesson_paths()[1].stem
-    (folder / "fr").mkdir()
-    for file in (f"{name}.ipynb", f"fr/{name}.po"):
+    for file in (f"{name}.ipynb", *(f"{code}/{name}.po" for code in checking.TRANSLATED)):
+        (folder / file).parent.mkdir(exist_ok=True)
         shutil.copy(NOTEBOOKS / file, folder / file)
-        if file.endswith(where):
+        if file.endswith(where) or file.startswith(where):
             text = (folder / file).read_text(encoding="utf-8")
             assert old in text
             (folder / file).write_text(text.replace(old, new), encoding="utf-8")
@@ -33,15 +33,32 @@ def changed(folder, old, new, where=("ipynb", "po")):
         (APPLES, "16", ("ipynb", "po"), "16 is not checked"),
         (APPLES, "sixteen", ("ipynb",), "sixteen is not checked"),
         (APPLES, "16<!--pears-->", ("ipynb",), "refers to pears"),
-        ("Quatre<!--", "Cinq<!--", ("po",), "fr: Cinq is wrong"),
-        ("Imagine 100", "Imagine 200", ("po",), "different numbers"),
-        ("Winter is coming", "Spring is coming", ("ipynb",), "its French has not"),
-        ("{carried} pommes", "{tree} pommes", ("po",), "different numbers"),
+        ("Quatre<!--", "Cinq<!--", ("fr",), "fr: Cinq is wrong"),
+        ("Vier<!--", "Fünf<!--", ("de",), "de: Fünf is wrong"),
+        ("Der Winter kommt", "Der Winter kommt dreimal", ("de",), "de: drei is not checked"),
+        ("Imagine 100", "Imagine 200", ("fr",), "different numbers"),
+        ("Stell dir 100", "Stell dir 100.000", ("de",), "different numbers"),
+        ("Winter is coming", "Spring is coming", ("ipynb",), "fr: this text is new"),
+        ("Winter is coming", "Spring is coming", ("ipynb",), "de: the catalogue has a text that"),
+        ("{carried} pommes", "{tree} pommes", ("fr",), "different numbers"),
+        ("{carried} Äpfel", "{tree} Äpfel", ("de",), "different numbers"),
         ("14<!--minutes", "15<!--minutes", ("ipynb", "po"), "46 minutes"),
     ],
 )
 def test_faults_are_found(tmp_path, old, new, where, says):
     assert says in "\n".join(checking.faults(changed(tmp_path, old, new, where)))
+
+
+def test_german_numbers_are_read_as_german_writes_them():
+    found = checking.numbers("10.000-mal, 1.234,5, 24,95\u00a0%, das 95-%-Intervall, viermal", "de")
+    values = [float(checking.meaning(written, "de")[0]) for written, _mark in found]
+    assert values == [10_000, 1234.5, 0.2495, 0.95, 4]
+
+
+@pytest.mark.parametrize("code", checking.TRANSLATED)
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_examples_leave_nothing_in_english_and_keep_their_formulas(name, code):
+    assert list(checking.translation_faults(NOTEBOOKS / f"{name}.ipynb", code)) == []
 
 
 def test_a_wrong_number_in_lesson_1_fails_nbval(tmp_path):

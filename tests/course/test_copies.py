@@ -37,11 +37,26 @@ def test_each_language_and_role_has_its_own_folder():
     assert "Bâtonnet A" in Path("murmel-lessons-fr/pictures/sticks.svg").read_text(encoding="utf-8")
 
 
-def test_german_has_english_text_and_german_widgets(capsys):
-    assert main(["lessons", "--lang", "de"]) == 0
-    assert "auf Englisch" in capsys.readouterr().out
-    lesson = text(f"murmel-lessons-de/{FIRST}")
-    assert "# Lesson 1: How does" in lesson and 'murmel.lesson(1, lang="de")' in lesson
+@pytest.mark.parametrize(
+    "code, title, made_by",
+    [("fr", "Comment se déroule une partie", "un modèle"), ("de", "Wie läuft das Spiel", "modell")],
+)
+def test_a_translated_start_page_says_that_a_model_made_it(code, title, made_by):
+    main(["lessons", "here", "--lang", code])
+    start = text("here/00-start.ipynb")
+    assert title in start and made_by in start.splitlines()[-1]
+
+
+def test_a_german_folder_with_english_text_turns_german_with_its_pictures():
+    """As the last release wrote it."""
+    main(["lessons", "here", "--lang", "en"])
+    for path in Path("here").glob("*.ipynb"):
+        path.write_bytes(path.read_bytes().replace(b'"language": "en"', b'"language": "de"'))
+    english = Path("here/pictures/sticks.svg").read_bytes()
+    assert main(["lessons", "here", "--lang", "de"]) == 0
+    assert "# Lektion 1: Wie läuft das Spiel?" in text(f"here/{FIRST}")
+    assert "Stäbchen A" in Path("here/pictures/sticks.svg").read_text(encoding="utf-8")
+    assert Path("here/pictures/sticks-earlier.svg").read_bytes() == english
 
 
 def test_no_file_is_overwritten_and_a_missing_one_comes_back():

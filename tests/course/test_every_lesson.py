@@ -22,13 +22,15 @@ from murmel.course.source import NOTEBOOKS, PICTURE, lesson_paths, source_of
 from murmel.course.typesetting import as_html
 from murmel.course.views.lesson import checked
 from murmel.course.worksheets import worksheet_pdf
+from murmel.text import LANGUAGES
 from tests.operating import answer, control, parts, press, run_cells, text_of
 
 pytestmark = pytest.mark.parametrize("number", lesson_paths(), ids="{:02}".format)
 ONE_AND_A_PLURAL = re.compile(
-    r"(?<![0-9.,/−])(?<!and |.et )(?<!\+ )\b1 (?!is|has|was|fois|sans|dans|plus|pas)[a-zé]+s\b"
+    r"(?<![0-9.,/−])(?<!and |.et )(?<!\+ )\b1 ((?!is|has|was|fois|sans|dans|plus|pas|bis|aus)"
+    r"[a-zé]+s|Äpfel|Augen|Felder|Würfe|Zauberstäbe|Minuten|Partien|Lose)n?\b"
 )
-in_both = pytest.mark.parametrize("code", ["en", "fr"])
+in_all = pytest.mark.parametrize("code", LANGUAGES)
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +92,7 @@ def test_the_stored_picture_is_current_and_small(number):
     assert len(stored) < 60_000 and "base64" not in stored
 
 
-@in_both
+@in_all
 def test_it_has_all_the_parts_of_a_lesson(number, code):
     murmel.set_language(code)
     source = source_of(number)
@@ -112,7 +114,7 @@ def test_it_has_all_the_parts_of_a_lesson(number, code):
             assert WRONG in hints and len(hints) > 1, card.name
 
 
-@in_both
+@in_all
 def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
     lesson = murmel.lesson(number, lang=code)
     for name, one in posed(source_of(number)).items():
@@ -134,7 +136,7 @@ def test_each_question_takes_its_answer_and_gives_each_hint(number, code):
             assert "✓" in answer(widget, as_typed(question, question.right)), name
 
 
-@in_both
+@in_all
 def test_with_fresh_numbers_no_mistake_meets_the_right_answer(number, code):
     murmel.set_language(code)
     for card in (card for card in source_of(number).cards.values() if card.varies):
@@ -153,15 +155,17 @@ def test_with_fresh_numbers_no_mistake_meets_the_right_answer(number, code):
             assert question.judge(question.accept(key)) == RIGHT, (card.name, key)
 
 
-def test_an_unlocked_copy_is_a_sound_lesson_with_the_same_questions(number):
-    assert main(["new-lesson", "mine", "--from", str(number)]) == 0
+@in_all
+def test_an_unlocked_copy_is_a_sound_lesson_with_the_same_questions(number, code):
+    murmel.set_language(code)
+    assert main(["new-lesson", "mine", "--from", str(number), "--lang", code]) == 0
     mine, ours = checked("mine.ipynb"), source_of(number)
     assert mine.id != number and "<!--" not in Path("mine.ipynb").read_text(encoding="utf-8")
     assert [(c.label, c.own.ask, c.own.key) for c in mine.cards.values()] == [
         (c.label, c.own.ask, c.own.key) for c in ours.cards.values()
     ]
-    shown = run_cells({"cells": without_python(mine)})
-    assert len(shown) > len(ours.cards)
+    if code == "en":  # the next test runs the translations
+        assert len(run_cells({"cells": without_python(mine)})) > len(ours.cards)
 
 
 def without_python(source):
@@ -169,9 +173,12 @@ def without_python(source):
     return [cell for cell in lesson_copy(source, False)["cells"] if cell["id"] not in python]
 
 
-def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_operated(number):
-    """The teacher's copy in French: it holds all of the pupil's code, and uses the catalogue."""
-    murmel.set_language("fr")
+@pytest.mark.parametrize("spoken, hand_in", [("fr", "Rendre mon travail"), ("de", "Abgeben")])
+def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_operated(
+    number, spoken, hand_in
+):
+    """The teacher's copy holds all of the pupil's code, and a translation uses the catalogue."""
+    murmel.set_language(spoken)
     notebook, source = lesson_copy(source_of(number), teacher=True), source_of(number)
     text = "\n".join(cell["source"] for cell in notebook["cells"]).replace("\n> ", "\n")
     assert all(c.own.solution.split("\n")[0] in text for c in source.cards.values())
@@ -182,8 +189,11 @@ def test_the_fullest_copy_runs_wherever_it_is_opened_and_every_view_can_be_opera
     ]
     assert all(cell in notebook["cells"] for cell in pupils)
     murmel.set_language("en")
+    english = source_of(number).views
     shown, asked = run_cells(notebook), (*source.cards, "hand-in", "name")
-    assert control(shown['lesson.show("hand-in")'], "Rendre mon travail")
+    assert control(shown['lesson.show("hand-in")'], hand_in)
+    if spoken != "fr":  # each view is operated once, and again where a catalogue changes its code
+        asked += tuple(x for x, view in source.views.items() if view.text == english[x].text)
     for code in (cell["source"] for cell in pupils if cell["id"] != "set-up"):
         if "lesson.show" in code and not any(re.search(f'"{name}[".]', code) for name in asked):
             is_still = re.search("<img|<table", text_of(shown[code]))
@@ -213,7 +223,7 @@ def operate(view):
     return done
 
 
-@in_both
+@in_all
 def test_the_pupils_copy_is_locked_and_holds_no_solution(number, code):
     murmel.set_language(code)
     notebook = lesson_copy(source_of(number), teacher=False)
@@ -240,7 +250,7 @@ def test_a_lesson_without_programming_is_a_page_that_sends_no_solution(number, t
     assert list(tmp_path.iterdir()) == []
 
 
-@in_both
+@in_all
 def test_the_worksheet_asks_and_only_the_key_answers(number, code):
     def letters(text):
         return re.sub(r"[\W_]", "", text)
@@ -252,7 +262,7 @@ def test_the_worksheet_asks_and_only_the_key_answers(number, code):
     murmel.set_language(code)
     sheet, key = printed(answers=False, paper="a4"), printed(answers=True, paper="letter")
     source = source_of(number)
-    assert letters("Shift+Enter") not in sheet
+    assert not re.search("ShiftEnter|MajEntrée|UmschaltEnter", sheet)
     for one in posed(source).values():
         ask, solution = letters(one.ask), letters(one.solution)
         assert ask[:30] in sheet and ask[:30] in key

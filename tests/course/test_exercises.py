@@ -16,10 +16,8 @@ from scipy import special, stats
 
 import murmel
 from murmel.cli import main
-from murmel.course.cells import read_notebook
 from murmel.course.copies import copy_cells
-from murmel.course.lines import reworded
-from murmel.course.source import NOTEBOOKS, example, source_of, translations
+from murmel.course.source import example, source_of
 from murmel.course.typesetting import as_html, as_label, for_jupyter, formulas_in
 from murmel.course.views.questions import MarkedQuestion
 from tests.course.authoring import hand_in, write
@@ -79,7 +77,7 @@ def lottery(n, k, tickets):
 WORKED_OUT = [bag, medical_test, survey, clubs, throws, stall, heights, committee, lottery]
 
 
-@pytest.mark.parametrize("code", ["en", "fr"])
+@pytest.mark.parametrize("code", murmel.text.LANGUAGES)
 @pytest.mark.parametrize("place", range(9), ids=[way.__name__ for way in WORKED_OUT])
 def test_each_exercise_has_the_answers_that_other_methods_give(place, code):
     murmel.set_language(code)
@@ -97,13 +95,6 @@ def test_each_exercise_has_the_answers_that_other_methods_give(place, code):
             )
             with murmel.text.speaking("en"):
                 assert question.judge(question.accept(typed)) == "right", typed
-
-
-def test_the_french_exercises_leave_nothing_in_english():
-    path, pieces = NOTEBOOKS / "exercises.ipynb", set()
-    for cell in read_notebook(path.read_bytes(), path.name)[0]:
-        reworded(cell, lambda text: pieces.add(text) or text)
-    assert pieces == translations(path, "fr").keys()
 
 
 def entries(widget):

@@ -34,14 +34,17 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("code", ["en", "fr"])
-def test_the_example_works_and_shows_its_preview(code):
+@pytest.mark.parametrize(
+    "code, rain",
+    [("en", "It rains on 40%"), ("fr", "Il pleut 40\xa0%"), ("de", "An 40\xa0%")],
+)
+def test_the_example_works_and_shows_its_preview(code, rain):
     assert main(["new-lesson", "mine.ipynb", "--lang", code]) == 0
     notebook = nbformat.read("mine.ipynb", 4)
     nbformat.validate(notebook)
     assert not any(cell.metadata for cell in notebook.cells)  # nothing is locked
     preview = [*run_cells(notebook).values()][-1]
-    assert ("It rains on 40%" if code == "en" else "Il pleut 40\xa0%") in text_of(preview)
+    assert rain in text_of(preview)
     assert "✓" in answer(murmel.lesson("mine.ipynb").show("rain"), "12")
     before = Path("mine.ipynb").read_bytes()
     assert main(["new-lesson", "mine"]) == 1 and Path("mine.ipynb").read_bytes() == before

@@ -261,3 +261,22 @@ def test_any_text_gives_a_number_or_a_plain_message_within_a_second_and_500_mb()
         [sys.executable, "-c", FUZZ], input=words, capture_output=True, encoding="utf-8"
     )
     assert done.returncode == 0, (done.stdout.splitlines()[-1:], done.stderr[-2000:])
+
+
+GERMAN = {
+    "16": "16-mal;circa 16;zirka 16 Würfe;64 : 4;2 mal 8;32 geteilt durch 2;2 hoch 4;μ = 16;σ = 16",
+    "3/8": "3 durch 8;(4 über 2) · 0,5 hoch 4",
+}
+
+
+@pytest.mark.parametrize("typed, value", pairs(GERMAN))
+def test_german_pupils_write_as_their_books_do(typed, value):
+    murmel.set_language("de")
+    assert read_number(typed, "amount") == Fraction(value)
+
+
+@pytest.mark.parametrize("typed, kind", [("3 : 16", "chance"), ("3:30", "amount")])
+def test_a_german_colon_that_may_be_odds_or_a_time_is_asked_about(typed, kind):
+    murmel.set_language("de")
+    with pytest.raises(murmel.MurmelError):
+        read_number(typed, kind)
