@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser import driving
 from tests.browser.driving import button, command
+from tests.serve.room.serving import until
 
 WAIT = {"timeout": driving.PATIENCE * 1000}
 LESSON = "10-does-it-pay-to-think.ipynb"
@@ -22,6 +23,14 @@ def name(page, pupil):
     page.get_by_label("Your name").first.fill(pupil)
     page.keyboard.press("Enter")
     expect(page.get_by_label("Your name").first).to_be_disabled(**WAIT)
+
+
+def rest(page):
+    """Until no cell runs."""
+    page.wait_for_function(
+        "[...window.jupyterapp.shell.currentWidget.model.cells]"
+        ".every((cell) => cell.executionState !== 'running')"
+    )
 
 
 def reopen(page):
@@ -42,11 +51,8 @@ def test_code_and_its_results_go_and_come_back_with_their_pupil(browser, lab):
     page.keyboard.press("Shift+Home")
     page.keyboard.insert_text(ANAS)
     page.keyboard.press("Shift+Enter")
-    expect(cell).not_to_contain_class("jp-mod-dirty")
-    expect(cell).to_contain_text("[", **WAIT)
-    page.wait_for_function(
-        "window.jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus === 'idle'"
-    )
+    until(ran.exists)
+    rest(page)
     practice.click()
     expect(cell.get_by_text("The code above is version 1.")).to_be_visible(**WAIT)
     ran.unlink()
@@ -64,9 +70,7 @@ def test_code_and_its_results_go_and_come_back_with_their_pupil(browser, lab):
     expect(editor).to_contain_text(ANAS, **WAIT)
     expect(cell.get_by_text("The code above is version 1.")).to_be_visible(**WAIT)
     expect(cell.get_by_text("out of date")).to_be_hidden()
-    page.wait_for_function(
-        "window.jupyterapp.shell.currentWidget.sessionContext.kernelDisplayStatus === 'idle'"
-    )
+    rest(page)
     assert not ran.exists()
     button(cell, "Run my code").click()
     expect(practice).to_be_enabled(**WAIT)

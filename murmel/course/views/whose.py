@@ -22,9 +22,10 @@ class NameBox(widgets.Text):
     def __init__(self, sheet: AnswerSheet) -> None:
         super().__init__(description=_("Your name"), continuous_update=False)
         self._sheet, self._seen = sheet, ""
-        self.correct = widgets.Button(description=_("Correct its spelling"), disabled=True)
+        self.correct = widgets.Button(description=_("Correct its spelling"))
         self.correct.on_click(self._unlock)
-        self._follow()
+        self.add_class("murmel-name")
+        self._show(sheet.pupil)
         sheet.listeners.append(self._follow)
         self.observe(self._keep, "value")
 
@@ -34,7 +35,8 @@ class NameBox(widgets.Text):
 
     def _show(self, name: str) -> None:
         self._seen = self.value = name
-        self.disabled, self.correct.disabled = bool(name), not name
+        self.disabled = bool(name)
+        _offer(self.correct, bool(name))
 
     def _unlock(self, _button: object) -> None:
         self.disabled = False
@@ -82,7 +84,7 @@ class Whose(Panel):
         self._say(" ".join(damaged[:3]), is_error=bool(damaged))
 
     def _offer_to_leave(self) -> None:
-        self._other.disabled = not (self._sheet.answers or self._sheet.work)
+        _offer(self._other, bool(self._sheet.answers or self._sheet.work))
 
     def _go_on(self) -> None:
         self._sheet.turn_to(self._which.value)
@@ -91,6 +93,11 @@ class Whose(Panel):
         if self._sheet.is_claimed:  # it may be earlier work after all, so the offer stays
             self._asking.children[0].show(_("This is new work. Or did you begin earlier?"))
             set_visible(self._asking.children[1].children[-1], False)
+
+
+def _offer(button: widgets.Button, is_offered: bool) -> None:
+    """It keeps its place, or the page would move under the click that left the name's box."""
+    button.layout.visibility = None if is_offered else "hidden"
 
 
 def _label(paper: Paper, time: float) -> str:
