@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as widgets
 
@@ -29,14 +30,16 @@ from murmel.game.edition import (
 from murmel.game.names import COLOURS, LIGHTNING, MEADOW, SYMBOLS
 from murmel.game.record import Game
 from murmel.game.state import new_game
-from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face, Stick
+from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, number
 from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, folded, labelled, row
+from murmel.widgets.setup_form import read_switches
 from murmel.widgets.stepper.stepper import Stepper
 
 FILE_NAME = "edition.toml"
+MOST_UNDONE = 100  # changes
 STYLE = f"""<style>
 .murmel .murmel-face-line {{ --jp-widgets-font-size: 14px; --jp-widgets-inline-height: 28px;
   gap: 0 5px; padding-left: 4px; border-left: 10px solid; }}
@@ -48,6 +51,8 @@ STYLE = f"""<style>
 .murmel-designer-board svg {{ width: 100%; height: auto; color: {INK}; }}
 </style>"""
 
+Draft = dict[str, Any]  # what all the controls hold, mistakes too, as JSON can keep it
+
 
 class Designer(Panel):
     """Change faces, weights, flowers and lap, see what follows, then save or play the edition.
@@ -56,16 +61,19 @@ class Designer(Panel):
     files: with False, it offers uploads and downloads, and no paths. Save never overwrites a file.
 
     A weight is typed as 2, 0.35, 0,35 or 1/3. While the controls hold an edition that cannot be
-    played, the designer says why, and neither saves nor plays it.
+    played, the designer says why, and neither saves nor plays it. Undo and Redo go through the
+    last 100 changes, one at a time.
 
     >>> import murmel
     >>> murmel.Designer(murmel.Edition(lap=32)).edition.lap
     32
     """
 
+    _rules: Mapping[str, widgets.Checkbox] = {}  # a lesson's design has these too
+
     def __init__(self, edition: EditionLike = None, *, files: bool = True) -> None:
         super().__init__()
-        self._history = [as_edition(edition)]
+        self._edition = as_edition(edition)
         self._files = check_switch(files, "files")
         self._stepper: Stepper | None = None
         self._name = widgets.Text(description=_("Name"), continuous_update=False)
@@ -76,12 +84,14 @@ class Designer(Panel):
             for square in range(MEADOW)
         ]
         self._sticks = [StickEditor(stick, self._watch_edits) for stick in "AB"]
-        self._watch_edits([self._name, self._lap, *self._flowers])
+        self._watch_edits([self._name, self._lap, *self._flowers, *self._rules.values()])
         self._path = widgets.Text(_newest() if files else FILE_NAME, description=_("File"))
         self._board = widgets.HTML(layout={"flex": "1 1 220px", "max_width": "340px"})
         self._board.add_class("murmel-designer-board")
         self._chart, self._note, self._table = Chart(), Text(small=True), widgets.VBox()
-        self._undo_button = self._button(_("Undo"), self._undo)
+        self._undo = self._button(_("Undo"), lambda: self._step(-1))
+        self._redo = self._button(_("Redo"), lambda: self._step(1))
+        undoing = row(self._undo, self._redo)
         on_disk = [
             self._path,
             self._button(_("Save"), self._save),
@@ -95,7 +105,7 @@ class Designer(Panel):
                 self._button(_("Download"), self._hand_over),
                 self._upload(_("Upload"), ".toml,.txt", self._receive),
             ),
-            row(self._name, self._lap, *(stick.faces for stick in self._sticks), self._undo_button),
+            row(self._name, self._lap, *(stick.faces for stick in self._sticks), undoing),
             row(widgets.VBox(self._sticks), self._board),
             folded(_("Flowers"), row(*self._flowers), Text(order, small=True)),
             self._frame,
@@ -103,12 +113,14 @@ class Designer(Panel):
             row(self._button(_("Play this edition"), self._play, primary=True), self._note),
             self._table,
         )
-        self._fill()
+        self._fill(self._edition)
+        self._history, self._now = [self._draft()], 0
+        self._draw()
 
     @property
     def edition(self) -> Edition:
         """The edition on screen; while the controls hold a mistake, the last good one."""
-        return self._history[-1]
+        return self._edition
 
     def _watch_edits(self, controls: list[widgets.Widget]) -> None:
         self._watch(controls, self._edit)
@@ -132,42 +144,61 @@ class Designer(Panel):
         ):
             return Edition(self._name.value, self._lap.value, flowers, stick_a, stick_b)
 
+    def _draft(self) -> Draft:
+        return {
+            "name": self._name.value,
+            "lap": self._lap.value,
+            "flowers": [str(flower.value) for flower in self._flowers],
+            "sticks": [stick.draft() for stick in self._sticks],
+            "rules": {name: box.value for name, box in self._rules.items()},
+        }
+
+    def _show(self, draft: Draft) -> None:
+        with self._setting_controls():
+            self._name.value, self._lap.value = draft["name"], draft["lap"]
+            for control, flower in zip(self._flowers, draft["flowers"], strict=True):
+                control.value = flower
+            for stick, faces in zip(self._sticks, draft["sticks"], strict=True):
+                stick.show(faces)
+            for name, box in self._rules.items():
+                box.value = draft["rules"][name]
+
+    def _fill(self, edition: Edition) -> None:
+        sticks = [list(map(_line_of, stick)) for stick in (edition.stick_a, edition.stick_b)]
+        parts = {"name": edition.name, "lap": edition.lap, "flowers": edition.flowers}
+        self._show(self._draft() | parts | {"sticks": sticks})
+
     def _edit(self) -> None:
-        self._mistaken, self._undo_button.disabled = True, False
+        if (draft := self._draft()) != self._history[self._now]:
+            self._history = [*self._history[: self._now + 1][-MOST_UNDONE:], draft]
+            self._now = len(self._history) - 1
+        self._follow()
+
+    def _step(self, by: int) -> None:
+        if 0 <= self._now + by < len(self._history):  # a double click can go one too far
+            self._now += by
+            self._show(self._history[self._now])
+        self._follow()
+
+    def _open(self, edition: Edition) -> None:
+        self._fill(edition)
+        self._edit()
+        self._say(_("The edition is open. Undo brings back the one before."))
+
+    def _follow(self) -> None:
+        """Draw what the controls hold, or say why that cannot be played."""
         try:
-            self._remember(self._read())
+            self._edition = self._read()
         except MurmelError as error:
             still = _("The board and the charts still show the last edition that can be played.")
             raise MurmelError(f"{error} {still}") from None
-        self._draw()
-
-    def _remember(self, edition: Edition) -> None:
-        if edition != self.edition:
-            self._history.append(edition)
-
-    def _undo(self) -> None:
-        if not self._mistaken and len(self._history) > 1:
-            self._history.pop()
-        self._fill()
-
-    def _open(self, edition: Edition) -> None:
-        self._remember(edition)
-        self._fill()
-        self._say(_("The edition is open. Undo brings back the one before."))
-
-    def _fill(self) -> None:
-        edition = self.edition
-        with self._setting_controls():
-            self._name.value, self._lap.value = edition.name, edition.lap
-            for control, flower in zip(self._flowers, edition.flowers, strict=True):
-                control.value = flower
-            self._sticks[0].show(edition.stick_a)
-            self._sticks[1].show(edition.stick_b)
-        self._draw()
+        finally:
+            self._draw()
 
     def _draw(self) -> None:
         edition = self.edition
-        self._mistaken, self._undo_button.disabled = False, len(self._history) == 1
+        self._undo.disabled = self._now == 0
+        self._redo.disabled = self._now == len(self._history) - 1
         with note_given():  # in `_note`, where it is large enough to read
             self._board.value = board_svg(new_game(edition=edition).position)
         self._note.show(edition_note(edition))
@@ -195,12 +226,13 @@ class Designer(Panel):
             self._open(parse_edition(content, name))
 
     def _play(self) -> None:
+        game = Game(edition=self._read(), **read_switches(self._rules))
         if self._stepper is None:
             with note_given():
-                self._stepper = Stepper(edition=self._read(), files=self._files)
+                self._stepper = Stepper(game=game, files=self._files)
             self._table.children = [self._stepper]
         else:
-            self._stepper.show_game(Game(edition=self._read()))
+            self._stepper.show_game(game)
 
 
 def _next_file(wanted: Path) -> Path:
@@ -255,15 +287,19 @@ class FaceLine(widgets.HBox):
             self.add_class(name)
         self.add_class(f"murmel-of-{self.name}")  # panel.js names the boxes after it
 
-    def show(self, face: Face) -> None:
-        self.pips.value, self.weight.value = face.pips, _weight_text(face)
+    def draft(self) -> list[Any]:
+        symbols = [str(symbol) for symbol, box in self.symbols.items() if box.value]
+        return [self.pips.value, symbols, self.weight.value]
+
+    def show(self, line: list[Any]) -> None:
+        self.pips.value, symbols, self.weight.value = line
         for symbol, box in self.symbols.items():
-            box.value = symbol in face.symbols
+            box.value = symbol in symbols
 
     def read(self) -> Face:
-        symbols = [symbol for symbol, box in self.symbols.items() if box.value]
+        pips, symbols, weight = self.draft()
         with labelled(weight=self.weight.description):
-            return Face(self.pips.value, symbols, weight_from_text(self.weight.value))
+            return Face(pips, symbols, weight_from_text(weight))
 
 
 class StickEditor(widgets.VBox):
@@ -280,7 +316,10 @@ class StickEditor(widgets.VBox):
         self._fit()
         watch([self.faces])
 
-    def show(self, stick: Stick) -> None:
+    def draft(self) -> list[list[Any]]:
+        return [line.draft() for line in self.children]
+
+    def show(self, stick: list[list[Any]]) -> None:
         self.faces.value = len(stick)
         for line, face in zip(self._lines, stick, strict=False):
             line.show(face)
@@ -291,12 +330,13 @@ class StickEditor(widgets.VBox):
     def _fit(self) -> None:
         for index in range(len(self._lines), self.faces.value):
             line = FaceLine(self._stick, index)
-            line.show(Face(index))
+            line.show(_line_of(Face(index)))
             self._watch(list(line.children))
             self._lines.append(line)
         self.children = self._lines[: self.faces.value]
 
 
-def _weight_text(face: Face) -> str:
+def _line_of(face: Face) -> list[Any]:
     text = str(plain_weight(face.weight))
-    return str(face.weight) if "e" in text else text  # 1e-05 is not for typing
+    weight = str(face.weight) if "e" in text else text  # 1e-05 is not for typing
+    return [face.pips, list(face.symbols), weight]

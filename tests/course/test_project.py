@@ -1,6 +1,7 @@
 """The project: its bench measures what it says, and says what it measured."""
 
 import re
+import shutil
 
 import pytest
 
@@ -8,6 +9,7 @@ import murmel
 from murmel.cli import main
 from murmel.draw.tables.runs import Estimate, comparison_rows
 from tests.operating import control, parts, press, restart, text_of
+from tests.places import DATA
 
 TEST = "Test this design"
 
@@ -136,3 +138,46 @@ def test_the_design_and_its_tests_outlast_a_restart_and_are_handed_in(workshop, 
     said = capsys.readouterr().out
     assert "lap of 12 · Stick B: " in said and "2, Wand, weight 3" in said
     assert said.count("Race: mean throws: ") == 3 and "Two blanks are a doublet: yes" in said
+
+
+RULE = "Two blanks are a doublet"
+
+
+def design(view):
+    return tuple(control(view, label).value for label in ("A1 pips", "Lap", RULE))
+
+
+@pytest.mark.parametrize("is_restarted", [False, True])
+def test_undo_and_redo_go_through_sticks_board_and_rules_in_turn(workshop, is_restarted):
+    steps = [(1, 24, False), (5, 24, False), (5, 4, False), (5, 4, True)]  # a lap of 4 is a mistake
+    for label, value in [("A1 pips", 5), ("Lap", 4), (RULE, True)]:
+        control(workshop, label).value = value
+    for button, designs in [("Undo", steps[-2::-1]), ("Redo", steps[1:])]:
+        for wanted in designs:
+            workshop = restart(11).show("workshop") if is_restarted else workshop
+            press(workshop, button)
+            assert design(workshop) == wanted and bool(workshop.notice) == (wanted[1] == 4)
+        assert control(workshop, button).disabled
+
+
+def test_a_rule_that_is_undone_marks_the_test_and_leaves_the_game(workshop):
+    control(workshop, RULE).value = True
+    press(workshop, TEST)
+    press(workshop, "Play this edition")
+    assert next(parts(workshop, murmel.Stepper)).game.state.setup.is_on("blank_doublet")
+    press(workshop, "Undo")
+    press(workshop, "Play this edition")
+    assert not next(parts(workshop, murmel.Stepper)).game.state.setup.is_on("blank_doublet")
+    assert is_stale(workshop)
+    press(workshop, "Redo")
+    assert not is_stale(workshop)
+
+
+def test_a_design_from_a_release_opens_and_undo_never_drops_it(workshop, tmp_path):
+    (folder := tmp_path / "murmel-answers").mkdir()
+    shutil.copy(DATA / "formats/work-1-design.json", folder / "lesson-11.json")
+    workshop = restart(11).show("workshop")
+    assert design(workshop) == (5, 12, True) and control(workshop, "Undo").disabled
+    control(workshop, "Lap").value = 16
+    press(workshop, "Undo")
+    assert design(workshop) == (5, 12, True) and workshop.edition.lap == 12

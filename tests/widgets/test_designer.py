@@ -116,3 +116,17 @@ def test_playing_follows_the_edits(designer):
     press(designer, "Play this edition")
     (stepper,) = parts(designer, murmel.Stepper)
     assert stepper.game.state.edition.lap == 32
+
+
+def test_the_history_is_bounded_and_a_new_change_ends_redo(designer, monkeypatch):
+    monkeypatch.setattr("murmel.widgets.designer.MOST_UNDONE", 2)
+    control(designer, "Lap").value = 28
+    control(designer, "Square 0").value = "red"
+    control(designer, "Faces of stick B").value = 2
+    press(designer, "Undo")
+    assert designer.edition.stick_b == Edition().stick_b and designer.edition.flowers[0] == "red"
+    press(designer, "Undo")
+    assert designer.edition == Edition(lap=28) and control(designer, "Undo").disabled
+    press(designer, "Redo")
+    control(designer, "Lap").value = 32
+    assert designer.edition.flowers[0] == "red" and control(designer, "Redo").disabled

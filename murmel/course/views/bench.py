@@ -1,8 +1,9 @@
 """A designer, and a bench that tests a design against a pinned one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+import ipywidgets as widgets
 import numpy as np
 
 from murmel.chance.limits import default_games
@@ -115,7 +116,12 @@ class Bench(Panel):
     """Each test has a fresh seed, so that two tests are independent and can confirm each other."""
 
     def __init__(
-        self, place: Place, edition: Callable[[], Edition], games: int, of_code: bool = False
+        self,
+        place: Place,
+        edition: Callable[[], Edition],
+        readings: Mapping[str, widgets.Checkbox],
+        games: int,
+        of_code: bool = False,
     ) -> None:
         super().__init__()
         self._saved, self._edition = place.saved.beside("tests"), edition
@@ -123,7 +129,7 @@ class Bench(Panel):
         self._shown: list[Tested] = []  # the test, and what it is compared with
         self._pinned: Tested | None = None
         self._log: list[str] = []
-        self._readings = switch_boxes(new_game().setup, READINGS)
+        self._readings = readings
         self._comparison = Comparison(self._wiring)
         self._tested, self._method, self._history = Text(), Text(small=True), Text(small=True)
         self._stale = Text(_("The design has changed since this test. Test it again."))
@@ -231,13 +237,17 @@ class Bench(Panel):
 class Workshop(Designer):
     """The bench reads the controls, so it refuses a mistake in them as Save and Play do."""
 
-    _bench: Bench | None = None
-
     def __init__(self, place: Place, games: int = 20_000) -> None:
+        self._rules = _rule_boxes()
         super().__init__(files=place.context.files)
-        self._saved = place.saved
-        self._saved.restore(self._put_back)
-        self._bench = Bench(place, self._read, games)
+        self._saved, self._saved_history = place.saved, place.saved.beside("history")
+        with self._setting_controls():
+            self._saved.restore(self._put_back)
+            self._bench = Bench(place, self._read, self._rules, games)
+        self._history = [self._draft()]  # work without a history has nothing to undo
+        self._saved_history.restore(self._put_history_back)
+        self._bench.follow()
+        self._attempt(super()._follow)
         # The designer's chart and stepper are folded away, to keep the bench near the controls.
         parts = self.children
         start, end = parts.index(self._chart), parts.index(self._table) + 1
@@ -245,22 +255,29 @@ class Workshop(Designer):
         self.children = (*parts[:start], *parts[end:], self._bench, more)
 
     def _put_back(self, design: str) -> None:
-        self._remember(_edition(design))
-        self._fill()
+        self._edition = _edition(design)
+        self._fill(self._edition)
 
-    def _edit(self) -> None:
-        assert self._bench
-        self._bench.follow()
-        super()._edit()
+    def _put_history_back(self, kept: dict[str, Any]) -> None:
+        drafts = kept["drafts"]
+        now = range(len(drafts))[kept["now"]]
+        self._show(drafts[now])
+        self._history, self._now = drafts, now
 
-    def _draw(self) -> None:
-        super()._draw()
-        if self._bench:
+    def _follow(self) -> None:
+        try:
+            super()._follow()
+        finally:
             self._bench.follow()
-            setup = new_game(edition=self.edition).setup
+            setup = new_game(edition=self.edition, **read_switches(self._rules)).setup
             self._saved.keep(changes(setup), edition_toml(self.edition))
+            self._saved_history.keep("", {"drafts": self._history, "now": self._now})
+
+
+def _rule_boxes() -> dict[str, widgets.Checkbox]:
+    return switch_boxes(new_game().setup, READINGS)
 
 
 def bench(place: Place, edition: EditionLike = None, games: int = 20_000) -> Panel:
     design = as_edition(edition)
-    return Bench(place, lambda: design, games, of_code=True)
+    return Bench(place, lambda: design, _rule_boxes(), games, of_code=True)
