@@ -64,6 +64,13 @@ class MemoryStore:
                 tallies[tally] = throws[:-1]
         return throws[-1] if throws else None
 
+    def rename(self, group: str, name: str) -> None:
+        """The group's throws go before any that the new name has already."""
+        with self._changing() as tallies:
+            for old in [tally for tally in tallies if tally.group == group]:
+                new = old._replace(group=name)
+                tallies[new] = tallies.pop(old) + tallies.pop(new, [])
+
     def read(self) -> Tallies:
         return dict(self._tallies)
 

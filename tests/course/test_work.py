@@ -46,8 +46,8 @@ def test_typed_counts_taps_and_pasted_throws_are_kept_and_handed_in(capsys):
 
     lesson = restart(4)
     test, throws = lesson.show("test"), lesson.show("misfit")
-    assert [control(test, f"Face {pips}").value for pips in range(4)] == [34, 17, 31, 18]
-    assert next(parts(throws, murmel.TallyPad)).throws.sequence() == [2, 2, 3, 2]
+    assert [control(test, f"Face {pips}").value for pips in range(4)] == [34, 17, 34, 19]
+    assert "104 throws counted. Last: 2, 2, 3, 2" in text_of(throws)
     assert throws.throws.counts() == {0: 35, 1: 15, 2: 30, 3: 20}
     assert control(throws, "Throws").value.startswith("0 35")
     said = handed_in(lesson, capsys)
@@ -88,7 +88,7 @@ def test_what_is_typed_but_not_sent_is_kept_and_an_open_answer_needs_no_button(c
         (1, "game", "game", '{"game": "{}"}', "Next", None),
         (1, "phase", "phase.phase", '"an option that is gone"', "Your guess", "trade"),
         (4, "test", "test", "[0, 1e999, 2, 3, 4]", "Face 0", 5),
-        (4, "misfit", "misfit.taps", "cut o", "2", None),
+        (4, "tally", "tally.tapped", "cut o", "2", None),
         (11, "workshop", "workshop", '"format = 99"', "B1 weight", "2"),
     ],
 )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from murmel.text import MurmelError, _, listing, pick
 
 if TYPE_CHECKING:
-    from murmel.course.sheet import SavedWork
+    from murmel.course.sheet import AnswerSheet, SavedWork
     from murmel.tallies.storing import Store
 
 #: Each loads when it is first shown, so that a lesson brings only the libraries that it needs.
@@ -26,6 +26,7 @@ VIEWS = {
     "table": "murmel:ThrowTable",
     "phases": "murmel:PhaseShares",
     "game": ".game:SavingStepper",
+    "tally": ".tally:tally",
     "real-throws": ".real_throws:RealThrows",
     "sieve": ".experiments:sieve",
     "two-events": ".diagrams:TwoEvents",
@@ -75,6 +76,7 @@ class Place(NamedTuple):
     saved: "SavedWork"  # for what the pupil enters
     starter: str  # the code that the lesson hands to its pupils
     facts: Mapping[str, Any]  # the names of its cell `# Facts`
+    sheet: "AnswerSheet"  # for what several views share
 
 
 def view(name: str, place: Place, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:

@@ -17,16 +17,16 @@ from murmel.chance.sampler import Case
 from murmel.chance.samples import thrown
 from murmel.chance.school_laws import binomial
 from murmel.course.views import Place
+from murmel.course.views.tally import MOST_COUNT, PIPS, STICK, LessonTally, NewTally, checked_counts
 from murmel.draw.charts.drawing import Shown, tick_text
 from murmel.draw.charts.fit import accused_chart, deviation_chart
 from murmel.draw.tables import html_table
 from murmel.text import MurmelError, _, number, percent, whole_number
 from murmel.widgets.chart import ChartButtons
-from murmel.widgets.panel import row, set_visible
+from murmel.widgets.panel import Text, row, set_visible
 
 FEW, STICKS, CLASSES = 20, 100, 1_000
-MOST_COUNT, MOST_THROWS = 1_000_000, 10_000
-PIPS = range(4)
+MOST_THROWS = 10_000
 FAIR = [Fraction(1, len(PIPS))] * len(PIPS)
 
 FOUR_SIDED = [27, 25, 28, 20]
@@ -68,43 +68,82 @@ class DeviationTest(ChartButtons):
     """One stick's counts, and the deviations that fair sticks get in as many throws."""
 
     def __init__(self, place: Place, simulated: Mapping[str, Sequence[int]] | None = None) -> None:
-        self._saved, self._given = place.saved, _fallbacks(simulated or {})
+        self._saved, self._tally = place.saved, LessonTally(place)
+        self._given, self._earlier = _fallbacks(simulated or {}), list[int]()
         names = [_("Our stick"), *(given.name for given in self._given)]
         self._source = widgets.Dropdown(description=_("Counts of"), options=names)
         self._boxes = [
             widgets.IntText(description=_("Face {pips}", pips=pips), continuous_update=True)
             for pips in PIPS
         ]
-        self._typed = row(*self._boxes)
         super().__init__(
             {
                 _("Compare with {n} fair ones", n=number(runs)): partial(self._test, runs)
                 for runs in (FEW, RUNS)
             }
         )
-        self._lay_out(row(self._source, self._typed), *self.children[1:])
+        self._ours = row(*self._boxes)
+        tapped = Text(_("These counts follow your taps."), small=True)
+        self._new = NewTally(self._wiring, self._tally, lambda: STICK)
+        self._tapped = row(tapped, self._new)
+        self._lay_out(row(self._source, self._ours), self._tapped, *self.children[1:])
         self._saved.follow(self._put_back)
-        self._watch([self._source, *self._boxes], self._start_again)
+        self._show_counts()
+        self._tally.watch(self._show_counts)
+        self._watch([self._source], self._choose)
+        self._watch(self._boxes, self._type_in)
 
-    def _put_back(self, kept: list[int]) -> None:
+    def _put_back(self, kept: Any) -> None:
+        if isinstance(kept, list):  # from when these counts were apart from the tally
+            return self._take_over(kept[0], checked_counts(kept[1:]))
         with self._setting_controls():
-            for box, count in zip(self._boxes, kept[1:], strict=True):
-                box.value = int(count)
-            self._source.index = range(len(self._source.options))[kept[0]]
-        set_visible(self._typed, not self._source.index)
+            if kept["earlier"] and not self._earlier:
+                self._earlier = checked_counts(kept["earlier"])
+                self._given.append(_Counts(_("Counts typed earlier"), self._earlier, 0))
+                self._source.options = [*self._source.options, self._given[-1].name]
+            self._source.index = range(len(self._source.options))[kept["source"]]
         self._chart.clear()
+        self._show_counts()
 
-    def _start_again(self) -> None:
-        set_visible(self._typed, not self._source.index)
-        self._chart.clear()  # or the old verdict would stand under the new counts
-        counts = [box.value for box in self._boxes]
-        in_words = _("{name}: {value}", name=_("Our stick"), value=", ".join(map(str, counts)))
-        self._saved.keep(in_words if any(counts) else "", [self._source.index, *counts])
+    def _take_over(self, source: int, counts: list[int]) -> None:
+        """They may be the tapped throws over again, so they are never added to those."""
+        if any(counts) and self._tally.counts(STICK):
+            self._put_back({"source": source or -1, "earlier": counts})
+        else:
+            self._put_back({"source": source, "earlier": []})
+            if any(counts):
+                self._tally.type_in(counts)
+        self._choose()
+
+    def _choose(self) -> None:
+        self._chart.clear()
+        self._show_counts()
+        counts = ", ".join(map(str, self._earlier))
+        said = counts and _("{name}: {value}", name=self._given[-1].name, value=counts)
+        self._saved.keep(said, {"source": self._source.index, "earlier": self._earlier})
+
+    def _type_in(self) -> None:
+        self._chart.clear()
+        if not self._tally.tapped(STICK):  # another tablet may have tapped a moment ago
+            self._tally.type_in(checked_counts([box.value for box in self._boxes]))
+        self._choose()
+
+    def _show_counts(self) -> None:
+        counts, is_ours = self._tally.counts(STICK), not self._source.index
+        is_tapped = bool(self._tally.tapped(STICK))
+        with self._setting_controls():
+            for pips, box in zip(PIPS, self._boxes, strict=True):
+                box.value, box.disabled = counts[pips], is_tapped
+        set_visible(self._ours, is_ours)
+        set_visible(self._tapped, is_ours and is_tapped)
+        self._new.reset()
+        if is_ours:
+            self._chart.clear()  # or the old verdict would stand under the new counts
 
     def _chosen(self) -> _Counts:
         if self._source.index:
             return self._given[self._source.index - 1]
-        counts = [whole_number(box.value, 0, MOST_COUNT, box.description) for box in self._boxes]
+        counts = checked_counts([box.value for box in self._boxes])
         if not any(counts):
             raise MurmelError(_("Type how often each face came up, or choose other counts."))
         return _Counts(self._source.value, counts, 0)

@@ -43,6 +43,8 @@ class ClassData(Panel):
     {0: 35, 1: 15, 2: 35, 3: 15}
     """
 
+    _pad_class = TallyPad
+
     def __init__(
         self,
         throws: Any = None,
@@ -65,7 +67,7 @@ class ClassData(Panel):
         self._report, self._results = Text(small=True), Results(self._wiring, self._edition, view)
         self._options = ReadingOptions(self._wiring, self._read_with)
         self._ways: dict[widgets.ToggleButton, widgets.Box] = {}
-        self._pad = TallyPad(
+        self._pad = self._pad_class(
             tally,
             group=group,
             model=self._model if self._model in LABELS else None,
@@ -103,8 +105,10 @@ class ClassData(Panel):
             set_visible(part, False)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
-        elif store is None:  # a served lesson opens empty, whatever its group has tallied
+        elif store is None:
             self._attempt(self._resume)
+        else:  # a lesson gives no verdict before it is asked for one
+            self._attempt(self._open_pad)
 
     @property
     def throws(self) -> Throws | None:
@@ -119,6 +123,11 @@ class ClassData(Panel):
     def _resume(self) -> None:
         if self._pad.throws:
             self._pad.test()
+
+    def _open_pad(self) -> None:
+        """Throws that were tallied elsewhere come into sight, unless something else is on show."""
+        if self._ways and not (self._throws or any(toggle.value for toggle in self._ways)):
+            next(iter(self._ways)).value = bool(self._pad.throws)
 
     def _unfold(self, change: Any = None) -> None:
         """One way of bringing throws in is open at a time."""
@@ -197,3 +206,4 @@ class ClassData(Panel):
             self._report.show("")
             self._results.game.clear()
             set_visible(self._results, False)
+        self._open_pad()

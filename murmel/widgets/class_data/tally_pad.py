@@ -33,7 +33,9 @@ class TallyPad(Panel):
 
     path: the file, of up to 20,000 throws. A new pad goes on with the tally that changed last.
         Pads on one computer can share it. A synced folder has no locks, so there they cannot.
-    group: a name of up to 60 characters, which then cannot be changed on screen.
+    group: a name of up to 60 characters, which then cannot be changed on screen. A first name
+        that is typed there keeps the throws so far. A later one may be another group's, so the pad
+        offers to keep them.
     model: what is thrown, as for `ClassData`, which then cannot be changed on screen.
     edition: an `Edition`, the path of its file, or None for our reconstruction.
     store: replaces the file. `add(tally, throw)` stores a number or a pair; `undo(tally)` removes
@@ -86,7 +88,11 @@ class TallyPad(Panel):
             "" if group is None else _group_name(group),
             "" if model is None else pick(model, LABELS, "model"),
         )
-        first = self._last_used(fixed, offered)
+        try:
+            stored = list(self._store.read())
+        except MurmelError:  # `_start` shows it
+            stored = []
+        first = _last_used(stored, fixed, offered)
 
         self._group = widgets.Combobox(
             first.group, description=_("Group"), continuous_update=False, disabled=bool(fixed.group)
@@ -102,10 +108,14 @@ class TallyPad(Panel):
         self._keys = Markup()
         self._status, self._bars, self._notes = Text(), widgets.HTML(), Text(small=True)
         self._below = widgets.VBox()
+        self._named, self._former = first.group, ""  # the group's name, and the one before it
+        self._is_nameless = all(x.group != first.group for x in stored)  # the pad made it up
+        self._same_group = self._button("", self._rename)
         actions = row(
             self._button(_("Undo"), self._undo).add_class("murmel-pad-undo"),
             *([self._button(_("Test the throws"), self.test, primary=True)] if test else []),
             self._button(_("Download CSV"), self._export),
+            *self._more_actions(),
         )
         pad = [
             row(self._group, self._kind),
@@ -115,13 +125,15 @@ class TallyPad(Panel):
             actions.add_class("murmel-pad-actions"),
             self._status,
             self._frame,  # down here, so that a notice moves no button from under a finger
+            row(self._same_group),
             self._keys,
             self._notes,
             Mailbox(lambda message: self._attempt(lambda: self._key(message["typed"]))),
             assets("class_data/tally_pad"),
         ]
         self.children = (widgets.VBox(pad).add_class("murmel-pad"), self._below)
-        self._watch([self._group, self._kind], self._start)
+        self._watch([self._group], self._name)
+        self._watch([self._kind], self._start)
         self._attempt(self._start)
 
     @property
@@ -134,20 +146,29 @@ class TallyPad(Panel):
         """Whether sticks are thrown, and not dice."""
         return self._model.is_of_sticks
 
-    def _last_used(self, fixed: Tally, offered: list[str]) -> Tally:
-        try:
-            stored = list(self._store.read())
-        except MurmelError:  # `_start` shows it
-            stored = []
-        for tally in reversed(stored):
-            if fixed.group in ("", tally.group) and tally.model in (
-                [fixed.model] if fixed.model else offered
-            ):
-                return tally
-        return Tally(fixed.group or _("Group {n}", n=1), fixed.model or offered[0])
+    def _more_actions(self) -> list[widgets.Widget]:
+        return []
 
     def _tally(self) -> Tally:
         return Tally(_group_name(self._group.value), self._kind.value)
+
+    def _name(self) -> None:
+        before, self._named = self._named, self._tally().group
+        groups = {tally.group for tally in self._store.read()}
+        if before in groups and isinstance(self._store, MemoryStore):
+            self._former = before
+        if self._named in groups:  # a group comes back to its own throws
+            self._former = ""
+        elif self._is_nameless:
+            self._rename()
+        self._is_nameless = False
+        self._start()
+
+    def _rename(self) -> None:
+        if self._former and isinstance(self._store, MemoryStore):
+            self._store.rename(self._former, self._tally().group)
+        self._former = ""
+        self.refresh()
 
     def _start(self) -> None:
         self._model = model = model_of(self._kind.value, self._edition)
@@ -218,7 +239,8 @@ class TallyPad(Panel):
         self._on_change()
         stored, tally = self._store.read(), self._tally()
         throws = stored.pop(tally, [])
-        status = [ngettext("{n} throw counted.", "{n} throws counted.", len(throws))]
+        counts = self._counts(throws)
+        status = [ngettext("{n} throw counted.", "{n} throws counted.", counts.total())]
         if throws:
             last = [outcome_label(throw) for throw in throws[-LAST_SHOWN:]]
             if len(throws) > LAST_SHOWN:
@@ -228,21 +250,29 @@ class TallyPad(Panel):
             status.insert(0, self._missed_line())
         self._status.show(" ".join(status))
         parts = ["a", "b"] if self._model.key == "both" else [self._model.key]
-        self._bars.value = "".join(_bars(model_of(p, self._edition), throws) for p in parts)
+        self._bars.value = "".join(_bars(model_of(p, self._edition), counts) for p in parts)
         self._group.options = sorted({other.group for other in stored})
+        self._same_group.description = _("We are “{name}”: keep its throws", name=self._former)
+        set_visible(self._same_group, bool(self._former))
 
-        notes = []
-        if isinstance(self._store, TallyFile):
-            notes.append(_("Every tap is saved in {name}.", name=self._store.path.name))
-        elif isinstance(self._store, MemoryStore):
-            notes.append(_("This tally is not saved: download it before you leave."))
+        notes = [self._whereabouts()]
         if others := [f"{t.group} ({_(LABELS[t.model])}, {len(x)})" for t, x in stored.items()]:
             few = others[::-1] if len(others) <= 4 else [*others[::-1][:4], "…"]
             notes.append(_("Other tallies: {tallies}.", tallies=listing(few)))
         with self._as_built():
             if self.is_of_sticks:
                 notes.append(edition_note(self._edition))
-        self._notes.show(" ".join(notes))
+        self._notes.show(" ".join(notes).strip())
+
+    def _counts(self, throws: list[Outcome]) -> Counter[Outcome]:
+        return Counter(throws)
+
+    def _whereabouts(self) -> str:
+        if isinstance(self._store, TallyFile):
+            return _("Every tap is saved in {name}.", name=self._store.path.name)
+        if isinstance(self._store, MemoryStore):
+            return _("This tally is not saved: download it before you leave.")
+        return ""
 
     def _some_throws(self) -> Throws:
         if not (throws := self.throws):
@@ -271,6 +301,14 @@ class TallyPad(Panel):
         self._results.show(*tested)
 
 
+def _last_used(stored: list[Tally], fixed: Tally, offered: list[str]) -> Tally:
+    models = [fixed.model] if fixed.model else offered
+    for tally in reversed(stored):
+        if fixed.group in ("", tally.group) and tally.model in models:
+            return tally
+    return Tally(fixed.group or _("Group {n}", n=1), models[0])
+
+
 def _group_name(given: object) -> str:
     name = " ".join(as_text(given).split())
     if not 0 < len(name) <= storing.LONGEST_GROUP or not name.replace("\u200d", "").isprintable():
@@ -280,8 +318,8 @@ def _group_name(given: object) -> str:
     return name
 
 
-def _bars(model: Model, throws: list[Outcome]) -> str:
-    counts = dict.fromkeys(model.chances, 0) | model.count(Counter(throws))
+def _bars(model: Model, seen: Counter[Outcome]) -> str:
+    counts = dict.fromkeys(model.chances, 0) | model.count(seen)
     most = max(*counts.values(), 10)
     rows = "".join(
         f'<tr><th scope="row">{outcome_label(outcome)}</th><td>{number(n)} ×</td>'

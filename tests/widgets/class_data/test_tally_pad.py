@@ -128,3 +128,23 @@ def test_a_pad_tells_of_changes_and_hands_over_its_test():
     assert "Model tested" not in text_of(pad)
     with pytest.raises(AssertionError, match="no control"):
         control(TallyPad(test=False), "Test the throws")
+
+
+def test_a_group_that_names_itself_late_keeps_its_throws():
+    pad = TallyPad()
+    tap(pad, "2", "3")
+    control(pad, "Group").value = "Owls"
+    assert "2 throws counted" in text_of(pad) and TallyPad().throws.groups == ("Owls",)
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_a_second_name_takes_over_the_throws_only_when_asked(is_reopened):
+    pad = TallyPad()
+    control(pad, "Group").value = "Olws"
+    tap(pad, "2", "3")
+    pad = TallyPad() if is_reopened else pad
+    control(pad, "Group").value = "Owls"
+    tap(pad, "1")
+    assert pad.throws.sequence("Olws") == [2, 3] and pad.throws.sequence("Owls") == [1]
+    press(pad, "We are “Olws”: keep its throws")
+    assert pad.throws.groups == ("Owls",) and TallyPad().throws.sequence() == [2, 3, 1]
