@@ -181,7 +181,8 @@ class TallyPad(Panel):
                 self._button(outcome_label(x), partial(self._add, x, model)) for x in model.chances
             ]
         self._buttons.children = self._made[model.key]
-        self._buttons.layout.grid_template_columns = f"repeat({across}, minmax(70px, 104px))"
+        least = 70 if is_pair else 44  # pixels
+        self._buttons.layout.grid_template_columns = f"repeat({across}, minmax({least}px, 104px))"
         self._width = len(str(max(pips)))
         hint = [_("Keyboard: click here, then type the pips. Backspace undoes.")]
         set_visible(self._order, model.key == "both")
