@@ -213,3 +213,15 @@ def test_other_work_is_placed_by_the_lessons_own_heading(code, capsys):
     with speaking(code):
         text = " ".join(" ".join(cell.text for cell in source_of(4).cells).split())
     assert f"## {row.partition('Our stick')[0].strip()} " in text
+
+
+def test_a_design_in_code_returns_with_its_test_and_cannot_be_tested_unrun(monkeypatch):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "20")
+    cell = next(x.id for x in source_of(11).cells if '"bench"' in x.text)
+    lesson = opening(monkeypatch, "a", 11)
+    from_browser(lesson.show("name"), **{cell: "lesson.show('bench', murmel.Edition(lap=8))"})
+    press(lesson.show("bench", murmel.Edition(lap=8)), "Test this design")
+    lesson = opening(monkeypatch, "b", 11, cellId=cell, murmel_by_itself=True)
+    press(lesson.show("name"), "This is mine: go on")
+    bench = lesson.show("bench", murmel.Edition())
+    assert "This test: lap of 8" in text_of(bench) and control(bench, "Test this design").disabled

@@ -130,10 +130,12 @@ class Bench(Panel):
         self._pinned: Tested | None = None
         self._log: list[str] = []
         self._readings = readings
+        self._is_unrun = bool(place.unrun)  # then the design in the pupil's code is not known
         self._comparison = Comparison(self._wiring)
         self._tested, self._method, self._history = Text(), Text(small=True), Text(small=True)
         self._stale = Text(_("The design has changed since this test. Test it again."))
         test = self._button(_("Test this design"), self._test, primary=True)
+        test.disabled = self._is_unrun
         self._pin = self._button(_("Pin this run"), self._pin_run)
         self._unpin = self._button(_("Compare with the original"), self._pin_original)
         parts = [
@@ -167,7 +169,7 @@ class Bench(Panel):
     def follow(self) -> None:
         """Mark the result if it is not of the design on screen."""
         try:
-            is_stale = bool(self._shown) and self._shown[0].setup != self._setup()
+            is_stale = not self._is_unrun and any(x.setup != self._setup() for x in self._shown[:1])
         except MurmelError:
             is_stale = True
         set_visible(self._stale, is_stale)

@@ -111,7 +111,7 @@ class Lesson:
         self, unrun: str, name: str, arguments: tuple[Any, ...], named: dict[str, Any]
     ) -> widgets.Widget:
         source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
-        place = Place(self._context, SavedWork(sheet, name), unrun, source.facts)
+        place = Place(self._context, SavedWork(sheet, name), unrun, source.facts, sheet)
         card = source.stems.get(name.removesuffix(".result"))
         if name == "name":
             return Whose(sheet, KeptCode(sheet, self._starters))
