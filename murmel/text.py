@@ -32,6 +32,11 @@ def language() -> str:
     return _spoken.get() or _chosen or _system_language()
 
 
+def chosen_language() -> str | None:
+    """The one that `set_language` or --lang gave, if any."""
+    return _chosen
+
+
 def set_language(code: str | None) -> None:
     """Choose the language of messages, and of the widgets made from now on.
 

@@ -12,6 +12,7 @@ from contextlib import closing
 import segno
 
 from murmel.chance.limits import CAP, MOST_GAMES, default_games, most_games
+from murmel.commands.classes import choose_class, speak_as
 from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.copies import refuse_twins
 from murmel.files import as_path, locked, make_folder
@@ -19,16 +20,15 @@ from murmel.serve.room import network
 from murmel.serve.room.class_file import NAME, ClassFile
 from murmel.serve.room.door import Keys
 from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
-from murmel.text import MurmelError, _, whole_number
+from murmel.text import MurmelError, _, language, whole_number
 
-FOLDER = "murmel-class"
 GAMES, FEWEST_GAMES = 20_000, 1_000  # without numba, the whole class waits for one slow engine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    folder = _("where the class's throws and answers are kept; the default is {name}", name=FOLDER)
-    add("folder", nargs="?", default=FOLDER, metavar="FOLDER", help=folder)
+    folder = _("where the class's throws and answers are kept; without it, you are asked")
+    add("folder", nargs="?", metavar="FOLDER", help=folder)
     add("--lan", action="store_true", help=_("open the class to the room's network, unencrypted"))
     add("--address", help=_("with --lan: this computer's address or name, for the pupils' link"))
     add("--port", type=int, help=_("the port; the default is the first free one from 8866"))
@@ -52,10 +52,11 @@ def run(arguments: argparse.Namespace) -> None:
         whole_number(arguments.games, min(FEWEST_GAMES, most_games()), MOST_GAMES, "--games")
     port = None if arguments.port is None else whole_number(arguments.port, 0, 65_535, "--port")
     host, *others = _hosts(arguments)
+    folder = choose_class() if arguments.folder is None else as_path(arguments.folder)
+    speak_as(folder)
     refuse_twins(own := own_lessons(arguments))
     for source in own:
         refuse_code(source)
-    folder = as_path(arguments.folder)
     make_folder(folder)
     twice = _(
         "The class in {folder} is being served already. Use its window, or stop it there with "
@@ -70,6 +71,7 @@ def run(arguments: argparse.Namespace) -> None:
     ):
         port = listener.getsockname()[1]
         code, key = file.keys()
+        file.keep("language", language())
         link = f"http://{host}:{port}/?token={code}"
         teachers = f"http://{network.LOOPBACK}:{port}/teacher?key={key}"
 

@@ -136,6 +136,7 @@ def test_the_teacher_leads_a_phone_through_the_lesson(browser, tmp_path):
         projector.get_by_label("Foxes (0 throws)").uncheck()
         expect(phone.get_by_text("has left your group out")).to_be_visible()
 
+        room.open_pages()
         for view, last in (
             ("table", ".murmel-throws td"),
             ("lesson-4", ".murmel-prose td"),
@@ -172,6 +173,7 @@ def test_axe_finds_nothing_serious_on_any_served_page(browser, tmp_path):
         button(page, "Join").click()
         button(page, "3").click()
         page.get_by_text("1 throw counted").wait_for()
+        room.open_pages()
         links = page.locator("nav a").evaluate_all("links => links.map(link => link.href)")
         for link in [*dict.fromkeys(links), room.teachers_link]:
             page.goto(link)

@@ -16,6 +16,7 @@ from murmel.serve.room.menu import pupils_views
 from murmel.serve.room.room import Room
 from murmel.serve.room.teacher import TeacherView
 from tests.operating import control, parts, press
+from tests.serve.room.groups import group_of
 
 THROWS = "Pips,Count\n0,35\n1,15\n2,35\n3,15"
 OURS = murmel.Edition("Owls", lap=32)
@@ -80,7 +81,7 @@ def test_every_state_of_a_widget(name, page, wanted):
 
 def test_the_served_pad_and_the_teachers_view(tmp_path):
     room = Room(ClassFile(tmp_path), pupils_views(), "http://127.0.0.1:8000/?token=code")
-    assert set(walk(GroupPad(room, room.file.join("Foxes")), ["3"])) == {1}
+    assert set(walk(GroupPad(room, group_of(room.file, "Foxes")), ["3"])) == {1}
     steps = ["Guess and throw", "Test the throws", "Answers", "Groups"]
     assert set(walk(TeacherView(room), steps)) == {1}
 

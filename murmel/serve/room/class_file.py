@@ -4,6 +4,8 @@ A throw counts only once it is on disk. While the class runs, and after a crash,
 log beside the file.
 """
 
+import itertools
+import json
 import logging
 import os
 import secrets
@@ -99,6 +101,7 @@ class ClassFile:
         self._lock = threading.RLock()
         self._changes: Counter[int | None] = Counter()
         self._groups: tuple[int, list[Group]] = (-1, [])
+        self._round = (-1, Round(0, ""))
         with self._explained():
             if not read_only and not self.path.exists():
                 folder.mkdir(parents=True, exist_ok=True)
@@ -148,6 +151,7 @@ class ClassFile:
                 case [(1 | 2 as found,)]:
                     for statement in (*(_TO_FORMAT_2 if found == 1 else ()), *_TO_FORMAT_3):
                         self.ask(statement)
+                    self._tell_twins_apart()
                     self.ask("UPDATE settings SET value = ? WHERE name = 'format'", FORMAT)
                 case found if found != [(FORMAT,)]:
                     raise self._damaged()
@@ -163,6 +167,14 @@ class ClassFile:
         self.ask("CREATE INDEX throws_of_group ON throws (round, group_id)")
         self.ask("INSERT INTO settings VALUES ('format', 1)")
         self._renew_keys()
+
+    def _tell_twins_apart(self) -> None:
+        """In format 2, groups could come to have one nickname. The younger gets a number."""
+        for group, nickname in self.ask("SELECT id, nickname FROM groups ORDER BY id"):
+            if self.named(nickname) != group:
+                stem = nickname[: LONGEST_NICKNAME - 4].rstrip()
+                numbered = (f"{stem} {n}" for n in itertools.count(2))
+                self._name(group, next(x for x in numbered if self.named(x) is None))
 
     def close(self) -> None:
         with self._lock:
@@ -200,6 +212,22 @@ class ClassFile:
                 return value
         raise self._damaged()
 
+    def kept(self, name: str, default: Any) -> Any:
+        rows = self.ask("SELECT value FROM settings WHERE name = ?", name)
+        try:
+            return json.loads(rows[0][0]) if rows else default
+        except (ValueError, TypeError):
+            raise self._damaged() from None
+
+    def keep(self, name: str, value: object) -> None:
+        """A setting that outlasts a restart. It changes nobody's work, and so no version."""
+        self.ask(
+            "INSERT INTO settings VALUES (?, ?) ON CONFLICT (name)"
+            " DO UPDATE SET value = excluded.value WHERE value != excluded.value",
+            name,
+            json.dumps(value),
+        )
+
     def keys(self) -> tuple[str, str]:
         """The pupils' join code, and the teacher's key."""
         return self._setting("code"), self._setting("key")
@@ -208,6 +236,7 @@ class ClassFile:
         code = "".join(secrets.choice(LETTERS) for _place in range(8))
         renew = "REPLACE INTO settings VALUES ('code', ?), ('key', ?)"
         self.ask(renew, code, secrets.token_hex(16))
+        self.keep("devices", {})  # their cookies end with the key
 
     def groups(self) -> list[Group]:
         """Every page asks for them all the time, so they are read only after a change."""
@@ -225,15 +254,15 @@ class ClassFile:
         """That group, or the one that it was merged into."""
         return next((group for group in self.groups() if number in group.members), None)
 
-    def named(self, given: str) -> Group | None:
-        """The group with this nickname in any letter case, or the one that it was merged into."""
-        wanted, rows = as_nickname(given).casefold(), self.ask("SELECT id, nickname FROM groups")
-        return self.group(next((n for n, name in rows if name.casefold() == wanted), None))
+    def named(self, given: str) -> int | None:
+        """The id of the group with this nickname in any letter case, whether merged or not."""
+        wanted, rows = _likeness(given), self.ask("SELECT id, nickname FROM groups ORDER BY id")
+        return next((group for group, name in rows if _likeness(name) == wanted), None)
 
-    def join(self, given: str) -> Group:
+    def add_group(self, given: str) -> Group:
         with self._lock:
-            if group := self.named(given):
-                return group
+            if self.named(given):
+                raise _taken(given)
             if self.ask("SELECT count(*) FROM groups")[0][0] >= MOST_GROUPS:
                 raise MurmelError(
                     _(
@@ -246,15 +275,17 @@ class ClassFile:
             return self.groups()[-1]
 
     def rename(self, group: int, given: str) -> None:
-        with self._lock:
-            if (other := self.named(given)) and other.id != group:
-                raise MurmelError(
-                    _(
-                        "The nickname “{name}” is taken. Choose another, or merge the two groups.",
-                        name=as_nickname(given),
-                    )
-                )
-            self._change("UPDATE groups SET nickname = ? WHERE id = ?", as_nickname(given), group)
+        """If it takes the nickname of a group that was merged into it, the two swap."""
+        with self.changing():
+            whole, other = self.group(group), self.named(given)
+            if not whole or other not in (None, *whole.members):
+                raise _taken(given)
+            if other:
+                self._name(other, whole.nickname)
+            self._name(whole.id, as_nickname(given))
+
+    def _name(self, group: int, nickname: str) -> None:
+        self.ask("UPDATE groups SET nickname = ? WHERE id = ?", nickname, group)
 
     def merge(self, group: int, into: int) -> None:
         with self._lock:
@@ -276,7 +307,10 @@ class ClassFile:
 
     def round(self) -> Round:
         """The round that the pads show now."""
-        return Round(*self.ask("SELECT id, model, day FROM rounds ORDER BY id DESC LIMIT 1")[0])
+        if self._round[0] != self._changes[None]:
+            with self._lock:
+                self._round = (self._changes[None], self.rounds()[-1])
+        return self._round[1]
 
     def start_round(self, model: str) -> None:
         self._change("INSERT INTO rounds (model, day) VALUES (?, ?)", model, today())
@@ -342,3 +376,18 @@ def as_nickname(given: str) -> str:
     if not (seen.strip() and seen.isprintable() and len(nickname) <= LONGEST_NICKNAME):
         raise MurmelError(_("Give the group a name of 1 to {n} characters.", n=LONGEST_NICKNAME))
     return nickname
+
+
+def _likeness(nickname: str) -> str:
+    """The same for nicknames that differ only in case, spacing or what cannot be seen."""
+    plain = unicodedata.normalize("NFKC", nickname).casefold()
+    return " ".join(plain.replace("\u200d", "").replace("\ufe0f", "").split())
+
+
+def _taken(given: str) -> MurmelError:
+    return MurmelError(
+        _(
+            "The nickname “{name}” is taken. Choose another. The teacher can merge two groups.",
+            name=as_nickname(given),
+        )
+    )

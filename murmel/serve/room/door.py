@@ -23,7 +23,6 @@ FREE_TRIES, BETWEEN_TRIES, FORGOTTEN = 10, 3, 60
 @dataclass
 class Visitor:
     browser: str
-    group: int | None = None
     is_teacher: bool = False
 
 
@@ -46,8 +45,7 @@ class Keys:
         is_teacher = _gave(request, "key", self._key) or bool(kept("teacher"))
         if not (is_teacher or kept("browser") or self._gave_code(request)):
             return None
-        group = int(kept("group")) if kept("group") else None
-        return Visitor(kept("browser") or secrets.token_hex(16), group, is_teacher)
+        return Visitor(kept("browser") or secrets.token_hex(16), is_teacher)
 
     def _gave_code(self, request: httputil.HTTPServerRequest) -> bool:
         """A code that comes too soon is not even looked at, so asking in parallel gains nothing."""

@@ -6,6 +6,7 @@ from html import unescape
 from typing import Any, NamedTuple
 
 import murmel
+from murmel.chance.fit.models import LABELS
 from murmel.course.copies import copy_cells
 from murmel.course.source import Source, source_of
 from murmel.course.typesetting import as_html
@@ -14,6 +15,7 @@ from murmel.text import _
 from murmel.widgets.play.play import GameScreen
 
 FIRST, STEPS, TALLY, TEACHER = "play", "game", "tally", "teacher"
+EXACT_PAGES = ("sticks", "table")  # they show the exact chances of a throw
 
 
 class MenuItem(NamedTuple):
@@ -27,6 +29,12 @@ class MenuItem(NamedTuple):
         texts = (as_html(x.text) for x in cells if x.kind == "text" and "python" not in x.only)
         found = re.findall("<h2>(.*?)</h2>", "".join(texts), re.DOTALL)
         return [unescape(re.sub("<.*?>", "", heading)) for heading in found]
+
+    def thrown(self) -> str | None:
+        """What a lesson's own pad throws, if it names that."""
+        views = "\n".join(x.text for x in self.lesson.views.values()) if self.lesson else ""
+        found = re.search(r"""real-throws[^)]*model ?= ?["']([\w-]+)""", views)
+        return found[1] if found and found[1] in LABELS else None
 
 
 def home_views() -> dict[str, MenuItem]:

@@ -10,11 +10,12 @@ from tornado import web
 from tornado.iostream import StreamClosedError
 
 from murmel.serve.room import scripts
-from murmel.serve.room.class_file import LONGEST_NICKNAME, Group, as_nickname
+from murmel.serve.room.class_file import LONGEST_NICKNAME, Group
 from murmel.serve.room.door import visitor_of
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
+from murmel.serve.room.holders import ASKING, UNUSED
 from murmel.serve.room.menu import FIRST, TEACHER
-from murmel.serve.room.room import Room
+from murmel.serve.room.room import CLOSED, Room
 from murmel.serve.room.screens import PageScreen, in_turn, note_fault, unforeseen
 from murmel.serve.room.seats import Seat
 from murmel.serve.room.teacher import TeacherView
@@ -30,10 +31,23 @@ WORDS = {
     "code": N_("Join code"),
     "join": N_("Join"),
     "nickname": N_("Nickname"),
-    "same": N_("We are “{name}”"),
-    "along": N_("We mistyped: take our work along to “{name}”"),
-    "rename": N_("We are the same group: keep our work"),
-    "new": N_("We are another group: start afresh"),
+    "nobody": N_("No group yet"),
+    "new_note": N_("A new group invents a nickname. Do not use your real names."),
+    "same": N_("Go on as “{name}”"),
+    "leave": N_("We have finished"),
+    "cancel": N_("Type another nickname"),
+    "other": N_("Are you another group?"),
+    "other_note": N_("Type your own nickname. The work of “{name}” stays theirs."),
+    "misspelt": N_("Correct our nickname"),
+    "misspelt_note": N_("Only if you are “{name}”. The group keeps its work, under the new name."),
+    "spelling": N_("Right spelling"),
+    "correct": N_("Correct it"),
+    "asking": N_("These devices ask to join their groups."),
+    "rivals": N_("A dashed one needs its own yes: another device has that group, or asks for it."),
+    "ours": N_("Another device asks to join your group. Is it yours?"),
+    "all": N_("Let them in"),
+    "yes": N_("Yes"),
+    "no": N_("No"),
     "again": N_("Try again"),
     "lost": N_("This page has lost touch with the class. Counted throws and answers are kept."),
     "reopen": N_("Open it again"),
@@ -57,6 +71,9 @@ HOME_WORDS = WORDS | {
 class Page(web.RequestHandler):
     """Our frame, with the menu, round a message or a form."""
 
+    about = ""  # the page that was asked for. It opens afresh when the access to that changes.
+    access = ""
+
     def set_default_headers(self) -> None:
         self.set_header("Cache-Control", "no-store")
         self.set_header("Referrer-Policy", "same-origin")
@@ -79,7 +96,7 @@ class Page(web.RequestHandler):
         return _((WORDS if self.is_class else HOME_WORDS)[key], **values)
 
     def group(self) -> Group | None:
-        return self.room.group(visitor_of(self).group)
+        return self.room.group(visitor_of(self))
 
     def remember(self, part: str, value: object) -> None:
         self.settings["keys"].remember(self, part, value)
@@ -88,6 +105,10 @@ class Page(web.RequestHandler):
         """Whoever names no page comes to where the class has been sent."""
         return self.get_query_argument("view", self.room.order.view if self.room.order else FIRST)
 
+    def ask_for(self, view: str) -> None:
+        """Before anything is read for the page, so that no later change can pass unseen."""
+        self.about, self.access = view, self.room.access(visitor_of(self), view)
+
     def top(self, title: str, view: str = "", seat: str = "") -> bytes:
         menu: dict[str, Any] = {"views": {}, "group": None, "is_teacher": False, "class_name": ""}
         if hasattr(self.request, "visitor"):
@@ -95,12 +116,14 @@ class Page(web.RequestHandler):
             menu["class_name"] = self.room.class_name
             with contextlib.suppress(MurmelError):  # the page's own message will say why
                 menu["group"] = self.group()
+        menu |= {"about": self.about, "access": self.access, "unused": UNUSED}
         return self.render_string("top.html", title=title, view=view, seat=seat, **menu)
 
     def say(self, status: int, title: str, message: str, form: str = "", **fields: Any) -> None:
         self.set_status(status)
         self.write(self.top(title))
-        self.finish(self.render_string("notice.html", message=message, form=form, **fields))
+        fields |= {"status": status, "message": message, "form": form}
+        self.finish(self.render_string("notice.html", **fields))
 
     def get_template_namespace(self) -> dict[str, Any]:
         names = {"language": language(), "is_class": self.is_class, "word": self.word}
@@ -147,57 +170,76 @@ class Nowhere(Page):
 
 
 class Nickname(Page):
-    """Asks who the group is. A new name may be a correction, or the tablet's next group."""
+    """Asks who holds the device. Correcting a nickname has a form of its own."""
+
+    def prepare(self) -> None:
+        self.remember("browser", visitor_of(self).browser)
+        self.ask_for("group")
+        self._next = self.wanted_view() if self.wanted_view() in self.room.views else FIRST
 
     def get(self) -> None:
-        self._ask(200, _("Invent a nickname for your group. Do not use your real names."))
+        if self.group() and "waiting" in self.request.query_arguments:
+            return self.redirect(f"/?view={quote(self._next)}")
+        self._ask()
 
     async def post(self) -> None:
-        typed = self.get_body_argument("nickname", "")
         try:
-            group, question, answers = await in_turn("nickname", partial(self._find, typed))
+            await in_turn("nickname", self._act)
         except MurmelError as error:
-            return self._ask(400, str(error), typed)
-        if group is None:
-            return self._ask(409, question, typed, answers)
-        self.remember("browser", visitor_of(self).browser)
-        self.remember("group", group.id)
-        self.redirect(f"/?view={quote(self._next_view())}", status=303)
+            return self._ask(str(error))
+        address = "/?view={}" if self.group() else "/group?view={}&waiting"
+        self.redirect(address.format(quote(self._next)), status=303)
 
-    def _find(self, typed: str) -> tuple[Group | None, str, list[str]]:
-        """The group, or else a question with its possible answers."""
-        file, ours, named = self.room.file, self.group(), self.room.file.named(typed)
-        said = {x for x in ("same", "along", "rename", "new") if self.get_body_argument(x, "")}
-        can_bring = ours is not None and not ours.left_out
-        if ours and (named == ours or not named and "rename" in said):
-            file.rename(ours.id, typed)
-            return ours, "", []
-        if ours and named and can_bring and "along" in said:
-            file.merge(ours.id, named.id)
-        if named and said & {"same", "along"}:
-            return named, "", []
-        if named:
-            taken = _(
-                "There is already a group “{name}”. If it is not yours, choose another nickname.",
-                name=named.nickname,
+    def _act(self) -> None:
+        visitor, room = visitor_of(self), self.room
+        if room.is_paused and not visitor.is_teacher:
+            raise MurmelError(_("The class was paused. Try again when it goes on."))
+        if self._typed("leave"):
+            room.holders.leave(visitor.browser)
+        elif "spelling" not in self.request.body_arguments:
+            room.holders.join(visitor, self._typed("nickname"), self.request.remote_ip)
+        elif group := self.group():
+            room.file.rename(group.id, self._typed("spelling"))
+
+    def _typed(self, name: str) -> str:
+        return self.get_body_argument(name, "")
+
+    def _ask(self, error: str = "") -> None:
+        group, claim, waiting = self.group(), self.room.holders.claim(visitor_of(self).browser), ""
+        message = _("Who has this device now? Type your group's nickname.")
+        if group:
+            message = _("This device is with the group “{name}”.", name=group.nickname)
+        elif claim and (wanted := self.room.file.group(claim.group)):
+            message = _(
+                "You were not let into “{name}”. Type your own nickname.", name=wanted.nickname
             )
-            return None, taken, ["same", "along"] if can_bring else ["same"]
-        if ours and not said & {"new", "same"}:
-            which = _(
-                "This device was “{old}”. Is “{new}” the same group?",
-                old=ours.nickname,
-                new=as_nickname(typed),
-            )
-            return None, which, ["rename", "new"]
-        return self.room.found(typed, visitor_of(self).browser, self.request.remote_ip), "", []
+            if claim.state == ASKING:
+                waiting = _("Device {n}", n=claim.number)
+                message = _(
+                    "There is already a group “{name}”. If it is yours, wait until your teacher "
+                    "or its other device says yes.",
+                    name=wanted.nickname,
+                )
+        fields = {"typed": self._typed("nickname"), "spelling": self._typed("spelling")}
+        form = {"group": group, "waiting": waiting, "next_view": self._next, **fields}
+        status = 400 if error else 200
+        self.say(
+            status, _("Your group"), error or message, "group", longest=LONGEST_NICKNAME, **form
+        )
 
-    def _next_view(self) -> str:
-        return self.wanted_view() if self.wanted_view() in self.room.views else FIRST
 
-    def _ask(self, status: int, message: str, typed: str = "", answers: Any = ()) -> None:
-        self.remember("browser", visitor_of(self).browser)
-        fields = {"typed": typed, "answers": answers, "longest": LONGEST_NICKNAME}
-        self.say(status, _("Your group"), message, "group", next_view=self._next_view(), **fields)
+class GroupNews(Page):
+    """News for a page that has no seat, and the yes or no to devices that want in."""
+
+    def get(self) -> None:
+        self.finish(self.room.news(visitor_of(self), self.get_query_argument("view", "")))
+
+    async def post(self) -> None:
+        answer = partial(self.room.holders.answer, visitor_of(self))
+        for said in ("yes", "no"):
+            if names := self.get_body_arguments(said):
+                await in_turn("nickname", partial(answer, names, said == "yes"))
+        self.set_status(204)
 
 
 class WidgetPage(Page):
@@ -206,7 +248,7 @@ class WidgetPage(Page):
     _seat: Seat | None = None
 
     async def get(self) -> None:
-        visitor, room, group = visitor_of(self), self.room, self.group()
+        visitor, room = visitor_of(self), self.room
         self.remember("browser", visitor.browser)
         if self.request.path == f"/{TEACHER}":
             if not visitor.is_teacher:
@@ -216,9 +258,13 @@ class WidgetPage(Page):
         name = self.wanted_view()
         if not (view := room.views.get(name)):
             raise web.HTTPError(404)
-        if view.make:
+        self.ask_for(name)
+        if self.access == CLOSED:
+            message = _("This page opens when your teacher says so. Until then: guess, and throw!")
+            self.say(403, view.label, message)
+        elif view.make:
             await self._show(name, view.label, view.make)
-        elif group is None:
+        elif (group := self.group()) is None:
             self.redirect(f"/group?view={quote(name)}")
         elif view.lesson:
             await self._show(name, view.label, partial(GroupLesson, room, group, view.lesson))
@@ -226,8 +272,8 @@ class WidgetPage(Page):
             await self._show(name, view.label, partial(GroupPad, room, group))
 
     async def _show(self, name: str, title: str, make: Any) -> None:
-        seats, visitor = self.room.seats, visitor_of(self)
-        seat = self._seat = seats.take(visitor.browser, name, visitor.group, name == TEACHER)
+        seats = self.room.seats
+        seat = self._seat = self.room.seat(visitor_of(self), name, self.access)
         seat.screen = PageScreen(name)
         try:
             self.write(self.top(title, name, seat.id))

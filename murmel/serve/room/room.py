@@ -1,18 +1,21 @@
 """The class as its pages know it: its file, who is in, and what the teacher has told everyone."""
 
 import secrets
-from collections import Counter
-from typing import NamedTuple
+import time
+from contextlib import suppress
+from random import Random
+from typing import Any, NamedTuple
 
 from murmel.course.source import Source
 from murmel.serve.room import taps
 from murmel.serve.room.class_file import ClassFile, Group, today
-from murmel.serve.room.menu import MenuItem
+from murmel.serve.room.door import Visitor
+from murmel.serve.room.holders import Holders
+from murmel.serve.room.menu import EXACT_PAGES, TALLY, TEACHER, MenuItem
 from murmel.serve.room.seats import USUAL_PAGES, Seat, Seats
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, natural_order
 
-# New groups in a day. A browser can forget its cookie, and a whole room can share one address.
-GROUPS_PER_BROWSER, GROUPS_PER_ADDRESS = 5, 100
+CLOSED = "closed"
 
 
 class Order(NamedTuple):
@@ -32,50 +35,147 @@ class Home:
     def __init__(self, views: dict[str, MenuItem], most_pages: int = USUAL_PAGES) -> None:
         self.views, self.seats = views, Seats(_end, most_pages)
         self.order: Order | None = None
-        self.is_paused = False
 
-    def group(self, number: int | None) -> Group | None:
+    def group(self, visitor: Visitor) -> Group | None:
         return None
+
+    def access(self, visitor: Visitor, view: str) -> str:
+        return ""
+
+    def seat(self, visitor: Visitor, view: str, access: str) -> Seat:
+        return self.seats.take(visitor.browser, view, None, view == TEACHER)
+
+    def news(self, visitor: Visitor, view: str) -> dict[str, Any]:
+        return {}
+
+    def cull(self) -> None:
+        self.seats.cull()
 
     def turn_the_day(self) -> None:
         pass
 
 
 class Room(Home):
+    """What the teacher says is kept in the file. A pause and an order end with their day."""
+
     def __init__(
         self, file: ClassFile, views: dict[str, MenuItem], link: str, most_pages: int = USUAL_PAGES
     ) -> None:
         super().__init__(views, most_pages)
         self.file, self.link, self.class_name = file, link, taps.class_name(file)
+        self.holders = Holders(file)
         self.lesson: Source | None = None  # the last that they were sent to
-        self.hides_names = False
-        self._founded: Counter[tuple[str, str | None]] = Counter()
+        self.hides_names: bool = file.kept("hides_names", False)
+        self._paused_on: str = file.kept("paused_on", "")
+        self._open_round: int = file.kept("open_round", 0)
+        self._granted: dict[Seat, tuple[Visitor, str]] = {}  # to whom, and with what access
+        if (order := file.kept("order", None)) and order[0] in views and order[-1] == today():
+            self.order, self.lesson = Order(*order), views[order[0]].lesson
 
-    def group(self, number: int | None) -> Group | None:
-        return self.file.group(number)
+    @property
+    def is_paused(self) -> bool:
+        return self._paused_on == today()
+
+    def pause(self, is_paused: bool) -> None:
+        self._paused_on = today() if is_paused else ""
+        self.file.keep("paused_on", self._paused_on)
+
+    def hide_names(self, is_hidden: bool) -> None:
+        self.hides_names = is_hidden
+        self.file.keep("hides_names", is_hidden)
 
     def send(self, view: str, part: int = 0) -> None:
-        self.order, self.is_paused = Order(view, part, secrets.token_hex(8), today()), False
+        self.order = Order(view, part, secrets.token_hex(8), today())
         self.lesson = self.views[view].lesson or self.lesson
+        self.pause(False)
+        self.file.keep("order", self.order)
+
+    def open_pages(self, is_open: bool) -> None:
+        """The next round closes them again."""
+        self._open_round = self.file.round().number if is_open else 0
+        self.file.keep("open_round", self._open_round)
+
+    def closed(self) -> list[str]:
+        """The pages that would give away what the class is to guess."""
+        if self._open_round == self.file.round().number:
+            return []
+        sent = self.order and self.order.view
+        lessons = [name for name, view in self.views.items() if view.lesson and sent == TALLY]
+        return [name for name in (*EXACT_PAGES, *lessons) if name != sent]
 
     def turn_the_day(self) -> None:
         if self.order and self.order.day != today():
-            self.order, self.is_paused = None, False
+            self.order = None
         self.file.turn_the_day()
+        self.holders.save()
 
-    def found(self, nickname: str, browser: str, address: str | None) -> Group:
-        """A new group, unless whoever asks has made too many today."""
-        limits = {(today(), browser): GROUPS_PER_BROWSER, (today(), address): GROUPS_PER_ADDRESS}
-        if any(self._founded[who] >= most for who, most in limits.items()):
-            raise MurmelError(
-                _(
-                    "This device has started too many groups today. Type the nickname of one "
-                    "that is there, or ask your teacher."
-                )
-            )
-        group = self.file.join(nickname)
-        self._founded.update(limits.keys())
-        return group
+    def group(self, visitor: Visitor) -> Group | None:
+        return self.holders.group(visitor.browser)
+
+    def access(self, visitor: Visitor, view: str) -> str:
+        """On what terms the visitor gets this page. When they change, the page opens afresh."""
+        if view in self.closed() and not visitor.is_teacher:
+            return CLOSED
+        if view in ("", TEACHER) or view in self.views and self.views[view].make:
+            return ""  # it has nobody's work
+        if group := self.group(visitor):
+            return f"{group.id} of {group.members}"
+        claim = self.holders.claim(visitor.browser)
+        return claim.state if claim else "nobody"
+
+    def seat(self, visitor: Visitor, view: str, access: str) -> Seat:
+        seat, group = super().seat(visitor, view, access), self.group(visitor)
+        seat.group = group.id if group else None
+        self._granted[seat] = visitor, access
+        return seat
+
+    def cull(self) -> None:
+        """Also ends each page that its browser would not get now, whatever its script does."""
+        super().cull()
+        self._granted = {x: to for x, to in self._granted.items() if x.id in self.seats.taken}
+        for seat, (visitor, access) in self._granted.items():
+            with suppress(MurmelError):  # the pages say what is wrong with the file
+                if access != self.access(visitor, seat.view):
+                    self.seats.free(seat)
+                seat.group = group.id if (group := self.group(visitor)) else None
+                self.holders.note_use(seat.browser, time.monotonic() - seat.used)
+
+    def news(self, visitor: Visitor, view: str) -> dict[str, Any]:
+        """What a page's script needs to know."""
+        group, is_led = self.group(visitor), not visitor.is_teacher
+        return {
+            "access": self.access(visitor, view),
+            "paused": is_led and self.is_paused,
+            "order": self.order._asdict() if is_led and self.order else None,
+            "closed": self.closed() if is_led else [],
+            "group": _("Group: {name}", name=group.nickname) if group else _("No group yet"),
+            "owner": group and f"{self.class_name}-{group.id}",
+            "left_out": bool(group and group.left_out),
+            "asking": self._asking(visitor),
+        }
+
+    def _asking(self, visitor: Visitor) -> list[dict[str, Any]]:
+        claims = self.holders.asking(visitor)
+        names = self.names() if claims and visitor.is_teacher else {}
+        return [
+            {
+                "name": claim.name,
+                "device": _("Device {n}", n=claim.number),
+                "group": names.get(group.id, ""),
+                "has_rival": self.holders.has_rival(claim),
+            }
+            for claim in claims
+            if (group := self.file.group(claim.group))
+        ]
+
+    def names(self) -> dict[int, str]:
+        """For the projector. Hidden names are numbers, and not in the order of joining."""
+        groups = self.file.groups()
+        if not self.hides_names:
+            in_order = sorted(groups, key=lambda x: natural_order(x.nickname))
+            return {x.id: x.nickname for x in in_order}
+        mixed = sorted(groups, key=lambda x: Random(f"{self.file.seal}{x.id}").random())
+        return {group.id: _("Group {n}", n=n) for n, group in enumerate(mixed, 1)}
 
     def present(self) -> tuple[dict[int, str], int]:
         """The page that each group opened last, and how many devices have given no nickname."""

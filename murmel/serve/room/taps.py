@@ -50,7 +50,8 @@ def take(file: ClassFile, taps: list[Any]) -> tuple[set[int], str]:
         if not (group := file.group(number)):
             continue
         groups.add(group.id)
-        store, tally = GroupTally(file, group, round_number), Tally(group.nickname, model)
+        store = GroupTally(file, group._replace(id=number), round_number)  # a merge can be undone
+        tally = Tally(group.nickname, model)
         with file.changing(group.id):
             if file.ask("SELECT 1 FROM taps WHERE id = ?", name):
                 continue

@@ -2,7 +2,6 @@
 
 from functools import partial
 from html import escape
-from random import Random
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -17,8 +16,8 @@ from murmel.serve.room.network import LOOPBACK
 from murmel.serve.room.room import Room
 from murmel.serve.room.teacher_answers import AnswersTab
 from murmel.serve.room.teacher_groups import GroupsTab
-from murmel.serve.room.teacher_reveal import RevealTab
-from murmel.text import MurmelError, _, natural_order, ngettext
+from murmel.serve.room.teacher_reveal import OpenPages, RevealTab
+from murmel.text import MurmelError, _, ngettext
 from murmel.widgets.panel import Text, row, set_visible
 
 
@@ -27,7 +26,7 @@ class TeacherView(LivePanel):
         super().__init__(room)
         self._hide = widgets.Checkbox(room.hides_names, description=_("Hide names"), indent=False)
         self._pause = self._button(_("Pause all screens"), once(self._toggle_pause))
-        page = TabContext(room, self._wiring, self._names, self.look)
+        page = TabContext(room, self._wiring, room.names, self.look)
         self._parts: dict[str, Any] = {
             _("Start"): _StartTab(page),
             _("Guess and throw"): RevealTab(page),
@@ -58,7 +57,8 @@ class TeacherView(LivePanel):
 
     def _version(self) -> object:
         room = self._room
-        return self._file.version(), room.present(), room.order, room.is_paused, room.hides_names
+        told = room.order, room.is_paused, room.hides_names, room.closed()
+        return self._file.version(), room.present(), told
 
     def _update(self) -> None:
         is_paused = self._room.is_paused
@@ -68,21 +68,12 @@ class TeacherView(LivePanel):
             self._hide.value = self._room.hides_names
         self._part.update()
 
-    def _names(self) -> dict[int, str]:
-        """Hidden names are numbers, and not in the order of joining, which the class has seen."""
-        groups = self._file.groups()
-        if not self._room.hides_names:
-            in_order = sorted(groups, key=lambda x: natural_order(x.nickname))
-            return {x.id: x.nickname for x in in_order}
-        mixed = sorted(groups, key=lambda x: Random(f"{self._file.seal}{x.id}").random())
-        return {group.id: _("Group {n}", n=n) for n, group in enumerate(mixed, 1)}
-
     def _hide_names(self) -> None:
-        self._room.hides_names = self._hide.value
+        self._room.hide_names(self._hide.value)
         self.look()
 
     def _toggle_pause(self) -> None:
-        self._room.is_paused = not self._room.is_paused
+        self._room.pause(not self._room.is_paused)
         self.look()
 
 
@@ -97,10 +88,13 @@ class _StartTab(widgets.HBox):
         self._offer_parts()
         send = page.wiring.button(_("Send everyone there"), self._send_everyone, primary=True)
         self._sent, self._count, self._who = Text(), Text(), widgets.HTML()
+        self._open = OpenPages(page)
         lead = [
+            Text(_("Class: {name}", name=room.file.path.parent.name)).add_class("murmel-count"),
             self._view,
             row(self._part, send),
             self._sent,
+            self._open,
             self._count.add_class("murmel-count"),
         ]
         super().__init__([widgets.HTML(_invitation(room.link)), widgets.VBox([*lead, self._who])])
@@ -125,6 +119,7 @@ class _StartTab(widgets.HBox):
             place = view.label + (f" · {view.parts()[order.part - 1]}" if order.part else "")
             self._sent.show(_("Everyone was sent to: {place}", place=place))
         set_visible(self._sent, order is not None)
+        self._open.update()
         present, nameless = room.present()
         said = [ngettext("{n} group is in.", "{n} groups are in.", len(present))]
         if nameless:

@@ -27,6 +27,7 @@ class GroupsTab(widgets.VBox):
                 self._count.add_class("murmel-count"),
                 Text(_("Untick a group to leave it out. Its work is kept."), small=True),
                 self._list,
+                row(wiring.button(_("Ask every device who has it"), once(self._ask_all))),
             ]
         )
 
@@ -76,3 +77,7 @@ class GroupsTab(widgets.VBox):
     def _separate(self) -> None:
         self._file.separate(self._chosen())
         self._page.look()
+
+    def _ask_all(self) -> None:
+        self._page.room.holders.ask_all_again()
+        self._page.wiring.say(_("Every device has left its group. All work is kept."))

@@ -24,6 +24,27 @@ from murmel.widgets.panel import Text, row, set_class, set_visible
 MODELS = ("sum", "both", "stick", "a", "b", "die", "dice-sum")
 
 
+class OpenPages(widgets.HBox):
+    """Says which pages are closed to pupils, and opens or closes them."""
+
+    def __init__(self, page: TabContext) -> None:
+        self._page, self._said = page, Text()
+        self._button = page.wiring.button(_("Open them"), once(self._toggle))
+        super().__init__([self._said, self._button])
+        self.add_class("murmel-row")
+
+    def update(self) -> None:
+        views, closed = self._page.room.views, self._page.room.closed()
+        labels = (_("the lessons") if views[x].lesson else views[x].label for x in closed)
+        said = _("Closed until the exact answer: {pages}.", pages=listing(dict.fromkeys(labels)))
+        self._said.show(said if closed else _("Pupils can open the pages with the exact chances."))
+        self._button.description = _("Open them") if closed else _("Close them")
+
+    def _toggle(self) -> None:
+        self._page.room.open_pages(bool(self._page.room.closed()))
+        self._page.look()
+
+
 class RevealTab(widgets.VBox):
     def __init__(self, page: TabContext) -> None:
         self._page, self._file, wiring = page, page.room.file, page.wiring
@@ -49,6 +70,7 @@ class RevealTab(widgets.VBox):
         )
         start = wiring.button(_("Start a new round"), once(self._start_round))
         layers = row(Text(_("Reveal, here and on the tablets:")), *self._layers.values())
+        self._open = OpenPages(page).add_class("murmel-gap")
         super().__init__(
             [
                 row(self._topic, self._next.add_class("murmel-gap"), start),
@@ -56,7 +78,7 @@ class RevealTab(widgets.VBox):
                 self._question,
                 self._state,
                 self._chart,
-                self._of_throws,
+                row(self._of_throws, self._open),
                 self._test,
             ]
         )
@@ -88,28 +110,34 @@ class RevealTab(widgets.VBox):
         self._state.show(" ".join(said))
         self._chart.follow(topic, posed)
         self._test.follow(topic)
+        self._open.update()
 
     def _offer(self, pools: list[Round]) -> None:
-        """The menu turns to a new round, and to what a lesson's pad throws in an unused one."""
-        now = pools[0]
-        is_used = pooling.pooled_counts(self._file, now)[1] or pooling.guesses(self._file, now)
-        same_round = [pool for pool in pools[1:] if pool.number == now.number]
-        live = now if is_used or not same_round else same_round[0]
-        labels: dict[Any, str] = {pool: pool.label for pool in (now, *same_round)}
+        """The menu turns to a new round, or to what the lesson throws. No pupil turns it."""
+        room, now, chosen = self._page.room, pools[0], self._topic.value
+        live = now._replace(model=room.order and room.views[room.order.view].thrown() or now.model)
+        same_round = [pool for pool in pools if pool.number == now.number]
+        labels: dict[Any, str] = {pool: pool.label for pool in (live, *same_round)}
+        shown = chosen.lesson if isinstance(chosen, Asked) else None
+        lessons = [x.lesson for x in room.views.values() if x.lesson and x.lesson.id == shown]
         self._posed = {}
-        if source := self._page.lesson():
+        for source in filter(None, [self._page.lesson(), *lessons]):
             for card in source.cards.values():
                 if card.is_guess:
                     self._posed[asked := Asked(source.id, key_of(source, card.own))] = card.own
                     lesson = _("Lesson") + f" {source.id}" if source.is_ours else source.title[:30]
                     labels[asked] = f"{lesson} · {card.label}"
-        labels |= {pool: pool.label for pool in pools}
+        labels |= {pool: pool.label for pool in (*pools, chosen) if isinstance(pool, Round)}
         self._topic.offer(labels, live if live != self._followed else None)
         self._followed = live
 
     def _reveal(self) -> None:
-        shown = (layer for layer, box in self._layers.items() if box.value)
-        pooling.reveal(self._file, self._topic.value, shown)
+        topic = self._topic.value
+        shown = {layer for layer, box in self._layers.items() if box.value}
+        is_answered = EXACT in shown - pooling.reveal_of(self._file, topic).shown
+        pooling.reveal(self._file, topic, shown)
+        if is_answered and topic == self._file.round():
+            self._page.room.open_pages(True)
         self._page.look()
 
     def _start_round(self) -> None:

@@ -59,8 +59,19 @@ class Served:
         pupil = Browser(self.port)
         assert pupil.get(f"/group?token={self.code}").status == 200
         if nickname:
-            assert pupil.post("/group", nickname=nickname, same="yes").status == 303
+            reply = pupil.post("/group", nickname=nickname)
+            assert reply.status == 303
+            if "waiting" in reply.headers["Location"]:
+                teacher, news = Browser(self.port), f"/group/news?key={self.key}"
+                teacher.post(news, yes=json.loads(teacher.get(news).text)["asking"][-1]["name"])
         return pupil
+
+    def open_pages(self):
+        """The teacher opens those with the exact chances."""
+        teacher = self.teacher()
+        if "Closed until" in teacher.text():
+            teacher.press("Open them")
+        teacher.leave()
 
     def teacher(self):
         return Browser(self.port).open(f"/teacher?key={self.key}")

@@ -5,6 +5,7 @@ from murmel.serve.room.class_chart import ClassChart
 from murmel.serve.room.group_pages import GroupPad
 from murmel.serve.room.teacher import TeacherView
 from tests.operating import control, parts, press
+from tests.serve.room.groups import group_of
 
 
 def summary(page):
@@ -17,7 +18,7 @@ def test_tablets_share_one_drawing_a_second_and_catch_up(room, monkeypatch):
     monkeypatch.setattr(class_chart, "time", clock)
     teacher = TeacherView(room)
     press(teacher, "Guess and throw")
-    owls, mice = (GroupPad(room, room.file.join(name)) for name in ("Owls", "Mice"))
+    owls, mice = (GroupPad(room, group_of(room.file, name)) for name in ("Owls", "Mice"))
     press(owls, "3")
     control(teacher, "Our throws").value = True
     assert summary(owls).startswith("1 throw,")

@@ -5,16 +5,19 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
 from murmel import MurmelError
 from murmel.course.answers import Attempt
-from murmel.serve.room import class_file, pooling, taps
+from murmel.serve.room import class_file, holders, pooling, room, taps
 from murmel.serve.room.class_file import ClassFile, Round
+from murmel.serve.room.menu import pupils_views
 from murmel.serve.room.pooling import EXACT, GUESSES, THROWS, Asked, GroupAnswers, GroupTally
 from murmel.tallies.storing import Tally
 from tests.places import DATA
+from tests.serve.room.groups import group_of
 
 SUMS = Tally("whoever", "sum")
 OLD_ROUNDS = [(2, "both", ""), (1, "sum", "")]
@@ -27,7 +30,7 @@ def file(tmp_path):
 
 
 def tally(file, nickname):
-    return GroupTally(file, file.join(nickname), file.round().number)
+    return GroupTally(file, group_of(file, nickname), file.round().number)
 
 
 def write(folder, script):
@@ -40,7 +43,7 @@ def write_sample(folder, version):
 
 
 def tap(file, nickname, label, name):
-    ticket = taps.ticket(file, file.join(nickname).id, file.round().number)
+    ticket = taps.ticket(file, group_of(file, nickname).id, file.round().number)
     return {"name": name, "ticket": ticket, "model": "sum", "label": label}
 
 
@@ -60,8 +63,8 @@ def test_format_1_keeps_every_row_and_its_links(tmp_path):
         assert pooling.pools(file) == [(3, "both", date.today().isoformat()), *OLD_ROUNDS]
         assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
         assert pooling.guesses(file, Round(1, "sum")) == {1: "3"}
-        assert GroupTally(file, file.join("foxes"), 2).read() == {("Foxes", "both"): [(0, 2)]}
-        assert GroupAnswers(file, file.join("Foxes")).load(2) == {"five": [("12.5%", "1/8")]}
+        assert GroupTally(file, group_of(file, "foxes"), 2).read() == {("Foxes", "both"): [(0, 2)]}
+        assert GroupAnswers(file, group_of(file, "Foxes")).load(2) == {"five": [("12.5%", "1/8")]}
         tally(file, "Owls").add(Tally("", "both"), (1, 1))
         assert pooling.pooled_throws(file, file.round()).counts() == {(1, 1): 1}
 
@@ -80,7 +83,7 @@ def test_format_2_opens(tmp_path):
     with closing(ClassFile(tmp_path)) as file:
         assert file.keys() == ("sample23", "sample-key")
         assert file.groups() == [(1, "Foxes", False, (1, 3)), (2, "Hérissons", True, (2,))]
-        first, answers = file.rounds()[0], GroupAnswers(file, file.join("Foxs"))
+        first, answers = file.rounds()[0], GroupAnswers(file, group_of(file, "Foxs"))
         assert first.label == "Round 1 · 2 Mar 2026 · Sum of the sticks"
         assert pooling.pooled_throws(file, first).counts() == {3: 1, 5: 1}
         assert pooling.guesses(file, first) == {1: "3"}
@@ -90,6 +93,46 @@ def test_format_2_opens(tmp_path):
         assert answers.load_work(4) == {"test": ("1, 2, 3, 4", "[0, 1, 2, 3, 4]")}
         taps.take(file, [tap(file, "Foxes", "3", "tap-0")])  # it was stored before
         assert file.ask("SELECT count(*) FROM throws") == [(3,)]
+
+
+def test_format_3_opens(tmp_path, monkeypatch):
+    write_sample(tmp_path, 3)
+    for module in (class_file, holders, room):
+        monkeypatch.setattr(module, "today", lambda: "2026-03-02")
+    monkeypatch.setattr(holders, "time", SimpleNamespace(time=lambda: 1_772_445_900))
+    with closing(ClassFile(tmp_path)) as file:
+        found = room.Room(file, pupils_views(), "")
+        assert (found.hides_names, found.is_paused, found.order.view) == (True, True, "tally")
+        assert found.closed() == [] and file.kept("language", "") == "fr"
+        assert found.holders.group("tablet").nickname == "Foxes"
+        assert found.holders.group("phone") is None and found.holders.claim("phone").number == 2
+        assert pooling.pooled_throws(file, file.round()).counts() == {3: 1, 5: 1}
+        assert GroupAnswers(file, file.group(1)).load(2)["five"][0].typed == "12.5%"
+
+
+def test_twins_in_an_old_file_are_told_apart_and_keep_their_own_throws(tmp_path):
+    write_sample(tmp_path, 2)
+    write(tmp_path, "UPDATE groups SET nickname = 'Foxes', part_of = NULL, left_out = 0")
+    write(tmp_path, "INSERT INTO groups VALUES (4, 'foxes 2', 0, NULL), (5, 'FOXES', 0, 4)")
+    with closing(ClassFile(tmp_path)) as file:
+        throws = pooling.pooled_throws(file, file.rounds()[0])
+        by_group = {name: throws.counts(name) for name in throws.groups}
+        assert by_group == {"Foxes": {3: 1}, "Foxes 3": {6: 1}, "Foxes 4": {5: 1}}
+        file.separate(4)
+        assert [group.nickname for group in file.groups()[3:]] == ["foxes 2", "FOXES 5"]
+
+
+def test_a_merged_group_that_takes_its_parts_nickname_gives_its_own_in_return(file):
+    tally(file, "Foxs").add(SUMS, 1)
+    tally(file, "Foxes").add(SUMS, 2)
+    file.merge(2, 1)
+    file.rename(1, "Foxes")
+    file.separate(1)
+    throws = pooling.pooled_throws(file, file.round())
+    assert {x: throws.counts(x) for x in throws.groups} == {"Foxes": {1: 1}, "Foxs": {2: 1}}
+    for twin in ("foxes", "Fo\u200dxes", "Ｆoxes"):
+        with pytest.raises(MurmelError, match="is taken"):
+            file.add_group(twin)
 
 
 def read_without_a_trace(folder):
@@ -161,15 +204,15 @@ def test_a_folder_that_is_a_file_is_explained(tmp_path):
 
 
 def test_nicknames_are_the_same_in_any_case_spacing_or_composition(file):
-    group = file.join("  Les   Éclairs ")
-    assert group.nickname == "Les Éclairs" and file.join("les e\u0301clairs") == group
-    assert file.join("'); DROP TABLE groups;--").nickname == "'); DROP TABLE groups;--"
+    group = group_of(file, "  Les   Éclairs ")
+    assert group.nickname == "Les Éclairs" and group_of(file, "les e\u0301clairs") == group
+    assert group_of(file, "'); DROP TABLE groups;--").nickname == "'); DROP TABLE groups;--"
 
 
 @pytest.mark.parametrize("nickname", ["", " ", "\u200d", "a" * 25, "a\0", "\ud83d", "\u202eabc"])
 def test_a_nickname_must_be_short_and_visible(file, nickname):
     with pytest.raises(MurmelError, match="1 to 24"):
-        file.join(nickname)
+        group_of(file, nickname)
 
 
 def test_a_group_reaches_only_its_own_throws_of_this_round(file):
@@ -214,19 +257,19 @@ def test_the_limits(file, monkeypatch):
     monkeypatch.setattr(pooling, "MOST_THROWS", 1)
     monkeypatch.setattr(pooling, "MOST_ATTEMPTS", 3)
     monkeypatch.setattr(class_file, "MOST_GROUPS", 1)
-    foxes, answers = tally(file, "Foxes"), GroupAnswers(file, file.join("Foxes"))
+    foxes, answers = tally(file, "Foxes"), GroupAnswers(file, group_of(file, "Foxes"))
     foxes.add(SUMS, 3)
     with pytest.raises(MurmelError, match="full"):
         foxes.add(SUMS, 3)
     with pytest.raises(MurmelError, match="limit of 1 group"):
-        file.join("Owls")
+        group_of(file, "Owls")
     for typed in "12345":
         answers.add(2, "wands", Attempt(typed, typed))
     assert [attempt.typed for attempt in answers.load(2)["wands"]] == ["1", "2", "5"]
 
 
 def test_only_a_groups_first_guess_is_pooled_and_only_once_the_teacher_shows_it(file):
-    foxes, owls, mice = (GroupAnswers(file, file.join(x)) for x in ("Foxes", "Owls", "Mice"))
+    foxes, owls, mice = (GroupAnswers(file, group_of(file, x)) for x in ("Foxes", "Owls", "Mice"))
     for store, value in ((foxes, "9"), (owls, "7"), (foxes, "1"), (mice, "5")):
         store.add(2, "lead", Attempt(value, value))
     file.leave_out(3)
@@ -239,7 +282,7 @@ def test_only_a_groups_first_guess_is_pooled_and_only_once_the_teacher_shows_it(
 
 
 def test_a_teachers_lesson_named_4_is_not_our_lesson_4(file):
-    answers = GroupAnswers(file, file.join("Foxes"))
+    answers = GroupAnswers(file, group_of(file, "Foxes"))
     answers.add("4", "exit", Attempt("own", "own"))
     assert (answers.load(4), answers.load("4")) == ({}, {"exit": [("own", "own")]})
 
@@ -289,7 +332,7 @@ def test_a_tap_counts_once_and_in_the_round_that_its_pad_showed(file):
     [{"ticket": "2.1.0"}, {"ticket": "é"}, {"label": "7"}, {"model": []}, {"name": "\ud83d"}],
 )
 def test_a_tap_that_no_pad_made_is_not_counted_and_holds_up_no_other(file, change):
-    file.join("Owls")
+    group_of(file, "Owls")
     sent = [tap(file, "Foxes", "3", "bad") | change, None, tap(file, "Foxes", "4", "good")]
     assert "was not counted" in taps.take(file, sent)[1]
     assert file.ask("SELECT pips FROM throws") == [(4,)]

@@ -1,9 +1,7 @@
 from types import SimpleNamespace
 
-import pytest
 from tornado.httputil import HTTPServerRequest, RequestStartLine
 
-from murmel import MurmelError
 from murmel.serve.room import door
 
 
@@ -26,11 +24,3 @@ def test_wrong_codes_slow_down_their_address_and_no_other(monkeypatch):
     assert is_let_in("token=right")
     now = 70
     assert not is_let_in("token=wrong") and is_let_in("token=right")
-
-
-def test_a_browser_that_forgets_its_cookie_still_leaves_groups_for_the_others(room):
-    for n in range(100):
-        room.found(f"Joker {n}", f"browser {n}", "192.0.2.1")
-    with pytest.raises(MurmelError, match="too many groups today"):
-        room.found("One more", "a new browser", "192.0.2.1")
-    assert room.found("Foxes", "a tablet", "192.0.2.2").id == 101

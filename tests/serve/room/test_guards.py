@@ -8,7 +8,7 @@ import websocket
 
 from murmel.course.copies import copy_cells
 from murmel.course.source import source_of
-from tests.serve.room.serving import Browser, message, served
+from tests.serve.room.serving import Browser, message, served, until
 
 pytestmark = pytest.mark.xdist_group("guards")  # they share what their fixtures build
 SECRET = "marks of the whole class"
@@ -38,14 +38,22 @@ def page_routes(seat):
 
 
 def test_without_the_code_no_route_gives_anything(room, pad):
-    paths = ["/", "/?view=sticks", "/teacher", "/group", "/login", "/voila/static/voila.js"]
+    paths = [
+        "/",
+        "/?view=sticks",
+        "/teacher",
+        "/group",
+        "/group/news",
+        "/login",
+        "/voila/static/voila.js",
+    ]
     paths += [
         "/voila/labextensions/@jupyter-widgets/jupyterlab-manager/package.json",
         "/voila/files/marks.png",
     ]
     paths += ["/?token=", "/?token=wrong", "/?token=%ff", "/teacher?key=", f"/?key={room.code}"]
     routes = [("GET", path) for path in paths] + [
-        ("POST", x) for x in ("/group", "/taps", "/api/kernels")
+        ("POST", x) for x in ("/group", "/group/news", "/taps", "/api/kernels")
     ]
     for method, path in routes + page_routes(pad.seat):
         stranger = Browser(room.port)
@@ -106,7 +114,7 @@ def test_nobody_reaches_a_page_that_is_not_theirs(room, pad):
 
 
 def test_a_page_can_neither_read_nor_drive_the_widgets_of_another(room, pad):
-    teacher, spy = room.teacher(), room.pupil().open("/?view=sticks")
+    teacher, spy = room.teacher(), room.pupil().open("/?view=game")
     for page, label in ((teacher, "Start a new round"), (teacher, "Hide names"), (pad, "3")):
         heard = len(spy.heard)
         spy.tell(page.find(label), method="request_state")
@@ -116,7 +124,7 @@ def test_a_page_can_neither_read_nor_drive_the_widgets_of_another(room, pad):
         assert set(spy.heard[heard:]) == {"status"}
         page.refresh()
         assert page.widgets[page.find(label)].get("value") is not True
-    spy.press("100 throws")
+    spy.press("Next")
     spy.refresh()
     assert not spy.widgets.keys() & (teacher.widgets.keys() | pad.widgets.keys())
     assert room.code not in spy.text() and "Foxes" not in spy.text()
@@ -192,8 +200,8 @@ def test_a_nickname_stays_text_and_a_taken_one_is_asked_about(room):
     name = "<script>x</script>"
     first, second = room.pupil(name), room.pupil()
     assert name not in first.get("/group").text and "&lt;script&gt;x" in first.get("/group").text
-    reply = second.post("/group", nickname=name.upper())
-    assert reply.status == 409 and "already a group" in reply.text and name not in reply.text
+    reply = second.get(second.post("/group", nickname=name.upper()).headers["Location"])
+    assert "already a group" in reply.text and name not in reply.text
     assert second.get("/?view=tally").headers["Location"] == "/group?view=tally"
     assert second.post("/group", nickname=" ").status == 400
     assert second.post("/group?view=//x", nickname="Mice").headers["Location"] == "/?view=play"
@@ -207,23 +215,43 @@ def test_a_corrected_nickname_keeps_the_work_and_a_tablet_can_pass_to_another_gr
     lesson = pupil.open("/?view=lesson-2")
     lesson.set("Your answer", value="1/8")
     lesson.press("Check")
-    assert "Is “Badger” the same group?" in pupil.post("/group", nickname="Badger").text
-    pupil.post("/group", nickname="Badger", rename="yes")
+    pupil.post("/group", spelling="Badgers")
     assert answers(pupil) and not room.stored("SELECT 1 FROM groups WHERE nickname = 'Badgrs'")
-    friend = room.pupil("Badgers")
-    assert "take our work along" in pupil.post("/group", nickname="Badgers").text
-    pupil.post("/group", nickname="Badgers", along="yes")
-    assert answers(friend)
-    pupil.post("/group", nickname="Stoats", new="yes")
+    friend, lesson = room.pupil("Badgers"), pupil.open("/?view=lesson-2")
+    pupil.post("/group", nickname="Stoats")
+    until(lambda: pupil.get(f"/api/kernels/{lesson.seat}").status == 404)  # left open in a tab
     assert not answers(pupil) and answers(friend)
+    assert "is taken" in pupil.post("/group", spelling="Badgers").text and not answers(pupil)
+
+
+def test_a_pause_holds_the_nickname_form_too(room):
+    pupil, teacher = room.pupil(), room.teacher()
+    teacher.press("Pause all screens")
+    assert json.loads(pupil.get("/group/news").text)["paused"]
+    assert pupil.post("/group", nickname="Too early").status == 400
+    room.teacher().press("Let the class go on")
+    assert not room.stored("SELECT 1 FROM groups WHERE nickname = 'Too early'")
+
+
+def test_the_exact_chances_are_served_only_while_the_teacher_allows_it(room):
+    pupil = room.pupil()
+    for view in ("sticks", "table"):
+        reply = pupil.get(f"/?view={view}")
+        assert reply.status == 403 and "kernelId" not in reply.text
+    room.teacher().browser.open("/?view=table")
+    room.open_pages()
+    page = pupil.open("/?view=sticks")
+    assert "3/16" in page.text()
+    room.teacher().press("Close them")
+    until(lambda: pupil.get(f"/api/kernels/{page.seat}").status == 404)
 
 
 def test_one_browser_cannot_use_up_the_groups(room):
     pupil = room.pupil()
-    replies = [pupil.post("/group", nickname=f"Joker {n}", new="yes") for n in range(7)]
+    replies = [pupil.post("/group", nickname=f"Joker {n}") for n in range(7)]
     assert [reply.status for reply in replies] == [303] * 5 + [400] * 2
     assert "too many groups today" in replies[-1].text
-    assert pupil.post("/group", nickname="Joker 0", same="yes").status == 303
+    assert pupil.post("/group", nickname="Joker 0").status == 303
     room.pupil("Somebody else")
 
 

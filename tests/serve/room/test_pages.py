@@ -4,18 +4,19 @@ import ipywidgets
 import pytest
 
 from murmel.commands.serve import FEWEST_GAMES, GAMES
-from murmel.serve.room import class_file, door, network, pooling, seats
+from murmel.serve.room import class_file, door, holders, network, pooling, seats
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
+from murmel.serve.room.holders import GROUPS_PER_ADDRESS, GROUPS_PER_BROWSER
 from murmel.serve.room.menu import pupils_views
-from murmel.serve.room.room import GROUPS_PER_ADDRESS, GROUPS_PER_BROWSER
 from tests.operating import parts
+from tests.serve.room.groups import group_of
 
 
 @pytest.mark.parametrize("view", pupils_views().values(), ids=list(pupils_views()))
 def test_a_page_asks_for_no_path_and_no_name(view, room, tmp_path, monkeypatch):
     monkeypatch.setenv("MURMEL_MOST_GAMES", "1000")
     monkeypatch.chdir(tmp_path)
-    foxes = room.file.join("Foxes")
+    foxes = group_of(room.file, "Foxes")
     if view.lesson:
         shown = GroupLesson(room, foxes, view.lesson)
     else:
@@ -46,6 +47,8 @@ def test_the_manual_states_the_codes_limits(pytestconfig):
         f"| {seats.MOST_PER_BROWSER}, and each page once",
         f"{seats.ASLEEP[0] // 60} minutes, or {seats.ASLEEP[1]} seconds",
         f"| {class_file.MOST_GROUPS}; {class_file.LONGEST_NICKNAME} characters |",
+        f"unused for {holders.UNUSED // 60} minutes",
+        f"| Devices waiting for one group | {holders.MOST_ASKING} |",
         f"| {pooling.MOST_THROWS:,} |",
     ):
         assert stated in manual

@@ -16,6 +16,7 @@ from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.pooling import GroupAnswers
 from murmel.serve.room.teacher import TeacherView
 from tests.operating import answer, control, downloads, parts, press, text_of
+from tests.serve.room.groups import group_of
 
 
 @pytest.fixture(autouse=True)
@@ -32,7 +33,7 @@ def teacher(room):
 
 
 def pad_of(room, nickname, throws="", guess=None):
-    pad = GroupPad(room, room.file.join(nickname))
+    pad = GroupPad(room, group_of(room.file, nickname))
     if guess:
         control(pad, "Your guess").value = guess
         press(pad, "Lock in my guess")
@@ -42,7 +43,7 @@ def pad_of(room, nickname, throws="", guess=None):
 
 
 def lesson_of(room, nickname, number):
-    return GroupLesson(room, room.file.join(nickname), source_of(number))
+    return GroupLesson(room, group_of(room.file, nickname), source_of(number))
 
 
 def seen(page):
@@ -122,7 +123,7 @@ def test_a_guess_does_not_count_after_the_answer_even_if_that_is_hidden_again(ro
 
 def test_a_lessons_guesses_share_bars_and_a_late_one_does_not_count(room, teacher):
     def guess(number):
-        store = GroupAnswers(room.file, room.file.join(f"Table {number}"))
+        store = GroupAnswers(room.file, group_of(room.file, f"Table {number}"))
         store.add(2, "lead", Attempt(str(number), str(number)))
 
     for number in range(5, 101, 5):
@@ -196,7 +197,31 @@ def test_a_double_click_starts_one_round(room, teacher, monkeypatch):
     assert len(room.file.rounds()) == 2
 
 
-def test_a_lessons_pad_follows_the_round_and_the_projector_follows_that_pad(room, teacher):
+def test_no_pupil_turns_the_projector(room, teacher):
+    press(next(parts(lesson_of(room, "Foxes", 4), murmel.TallyPad)), "2")
+    assert "0 throws. Also in this round, under “Show”: " in seen(teacher)
+    answer(next(parts(lesson_of(room, "Foxes", 2), Exercise)), "1/8")
+    choose(teacher, "Show", "Lesson 2 · Guess B")
+    answer(next(parts(lesson_of(room, "Owls", 6), Exercise)), "1/8")
+    assert "100 pairs of pupils" in seen(teacher)
+
+
+def test_the_exact_answer_opens_the_pages_that_show_it_until_the_next_round(room, teacher):
+    reveal(teacher, "Guesses", "Our throws")
+    assert room.closed() == ["sticks", "table"]
+    room.send("table")
+    assert room.closed() == ["sticks"]
+    room.send("tally")
+    assert "Stick charts, Table of throws and the lessons" in seen(teacher)
+    assert {"lesson-2", "lesson-5"} < set(room.closed())
+    reveal(teacher, "Exact answer")
+    assert room.closed() == []
+    press(teacher, "Start a new round")
+    assert "sticks" in room.closed()
+
+
+def test_a_lessons_pad_follows_the_round_and_the_projector_follows_the_lesson(room, teacher):
+    room.send("lesson-4")
     lesson = lesson_of(room, "Foxes", 4)
     pad = next(parts(lesson, murmel.TallyPad))
     press(pad, "2")
@@ -225,14 +250,16 @@ def test_two_tablets_of_one_group_show_one_tally_and_the_same_answers(room):
 
 
 def test_the_grid_shows_who_is_stuck_where_and_who_has_not_started(room, teacher):
-    room.file.join("Absent")
-    room.seats.take("tablet", "game", room.file.join("Late").id)
+    group_of(room.file, "Absent")
+    room.seats.take("tablet", "game", group_of(room.file, "Late").id)
     for name, tries in {"<b>Foxes": (["1/8"], ["1/2", "1/4"]), "Owls": (["1/7", "1/8"],)}.items():
         lesson = lesson_of(room, name, 2)
         for exercise, given in zip(parts(lesson, Exercise), tries, strict=False):
             for typed in given:
                 answer(exercise, typed)
-    GroupAnswers(room.file, room.file.join("Owls")).add(2, "exit", Attempt("<i>Cells", "<i>Cells"))
+    GroupAnswers(room.file, group_of(room.file, "Owls")).add(
+        2, "exit", Attempt("<i>Cells", "<i>Cells")
+    )
     assert {name: " ".join(cells).split() for name, cells in grid(teacher).items()} == {
         "Group": ["A", "B", "1", "2", "3", "4", "5", "6*", "7", "Practice", "right"],
         "&lt;b&gt;Foxes": ["✓", "✗2"],
@@ -282,14 +309,14 @@ def test_the_teacher_renames_merges_and_separates_groups(room, teacher):
 
 def test_table_2_comes_before_table_10(room):
     for name in ("Table 10", "table 2", "Ants"):
-        room.seats.take(name, "sticks", room.file.join(name).id)
+        room.seats.take(name, "sticks", group_of(room.file, name).id)
     assert re.findall("<li>(.*?)</li>", seen(TeacherView(room))) == ["Ants", "table 2", "Table 10"]
 
 
 def test_the_first_screen_shows_the_code_and_who_is_in_and_sends_them_on(room):
     teacher = TeacherView(room)
-    room.file.join("Absent")
-    room.seats.take("first", "sticks", room.file.join("Foxes").id)
+    group_of(room.file, "Absent")
+    room.seats.take("first", "sticks", group_of(room.file, "Foxes").id)
     room.seats.take("second", "game")
     assert "1 group is in. 1 device has no nickname yet." in seen(teacher)
     assert "abcdefgh" in seen(teacher) and "Foxes" in seen(teacher)
@@ -305,7 +332,7 @@ def test_the_first_screen_shows_the_code_and_who_is_in_and_sends_them_on(room):
 
 def test_a_full_disk_is_told_to_the_teacher_and_pupils_wait_for_it(room, teacher, caplog):
     file, lesson = room.file, lesson_of(room, "Foxes", 2)
-    ticket = taps.ticket(file, file.join("Foxes").id, file.round().number)
+    ticket = taps.ticket(file, group_of(file, "Foxes").id, file.round().number)
     many = [{"name": f"{n:064}", "ticket": ticket, "model": "sum", "label": "3"} for n in range(99)]
     file.ask("PRAGMA max_page_count = 1")  # it may not grow, which SQLite takes for a full disk
     with pytest.raises(murmel.MurmelError, match="cannot be saved") as refusal:
