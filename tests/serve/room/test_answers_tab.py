@@ -14,12 +14,11 @@ from murmel.serve.room.menu import pupils_views
 from murmel.serve.room.teacher import TeacherView
 from tests.course.authoring import edit, write
 from tests.operating import answer, control, downloads, parts, press, table_of, text_of
+from tests.serve.room.groups import group_of
 
 
 def page(room, nickname, lesson):
-    return GroupLesson(
-        room, room.file.named(nickname) or room.file.join(nickname), source_of(lesson)
-    )
+    return GroupLesson(room, group_of(room.file, nickname), source_of(lesson))
 
 
 def answers_tab(room):
@@ -65,8 +64,8 @@ def test_the_button_and_the_command_give_one_gradebook(room, tmp_path, capsys):
     answer(next(parts(page(room, "Foxes", 2), Exercise)), "1/8")
     answer(next(parts(page(room, "Foxes", 6), Exercise)), "0.999")
     answer(next(parts(page(room, "Pranks", 2), Exercise)), "1/8")
-    room.file.leave_out(room.file.named("Pranks").id)
-    room.file.join("Absent")
+    room.file.leave_out(group_of(room.file, "Pranks").id)
+    room.file.add_group("Absent")
     teacher = answers_tab(room)
     control(teacher, "Answers of").label = "Foxes"
     term = [row for row in table_of(teacher) if row[0].startswith("Lesson ")]

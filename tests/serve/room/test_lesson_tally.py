@@ -12,7 +12,7 @@ def counts(page):
 
 
 def test_a_groups_tablets_share_the_tally_and_its_test_follows(room):
-    foxes, owls = room.file.join("Foxes"), room.file.join("Owls")
+    foxes, owls = room.file.add_group("Foxes"), room.file.add_group("Owls")
     first, second, other = (GroupLesson(room, x, source_of(4)) for x in (foxes, foxes, owls))
     control(second, "Face 0").value = 5
     for face in "223":
