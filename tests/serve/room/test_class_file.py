@@ -91,7 +91,7 @@ def test_format_2_opens(tmp_path):
         assert pooling.guesses(file, first) == {1: "3"}
         assert pooling.reveal_of(file, first).shown == {EXACT, THROWS}
         assert answers.load(2) == {"five": [Attempt("12.5%", "1/8")]}
-        assert answers.load("coins") == {"heads": [("0,5", "1/2")]}
+        assert answers.load("coins") == {"heads": [Attempt("0,5", "1/2")]}
         assert answers.load_work(4) == {"test": ("1, 2, 3, 4", "[0, 1, 2, 3, 4]")}
         taps.take(file, [tap(file, "Foxes", "3", "tap-0")])  # it was stored before
         assert file.ask("SELECT count(*) FROM throws") == [(3,)]
