@@ -200,6 +200,8 @@ def _copy(cells: list[Cell], teacher: bool) -> Notebook:
     made = notebook(cells, {"language": language(), "teacher": teacher, "written": written})
     for cell, stored in zip(cells, made["cells"], strict=True):
         stored["metadata"] = {"deletable": False, "editable": cell.kind == "code"}
+        if cell.kind == "code":  # or after a mistake in it, Run All Cells would skip Hand in
+            stored["metadata"]["tags"] = ["raises-exception"]
     return made
 
 

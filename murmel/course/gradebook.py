@@ -43,17 +43,21 @@ def gradebook(pile: Pile) -> bytes:
 
 
 def _pupils(pile: Pile) -> list[tuple[str, dict[Source, MarkedPaper]]]:
-    """Papers of one name share a row, unless they are of one lesson: then they are two pupils'."""
-    rows: dict[tuple[str, int], tuple[str, dict[Source, MarkedPaper]]] = {
-        (plain_name(name), 1): (name, {}) for name in pile.names
-    }
+    """Papers of one name share a row, unless two are of one lesson.
+
+    Then two pupils may have that name, and nothing says whose its other papers are.
+    """
+    by_name: dict[str, list[MarkedPaper]] = {}
     for paper in pile.papers:
-        name, n = paper.paper.pupil, 1
-        while paper.source in rows.get((plain_name(name), n), ("", {}))[1]:
-            n += 1
-        row = rows.setdefault((plain_name(name), n), (name if n == 1 else f"{name} ({n})", {}))
-        row[1][paper.source] = paper
-    return sorted(rows.values(), key=lambda row: natural_order(row[0]))
+        by_name.setdefault(plain_name(paper.paper.pupil), []).append(paper)
+    rows: list[tuple[str, dict[Source, MarkedPaper]]]
+    rows = [(name, {}) for name in pile.names if plain_name(name) not in by_name]
+    for papers in by_name.values():
+        if len(by_lesson := {x.source: x for x in papers}) == len(papers):
+            rows.append((papers[0].paper.pupil, by_lesson))
+        else:
+            rows += [(f"{x.paper.pupil} ({n})", {x.source: x}) for n, x in enumerate(papers, 1)]
+    return sorted(rows, key=lambda row: natural_order(row[0]))
 
 
 def _short(source: Source) -> str:

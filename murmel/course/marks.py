@@ -1,8 +1,10 @@
 """What an attempt is: marked once, when it is made, and kept with the question that it answered."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Context
 from fractions import Fraction
@@ -138,9 +140,12 @@ def with_drafts(source: Source, answers: Answers, work: Work) -> Answers:
     answers = dict(answers)
     for card in source.cards.values():
         key = key_of(source, card.own)
-        draft = work.get(f"{card.name}.{key}", Entry()).typed
-        if draft.strip() and card.own.question.kind == "open":
-            answers[key] = [*answers.get(key, []), Attempt(draft, draft)]
+        draft = work.get(f"{card.name}.{key}", Entry())
+        if draft.typed.strip() and card.own.question.kind == "open":
+            attempt = Attempt(draft.typed, draft.typed)
+            with suppress(ValueError, TypeError, RecursionError):  # up to format 2, it is bare text
+                attempt = Attempt(**{x: str(y) for x, y in dict(json.loads(draft.value)).items()})
+            answers[key] = [*answers.get(key, []), attempt]
     return answers
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from murmel.course.answers import LARGEST_FILE, Entry, LessonId, Paper, read_paper
 from murmel.course.marks import MarkedPaper, is_disputed
-from murmel.course.sheet import NAME
+from murmel.course.sheet import NAME, ORIGIN
 from murmel.course.source import Source, source_of
 from murmel.files import PathLike, as_path, check_size, read_bytes
 from murmel.text import MurmelError, _, brief, listing, natural_order
@@ -73,6 +73,13 @@ class Pile:
                     self.papers[place] = new
                 twice = _("{pupil} handed in twice; the later file counts.", pupil=paper.pupil)
                 return self.notes.append(twice)
+            if paper.lesson == other.lesson and _is_namesake(paper, other):
+                two = _("Two pieces of work have the name {name}. Both count.", name=other.pupil)
+                self.notes.append(two)
+            elif ORIGIN in paper.work and paper.work[ORIGIN] == other.work.get(ORIGIN):
+                names = listing([other.pupil, paper.pupil])
+                one = _("{names} handed in the same piece of work. Both count.", names=names)
+                self.notes.append(one)
         self.papers.append(new)
 
     def _source(self, lesson: LessonId) -> Source:
@@ -106,10 +113,14 @@ def _time(paper: Paper) -> str:
     return paper.work.get(NAME, Entry()).value
 
 
+def _is_namesake(one: Paper, other: Paper) -> bool:
+    return plain_name(one.pupil) == plain_name(other.pupil)
+
+
 def _continues(later: Paper, earlier: Paper) -> bool:
     """Two pupils may share a name; one pupil's second file begins like the first."""
-    same = (later.lesson, plain_name(later.pupil)) == (earlier.lesson, plain_name(earlier.pupil))
-    return same and all(
-        later.answers.get(name, [])[: len(tries)] == tries
-        for name, tries in earlier.answers.items()
-    )
+    origins = {paper.work[ORIGIN] for paper in (later, earlier) if ORIGIN in paper.work}
+    if later.lesson != earlier.lesson or not _is_namesake(later, earlier) or len(origins) > 1:
+        return False
+    tries = earlier.answers.items()
+    return all(later.answers.get(name, [])[: len(first)] == first for name, first in tries)

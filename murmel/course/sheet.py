@@ -20,6 +20,7 @@ from murmel.course.answers import (
 from murmel.text import MurmelError, _
 
 NAME = "name"  # the entry of the work that says whose it is
+ORIGIN = "origin"  # the entry that tells this work from a namesake's
 CODE = "code."  # before a cell's id, for the code that the pupil wrote there
 SET_ASIDE = ".set-aside-"  # in the name of an entry that its view could not put back
 
@@ -124,7 +125,7 @@ class AnswerSheet:
             self.is_turning = False
 
 
-OPENED: dict[tuple[Path, LessonId], tuple[object, AnswerSheet]] = {}
+OPENED: dict[tuple[Path, LessonId], dict[object, AnswerSheet]] = {}
 
 
 def sheet_in(folder: Path, lesson: LessonId, opening: object) -> AnswerSheet:
@@ -132,11 +133,16 @@ def sheet_in(folder: Path, lesson: LessonId, opening: object) -> AnswerSheet:
 
     Until then, cells that are run again stay in step. Work that is only in memory stays too.
     """
-    last, sheet = OPENED.get((folder, lesson), (None, None))
-    if sheet is None or opening != last and not sheet.trouble:
-        sheet = AnswerSheet(lesson, AnswerFolder(folder))
-    OPENED[folder, lesson] = opening, sheet
-    return sheet
+    sheets = OPENED.setdefault((folder, lesson), {})
+    if opening not in sheets:
+        unsaved = next((sheet for sheet in sheets.values() if sheet.trouble), None)
+        sheets[opening] = unsaved or AnswerSheet(lesson, AnswerFolder(folder))
+    return sheets[opening]
+
+
+def as_opened(sheet: AnswerSheet, opening: object) -> AnswerSheet:
+    """Two tabs share their kernel, and so its `lesson`. Each has its own pupil."""
+    return next((x.get(opening, sheet) for x in OPENED.values() if sheet in x.values()), sheet)
 
 
 class SavedWork:

@@ -9,7 +9,7 @@ from babel.dates import format_date
 
 from murmel.course.cards import Card
 from murmel.course.fields import shown
-from murmel.course.marks import Marked, MarkedPaper
+from murmel.course.marks import Marked, MarkedPaper, with_drafts
 from murmel.course.pile import Pile
 from murmel.course.sheet import CODE, NAME, SET_ASIDE
 from murmel.course.source import Source
@@ -51,9 +51,10 @@ def written(card: Card, papers: list[MarkedPaper], caption: str = "") -> ResultT
 def earlier_answers(papers: list[MarkedPaper]) -> ResultTable:
     """Those at a question that has been changed or taken out, in the words that it had."""
     rows = []
-    for _source, paper, marks in papers:
+    for source, paper, marks in papers:
+        answers = with_drafts(source, paper.answers, paper.work)
         now = {x for found in marks if not found.is_earlier for x in found.tries}
-        for attempt in (x for tries in paper.answers.values() for x in tries):
+        for attempt in (x for tries in answers.values() for x in tries):
             if attempt.asked and attempt not in now:
                 sign = {"right": " ✓", "wrong": " ✗"}.get(attempt.verdict, "")
                 rows.append(

@@ -87,14 +87,22 @@ def test_code_and_its_results_go_and_come_back_with_their_pupil(browser, lab):
     expect(cell.get_by_text("Version 1")).to_have_count(0, **WAIT)
 
 
-def test_code_that_no_work_holds_stays_in_the_notebook(browser, lab):
+def test_code_that_no_work_holds_stays_until_a_pupil_comes_back_to_it(browser, lab):
     notebook = lab.folder / "murmel-lessons" / LESSON
     text = notebook.read_text(encoding="utf-8")
-    notebook.write_text(text.replace(STARTER, "score = stored"), encoding="utf-8")
+    notebook.write_text(text.replace(STARTER, "score = (stored"), encoding="utf-8")
     page = lab.open(browser, LESSON)
+    cell = page.locator(".jp-CodeCell", has_text="def my_strategy")
     name(page, "Ana")
+    driving.run_all(page)
+    expect(cell.get_by_text("Line 9")).to_be_visible(**WAIT)
+    rest(page)
+    expect(button(page, "Hand in")).to_be_visible(**WAIT)
     button(page, "I am somebody else").click()
     expect(page.get_by_label("Your name").first).to_have_value("", **WAIT)
-    expect(page.locator(".jp-CodeCell", has_text="def my_strategy")).to_contain_text(
-        "score = stored"
-    )
+    expect(cell).to_contain_text("score = (stored")
+    page.get_by_role("button", name="Open earlier work").click()
+    button(page, "This is mine: go on").click()
+    expect(button(cell, "Run my code")).to_be_visible(**WAIT)
+    button(page, "I am somebody else").click()
+    expect(cell).to_contain_text(STARTER, **WAIT)

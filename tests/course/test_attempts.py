@@ -1,6 +1,7 @@
 """An attempt keeps its question, its verdict and its date, and work keeps its pupil."""
 
 import json
+import random
 from datetime import date
 from pathlib import Path
 
@@ -225,3 +226,37 @@ def test_a_design_in_code_returns_with_its_test_and_cannot_be_tested_unrun(monke
     press(lesson.show("name"), "This is mine: go on")
     bench = lesson.show("bench", murmel.Edition())
     assert "This test: lap of 8" in text_of(bench) and control(bench, "Test this design").disabled
+
+
+def program(lesson):
+    def throw():
+        return random.randint(0, 3) + random.randint(0, 3)
+
+    return lesson.show("throw", throw)
+
+
+def test_in_two_tabs_a_program_is_marked_for_the_pupil_of_its_tab(monkeypatch):
+    control(opening(monkeypatch, "a", 13).show("name"), "Your name").value = "Ana"
+    shared = opening(monkeypatch, "b", 13)
+    asking = shared.show("name")
+    assert "First say whose work" in program(shared).notice
+    control(asking, "Your name").value = "Ben"
+    opening(monkeypatch, "a", 13)
+    assert "Right!" in text_of(program(shared))
+    papers = (read_paper(path.read_bytes(), "") for path in FOLDER.glob("*.json"))
+    assert {x.work["name"].typed: list(x.answers) for x in papers} == {"Ana": ["throw"], "Ben": []}
+
+
+def test_unsent_words_keep_their_question_and_other_numbers_are_a_change(capsys):
+    legs = "### Question: legs\n\nLegs of {n}?\n\n- Number n: 5\n- Answer: 4n"
+    lesson = murmel.lesson(mine := write(legs, "### Question: why\n\nWhy four?", format=2))
+    answer(lesson.show("legs"), "20")
+    control(lesson.show("why"), "Your answer").value = "To stand."
+    hand_in(lesson, "Ana")
+    edit("Why four?", "Why fur?")
+    edit("n: 5", "n: 6")
+    said = report(capsys, "--lesson", mine)
+    assert "Ana Why four? To stand." in said and "Why fur?" not in said
+    lesson = restart(mine)
+    assert CHANGED in text_of(lesson.show("legs"))
+    assert control(lesson.show("why"), "Your answer").value == "To stand."

@@ -11,7 +11,7 @@ import murmel
 from murmel.cli import main
 from murmel.course.answers import Attempt, Paper
 from tests.course.authoring import edit, hand_in, write
-from tests.operating import answer, downloads, press, restart, upload
+from tests.operating import answer, control, downloads, press, restart, upload
 
 TODAY = date.today().isoformat()
 
@@ -86,7 +86,7 @@ def test_two_pupils_of_one_name_get_two_rows_and_a_changed_question_is_named(qui
     work(quiz, "Max", a=["5"])
     edit("Answer: 4", "Answer: 5")
     rows = gradebook("--lesson", quiz)[1:]
-    assert [row[0] for row in rows] == ["Max", "Max (2)"]
+    assert [row[0] for row in rows] == ["Max (1)", "Max (2)"]
     assert sorted(row[1] for row in rows) == ["0", "1.5"]
     assert {row[-1] for row in rows} == {"Quiz · Question 1"}
 
@@ -116,3 +116,22 @@ def test_no_file_is_replaced_unasked(capsys):
     assert main(["answers", "murmel-answers", "--csv", "out.csv"]) != 0
     assert "--overwrite" in capsys.readouterr().err
     assert Path("out.csv").read_text(encoding="utf-8") == "my marks"
+
+
+def test_namesakes_are_not_paired_across_lessons_even_if_one_answered_nothing(capsys):
+    work(2, "Lea", five=["1/8"])
+    work(2, "Lea")
+    work(6, "Lea")
+    rows = gradebook()[1:]
+    assert sorted((row[1], row[4]) for row in rows) == [("", "0"), ("0", ""), ("1", "")]
+    assert "Two pieces of work have the name Lea" in capsys.readouterr().out
+
+
+def test_one_piece_of_work_under_two_names_is_reported(capsys):
+    work(2, "Ane", five=["1/8"])
+    lesson = restart(2)
+    press(foot := lesson.show("hand-in"), "Correct its spelling")
+    control(foot, "Your name").value = "Anne"
+    press(foot, "Hand in")
+    assert [row[0] for row in gradebook()[1:]] == ["Ane", "Anne"]
+    assert "Ane and Anne handed in the same piece of work" in capsys.readouterr().out

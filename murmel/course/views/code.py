@@ -26,7 +26,7 @@ class KeptCode(widgets.Box):
         works = [sheet.work, *(x.work for _path, _time, x in files if isinstance(x, Paper))]
         told = {
             "turn": sheet.turn,
-            "isAfresh": sheet.is_turning and not (sheet.answers or sheet.work),
+            "arrival": sheet.is_turning and ("back" if sheet.answers or sheet.work else "new"),
             "stamp": self._stamp,
             "stamps": [stamp for work in works for stamp in _stamps(work)],
             "starters": starters,

@@ -9,7 +9,7 @@ from murmel.course.answers import AnswerFolder, Entry, Paper, stem
 from murmel.course.gradebook import gradebook
 from murmel.course.marks import current, key_of, with_drafts
 from murmel.course.pile import Pile
-from murmel.course.sheet import NAME, AnswerSheet
+from murmel.course.sheet import NAME, ORIGIN, AnswerSheet
 from murmel.course.source import Source, slug
 from murmel.course.summary import tables
 from murmel.course.views import Context
@@ -68,6 +68,7 @@ class HandIn(Panel):
         if not (pupil := " ".join(sheet.pupil.split())):
             raise MurmelError(_("Write your name first."))
         self._handed_in = None
+        sheet.keep(ORIGIN, sheet.work.get(ORIGIN, Entry("", sheet.turn)))
         sheet.refresh()
         signed = {NAME: Entry(pupil, datetime.now(UTC).isoformat())}  # the later file counts
         paper = Paper(sheet.lesson, pupil, sheet.answers, sheet.work | signed)
@@ -112,7 +113,7 @@ class ClassAnswers(Panel):
     def _show(self, pile: Pile) -> None:
         self._pile = pile
         self._tables.value = "".join(table.html() for table in tables(pile))
-        self._notes.show("\n".join(pile.notes))
+        self._notes.show("\n".join(dict.fromkeys(pile.notes)))
         set_visible(self._save, bool(pile.papers))
         pile.refuse_if_empty()
 

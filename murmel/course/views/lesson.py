@@ -13,7 +13,7 @@ import ipywidgets as widgets
 from murmel.course.answers import FOLDER, AnswerStore
 from murmel.course.cells import Cell, at
 from murmel.course.copies import copy_cells
-from murmel.course.sheet import AnswerSheet, SavedWork, sheet_in
+from murmel.course.sheet import AnswerSheet, SavedWork, as_opened, sheet_in
 from murmel.course.source import Source, lesson_paths, source_of, unpacked
 from murmel.course.typesetting import as_html
 from murmel.course.views import VIEWS, Context, Place, view
@@ -83,7 +83,8 @@ class Lesson:
 
     def show(self, name: str, /, *arguments: Any, **named: Any) -> widgets.Widget:
         """A question, a guess beside its result ("NAME.result"), a view, or "hand-in"."""
-        source, sheet, cards = self._source, self._sheet, self._source.stems
+        source, cards = self._source, self._source.stems
+        sheet = as_opened(self._sheet, running_request("header").get("session"))
         results = [f"{name}.result" for name, card in cards.items() if card.is_guess]
         special = ("name", "hand-in", "class", "preview")
         name = pick(name, [*cards, *results, *source.views, *VIEWS, *special], "show")
@@ -98,19 +99,24 @@ class Lesson:
         self._has_asked |= name != "class"
         is_by_itself = running_request("metadata").get("murmel_by_itself")
         cell = running_cell_id() if is_by_itself else None
-        return Part(sheet, name, partial(self._fill, cell, name, arguments, named), above)
+        return Part(sheet, name, partial(self._fill, sheet, cell, name, arguments, named), above)
 
-    def _fill(self, cell: str | None, name: str, *given: Any) -> widgets.Widget:
+    def _fill(self, sheet: AnswerSheet, cell: str | None, name: str, *given: Any) -> widgets.Widget:
         """Under a pupil's code that has not run, only what was kept is true of it."""
-        if not (unrun := cell and kept_code(self._sheet, cell)):
-            return self._make("", name, *given)
+        if not (unrun := cell and kept_code(sheet, cell)):
+            return self._make(sheet, "", name, *given)
         is_kept = name in self._source.stems or name in ("arena", "bench")
-        return not_run(*([self._make(unrun, name, *given)] if is_kept else []))
+        return not_run(*([self._make(sheet, unrun, name, *given)] if is_kept else []))
 
     def _make(
-        self, unrun: str, name: str, arguments: tuple[Any, ...], named: dict[str, Any]
+        self,
+        sheet: AnswerSheet,
+        unrun: str,
+        name: str,
+        arguments: tuple[Any, ...],
+        named: dict[str, Any],
     ) -> widgets.Widget:
-        source, sheet, is_plain = self._source, self._sheet, not (arguments or named)
+        source, is_plain = self._source, not (arguments or named)
         place = Place(self._context, SavedWork(sheet, name), unrun, source.facts, sheet)
         card = source.stems.get(name.removesuffix(".result"))
         if name == "name":

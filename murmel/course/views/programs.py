@@ -110,10 +110,12 @@ class Program(Panel):
         if function is not None and not callable(function):
             hint = _("In the last line, write the function's name with no brackets after it.")
             self._say(told(hint, []), is_error=True)
-        elif self._is_model or not (self._code in starter or sheet.is_turning):
-            self._attempt(self._check)
-        else:
+        elif not self._is_model and (self._code in starter or sheet.is_turning):
             self._wait()
+        elif self._is_model or sheet.is_claimed:
+            self._attempt(self._check)
+        else:  # the notebook may still hold the last pupil's code
+            self._say(_("First say whose work this is, at the top. Then run this cell again."))
 
     def _tries(self) -> list[Attempt]:
         return current(self._source, self._card.own, self._sheet.answers.get(self._key, []))

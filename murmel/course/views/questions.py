@@ -152,7 +152,8 @@ class _Asking(_Part):
             self._draft.restore(self._put_back_draft)
         self._watch([self._entry], self._on_change)
 
-    def _put_back_draft(self, typed: str) -> None:
+    def _put_back_draft(self, kept: Any) -> None:
+        typed = kept["typed"] if isinstance(kept, dict) else kept
         with self._setting_controls():
             self._entry.value = typed  # a choice refuses an option that is gone
         self._show_reading(typed)
@@ -177,7 +178,11 @@ class _Asking(_Part):
         typed = (self._entry.value or "")[: 5 * LONGEST_TEXT]
         self._is_typing = True
         self._show_reading(typed)
-        self._draft.keep(self._in_words(typed), typed)
+        if self._question.kind == "open":  # it counts as an answer, so it keeps its question
+            draft = stamped(self._source, self._posed, Attempt(typed, ""))
+            self._draft.keep(typed, draft._asdict())
+        else:
+            self._draft.keep(self._in_words(typed), typed)
 
     def _in_words(self, typed: str, is_html: bool = False) -> str:
         """An option as its label. What a pupil has typed is never Markdown."""
@@ -189,7 +194,8 @@ class _Asking(_Part):
         """An answer from another window must not replace what is being typed in this one."""
         if not self._is_typing or self._question.is_prediction:
             self._show(tries)
-            if not tries and self._sheet.answers.get(self._key):
+            names = (key.partition("(")[0] for key in self._sheet.answers)  # with any numbers
+            if not tries and self._posed is self._posed.card.own and self._posed.card.name in names:
                 self._tell(escape(_("This question has changed since you answered it.")))
 
     def _show(self, tries: list[Attempt]) -> None:

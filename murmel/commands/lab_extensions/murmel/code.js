@@ -3,76 +3,83 @@
 
 const STAMP = "murmel_kept";
 
-const text = (cell) => cell.model.sharedModel.getSource();
+const text = (cell) => cell.sharedModel.getSource();
 
-// `runOurs` runs a cell only if it holds the kit's own code, and `run` whatever it holds.
-export function keepCode(panel, runOurs, run) {
-  const cells = () => panel.content.widgets.filter((cell) => cell.model.type === "code");
-  const note = () => panel.node.querySelector("[data-murmel-code]");
+// `run` runs a cell, with or without the mark that it ran by itself. Each view of the notebook
+// must be given to the function that this returns.
+export function keepCode(notebook, lesson, run) {
   let work = { starters: {} }, read = "", written = {}, isSetting = false;
+  const isLessons = (cell) => cell.type === "code" && Object.hasOwn(work.starters, cell.id);
+  const note = () => lesson.panels.find((x) => !x.isDisposed)?.node.querySelector("[data-murmel-code]");
+  const mailbox = () => note()?.closest(".widget-box")?.querySelector("input");
 
   function stamp(cell) {
-    if (text(cell) === work.starters[cell.model.id]) cell.model.deleteMetadata(STAMP);
-    else cell.model.setMetadata(STAMP, [work.stamp, text(cell)]);
+    if (text(cell) === work.starters[cell.id]) cell.deleteMetadata(STAMP);
+    else cell.setMetadata(STAMP, [work.stamp, text(cell)]);
   }
 
-  function putBack(cell) {
-    const { id, sharedModel } = cell.model;
-    const starter = work.starters[id], wanted = work.kept[id] ?? starter;
-    const [stamped, stampedText] = cell.model.getMetadata(STAMP) ?? [];
-    if (text(cell) === wanted) return;
-    if (text(cell) !== starter && !(work.stamps.includes(stamped) && stampedText === text(cell))) {
-      // Nobody's work holds this code, so it must stay in the notebook.
-      if (wanted === starter) return;
-      const below = panel.content.widgets.indexOf(cell) + 1;
-      panel.model.sharedModel.insertCell(below, { cell_type: "code", source: text(cell) });
-    }
-    // The lesson's own code draws the pupil's results. Theirs waits for a press.
-    sharedModel.setSource(starter);
-    runOurs(cell);
-    sharedModel.setSource(wanted);
-    sharedModel.clearUndoHistory();
+  function tell(cell) {
+    if (isSetting || !mailbox() || !isLessons(cell)) return;
     stamp(cell);
+    work.kept[cell.id] = written[cell.id] = text(cell);
+    mailbox().value = JSON.stringify(written);
+    mailbox().dispatchEvent(new Event("change", { bubbles: true }));
   }
 
-  function turn() {
-    [written, isSetting] = [{}, true];
-    for (const cell of cells()) {
-      const isLessons = Object.hasOwn(work.starters, cell.model.id);
-      const isPrinted = cell.model.outputs.toJSON().every((output) => !output.data?.["application/vnd.jupyter.widget-view+json"]);
-      if ((isLessons || work.isAfresh) && isPrinted && cell.model.executionState !== "running") cell.model.clearExecution();
-      if (isLessons) putBack(cell);
-    }
+  // The lesson's own code draws the pupil's results. Theirs waits for a press.
+  function show(cell, code) {
+    isSetting = true;
+    cell.sharedModel.setSource(work.starters[cell.id]);
+    if (lesson.isOurs(cell)) run(cell, true);
+    cell.sharedModel.setSource(code);
+    cell.sharedModel.clearUndoHistory();
+    stamp(cell);
     isSetting = false;
   }
 
-  new MutationObserver(() => {
-    const told = note()?.dataset.murmelCode;
-    if (!told || told === read) return;
-    const last = work.turn;
-    work = JSON.parse((read = told));
-    if (work.turn !== last) turn();
-  }).observe(panel.node, { childList: true, subtree: true });
-
-  function tell(cell) {
-    const mailbox = note()?.closest(".widget-box").querySelector("input");
-    if (isSetting || !mailbox || !Object.hasOwn(work.starters, cell.model.id)) return;
-    stamp(cell);
-    written[cell.model.id] = text(cell);
-    mailbox.value = JSON.stringify(written);
-    mailbox.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  for (const cell of cells()) {
-    cell.model.sharedModel.changed.connect((_, { sourceChange, executionCountChange }) => {
-      if (sourceChange || executionCountChange?.newValue) tell(cell);
-    });
-  }
-
-  panel.node.addEventListener("click", ({ target }) => {
-    if (!target.closest(".murmel-run-code")) return;
-    const last = cells().findIndex((cell) => cell.node.contains(target));
-    for (const cell of cells().slice(0, last + 1)) {
-      if (Object.hasOwn(work.kept, cell.model.id)) run(cell); // a later cell may need an earlier one
+  function putBack(cell) {
+    const now = text(cell), starter = work.starters[cell.id], wanted = work.kept[cell.id] ?? starter;
+    const [stamped, stampedText] = cell.getMetadata(STAMP) ?? [];
+    if (now === starter && now === wanted) return;
+    if ([starter, wanted].includes(now) || (work.stamps.includes(stamped) && stampedText === now)) {
+      return show(cell, wanted);
     }
-  });
+    // No work holds this code, so it must not go. It is theirs who come back to this notebook.
+    if (wanted !== starter) {
+      const below = [...notebook.cells].indexOf(cell) + 1;
+      notebook.sharedModel.insertCell(below, { cell_type: "code", source: now });
+      show(cell, wanted);
+    } else if (work.arrival === "back") {
+      tell(cell);
+      show(cell, now);
+    }
+  }
+
+  function follow() {
+    const told = note()?.dataset.murmelCode;
+    if (!told || told === read || !mailbox()) return;
+    const next = JSON.parse((read = told));
+    if (next.turn === work.turn) return;
+    [work, written] = [next, {}];
+    for (const cell of [...notebook.cells]) {
+      const isLeftOver = isLessons(cell) || (cell.type === "code" && work.arrival === "new");
+      if (isLeftOver && !lesson.isOurs(cell)) cell.clearExecution();
+      if (isLessons(cell)) putBack(cell);
+    }
+  }
+
+  for (const cell of notebook.cells) {
+    cell.sharedModel.changed.connect((_, { sourceChange }) => sourceChange && tell(cell));
+  }
+
+  return (panel) => {
+    new MutationObserver(follow).observe(panel.node, { childList: true, subtree: true });
+    panel.node.addEventListener("click", ({ target }) => {
+      if (!target.closest(".murmel-run-code")) return;
+      const last = panel.content.widgets.findIndex((cell) => cell.node.contains(target));
+      for (const cell of [...notebook.cells].slice(0, last + 1)) {
+        if (isLessons(cell) && !lesson.isOurs(cell)) run(cell, false); // a later one may need it
+      }
+    });
+  };
 }

@@ -31,9 +31,7 @@ export function plugin({ CodeCell, PageConfig, Widget }) {
       if (!lesson) return;
       lesson.panels.push(panel);
       hidePlumbing(panel, lesson, starting);
-      const run = (cell, marks) => CodeCell.execute(cell, context.sessionContext, marks).catch(() => {});
-      const runOurs = (cell) => lesson.isOurs(cell.model) && run(cell, BY_ITSELF);
-      if (lesson.panels.length === 1) keepCode(panel, runOurs, run);
+      lesson.keepCodeIn(panel);
       panel.toolbar.insertItem(0, "murmel-code", codeSwitch(panel));
       fold();
     }
@@ -69,6 +67,13 @@ function runByItself(context, lesson, CodeCell) {
   const { model, sessionContext: session } = context;
   let isRunning = false;
 
+  function run(cell, isByItself) {
+    const { widgets } = lesson.panels.find((panel) => !panel.isDisposed).content;
+    const widget = widgets.find((widget) => widget.model === cell);
+    return CodeCell.execute(widget, session, isByItself ? BY_ITSELF : {}).catch(() => {});
+  }
+  lesson.keepCodeIn = keepCode(model, lesson, run);
+
   async function runIfDue() {
     const kernel = session.session?.kernel;
     if (!lesson.isWaiting || kernel?.name !== KERNEL) return;
@@ -77,10 +82,9 @@ function runByItself(context, lesson, CodeCell) {
     await kernel.info;
     const panel = lesson.panels.find((panel) => !panel.isDisposed);
     if (!lesson.isWaiting || !panel || kernel !== session.session?.kernel) return;
-    const ours = panel.content.widgets.filter((cell) => lesson.isOurs(cell.model));
-    const runs = ours.map((cell) => CodeCell.execute(cell, session, BY_ITSELF));
+    const runs = [...model.cells].filter(lesson.isOurs).map((cell) => run(cell, true));
     [lesson.isWaiting, isRunning] = [false, true];
-    await Promise.allSettled(runs);
+    await Promise.all(runs);
     isRunning = false;
   }
 
