@@ -21,7 +21,7 @@ from packaging.utils import canonicalize_name
 
 from murmel.commands.lab import EXTENSIONS
 from murmel.serve.room import scripts
-from murmel.widgets.browser import Mailbox, Markup, echo
+from murmel.widgets.browser import Mailbox, Markup
 from tests.places import ROOT
 
 
@@ -74,9 +74,25 @@ def test_ipywidgets_asks_traits_for_its_keys_and_get_state_before_it_has_a_comm(
 def test_ipywidgets_has_the_browser_models_that_markup_and_mailbox_borrow():
     """See widgets/browser.py."""
     text = ipywidgets.Text()
-    for ours, theirs in ((Markup(), ipywidgets.HTML()), (Mailbox(print), text), (echo(""), text)):
+    for ours, theirs in ((Markup(), ipywidgets.HTML()), (Mailbox(print), text)):
         names = [key for key in theirs.keys if key.startswith(("_model", "_view"))]
         assert len(names) >= 6 and ours.get_state(names) == theirs.get_state(names)
+
+
+def test_ipywidgets_takes_each_message_through_the_method_that_drops_a_letter_sent_again():
+    """See `_once` in widgets/browser.py."""
+    button, presses = ipywidgets.Button(), []
+    button.on_click(presses.append)
+    for letter in (["a", 1], ["a", 2], ["a", 1], ["a", 2], ["a", 3], ["b", 1], None, None):
+        data = {"method": "custom", "content": {"event": "click"}, "letter": letter}
+        button.comm.handle_msg({"content": {"data": data}, "buffers": []})
+    assert len(presses) == 6
+
+
+@pytest.mark.parametrize("word", ["_buffered_state_diff", "set_state(", "comm_live", '"./index"'])
+def test_ipywidgets_script_still_speaks_of(word):
+    """widgets/outbox.js takes over the sending from it."""
+    assert word.encode() in served_scripts()
 
 
 @cache

@@ -59,18 +59,6 @@ class _Shared(Markup):
         """Stay open: other panels show this too."""
 
 
-class _Echo(_Shared):
-    """A hidden text box that repeats what a script writes, once all before it has been done."""
-
-    _model_name = traitlets.Unicode("TextModel").tag(sync=True)
-    _view_name = traitlets.Unicode("TextView").tag(sync=True)
-    placeholder = traitlets.Unicode().tag(sync=True)
-
-    @traitlets.observe("value")
-    def _repeat(self, _change: object) -> None:
-        self.placeholder = self.value
-
-
 class Screen:
     """Where widgets are shown. A kernel has one, and a served class has one for each page."""
 
@@ -78,6 +66,7 @@ class Screen:
 
     def __init__(self) -> None:
         self.assets: dict[tuple[str, str], Markup] = {}
+        self.letters: dict[str, int] = {}  # the number of the last from each outbox
 
     def later(self, seconds: float, action: Callable[[], object]) -> bool:
         """Run the action between the user's clicks. False if nothing would, as in a script."""
@@ -98,27 +87,38 @@ _NOTEBOOK = Screen()
 SCREEN = ContextVar("screen", default=_NOTEBOOK)
 
 
-def echo(language: str) -> Markup:
-    """For `keepOrder` in panel.js, which shows its tooltip if it is late. Panels share it."""
-    sent = SCREEN.get().assets
-    if ("echo", language) not in sent:
-        late = _("Your press has not arrived yet. If this stays, reload the page.")
-        sent["echo", language] = _Echo(tooltip=late, layout={"display": "none"})
-    return sent["echo", language]
+def _once(receive: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
+    """After a cut, outbox.js sends again whatever may not have arrived."""
+
+    def receive_once(widget: widgets.Widget, message: dict[str, Any]) -> None:
+        if letter := message["content"]["data"].get("letter"):
+            (outbox, number), last = letter, SCREEN.get().letters
+            if number <= last.get(outbox, 0):
+                return widget.send_state()  # our reply may be what was lost
+            last[outbox] = number
+        receive(widget, message)
+
+    return receive_once
 
 
-def assets(name: str, language: str = "") -> Markup:
+# ipywidgets has no public way to look at a message first. See tests/test_libraries.py.
+widgets.Widget._handle_msg = _once(widgets.Widget._handle_msg)  # noqa: SLF001
+
+
+def assets(name: str, language: str = "", helper: str = "", **data: object) -> Markup:
     """The files `name`.css and `name`.js, which are sent once, however many boxes hold them.
 
-    Wherever they are shown, the script's `start` is called with the <style> element.
+    The script can call what `helper`.js defines. Wherever they are shown, its `start` is called
+    with the <style> element, which has the attributes in `data`.
     """
     sent = SCREEN.get().assets
     if (name, language) in sent:
         return sent[name, language]
-    script = b64encode((HERE / f"{name}.js").read_bytes()).decode("ascii")
+    code = b"".join((HERE / f"{part}.js").read_bytes() for part in (helper, name) if part)
+    script = b64encode(code).decode("ascii")
     # A <script> in an HTML widget never runs, but a style sheet tells when it is on the page.
     start = f"this.onload = null; import('data:text/javascript;base64,{script}')"
     start += ".then((script) => script.start(this))"
     style = (HERE / f"{name}.css").read_text(encoding="utf-8")
-    sheet = tag("style", style, lang=language, onload=start)
+    sheet = tag("style", style, lang=language, onload=start, **data)
     return sent.setdefault((name, language), _Shared(value=sheet, layout={"display": "none"}))

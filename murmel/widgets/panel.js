@@ -1,5 +1,5 @@
-// Starts a panel's downloads, names what ipywidgets leaves unnamed, and looks after the keyboard
-// and the order of entries and presses. It also keeps the reply to a pupil's code in sight.
+// Starts a panel's downloads, names what ipywidgets leaves unnamed, and looks after the keyboard.
+// It also keeps the reply to a pupil's code in sight. outbox.js is sent with it, as one module.
 
 function name(panel) {
   for (const handle of panel.querySelectorAll(".noUi-handle:not([aria-label])")) {
@@ -92,56 +92,6 @@ function keepFocus(panel, changes) {
   near.focus({ preventScroll: true });
 }
 
-const LATE = 4000; // milliseconds
-let lastCall = 0;
-
-// ipywidgets sends a field's next change only when Python has dealt with the last, but a press at
-// once: on a slow network, "45" would be locked in as "4". So a press that follows an entry waits
-// for Python's echo, by when the whole entry is on its way. What is done meanwhile waits behind it.
-function keepOrder(panel, frame) {
-  const echo = () => frame.querySelector("input");
-  const notice = Object.assign(document.createElement("div"), { className: "murmel-notice" });
-  let isEntered = false, waiting = null, call = 0, late;
-
-  function callEcho() {
-    echo().value = call = lastCall = Math.max(lastCall + 1, Date.now());
-    echo().dispatchEvent(new Event("change", { bubbles: true }));
-    [isEntered, waiting] = [false, []];
-    // A broken connection can lose a message. ipywidgets then sends no more of that field's.
-    notice.textContent = echo().title;
-    late = setTimeout(() => frame.appendChild(notice).scrollIntoView({ block: "nearest" }), LATE);
-  }
-
-  function hold(event) {
-    const { type, target } = event;
-    // A served pad has taken its tap by now, and sends it another way.
-    if (target.closest(".murmel") !== panel || event.defaultPrevented) return;
-    const isPress = (type === "click" && target.closest(".widget-button"))
-      || (type === "keypress" && event.keyCode === 13 && target.matches(".widget-text input"));
-    if (isPress && isEntered && !waiting && echo()) {
-      // Some fields are sent when they are left, and Safari gives a button no focus.
-      if (event.isTrusted) target.focus({ preventScroll: true });
-      callEcho();
-    }
-    if (!waiting) isEntered ||= type === "input";
-    else if (isPress || (type !== "keypress" && target.matches("input, textarea, select"))) {
-      event.stopPropagation();
-      waiting.push([target, Object.assign(new Event(type, { bubbles: true }), { keyCode: event.keyCode })]);
-    }
-  }
-  for (const type of ["input", "change", "click", "keypress"]) panel.addEventListener(type, hold, true);
-
-  new MutationObserver(() => {
-    // All panels share the echo, so another's later call may have replaced ours.
-    if (!waiting || Number(echo().placeholder) < call) return;
-    const due = waiting;
-    waiting = null;
-    clearTimeout(late);
-    notice.remove();
-    for (const [target, event] of due) target.dispatchEvent(event);
-  }).observe(frame, { subtree: true, attributeFilter: ["placeholder"] });
-}
-
 // A chart is replaced as a whole, but its table should stay open.
 const unfolded = new WeakSet();
 
@@ -230,7 +180,8 @@ function keepOneSheet(style) {
   document.head.append(style);
 }
 
-export function start(style) {
+export async function start(style) {
+  await useOutboxes(style.dataset).catch(console.error);
   const panel = style.closest(".murmel"), frame = style.closest(".murmel-frame");
   if (!panel) return; // it was cleared away meanwhile
   panel.lang = style.lang;
@@ -239,7 +190,6 @@ export function start(style) {
   window.addEventListener("pointerdown", noteRunButton, true);
   keepOneSheet(style);
   keepKeys(panel);
-  keepOrder(panel, frame);
   name(panel);
   panel.addEventListener("toggle", noteFold, true);
   const inside = { childList: true, subtree: true };

@@ -1,6 +1,8 @@
 """The frame of every widget: errors show in it, and its controls share one look."""
 
 import html
+import io
+import math
 import re
 import secrets
 from base64 import b64encode
@@ -13,8 +15,10 @@ import ipywidgets as widgets
 from murmel.chance.compiled import saying_in
 from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
-from murmel.text import MurmelError, _, language
-from murmel.widgets.browser import SCREEN, Markup, assets, echo
+from murmel.text import MurmelError, _, language, number
+from murmel.widgets.browser import SCREEN, Markup, assets
+
+LARGEST_UPLOAD = 50_000_000  # bytes, of all files that are chosen at once
 
 
 class _Frame(widgets.Box):
@@ -23,7 +27,9 @@ class _Frame(widgets.Box):
     def __init__(self) -> None:
         self.text, self.link, self._shown = "", "", Markup()
         self._notice = self._remark = ""  # as HTML
-        super().__init__([assets("panel", language()), self._shown, echo(language())])
+        late = _("This has not arrived yet. It is sent as soon as it can be: just wait.")
+        own = assets("panel", language(), "outbox", data_late=late, data_most=LARGEST_UPLOAD)
+        super().__init__([own, self._shown])
         self.add_class("murmel-frame")
 
     def say(self, text: str, is_error: bool = False) -> None:
@@ -152,13 +158,23 @@ class Panel(widgets.VBox):
     ) -> widgets.FileUpload:
         """A button that gives the action the chosen files' contents, by name."""
         upload = widgets.FileUpload(description=label, accept=accept, multiple=many)
+        pieces = bytearray()
 
         def receive(_change: object) -> None:
+            """ipywidgets' own way, in a notebook program that outbox.js does not know."""
             if files := {file["name"]: bytes(file["content"]) for file in upload.value}:
                 upload.value = ()  # or the same file could not be chosen twice
                 self._attempt(lambda: action(files))
 
+        def receive_piece(_upload: object, message: dict[str, Any], buffers: list[bytes]) -> None:
+            if "sizes" in message:
+                self._attempt(lambda: action(_files(message["sizes"], pieces)))
+                pieces.clear()
+            elif message["start"] < LARGEST_UPLOAD:
+                pieces[message["start"] :] = buffers[0]
+
         upload.observe(receive, "value")
+        upload.on_msg(receive_piece)
         return upload
 
     def _download(self, name: str, content: bytes) -> None:
@@ -167,6 +183,24 @@ class Panel(widgets.VBox):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"  # stable, so that notebooks can be checked
+
+
+def _files(sizes: list[tuple[str, int]], pieces: bytearray) -> dict[str, bytes]:
+    """An upload's files, which have come one behind the other."""
+    total = sum(size for _name, size in sizes)
+    if total > LARGEST_UPLOAD:
+        raise MurmelError(
+            _(
+                "An upload can have {most} MB, and this has {size} MB. "
+                "Choose fewer or smaller files.",
+                most=number(LARGEST_UPLOAD // 10**6),
+                size=number(math.ceil(total / 10**6)),
+            )
+        )
+    if not sizes or total != len(pieces):
+        raise MurmelError(_("Your browser could not read that. Check the file, and try again."))
+    stream = io.BytesIO(pieces)
+    return {name: stream.read(size) for name, size in sizes}
 
 
 class Text(widgets.HTML):

@@ -97,11 +97,11 @@ def button(within, name):
 
 class Lab:
     def __init__(self, folder, origin, token, tree="tree"):
-        self.folder, self.origin, self.token, self._tree = folder, origin, token, tree
+        self.folder, self.origin, self.token, self.tree = folder, origin, token, tree
 
     def inside(self, name):
         (self.folder / name).mkdir(exist_ok=True)
-        return Lab(self.folder / name, self.origin, self.token, f"{self._tree}/{name}")
+        return Lab(self.folder / name, self.origin, self.token, f"{self.tree}/{name}")
 
     def write(self, name, *cells):
         """Make a notebook of these code cells."""
@@ -114,7 +114,7 @@ class Lab:
         page = new_page(browser, self.origin, **options)
         workspace = secrets.token_hex(4)
         page.goto(
-            f"{self.origin}/lab/workspaces/{workspace}/{self._tree}/{name}?token={self.token}"
+            f"{self.origin}/lab/workspaces/{workspace}/{self.tree}/{name}?token={self.token}"
         )
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"

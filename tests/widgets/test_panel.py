@@ -29,12 +29,12 @@ def test_the_link_to_a_file_goes_before_it_is_out_of_date():
     assert "throws.csv" not in markup_of(pad)
 
 
-def test_panels_share_one_style_sheet_and_one_echo_which_outlive_each():
+def test_panels_share_one_style_sheet_which_outlives_each():
     first, second = Panel(), Panel()
     shared = set(parts(first, Markup)) & set(parts(second, Markup))
     for part in parts(first):
         part.close()
-    assert len(shared) == 2 and all(part.comm is not None for part in shared)
+    assert len(shared) == 1 and all(part.comm is not None for part in shared)
     assert any(".murmel-notice" in part.value for part in shared)
 
 

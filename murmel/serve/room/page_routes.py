@@ -74,6 +74,7 @@ class Pulse(_Route):
             "paused": is_led and room.is_paused,
             "order": room.order._asdict() if is_led and room.order else None,
             "group": group and _("Group: {name}", name=group.nickname),
+            "owner": group and f"{room.class_name}-{group.id}",
             "left_out": bool(group and group.left_out),
         }
         return news | {"stamp": str(zlib.crc32(repr(news).encode()))}
@@ -163,6 +164,7 @@ class Channels(_Route, websocket.WebSocketHandler):
         if kind == "kernel_info_request":  # at once: the browser holds all else back until then
             self._send("kernel_info_reply", _INFO, header)
             return self._send("status", {"execution_state": "idle"}, header)
+        self._send("status", {"execution_state": "busy"}, header)  # it has come, but may queue
         control = getattr(getattr(comm, "widget", None), "description", "")
         job = self._screen.begin(control, partial(self._answer, header, content, parts[4:]))
         if self._screen.waiting > MOST_WAITING:
@@ -171,7 +173,6 @@ class Channels(_Route, websocket.WebSocketHandler):
     def _answer(self, header: Message, content: Message, buffers: list[bytes]) -> None:
         screen, kind, name = self._screen, header["msg_type"], content.get("comm_id")
         screen.cause = header
-        screen.tell("status", execution_state="busy")
         try:
             if kind == "comm_msg" and name in screen.comms:
                 screen.comms[name].receive(content["data"], buffers)
@@ -183,6 +184,10 @@ class Channels(_Route, websocket.WebSocketHandler):
             elif kind == "comm_info_request":  # a browser's way when all states at once are late
                 comms = dict.fromkeys(screen.comms, {"target_name": "jupyter.widget"})
                 screen.tell("comm_info_reply", status="ok", comms=comms)
+                # It then asks only about new widgets, but may have missed a change in a cut.
+                for line in list(screen.comms.values()):
+                    if self._seat.sockets > 1 and not line.first_state:
+                        line.widget.send_state()
         finally:
             screen.tell("status", execution_state="idle")
             screen.cause = {}

@@ -79,6 +79,7 @@ const murmel = {
     if (order.view !== murmel.view) return go(`/?view=${encodeURIComponent(order.view)}`);
     if (!waiting.hidden) return;
     stored("murmel-order", (obeyed = order.name));
+    murmel.isPlaced = true;
     const show = () => (document.querySelectorAll(".murmel-prose h2")[order.part - 1] ?? document.body).scrollIntoView();
     show();
     setTimeout(show, 700); // pictures above it may still be growing
@@ -93,15 +94,17 @@ const murmel = {
       who.textContent = news.group;
       if (document.querySelector(".murmel-pad")) reload(); // it has the old name too
     }
+    murmel.comeBack(news.owner);
     obey(news.order);
   }
 
-  // On a dead page a control would seem to work. Only a pad's taps can wait.
+  // On a dead page a control would seem to work. While the class is only out of reach, entries and
+  // presses wait in their outbox. A pad's taps can always wait.
   function freeze(isLost) {
     lost.hidden = !isLost && !leaving;
+    const isDead = isLost && (isGone || isGame);
     for (const control of document.querySelectorAll("#murmel-page :is(button, input, select, textarea, svg)")) {
-      const isFrozen = isLost && !control.matches(".murmel-pad-buttons button, .murmel-pad-undo");
-      control.toggleAttribute("inert", isFrozen);
+      control.toggleAttribute("inert", isDead && !control.matches(".murmel-pad-buttons button, .murmel-pad-undo"));
     }
   }
 
@@ -124,7 +127,7 @@ const murmel = {
       const isWell = news.connections > 0 || !waiting.hidden;
       if (!isWell && misses) window.jupyterapp?.widgetManager?.kernel?.reconnect().catch(() => {}); // Voilà would wait for minutes
       misses = isWell ? 0 : misses + 1;
-      wasAway = false;
+      wasAway = isGone = false;
       follow(news);
       if (isGame) resume(news);
       watchForStall(news.connections > 0);
@@ -161,4 +164,95 @@ const murmel = {
   // Voilà says goodbye at "beforeunload", which tablets do not send.
   addEventListener("pagehide", () => navigator.sendBeacon(`/voila/api/shutdown/${murmel.seat}`));
   addEventListener("pageshow", (event) => event.persisted && reload());
+})();
+
+// When a page opens again, the place in it comes back, and so does what was entered but has not
+// reached the class. Both are kept in this tab only, under the name of the class and the group.
+(() => {
+  const FIELDS = "#murmel-page :is(.widget-text, .widget-textarea, .widget-radio):has(.widget-label:not(:empty))";
+  const PROSE = "#murmel-page .murmel-prose";
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const entries = {}; // by field: the values that the class may hold, and last the one on screen
+  let name, isOwned, earlier = {}, place;
+
+  // A field goes by its label and the words above it, which also holds if the lesson has changed.
+  function fields() {
+    const found = new Map();
+    let words = "";
+    for (const node of all(`${PROSE}, ${FIELDS}`)) {
+      if (node.matches(PROSE)) words = node.textContent;
+      else {
+        let key = words + node.textContent;
+        while (found.has(key)) key += "+";
+        found.set(key, node);
+      }
+    }
+    return found;
+  }
+
+  function save() {
+    try {
+      if (name) sessionStorage.setItem(name, JSON.stringify({ place, entries: isOwned ? { ...earlier, ...entries } : {} }));
+    } catch {} // a browser may forbid it
+  }
+
+  addEventListener("murmel-entry", ({ target, detail: values }) => {
+    if (!target.matches(FIELDS)) return;
+    const [key] = [...fields()].find(([, node]) => node === target);
+    delete earlier[key];
+    if (values.length > 1) entries[key] = values;
+    else delete entries[key];
+    save();
+  });
+
+  // Any other value is newer than ours, as when the group's second tablet has answered meanwhile.
+  function putBack(field, values) {
+    const inputs = [...field.querySelectorAll("input, textarea")], [input] = inputs;
+    const isChoice = input.type === "radio";
+    const shown = isChoice ? inputs.find(({ checked }) => checked)?.value ?? null : input.value;
+    if (input.disabled || !values.slice(0, -1).map(String).includes(String(shown))) return;
+    if (isChoice) return inputs[values.at(-1)]?.click();
+    input.value = values.at(-1);
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+    input.focus({ preventScroll: true });
+  }
+
+  // Charts come and go, so the place is measured from the last words that begin above it.
+  const landmarks = () => [document.body, ...all(PROSE)];
+  addEventListener("scroll", () => {
+    if (!murmel.isPlaced || !document.querySelector("#murmel-page .murmel[lang]")) return;
+    const tops = landmarks().map((node) => node.getBoundingClientRect().top);
+    const n = Math.max(0, tops.findLastIndex((top) => top < 0));
+    place = [n, tops[n]];
+    save();
+  }, { passive: true });
+  for (const type of ["keydown", "pointerdown", "wheel"]) {
+    addEventListener(type, () => document.querySelector("#murmel-page .murmel[lang]") && (murmel.isPlaced = true), true);
+  }
+
+  murmel.comeBack = async (owner) => {
+    if (name) return;
+    name = `murmel-page-${owner ?? murmel.class}-${murmel.view}`;
+    isOwned = owner && murmel.view !== "teacher";
+    try {
+      ({ place, entries: earlier = {} } = JSON.parse(sessionStorage.getItem(name)) ?? {});
+    } catch {}
+    history.scrollRestoration = "manual";
+    // The page is drawn part by part, and its pictures grow for a moment after that.
+    for (let calm = 0; calm < 10; await murmel.rest(150)) {
+      const isDrawn = document.querySelector(".murmel[lang]") && !document.querySelector(".murmel:not([lang])");
+      calm = isDrawn ? calm + 1 : 0;
+      for (const [key, field] of Object.keys(earlier).length ? fields() : []) {
+        const values = earlier[key];
+        if (!values || !field.closest(".murmel").lang) continue;
+        delete earlier[key];
+        putBack(field, values);
+      }
+      const mark = place && !murmel.isPlaced && landmarks()[place[0]];
+      if (mark) scrollBy(0, mark.getBoundingClientRect().top - place[1]);
+    }
+    murmel.isPlaced = true;
+    earlier = {};
+    save();
+  };
 })();
