@@ -113,9 +113,7 @@ class Lab:
     def open(self, browser, name, **options):
         page = new_page(browser, self.origin, **options)
         workspace = secrets.token_hex(4)
-        page.goto(
-            f"{self.origin}/lab/workspaces/{workspace}/{self.tree}/{name}?token={self.token}"
-        )
+        page.goto(f"{self.origin}/lab/workspaces/{workspace}/{self.tree}/{name}?token={self.token}")
         page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"
