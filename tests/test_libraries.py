@@ -89,7 +89,7 @@ def test_ipywidgets_takes_each_message_through_the_method_that_drops_a_letter_se
     assert len(presses) == 6
 
 
-@pytest.mark.parametrize("word", ["_buffered_state_diff", "set_state(", "comm_live", '"./index"'])
+@pytest.mark.parametrize("word", ["_buffered_state_diff", "loadNotebook", "comm_live", '"./index"'])
 def test_ipywidgets_script_still_speaks_of(word):
     """widgets/outbox.js takes over the sending from it."""
     assert word.encode() in served_scripts()

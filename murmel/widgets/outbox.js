@@ -5,7 +5,7 @@
 // and press is a numbered letter, which is kept until Python has dealt with it. After a cut the
 // kept letters are sent again, and `_once` in browser.py passes over those that it has had.
 
-const LATE = 4000; // milliseconds
+const LATE = 4000; // milliseconds; ipywidgets has the same patience
 const PIECE = 1e6; // bytes of an upload in one letter; a server hangs up at 10 MiB
 
 class Outbox {
@@ -20,14 +20,22 @@ class Outbox {
     this.kernel = manager.kernel;
     this.notice.textContent = late;
     this.isOpen = this.isConnected();
+    let asked = null, tries = 0;
     this.kernel.connectionStatusChanged.connect(() => {
       this.isOpen = false;
       this.cuts += 1;
       for (const letter of this.letters) letter.isSent = letter.isHeard = false;
+      if (this.isConnected()) [asked, tries] = [asked ?? Date.now(), 0];
       this.watch();
     });
-    // After a cut ipywidgets fetches all states anew. They would cover the replies to our letters.
-    manager.restored.connect(() => this.open());
+    // After a cut ipywidgets asks for all states anew. They would cover the replies to our letters,
+    // so those wait. If the states are late it does without them, and the screen would stay stale.
+    manager.restored.connect(() => {
+      const isStale = asked && Date.now() - asked > LATE - 100 && tries++ < 5;
+      asked = isStale ? Date.now() : null;
+      if (isStale) setTimeout(() => manager.restoreWidgets(null, { loadKernel: true, loadNotebook: false }));
+      else this.open();
+    });
   }
 
   isConnected() {

@@ -181,10 +181,8 @@ function keepOneSheet(style) {
 }
 
 export async function start(style) {
-  await useOutboxes(style.dataset).catch(console.error);
   const panel = style.closest(".murmel"), frame = style.closest(".murmel-frame");
   if (!panel) return; // it was cleared away meanwhile
-  panel.lang = style.lang;
   // A page keeps one of each, however many panels add them.
   window.addEventListener("keydown", runInPlace, true);
   window.addEventListener("pointerdown", noteRunButton, true);
@@ -199,4 +197,6 @@ export async function start(style) {
     keepFolds(changes);
     keepFocus(panel, changes);
   }).observe(panel, { ...inside, attributeFilter: ["class", "style", "disabled"] });
+  await useOutboxes(style.dataset).catch(console.error);
+  panel.lang = style.lang; // last, as it tells a served page that the panel is ready
 }

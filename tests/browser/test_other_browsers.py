@@ -101,7 +101,8 @@ def test_a_pupil_joins_taps_answers_and_plays(other_browser, tmp_path):
         find(".murmel-pad", "3 throws counted. Last: 3, 3, 5")
 
         go(f"{wifi.origin}/?view=lesson-1")
-        guess = find(".widget-text input[type=text]")
+        guess = find(".widget-text", "Your guess").find_element("tag name", "input")
+        guess.click()
         with wifi.losing("up"):
             guess.send_keys("45")
             find(".widget-text + button", "Lock in my guess").click()

@@ -184,10 +184,6 @@ class Channels(_Route, websocket.WebSocketHandler):
             elif kind == "comm_info_request":  # a browser's way when all states at once are late
                 comms = dict.fromkeys(screen.comms, {"target_name": "jupyter.widget"})
                 screen.tell("comm_info_reply", status="ok", comms=comms)
-                # It then asks only about new widgets, but may have missed a change in a cut.
-                for line in list(screen.comms.values()):
-                    if self._seat.sockets > 1 and not line.first_state:
-                        line.widget.send_state()
         finally:
             screen.tell("status", execution_state="idle")
             screen.cause = {}
