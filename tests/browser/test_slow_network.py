@@ -42,7 +42,7 @@ def in_notebook(browser, lab, *cells):
         page = far.open(browser, name, viewport={"width": 1366, "height": 3000})
         with closing(page.context):
             # JupyterLab's own dialog about a cut would take our keys, at a moment of its choice.
-            page.add_style_tag(content=".jp-Dialog { display: none }")
+            page.evaluate("void (jupyterapp.serviceManager.connectionFailure.emit = () => {})")
             run_all(page)
             expect(page.locator(".jp-OutputArea:has(.murmel[lang])")).to_have_count(len(cells) - 1)
             yield drawn(page), wifi
