@@ -237,7 +237,7 @@ def test_text_and_place_come_back_after_the_server_was_down(browser, tmp_path):
         for field, text in ((guess, "45"), (last, "16"), (essay, "One game is too few")):
             expect(field).to_have_value(text)
         expect(option).to_be_checked()
-        until(lambda: abs(essay.bounding_box()["y"] - height) < 3)
+        until(lambda: abs(essay.bounding_box()["y"] - height) < 60)  # "Read as" comes above it
 
     with closing(page.context), served_lazily(tmp_path / "class", port=room.port) as room:
         page.get_by_text("has lost touch").wait_for(state="hidden")

@@ -239,9 +239,10 @@ const murmel = {
     } catch {}
     history.scrollRestoration = "manual";
     // The page is drawn part by part, and its pictures grow for a moment after that.
-    for (let calm = 0; calm < 10; await murmel.rest(150)) {
+    for (let calm = 0, height; calm < 10; await murmel.rest(150)) {
       const isDrawn = document.querySelector(".murmel[lang]") && !document.querySelector(".murmel:not([lang])");
-      calm = isDrawn ? calm + 1 : 0;
+      calm = isDrawn && height === document.body.scrollHeight ? calm + 1 : 0;
+      height = document.body.scrollHeight;
       for (const [key, field] of Object.keys(earlier).length ? fields() : []) {
         const values = earlier[key];
         if (!values || !field.closest(".murmel").lang) continue;
@@ -252,7 +253,6 @@ const murmel = {
       if (mark) scrollBy(0, mark.getBoundingClientRect().top - place[1]);
     }
     murmel.isPlaced = true;
-    earlier = {};
     save();
   };
 })();
