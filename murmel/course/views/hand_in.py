@@ -94,7 +94,7 @@ class ClassAnswers(Panel):
         controls = [self._upload(_("Choose the pupils' files"), ".json", self._receive, many=True)]
         if context.files:
             controls += [self._folder, self._button(_("Read the folder"), self._read)]
-        about = _("Your class's answers: choose all their files at once (10 MB at most).")
+        about = _("Your class's answers: choose all their files at once.")
         self._pile, self._save = Pile(), self._button(_("Save all points (CSV)"), self._save_points)
         set_visible(self._save, False)
         self._lay_out(Text(about), row(*controls, self._save), self._tables, self._notes)

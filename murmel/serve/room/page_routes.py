@@ -21,7 +21,7 @@ from murmel.serve.room.door import visitor_of
 from murmel.serve.room.room import Room
 from murmel.serve.room.screens import Message, PageScreen, in_turn, note_fault
 from murmel.serve.room.seats import Seat
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError
 
 PROTOCOL = "v1.kernel.websocket.jupyter.org"
 PULSE = 2.5  # seconds for which a question about news waits for some
@@ -64,18 +64,12 @@ class Pulse(_Route):
         self.finish(self._news(self.own_seat(name)))
 
     def _news(self, seat: Seat) -> Message:
-        room, group = self.room, self.room.group(seat.group)
-        is_led = not visitor_of(self).is_teacher
         news = {
             "id": seat.id,
             "name": "python3",
             "connections": int(seat.socket is not None),
             "sockets": seat.sockets,
-            "paused": is_led and room.is_paused,
-            "order": room.order._asdict() if is_led and room.order else None,
-            "group": group and _("Group: {name}", name=group.nickname),
-            "owner": group and f"{room.class_name}-{group.id}",
-            "left_out": bool(group and group.left_out),
+            **self.room.news(visitor_of(self), seat.view),
         }
         return news | {"stamp": str(zlib.crc32(repr(news).encode()))}
 

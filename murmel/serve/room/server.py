@@ -30,6 +30,7 @@ _PAGE = "([0-9a-f-]{36})"
 CLASS_ROUTES = [
     (f"/{TEACHER}", pages.WidgetPage),
     ("/group", pages.Nickname),
+    ("/group/news", pages.GroupNews),
     ("/taps", page_routes.Taps),
 ]
 ROUTES = [
@@ -108,7 +109,7 @@ async def _serve(
         while not stop.is_set():
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), LOOK)
-            room.seats.cull()
+            room.cull()
             for seat in room.seats.taken.values():
                 if seat.socket:
                     seat.screen.look()

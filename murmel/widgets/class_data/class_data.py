@@ -35,7 +35,7 @@ class ClassData(Panel):
     files: with False, it opens no path that is typed in, and the pad writes no file.
     group, store: as for `TallyPad`.
 
-    Uploads are limited to 10 MB in all; larger files open by path. The game view weights each face
+    Uploads are limited to 50 MB in all. The game view weights each face
     by its count, and plays 5,000 seeded games with those sticks and with fair ones.
 
     >>> import murmel
@@ -91,9 +91,8 @@ class ClassData(Panel):
         self._hint = Text(_("No throws yet. Tap them in, paste them, or upload a file."))
         self._unfold()
         upload = self._upload(_("Upload files"), ACCEPTED, self._receive, many=True)
-        limit = Text(_("At most 10 MB in all; more is ignored."), small=True)
         self.children = (
-            row(*self._ways, upload, limit),
+            row(*self._ways, upload),
             *self._ways.values(),
             self._hint,
             row(self._report, self._options),

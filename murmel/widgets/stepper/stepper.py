@@ -212,7 +212,6 @@ class Stepper(Panel):
             *([button(_("Save"), self._save)] if files else []),
             button(_("Download"), self._download_game),
             self._upload(_("Open a saved game"), ".json", receive),
-            Text(_("Files over 10 MB do not arrive; a saved game is far smaller."), small=True),
         )
         forms = {_("Set up a game"): widgets.VBox(set_up), _("Save or open a game"): file_buttons}
         self._forms = FoldedForms(forms, self._reveal)

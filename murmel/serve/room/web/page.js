@@ -86,6 +86,7 @@ const murmel = {
   }
 
   function follow(news) {
+    dispatchEvent(new CustomEvent("murmel-news", { detail: news })); // for holder.js
     const who = document.querySelector(".murmel-who");
     part("paused").hidden = !news.paused;
     for (const rest of document.querySelectorAll("nav, main")) rest.inert = news.paused;
