@@ -1,16 +1,15 @@
-"""A whole class at once on one server with default flags, beside one pupil alone.
+"""A whole class at once on one server with default flags, beside another checkout's server.
 
 The pupils are threads that speak the browser's HTTP and websocket protocol on loopback. So the
 times are the server's: they leave out the room's network, and a tablet's scripts and painting.
+Ours and the peer take turns, figure by figure, so that both meet the same load.
 """
 
+import argparse
 import contextlib
 import http.client
-import json
 import random
 import re
-import statistics
-import sys
 import tempfile
 import threading
 import time
@@ -18,35 +17,29 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import accumulate, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
 import murmel
-from murmel.game.record import game_json
+from murmel.course.views.lesson import page_lessons
 from murmel.widgets.play.play import QUICK
+from tests.places import ROOT
+from tests.serve.room.gaming import part, post, resume, styled
 from tests.serve.room.serving import Browser, Page, Served, served
 
 PUPILS, THROWS, CHARTS, PAGE_CHANGES, SCENES = 30, 100, 3, 500, 80
 PAUSE = 0.5  # seconds between a pupil's clicks, on average: a hasty class
-SOONER, MOST_BYTES = 5, 1e9  # the targets, for 30 pupils
-# 95th percentiles with a kernel for each page: this benchmark's pupils at commit e5b915e, on the
-# machine of docs/figures.md, with --heavy-pages 30 so that none was refused. Of several runs,
-# the quickest stands here.
-KERNELS = {
-    1: 44.9,
-    2: 28.0,
-    3: 30.3,
-    4: 34.0,
-    5: 33.0,
-    6: 31.9,
-    7: 34.7,
-    8: 35.9,
-    9: 35.9,
-    12: 36.5,
-}
-KERNELS_CHART = 4.4
+KEY = 0.3  # seconds between two keys, on average
+OPENING = {30: 1.5, 100: 5.0}  # the slowest pupil's seconds; or else a third of the peer's
+
+
+class Figure(NamedTuple):
+    what: str
+    seconds: float | None  # None if this checkout has no such page
+    target: float | None = None
 
 
 def timed(work: Callable[..., Any], *arguments: Any) -> tuple[float, Any]:
@@ -61,17 +54,12 @@ def at_once(work: Callable[[Any], Any], each: list[Any]) -> list[Any]:
 
 
 def slow(seconds: list[float]) -> float:
+    """The 95th percentile."""
     return sorted(seconds)[-(len(seconds) // 20) - 1]
 
 
-def summary(seconds: list[float]) -> str:
-    return f"median {statistics.median(seconds):.3f} s, 95th percentile {slow(seconds):.3f} s"
-
-
-def against(seconds: list[float], before: float, pupils: int) -> str:
-    sooner = before / slow(seconds)
-    verdict = "met" if sooner >= SOONER else "MISSED"
-    return f"; {sooner:.1f} times sooner than with kernels, {verdict}" if pupils == PUPILS else ""
+def cpu(room: Served) -> float:
+    return sum(psutil.Process(room.process.pid).cpu_times()[:2])
 
 
 def memory(room: Served) -> float:
@@ -84,19 +72,21 @@ def open_all(browsers: list[Browser], view: str) -> tuple[list[float], list[Page
     return [seconds for seconds, _page in opened], [page for _seconds, page in opened]
 
 
-def opening(room: Served, browsers: list[Browser]) -> None:
-    most = 0.0
-    for lesson, before in KERNELS.items():
-        seconds, pages = open_all(browsers, f"lesson-{lesson}")
-        most = max(most, memory(room))
-        at_once(Page.leave, pages)
-        time.sleep(2)
-        (alone,), (page,) = open_all(browsers[:1], f"lesson-{lesson}")
-        page.leave()
-        verdict = against(seconds, before, len(browsers))
-        print(f"Opening lesson {lesson}: {summary(seconds)}; alone {alone:.3f} s{verdict}")
-    verdict = " (target: under 1) " + ("met" if most < MOST_BYTES else "MISSED")
-    print(f"Most memory: {most / 1e9:.2f} GB" + verdict * (len(browsers) == PUPILS))
+def opening(room: Served, browsers: list[Browser]) -> Iterator[Figure]:
+    """Each lesson for the first time since the server's start, as a class meets it."""
+    menu, spent, most = browsers[0].get("/group").text, [], 0.0
+    for lesson in page_lessons():
+        slowest = None
+        if f'view=lesson-{lesson}"' in menu:
+            before = cpu(room)
+            seconds, pages = open_all(browsers, f"lesson-{lesson}")
+            spent.append(cpu(room) - before)
+            slowest, most = max(seconds), max(most, memory(room))
+            at_once(Page.leave, pages)
+            time.sleep(0.5)
+        yield Figure(f"Opening lesson {lesson}, the slowest", slowest, OPENING.get(len(browsers)))
+    yield Figure("The server's CPU time for a page", sum(spent) / len(spent) / len(browsers))
+    print(f"  Most memory of {room.folder.name}: {most / 1e9:.2f} GB")
 
 
 def tap(pad: Page, pips: int, count: int) -> None:
@@ -112,15 +102,22 @@ def pressing(label: str, page: Page, chance: random.Random) -> Iterator[float]:
         yield timed(page.press, label)[0]
 
 
+def typing(page: Page, chance: random.Random) -> Iterator[float]:
+    """Each key until its reading is back. No two pupils type the same."""
+    a, b, c, d = (chance.randrange(11, 99) for _number in "abcd")
+    field = next(
+        name
+        for name, x in page.widgets.items()
+        if (x.get("description"), x["_model_name"]) == ("Your answer", "TextModel")
+    )
+    for typed in accumulate(f"{a}/{a + b} * {c}/{c + d} + 0.0{b}"):
+        time.sleep(chance.uniform(0, 2 * KEY))
+        change = {"method": "update", "state": {"value": typed}, "buffer_paths": []}
+        yield timed(partial(page.tell, field, **change))[0]
+
+
 def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
     """A pupil against three experts, with "Faster" on."""
-
-    def part(box: str, index: int) -> str:
-        found = next(x for x in page.widgets.values() if box in x.get("_dom_classes", ()))
-        return found["children"][index].removeprefix("IPY_MODEL_")
-
-    def post(mailbox: str, **message: Any) -> None:
-        page.tell(mailbox, method="update", state={"value": json.dumps(message)}, buffer_paths=[])
 
     def scene() -> str:
         return page.widgets[stage]["value"]
@@ -131,22 +128,23 @@ def playing(page: Page, chance: random.Random) -> Iterator[tuple[str, float]]:
 
     game = murmel.Game(chance.randrange(10**9)).play(limit=22)  # no expert thinks in the harvest
     players = dict.fromkeys(game.state.setup.marmots, "expert") | {"red": "person"}
-    stage, mailbox = part("murmel-screen", 0), part("murmel-screen", -2)
-    post(part("murmel-keeper", 1), kept=game_json(game, players).decode())
+    stage, mailbox = part(page, "murmel-screen", 0), part(page, "murmel-screen", -2)
+    resume(page, game, players)
     for _scene in range(SCENES):
         time.sleep(chance.uniform(0, 2 * QUICK / 1000))
         moment = int(re.findall(r'data-moment="(\d+)"', scene())[0])
         if "data-choice" in scene():
-            yield "tap", timed(partial(post, mailbox, moment=moment, choice=0))[0]
+            yield "tap", timed(partial(post, page, mailbox, moment=moment, choice=0))[0]
         else:
-            asking = timed(partial(post, mailbox, moment=moment))[0]
+            asking = timed(partial(post, page, mailbox, moment=moment))[0]
             if "is thinking" in scene():
                 yield "choice", asking + timed(think)[0]
 
 
-def clicking(room: Served, browsers: list[Browser], view: str, pupil: Any, taps: Page) -> Any:
+def clicking(room: Served, browsers: list[Browser], view: str, pupil: Any) -> Any:
     """All click, while one more pupil taps on the pad."""
     pages, is_over = open_all(browsers, view)[1], threading.Event()
+    taps = browsers[0].open("/?view=tally")
 
     def click(page: Page) -> list[Any]:
         return list(pupil(page, random.Random(pages.index(page))))
@@ -163,34 +161,65 @@ def clicking(room: Served, browsers: list[Browser], view: str, pupil: Any, taps:
             clicks = [seconds for some in at_once(click, pages) for seconds in some]
         finally:
             is_over.set()
-    at_once(Page.leave, pages)
+    at_once(Page.leave, [*pages, taps])
     return clicks, tapping.result()
 
 
-def charts(room: Served, browsers: list[Browser]) -> None:
-    pad = browsers[0].open("/?view=tally")
+def charts(room: Served, browsers: list[Browser]) -> Iterator[Figure]:
     for view, label in (("sticks", "100 throws"), ("lesson-8", "10,000 runners")):
-        clicks, taps = clicking(room, browsers, view, partial(pressing, label), pad)
-        alone, lone_taps = clicking(room, browsers[:1], view, partial(pressing, label), pad)
-        verdict = against(clicks, KERNELS_CHART, len(browsers)) * (view == "sticks")
-        print(f"'{label}' in {view}: {summary(clicks)}; alone {summary(alone)}{verdict}")
-        print(f"  A tap meanwhile: {summary(taps)}; beside one pupil {summary(lone_taps)}")
-    pad.leave()
+        clicks, taps = clicking(room, browsers, view, partial(pressing, label))
+        yield Figure(f"'{label}' in {view}", slow(clicks))
+        yield Figure("  A tap on a pad meanwhile", slow(taps))
 
 
-def experts(room: Served, browsers: list[Browser]) -> None:
-    pad = browsers[0].open("/?view=tally")
-    for some in (browsers, browsers[:1]):
-        waits, taps = clicking(room, some, "play", playing, pad)
-        print(f"{len(some)} playing against three experts each:")
-        for kind, name in (("tap", "A throw or choice"), ("choice", "An expert's choice")):
-            print(f"  {name}: {summary([seconds for x, seconds in waits if x == kind])}")
-        print(f"  A tap on a pad meanwhile: {summary(taps)}")
-    pad.leave()
+def answers(room: Served, browsers: list[Browser]) -> Iterator[Figure]:
+    keys, taps = clicking(room, browsers, "lesson-6", typing)
+    yield Figure("A key in an answer", slow(keys))
+    yield Figure("  A tap on a pad meanwhile", slow(taps))
+
+
+def experts(room: Served, browsers: list[Browser]) -> Iterator[Figure]:
+    waits, taps = clicking(room, browsers, "play", playing)
+    yield from moves("against three experts", waits)
+    yield Figure("  A tap on a pad meanwhile", slow(taps))
+
+
+def moves(when: str, waits: list[tuple[str, float]]) -> Iterator[Figure]:
+    for kind, name in (("tap", "A throw or choice"), ("choice", "An expert's choice")):
+        yield Figure(f"{name}, {when}", slow([seconds for x, seconds in waits if x == kind]))
+
+
+def luck(room: Served, browsers: list[Browser]) -> Iterator[Figure]:
+    """All ask "Was it luck?" about a game of their own, while one more pupil plays on."""
+    pages, player = open_all(browsers, "play")[1], room.pupil().open("/?view=play")
+    for seed, page in enumerate(pages):
+        game = murmel.Game(seed).play()
+        resume(page, game, dict.fromkeys(game.state.setup.marmots, "person"))
+
+    def ask(page: Page) -> None:
+        page.socket.settimeout(None)
+        page.press("Was it luck?")
+        verdict = styled(page, "murmel-verdict")
+        while not verdict["value"]:
+            page.listen()
+
+    waits = []
+    with ThreadPoolExecutor(len(pages)) as threads:
+        asked = [threads.submit(timed, ask, page) for page in pages]
+        for wait in playing(player, random.Random(0)):
+            if all(each.done() for each in asked):
+                break
+            waits.append(wait)
+    seconds = sorted(each.result()[0] for each in asked)
+    at_once(Page.leave, [*pages, player])
+    for which, place in (("first", 0), ("middle", len(seconds) // 2), ("last", -1)):
+        yield Figure(f"'Was it luck?', the {which} answer", seconds[place])
+    yield from moves("meanwhile", waits)
 
 
 def growth(room: Served, browsers: list[Browser]) -> None:
-    views, sizes = ["play", "game", "sticks", "tally", *(f"lesson-{n}" for n in KERNELS)], []
+    views, sizes = ["play", "game", "sticks", "tally"], []
+    views += [f"lesson-{n}" for n in page_lessons()]
     for change in range(2 * PAGE_CHANGES + 1):
         if change % (PAGE_CHANGES // 2) == 0:
             sizes.append(f"{memory(room) / 1e6:.0f}")
@@ -242,10 +271,12 @@ def through_a_crash(folder: Path, pupils: int) -> None:
 
 
 @contextlib.contextmanager
-def class_of(pupils: int, folder: Path) -> Iterator[tuple[Served, list[Browser]]]:
+def class_of(pupils: int, folder: Path, checkout: Path) -> Iterator[tuple[Served, list[Browser]]]:
+    script = f"import sys; sys.path.insert(0, {str(checkout.resolve())!r}); import murmel.__main__"
     start = time.perf_counter()
-    with served(folder) as room:
-        print(f"Ready after {time.perf_counter() - start:.1f} s, with {memory(room) / 1e9:.2f} GB")
+    with served(folder, start=("-c", script)) as room:
+        took = time.perf_counter() - start
+        print(f"{checkout} is ready after {took:.1f} s, with {memory(room) / 1e9:.2f} GB")
         projector = room.teacher()
         threading.Thread(target=watch, args=[projector], daemon=True).start()
         yield room, [room.pupil(f"Table {n}") for n in range(pupils)]
@@ -257,16 +288,47 @@ def watch(projector: Page) -> None:
             projector.listen()
 
 
-def main(pupils: int) -> None:
-    print(f"{psutil.cpu_count()} cores, with a load of {psutil.getloadavg()[0]:.1f} before the run")
+def show(ours: Figure, peer: Figure | None = None) -> None:
+    assert ours.seconds is not None
+    line, share = f"{ours.what}: {ours.seconds:.3f} s", None
+    if peer and peer.seconds:
+        share = ours.seconds / peer.seconds
+        line += f"; the peer {peer.seconds:.3f} s; ratio {share:.2f}"
+    if ours.target:
+        is_met = ours.seconds <= ours.target or (share is not None and share <= 1 / 3)
+        line += f" (target: {ours.target} s, or 0.33) " + ("met" if is_met else "MISSED")
+    print(line, flush=True)
+
+
+COMPARED = {x.__name__: x for x in (opening, answers, charts, experts, luck)}
+PARTS = [*COMPARED, "growth", "crash"]
+
+
+def main(parts: list[str], pupils: int, peer: Path | None) -> None:
+    load = psutil.getloadavg()[0]
+    print(f"{pupils} pupils; {psutil.cpu_count()} cores, with a load of {load:.1f} before the run")
+    checkouts = {"ours": ROOT} | ({"the peer": peer} if peer else {})
     with tempfile.TemporaryDirectory() as folder:
-        with class_of(pupils, Path(folder) / "class") as (room, browsers):
-            charts(room, browsers)
-            experts(room, browsers)
-            opening(room, browsers)
-            growth(room, browsers)
-        through_a_crash(Path(folder) / "crash", pupils)
+        with contextlib.ExitStack() as servers:
+            classes = [
+                servers.enter_context(class_of(pupils, Path(folder) / name, checkout))
+                for name, checkout in checkouts.items()
+            ]
+            for name in filter(COMPARED.get, parts):
+                for figures in zip_longest(*(COMPARED[name](*each) for each in classes)):
+                    show(*figures)
+            if "growth" in parts:
+                growth(*classes[0])
+        if "crash" in parts:
+            through_a_crash(Path(folder) / "crash", pupils)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else PUPILS)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pupils", nargs="?", type=int, default=PUPILS)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--peer", type=Path, help="another checkout, as from `git worktree add`")
+    asked = parser.parse_args()
+    if asked.peer and not (asked.peer / "murmel").is_dir():  # or ours would be its own peer
+        parser.error(f"{asked.peer} has no folder murmel/")
+    main(asked.only, asked.pupils, asked.peer)

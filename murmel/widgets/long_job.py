@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import ipywidgets as widgets
 
@@ -10,13 +11,13 @@ from murmel.widgets.browser import SCREEN
 from murmel.widgets.panel import Text, Wiring, row, set_range, set_visible
 
 SLICE = 0.15  # seconds of work between two looks at the buttons
-BREATH = 0.01  # seconds in which the kernel can take a click
 
 
 class LongJob:
     """A busy kernel hears no click, so the steps take turns with its event loop.
 
-    Where no loop is running, as in a script, `start` returns when the work is done.
+    Where no loop is running, as in a script, `start` returns when the work is done. In a served
+    class, jobs of one length wait for each other, and each shows its place in the queue.
     """
 
     def __init__(self, wiring: Wiring) -> None:
@@ -28,25 +29,28 @@ class LongJob:
         self.view = row(self._bar, wiring.button(_("Stop"), self._stop), self._count)
         set_visible(self.view, False)
 
+    @property
+    def is_running(self) -> bool:
+        return self._steps is not None
+
     def start(self, steps: Iterator[int], games: int, finish: Callable[[], None]) -> None:
         """Work through `steps`, which count the games played, in place of any earlier job."""
         self._steps, self._stopping = steps, False
         set_range(self._bar, 0, games)
         self._count.show("")
         set_visible(self.view, True)
-        screen = SCREEN.get()
 
-        def take_turn() -> None:
-            if steps is self._steps:
-                self._wiring.attempt(work, clear=False)
+        def turn(ahead: int) -> bool:
+            if steps is self._steps and ahead and not self._stopping:
+                self._bar.description = _("Waiting")
+                self._count.show(_("Your place in the queue: {n}", n=ahead))
+            elif steps is self._steps:
+                self._wiring.attempt(partial(self._work, steps, finish), clear=False)
+            return steps is self._steps
 
-        def work() -> None:
-            if self._work(steps, finish):
-                screen.later(BREATH, take_turn)
-
-        if not screen.later(BREATH, take_turn):
-            while self._work(steps, finish):
-                pass
+        if not SCREEN.get().in_line(games, turn):
+            while steps is self._steps:
+                self._work(steps, finish)
 
     def drop(self) -> None:
         """Forget the job, and show nothing of it."""
@@ -56,24 +60,23 @@ class LongJob:
     def _stop(self) -> None:
         self._stopping = True
 
-    def _work(self, steps: Iterator[int], finish: Callable[[], None]) -> bool:
-        """Work for a moment, and tell whether there is more to do."""
+    def _work(self, steps: Iterator[int], finish: Callable[[], None]) -> None:
+        """Work for a moment. A job that is done, stopped or has failed is dropped."""
         more = False
         try:
             more = not self._stopping and self._advance(steps)
         except KeyboardInterrupt:
             self._stopping = True
         finally:
-            if not more and steps is self._steps:
-                set_visible(self.view, False)
-        if not more and steps is self._steps:
-            self._steps = None
+            if has_ended := not more and steps is self._steps:
+                self.drop()
+        if has_ended:
             finish()
             if self._stopping:
                 self._wiring.say(_("Stopped."))
-        return more
 
     def _advance(self, steps: Iterator[int]) -> bool:
+        self._bar.description = _("Playing")
         until = time.monotonic() + SLICE
         for played in steps:
             if time.monotonic() > until and played < self._bar.max:

@@ -3,23 +3,24 @@
 The server's own thread only passes messages. A page's work runs in a thread, so that it holds up
 no other page. Python shares one core among its threads, and thirty busy ones would starve a tap.
 So work of one kind, such as one button's on thirty pages, queues for a few places.
+Long jobs stand in a line, or thirty would share the time and all be finished last.
 """
 
 import asyncio
 import contextlib
+import itertools
 import threading
 import traceback
-import uuid
-from collections.abc import Callable, Hashable
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import Future
 from contextvars import Context
+from functools import cache, partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-import comm
 import ipywidgets as widgets
 from tornado.log import app_log
-from traitlets import HasTraits
 
 from murmel.text import MurmelError, _, fault_of, harmless
 from murmel.widgets.browser import SCREEN, Screen
@@ -30,9 +31,13 @@ PLACES = 2  # so that one long job of a kind does not hold up the rest of that k
 MOST_WIDGETS = 10_000  # on one page; the largest lesson begins with a tenth of that
 # What a person can change by using a control. Its limits, its options and the rest are ours.
 INPUTS = {"value", "index", "selected_index"}
+ON_DEMAND = ("layout", "style")
+_OPENING = {"target_name": "jupyter.widget", "metadata": {"version": widgets.__protocol_version__}}
 
 Message = dict[str, Any]
+_numbers = itertools.count()
 _queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary()
+_lines: WeakValueDictionary[Hashable, deque[asyncio.Event]] = WeakValueDictionary()
 
 
 async def in_turn(kind: Hashable, work: Callable[[], Any], places: int = PLACES) -> Any:
@@ -65,48 +70,62 @@ def unforeseen() -> str:
 
 
 def take_over_widgets() -> None:
-    """From now on, each widget of this process belongs to a page, and is quicker to make.
+    """From now on, each widget of this process belongs to the page on which it is made.
 
-    ipywidgets has no public way to either. tests/test_libraries.py has what this relies on.
+    ipywidgets has no public way to that. tests/test_libraries.py has what this relies on.
     """
-    synced: dict[type, Any] = {}
+    widgets.Widget.open = Comm.open
 
-    def traits(widget: Any, **wanted: Any) -> Any:
-        """ipywidgets searches each new widget for the traits that all of its class share."""
-        if wanted != {"sync": True}:
-            return HasTraits.traits(widget, **wanted)
-        if type(widget) not in synced:
-            synced[type(widget)] = HasTraits.traits(widget, **wanted)
-        return synced[type(widget)].copy()
 
-    def get_state(layout: Any, key: Any = None, drop_defaults: bool = False) -> Any:
-        """Nearly all of a new layout is unset, as it is in a browser."""
-        if layout.comm is None and key is None:
-            key = [name for name in layout.keys if getattr(layout, name) is not None]
-        return widgets.Widget.get_state(layout, key, drop_defaults)
-
-    comm.create_comm = Comm  # type: ignore[assignment]
-    widgets.Widget.traits, widgets.Layout.get_state = traits, get_state
+@cache
+def _synced(kind: type[widgets.Widget]) -> dict[str, Any]:
+    """The traits that a browser gets, each with its conversion to JSON, if it needs one."""
+    return {name: x.metadata.get("to_json") for name, x in kind.class_traits(sync=True).items()}
 
 
 class Comm:
-    """A widget's line to the browser of the page on which it was made, and to no other."""
+    """A widget's line to the browser of the page on which it was made, and to no other.
 
-    def __init__(self, comm_id: str = "", **opening: Any) -> None:
+    Most widgets never use their layout or style, which are widgets too and would be half of a
+    page. A browser does without them, so each is made and sent only once Python asks for it.
+    """
+
+    def __init__(self, widget: widgets.Widget) -> None:
         screen = SCREEN.get()
         assert isinstance(screen, PageScreen)
         if len(screen.comms) >= MOST_WIDGETS:
             raise MurmelError(_("This page has grown too large. Open it again."))
-        self._screen, self.comm_id = screen, comm_id or uuid.uuid4().hex
+        self.widget, self._screen, self.comm_id = widget, screen, f"widget-{next(_numbers)}"
         screen.comms[self.comm_id] = self
-        screen.tell("comm_open", comm_id=self.comm_id, **opening)
-        self.first_state: Message | None = opening["data"]["state"]  # most widgets never change
+        widget.observe(lambda made: made.owner.send_state(made.name), ON_DEMAND, type="default")
+        if screen.send:
+            data = {"state": self.state(), "buffer_paths": []}
+            screen.tell("comm_open", comm_id=self.comm_id, data=data, **_OPENING)
+
+    @staticmethod
+    def open(widget: widgets.Widget) -> None:
+        widget.comm = widget.comm or Comm(widget)
+
+    @property
+    def kernel(self) -> object:
+        """While this is None, ipywidgets does not work out what to send."""
+        return self._screen.send
+
+    def state(self) -> Message:
+        widget, synced = self.widget, _synced(type(self.widget))
+        if isinstance(widget, widgets.Layout):  # nearly all of it is unset, as it is in a browser
+            values = ((x, getattr(widget, x)) for x in synced if widget.trait_has_value(x))
+            return {name: value for name, value in values if value is not None}
+        return {
+            name: to_json(getattr(widget, name), widget) if to_json else getattr(widget, name)
+            for name, to_json in synced.items()
+            if name not in ON_DEMAND or widget.trait_has_value(name)
+        }
 
     def on_msg(self, receive: Any) -> None:
-        self._receive, self.widget = receive, receive.__self__
+        self._receive = receive
 
     def send(self, data: Message, buffers: Any = None) -> None:
-        self.first_state = None
         self._screen.tell("comm_msg", comm_id=self.comm_id, data=data, buffers=buffers)
 
     def close(self) -> None:
@@ -115,7 +134,6 @@ class Comm:
 
     def receive(self, data: Message, buffers: list[bytes]) -> None:
         """ipywidgets would let a browser set any trait, and press a disabled button."""
-        self.first_state = None
         is_disabled, refused = getattr(self.widget, "disabled", False), set()
         if data["method"] == "update":
             refused = data["state"].keys() - (set() if is_disabled else INPUTS)
@@ -139,6 +157,7 @@ class PageScreen(Screen):
         self._is_closed = self._will_look = False
         self._loop, self._turn = asyncio.get_running_loop(), asyncio.Lock()
         self._jobs: set[asyncio.Task[Any]] = set()
+        self._tickets: set[asyncio.Event] = set()  # of its long jobs
 
     def tell(self, kind: str, metadata: Any = None, buffers: Any = None, **content: Any) -> None:
         if send := self.send:
@@ -157,13 +176,18 @@ class PageScreen(Screen):
     def begin(self, kind: Hashable, work: Callable[[], object]) -> asyncio.Task[None]:
         """As `do`, for a job that nobody waits for. Its fault ends nothing but itself."""
 
+        return self._run(self.do(kind, work))
+
+    def _run(self, work: Awaitable[object]) -> asyncio.Task[None]:
         async def job() -> None:
             try:
-                await self.do(kind, work)
+                await work
             except Exception as error:
                 note_fault(self.view, error)
             finally:
                 self.waiting -= 1
+                for ticket in self._tickets:  # a waiting job may have been stopped
+                    ticket.set()
 
         self.waiting += 1
         self._jobs.add(task := self._loop.create_task(job()))
@@ -176,6 +200,30 @@ class PageScreen(Screen):
                 self._loop.call_later, seconds, self.begin, "later", action
             )
         return True
+
+    def in_line(self, kind: Hashable, turn: Callable[[int], bool]) -> bool:
+        with contextlib.suppress(RuntimeError):  # the server has stopped
+            self._loop.call_soon_threadsafe(lambda: self._run(self._stand_in_line(kind, turn)))
+        return True
+
+    async def _stand_in_line(self, kind: Hashable, turn: Callable[[int], bool]) -> None:
+        """Only the first in a line works. The others are woken to show their new place."""
+        line, ticket = _lines.setdefault((self.view, kind), deque()), asyncio.Event()
+        line.append(ticket)
+        self._tickets.add(ticket)
+        try:
+            while True:
+                ticket.clear()
+                ahead = line.index(ticket)
+                if not await self.do("wait" if ahead else "long job", partial(turn, ahead)):
+                    break
+                if ahead:
+                    await ticket.wait()
+        finally:
+            self._tickets.remove(ticket)
+            line.remove(ticket)
+            for other in line:
+                other.set()
 
     def explain(self, error: Exception) -> str:
         """The cause may name the teacher's files, so it goes to the teacher's window alone."""
@@ -221,7 +269,7 @@ class PageScreen(Screen):
     def states(self) -> Message:
         return {
             name: {
-                "model_name": (state := line.first_state or line.widget.get_state())["_model_name"],
+                "model_name": (state := line.state())["_model_name"],
                 "model_module": state["_model_module"],
                 "model_module_version": state["_model_module_version"],
                 "state": state,

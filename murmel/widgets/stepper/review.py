@@ -66,14 +66,14 @@ class ReviewBox(widgets.VBox):
     def _start(self) -> None:
         from murmel.chance.best_play.review import Review, appraisals
 
-        if not (game := self._game):
+        if not (game := self._game) or self._job.is_running:  # a second tap keeps its place
             return
         found: list[Appraisal] = []
 
         def steps() -> Iterator[int]:
             for appraisal in appraisals(game):
                 found.append(appraisal)
-                yield len(found)
+                yield 100 * len(found) // len(game.states)
 
         def finish() -> None:
             if len(found) == len(game.states):
@@ -81,7 +81,7 @@ class ReviewBox(widgets.VBox):
                 self._last = _record(game), self._review
                 self._draw()
 
-        self._job.start(steps(), len(game.states), finish)
+        self._job.start(steps(), 100, finish)  # in per cent, so all reviews share one queue
 
     def _show_parts(self) -> None:
         set_visible(self._ask, self._review is None)
