@@ -5,7 +5,7 @@ import threading
 from functools import lru_cache
 from html import escape
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring
 
 import mistune
 
@@ -31,6 +31,8 @@ _MENDED = {  # what ziamath would get wrong, besides a < or & in \text
     r"(?<=\()\s*-": "{-}",  # a sign, not a difference
     r"\\(times|cap|cup|cdot)(?![a-z])": r"\\,\\\1\\,",
 }
+# Those of Windows, Apple and Linux. With any other font, brackets do not grow.
+_MATH_FONTS = "'Cambria Math', 'STIX Two Math', 'Noto Sans Math', 'DejaVu Math TeX Gyre', math"
 _DRAWING = threading.Lock()  # all formulas read one font file, and a served class has threads
 
 
@@ -145,6 +147,20 @@ def formula_html(latex: str) -> str:
     size = f"width: {drawn.width:.2f}em; vertical-align: {-drawn.depth:.2f}em"
     about = f'class="murmel-formula" role="img" aria-label="{escape(drawn.words)}" style="{size}"'
     return drawn.svg.replace("<svg ", f"<svg {about} ", 1)
+
+
+def reading_html(latex: str) -> str:
+    """A pupil's entry as MathML, for each key. Only for the reader's LaTeX, which has no text.
+
+    Drawing it here would take thirty times as long, and twice that for each level of brackets.
+    """
+    from latex2mathml.converter import convert
+
+    mathml = convert(latex, xmlns="")
+    mathml = re.sub("<mo>(&#x0002[CE];)</mo>", r"<mn>\1</mn>", mathml)  # no gaps in 0.05
+    words = escape(_spaced(_words(fromstring(mathml))))
+    look = f'displaystyle="true" style="font: {ENLARGED}em {_MATH_FONTS}"'
+    return mathml.replace("<math ", f'<math {look} aria-label="{words}" ', 1)
 
 
 def behind(head: str, markdown: str) -> str:

@@ -23,10 +23,10 @@ class LongJob:
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
         self._bar = widgets.IntProgress(description=_("Playing"), layout={"width": "300px"})
-        self._count = Text(small=True)
+        self._count, self._place = Text(small=True), Text()
         self._steps: Iterator[int] | None = None
         self._stopping = False
-        self.view = row(self._bar, wiring.button(_("Stop"), self._stop), self._count)
+        self.view = row(self._place, self._bar, wiring.button(_("Stop"), self._stop), self._count)
         set_visible(self.view, False)
 
     @property
@@ -38,12 +38,12 @@ class LongJob:
         self._steps, self._stopping = steps, False
         set_range(self._bar, 0, games)
         self._count.show("")
+        self._show_place(0)
         set_visible(self.view, True)
 
         def turn(ahead: int) -> bool:
             if steps is self._steps and ahead and not self._stopping:
-                self._bar.description = _("Waiting")
-                self._count.show(_("Your place in the queue: {n}", n=ahead))
+                self._show_place(ahead)
             elif steps is self._steps:
                 self._wiring.attempt(partial(self._work, steps, finish), clear=False)
             return steps is self._steps
@@ -59,6 +59,11 @@ class LongJob:
 
     def _stop(self) -> None:
         self._stopping = True
+
+    def _show_place(self, ahead: int) -> None:
+        self._place.show(_("Your place in the queue: {n}", n=ahead) if ahead else "")
+        set_visible(self._place, ahead > 0)
+        set_visible(self._bar, ahead == 0)
 
     def _work(self, steps: Iterator[int], finish: Callable[[], None]) -> None:
         """Work for a moment. A job that is done, stopped or has failed is dropped."""
@@ -76,7 +81,7 @@ class LongJob:
                 self._wiring.say(_("Stopped."))
 
     def _advance(self, steps: Iterator[int]) -> bool:
-        self._bar.description = _("Playing")
+        self._show_place(0)
         until = time.monotonic() + SLICE
         for played in steps:
             if time.monotonic() > until and played < self._bar.max:

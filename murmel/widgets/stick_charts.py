@@ -5,9 +5,11 @@ from functools import partial
 from typing import Any
 
 import ipywidgets as widgets
+import numpy as np
 
 from murmel.chance.one_throw import denominator, distribution
 from murmel.chance.samples import MOST_THROWS, Sample
+from murmel.draw.charts.drawing import Drawing
 from murmel.draw.charts.sticks import followed_label, sample_chart
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import (
@@ -24,7 +26,7 @@ from murmel.game.edition import EditionLike, as_edition
 from murmel.game.streams import as_seed
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, ngettext, number, pick, whole_number
-from murmel.widgets.chart import Chart
+from murmel.widgets.chart import Chart, shared
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
 SIZES = (1, 10, 100, 1_000, 10_000, 100_000)
@@ -152,7 +154,11 @@ class StickCharts(Panel):
         what, followed, counts = self._what.value, self._follow.value, self.counts
         so_far = self._sample.so_far(what, followed, self._blank_doublet)
         exact = Series(self._chances, about=what, out_of=self._out_of)
-        drawing = sample_chart(exact, counts, followed, so_far, self._exact)
+        if self.throws:
+            drawing = sample_chart(exact, counts, followed, so_far, self._exact)
+        else:
+            chances = tuple(self._chances.items())
+            drawing = shared(_empty_chart, chances, what, self._out_of, followed, self._exact)
         self._chart.show(drawing, self._summary(counts[followed]), self._tables(counts, so_far))
         self._last.value = throw_html(self._sample[-1], _("Last throw")) if self.throws else ""
 
@@ -191,3 +197,8 @@ class StickCharts(Panel):
         name = followed_label(self._what.value, self._follow.value)
         title = _("Frequency so far: {outcome}", outcome=name)
         return html_table(head, rows) + html_table([_("Throws"), *head[1:3]], running, title)
+
+
+def _empty_chart(chances: Any, what: str, out_of: int, followed: Any, show_exact: bool) -> Drawing:
+    exact = Series(dict(chances), about=what, out_of=out_of)
+    return sample_chart(exact, {}, followed, np.empty(0), show_exact)

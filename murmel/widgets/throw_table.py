@@ -15,7 +15,7 @@ from murmel.draw.tables.throws import throw_table_html
 from murmel.draw.words import edition_note
 from murmel.game.edition import EditionLike
 from murmel.text import N_, MurmelError, _, ngettext, number, pick
-from murmel.widgets.chart import Chart
+from murmel.widgets.chart import Chart, shared
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
 JOINTS = {"and": N_("and"), "or": N_("or"), "given": N_("given")}
@@ -147,7 +147,7 @@ class ThrowTable(Panel):
         rows = [(pips, *(fraction_text(c, cells) for c in pair)) for pips, pair in sums.items()]
         table = html_table((_("Sum of the pips"), _("Chance"), _("Lit part")), rows)
         summary = _("The same throws, piled up by their sum. The lit ones are striped.")
-        self._chart.show(lit_chart(edition, lit), summary, table)
+        self._chart.show(shared(lit_chart, edition, frozenset(lit)), summary, table)
 
     def _answer_html(self, first: ThrowEvent, given: ThrowEvent | None) -> str:
         if given is None:

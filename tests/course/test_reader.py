@@ -7,6 +7,7 @@ import subprocess
 import sys
 from fractions import Fraction
 from random import Random
+from xml.etree.ElementTree import fromstring
 
 import pytest
 from hypothesis import given
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 
 import murmel
 from murmel.course.reader import as_number, evaluate, read_answer
-from murmel.course.typesetting import typeset
+from murmel.course.typesetting import reading_html
 
 
 def read_number(typed, kind="amount"):
@@ -209,7 +210,7 @@ def sums(depth, lots):
 def test_teachers_and_pupils_get_the_same_exact_value(seed):
     text, value = sums(3, Random(seed))
     assert read_number(text) == as_number(text, {}) == value
-    assert typeset(read_answer(text, "amount").latex).width > 0
+    assert "\\" not in reading_html(read_answer(text, "amount").latex)  # no command is unknown
 
 
 @pytest.mark.parametrize(
@@ -224,16 +225,15 @@ def test_teachers_and_pupils_get_the_same_exact_value(seed):
     ],
 )
 def test_a_reading_shows_what_holds_together(typed, words):
-    assert typeset(read_answer(typed, "chance").latex).words.replace(" ", "") == words.replace(
-        " ", ""
-    )
+    label = fromstring(reading_html(read_answer(typed, "chance").latex)).get("aria-label")
+    assert label.replace(" ", "") == words.replace(" ", "")
 
 
 FUZZ = """
 import json, random, resource, signal, sys
 import murmel
 from murmel.course.reader import as_number, read_answer
-from murmel.course.typesetting import formula_html
+from murmel.course.typesetting import reading_html
 
 words, lots, read = json.load(sys.stdin), random.Random(1), 0
 signs = [*"9999012(()))^^^!!√*/-+., e%²⁹[]C=", "10^", "999", "^-", "C(", "0."]
@@ -245,8 +245,8 @@ for n in range(12_000):
     signal.setitimer(signal.ITIMER_VIRTUAL, 1)  # a second of this process's own work ends it
     read += murmel.mark(text, "2/15") != "unclear"
     try:
-        html = formula_html(read_answer(text, "count").latex) if n % 5 == 0 else "<svg"
-        assert html.startswith("<svg")
+        html = reading_html(read_answer(text, "count").latex)
+        assert html.startswith("<math")
         n % 3 and as_number(text, {})
     except murmel.MurmelError:
         pass

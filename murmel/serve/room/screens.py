@@ -40,6 +40,10 @@ _queues: WeakValueDictionary[Hashable, asyncio.Semaphore] = WeakValueDictionary(
 _lines: WeakValueDictionary[Hashable, deque[asyncio.Event]] = WeakValueDictionary()
 
 
+def _queue(kind: Hashable, places: int) -> asyncio.Semaphore:
+    return _queues.setdefault(kind, asyncio.Semaphore(places))
+
+
 async def in_turn(kind: Hashable, work: Callable[[], Any], places: int = PLACES) -> Any:
     """The work's result, from a thread that does not keep the server from stopping."""
     done: Future[Any] = Future()
@@ -53,7 +57,7 @@ async def in_turn(kind: Hashable, work: Callable[[], Any], places: int = PLACES)
             except BaseException as error:  # such as a lesson's exit(), which would end the server
                 done.set_exception(RuntimeError(repr(error)))
 
-    async with _queues.setdefault(kind, asyncio.Semaphore(places)):
+    async with _queue(kind, places):
         threading.Thread(target=run, daemon=True).start()
         return await asyncio.wrap_future(done)
 
@@ -74,7 +78,7 @@ def take_over_widgets() -> None:
 
     ipywidgets has no public way to that. tests/test_libraries.py has what this relies on.
     """
-    widgets.Widget.open = Comm.open
+    widgets.Widget.open = lambda widget: widget.comm or Comm(widget)
 
 
 @cache
@@ -96,15 +100,13 @@ class Comm:
         if len(screen.comms) >= MOST_WIDGETS:
             raise MurmelError(_("This page has grown too large. Open it again."))
         self.widget, self._screen, self.comm_id = widget, screen, f"widget-{next(_numbers)}"
-        screen.comms[self.comm_id] = self
+        # Going through traitlets for the comm and the state would take a quarter of an opening.
+        self._values: Message = widget._trait_values  # noqa: SLF001
+        self._values["comm"] = screen.comms[self.comm_id] = self
         widget.observe(lambda made: made.owner.send_state(made.name), ON_DEMAND, type="default")
         if screen.send:
             data = {"state": self.state(), "buffer_paths": []}
             screen.tell("comm_open", comm_id=self.comm_id, data=data, **_OPENING)
-
-    @staticmethod
-    def open(widget: widgets.Widget) -> None:
-        widget.comm = widget.comm or Comm(widget)
 
     @property
     def kernel(self) -> object:
@@ -112,18 +114,13 @@ class Comm:
         return self._screen.send
 
     def state(self) -> Message:
-        widget, synced = self.widget, _synced(type(self.widget))
-        if isinstance(widget, widgets.Layout):  # nearly all of it is unset, as it is in a browser
-            values = ((x, getattr(widget, x)) for x in synced if widget.trait_has_value(x))
-            return {name: value for name, value in values if value is not None}
-        return {
-            name: to_json(getattr(widget, name), widget) if to_json else getattr(widget, name)
-            for name, to_json in synced.items()
-            if name not in ON_DEMAND or widget.trait_has_value(name)
-        }
-
-    def on_msg(self, receive: Any) -> None:
-        self._receive = receive
+        widget, values, state = self.widget, self._values, {}
+        is_layout = isinstance(widget, widgets.Layout)  # nearly all unset, as it is in a browser
+        for name, to_json in _synced(type(widget)).items():
+            if values.get(name) is not None or not (is_layout or name in ON_DEMAND):
+                value = values[name] if name in values else getattr(widget, name)
+                state[name] = to_json(value, widget) if to_json else value
+        return state
 
     def send(self, data: Message, buffers: Any = None) -> None:
         self._screen.tell("comm_msg", comm_id=self.comm_id, data=data, buffers=buffers)
@@ -139,7 +136,7 @@ class Comm:
             refused = data["state"].keys() - (set() if is_disabled else INPUTS)
             data["state"] = {name: x for name, x in data["state"].items() if name not in refused}
         if data["method"] == "request_state" or not is_disabled:
-            self._receive({"content": {"data": data}, "buffers": buffers})
+            self.widget._handle_msg({"content": {"data": data}, "buffers": buffers})  # noqa: SLF001
         if refused := refused & set(self.widget.keys):
             self.widget.send_state(refused)
 
@@ -213,7 +210,8 @@ class PageScreen(Screen):
         self._tickets.add(ticket)
         try:
             while True:
-                ticket.clear()
+                async with _queue((self.view, "open"), 1):  # let those pass who see nothing yet
+                    ticket.clear()
                 ahead = line.index(ticket)
                 if not await self.do("wait" if ahead else "long job", partial(turn, ahead)):
                     break

@@ -4,6 +4,21 @@ import json
 
 from murmel.game.record import game_json
 
+#: A server's script. No review gets on until there is a file "go on" in the class's folder.
+HELD_REVIEWS = """
+import pathlib, sys, time
+from murmel.widgets.long_job import LongJob
+def start(job, steps, games, finish, start=LongJob.start):
+    def held():
+        while not pathlib.Path(sys.argv[2], "go on").exists():
+            time.sleep(0.01)
+            yield 0
+        yield from steps
+    start(job, held(), games, finish)
+LongJob.start = start
+import murmel.__main__
+"""
+
 
 def styled(page, name):
     """The state of the first widget with this CSS class."""

@@ -5,12 +5,12 @@ import gc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
-import comm
+import ipywidgets as widgets
 import pytest
 
 from murmel.cli import main
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
-from murmel.serve.room.screens import Comm, PageScreen
+from murmel.serve.room.screens import PageScreen, take_over_widgets
 from murmel.serve.room.teacher import TeacherView
 from tests.serve.room.serving import Browser, served, until
 
@@ -18,22 +18,35 @@ pytestmark = pytest.mark.xdist_group("screens")  # they share one server
 
 # Adds a page whose buttons go wrong, or are busy until the test lets them go on.
 MISBEHAVING = """
-import sys, pathlib, ipywidgets as w
+import sys, pathlib, time, ipywidgets as w
 from murmel.cli import main
 from murmel.serve.room import menu
-from murmel.widgets.panel import Panel
+from murmel.widgets.long_job import LongJob
+from murmel.widgets.panel import Panel, set_visible
 folder = pathlib.Path(sys.argv[2])
 def be_busy(_button):
     (folder / "busy").touch()
     while not (folder / "enough").exists():
         sum(range(1000))
+def steps(divisor):
+    while not (folder / "go on").exists():
+        time.sleep(0.01)
+        yield 0
+    yield 100 // divisor
 def page():
     actions = {"Busy": be_busy, "Fault": lambda _b: 1 / 0, "Exit": lambda _b: sys.exit()}
+    actions["Hide"] = lambda button: set_visible(button, False)
     buttons = [w.Button(description=label) for label in actions]
     for button in buttons:
         button.on_click(actions[button.description])
     panel = Panel()
-    panel._lay_out(*buttons, panel._button("Open", (folder / "secret").read_bytes))
+    job, finish = LongJob(panel._wiring), lambda: panel._say("Finished")
+    buttons += [
+        panel._button("Long", lambda: job.start(steps(1), 100, finish)),
+        panel._button("Long and wrong", lambda: job.start(steps(0), 100, finish)),
+        panel._button("Short", lambda: job.start(iter([1]), 1, finish)),
+    ]
+    panel._lay_out(*buttons, job.view, panel._button("Open", (folder / "secret").read_bytes))
     return panel
 def views(own, ours=menu.pupils_views):
     broken = menu.MenuItem("Broken", lambda: 1 / 0)
@@ -98,6 +111,42 @@ def test_a_teachers_own_lesson_is_on_the_menu_and_keeps_its_own_answers(server):
     assert "✗1" in teacher.text()
 
 
+def test_a_layout_reaches_the_browser_when_it_is_first_used_and_no_other_page(server):
+    ours, theirs = (server.pupil().open("/?view=odd") for _pupil in "ab")
+    ours.press("Hide")
+    layout = ours.widgets[ours.find("Hide")]["layout"].removeprefix("IPY_MODEL_")
+    assert ours.widgets[layout]["display"] == "none"
+    theirs.refresh()
+    assert "layout" not in theirs.widgets[theirs.find("Hide")]
+    assert not ours.widgets.keys() & theirs.widgets.keys()
+
+
+def test_long_jobs_are_done_in_turn_and_each_pupil_sees_their_place(server):
+    pages = [server.pupil().open("/?view=odd") for _pupil in range(5)]
+    first, stops, leaves, fails, last = pages
+
+    def has_place(page, place):
+        page.wait_for(f'"Your place in the queue: {place}"')
+
+    for place, page in enumerate(pages):
+        page.press("Long and wrong" if page is fails else "Long")
+        has_place(page, place) if place else page.wait_for("0 of 100")
+    passing = server.pupil().open("/?view=odd")
+    passing.press("Short")
+    passing.wait_for("Finished")
+    stops.press("Stop")
+    stops.wait_for("Stopped.")
+    has_place(last, 3)
+    leaves.leave()
+    has_place(last, 2)
+    has_place(fails, 1)
+    assert "Finished" not in first.text() + last.text() and "of 100" not in last.text()
+    (server.folder / "go on").touch()
+    last.wait_for("Finished")
+    first.wait_for("Finished")
+    fails.wait_for("That did not work")
+
+
 def test_too_many_wrong_codes_are_explained(server):
     inside = server.pupil()
     replies = [Browser(server.port).get("/?token=wrong") for _try in range(40)]
@@ -106,8 +155,35 @@ def test_too_many_wrong_codes_are_explained(server):
     assert inside.get("/group").status == 200
 
 
-def test_a_closed_page_frees_its_widgets(room, monkeypatch):
-    monkeypatch.setattr(comm, "create_comm", Comm)
+@pytest.fixture
+def on_pages(monkeypatch):
+    monkeypatch.setattr(widgets.Widget, "open", widgets.Widget.open)  # so that it comes back
+    take_over_widgets()
+
+
+def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_untouched_layouts(room, on_pages):
+    """If this or the next fails after an upgrade of ipywidgets or traitlets, adapt `Comm`."""
+    foxes, screens = room.file.join("Foxes"), []
+
+    async def show():
+        screens.append(screen := PageScreen("any"))
+        await screen.show(lambda: GroupLesson(room, foxes, room.views["lesson-4"].lesson))
+        await screen.do("compare", compare)
+
+    def compare():
+        for name, model in screens[0].states().items():
+            ours, widget = model["state"], screens[0].comms[name].widget
+            theirs = widget.get_state()
+            assert ours.items() <= theirs.items()
+            for left_out in theirs.keys() - ours.keys():
+                value = getattr(widget, left_out)
+                assert value is None or value.get_state() == type(value)().get_state()
+        assert len(screens[0].comms) > 300
+
+    asyncio.run(show())
+
+
+def test_a_closed_page_frees_its_widgets(room, on_pages):
     foxes, views = room.file.join("Foxes"), room.views
     pages = [views["game"].make, views["sticks"].make, lambda: GroupPad(room, foxes)]
     pages += [lambda: TeacherView(room), lambda: GroupLesson(room, foxes, views["lesson-4"].lesson)]
