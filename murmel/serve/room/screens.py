@@ -82,7 +82,7 @@ def take_over_widgets() -> None:
 
 
 @cache
-def _synced(kind: type[widgets.Widget]) -> dict[str, Any]:
+def _synced(kind: Any) -> dict[str, Any]:
     """The traits that a browser gets, each with its conversion to JSON, if it needs one."""
     return {name: x.metadata.get("to_json") for name, x in kind.class_traits(sync=True).items()}
 
@@ -116,7 +116,7 @@ class Comm:
     def state(self) -> Message:
         widget, values, state = self.widget, self._values, {}
         is_layout = isinstance(widget, widgets.Layout)  # nearly all unset, as it is in a browser
-        for name, to_json in _synced(type(widget)).items():
+        for name, to_json in _synced(widget.__class__).items():
             if values.get(name) is not None or not (is_layout or name in ON_DEMAND):
                 value = values[name] if name in values else getattr(widget, name)
                 state[name] = to_json(value, widget) if to_json else value
