@@ -280,8 +280,11 @@ class PageScreen(Screen):
 
         def free() -> None:
             self._is_closed, self._look = True, None
-            for line in list(self.comms.values()):
-                widgets.Widget.close(line.widget)  # also those that a notebook would keep open
+            for line in self.comms.values():
+                # Widgets refer to each other, so the garbage collector would have to find them,
+                # while every page waits. Only what a widget reads as it is deleted stays.
+                line.widget.__dict__ = {"_trait_values": {"comm": None}}
+            self.comms.clear()
             self.assets.clear()
 
         self.send = None
