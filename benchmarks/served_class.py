@@ -277,6 +277,7 @@ def class_of(pupils: int, folder: Path, checkout: Path) -> Iterator[tuple[Served
     with served(folder, start=("-c", script)) as room:
         took = time.perf_counter() - start
         print(f"{checkout} is ready after {took:.1f} s, with {memory(room) / 1e9:.2f} GB")
+        room.open_pages()
         projector = room.teacher()
         threading.Thread(target=watch, args=[projector], daemon=True).start()
         yield room, [room.pupil(f"Table {n}") for n in range(pupils)]

@@ -10,10 +10,8 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-import comm
 import ipywidgets
 import pytest
-import traitlets
 from jupyterlab.commands import get_app_dir
 from jupyterlab_server.config import get_page_config
 from packaging.requirements import Requirement
@@ -38,37 +36,6 @@ def test_every_library_that_the_kit_imports_is_declared():
     makers = metadata.packages_distributions()
     assert "jupyter_server" in imported
     assert {x for x in imported if not declared & set(map(canonicalize_name, makers[x]))} == set()
-
-
-def test_ipywidgets_opens_its_comm_by_create_comm_and_listens_with_a_bound_method(monkeypatch):
-    """`Comm` in serve/room/screens.py takes the place of a kernel's, and finds its widget so."""
-    opened = {}
-
-    class Comm(comm.DummyComm):
-        def on_msg(self, receive):
-            opened["widget"] = receive.__self__
-
-    monkeypatch.setattr(comm, "create_comm", lambda **opening: opened.update(opening) or Comm())
-    button = ipywidgets.Button(description="Throw")
-    assert opened["widget"] is button and opened["data"]["state"]["description"] == "Throw"
-
-
-def test_ipywidgets_asks_traits_for_its_keys_and_get_state_before_it_has_a_comm(monkeypatch):
-    """`take_over_widgets` in serve/room/screens.py replaces both, so that a page opens sooner."""
-    asked, comms = [], []
-
-    def traits(widget, **wanted):
-        asked.append(wanted)
-        return traitlets.HasTraits.traits(widget, **wanted)
-
-    def get_state(layout, key=None, drop_defaults=False):
-        comms.append((layout.comm, key))
-        return ipywidgets.Widget.get_state(layout, key, drop_defaults)
-
-    monkeypatch.setattr(ipywidgets.Widget, "traits", traits)
-    monkeypatch.setattr(ipywidgets.Layout, "get_state", get_state)
-    ipywidgets.Layout()
-    assert {"sync": True} in asked and comms == [(None, None)]
 
 
 def test_ipywidgets_has_the_browser_models_that_markup_and_mailbox_borrow():

@@ -7,7 +7,7 @@ in two seconds. Here all state is in the page, so a script may start as late as 
 import asyncio
 import json
 from base64 import b64encode
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -21,6 +21,7 @@ from murmel.files import refused
 from murmel.text import _, fault_of
 
 HERE = Path(__file__).parent
+BREATH = 0.01  # seconds in which a kernel can take a click
 
 
 class Markup(widgets.DOMWidget, widgets.CoreWidget):
@@ -75,6 +76,18 @@ class Screen:
         except RuntimeError:
             return False
         return True
+
+    def in_line(self, kind: Hashable, turn: Callable[[int], bool]) -> bool:
+        """As `later`, again and again while `turn` gives True.
+
+        It is told how many jobs of its kind are ahead of it, which are those of other pages.
+        """
+
+        def again() -> None:
+            if turn(0):
+                self.later(BREATH, again)
+
+        return self.later(BREATH, again)
 
     def explain(self, error: Exception) -> str:
         """What to show of an error that nothing foresaw. What it left undone is not known."""

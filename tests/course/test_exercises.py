@@ -133,7 +133,7 @@ def test_what_is_typed_is_shown_as_it_is_read_and_an_unclear_answer_costs_no_try
     field.value = "1-3/4^2"
     assert 'aria-label="1 − 3/(4^2)"' in text_of(widget)
     field.value = "<b>1-"
-    assert "cannot be read yet" in text_of(widget) and "<svg" not in text_of(widget)
+    assert "cannot be read yet" in text_of(widget) and "<math" not in text_of(widget)
     field.value = "0.1"
     press(widget, "Check")
     assert "more digits" in widget.notice and store.load("mine") == {}

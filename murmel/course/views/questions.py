@@ -15,7 +15,7 @@ from murmel.course.reader import read_answer
 from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source
 from murmel.course.summary import commonest
-from murmel.course.typesetting import as_html, as_label, behind, formula_html, formulas_in
+from murmel.course.typesetting import as_html, as_label, behind, formulas_in, reading_html
 from murmel.text import MurmelError, _
 from murmel.widgets.browser import Markup
 from murmel.widgets.panel import Panel, Text, row, set_class
@@ -163,7 +163,7 @@ class _Asking(_Part):
         self._tell("")
         if self._question.kind in KINDS and typed.strip():
             try:
-                formula = formula_html(read_answer(typed, self._question.kind).latex)
+                formula = reading_html(read_answer(typed, self._question.kind).latex)
                 self._tell(escape(_("Read as:")) + f" {formula}", "murmel-reading")
             except MurmelError:
                 self._tell(escape(_("This cannot be read yet.")), "murmel-reading")

@@ -11,11 +11,16 @@ import socket
 import sys
 from collections.abc import Callable
 
+import ipywidgets as widgets
 from tornado.httpserver import HTTPServer
 from tornado.log import app_log, gen_log
 
 import murmel
-from murmel.course.typesetting import as_html, typeset
+from murmel.course.answers import AnswerStore
+from murmel.course.sheet import AnswerSheet
+from murmel.course.typesetting import reading_html
+from murmel.course.views import Context
+from murmel.course.views.lesson import one_page
 from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
 from murmel.serve.room.menu import TEACHER
@@ -62,17 +67,15 @@ def warm_up(room: Room) -> None:
     murmel.race_chances(murmel.Game(seed=3).play(limit=70).state)
     murmel.harvest_length()
     murmel.StickCharts()
-    typeset("1")
+    reading_html("1")
     scripts.page_config()
     for view in room.views.values():
-        if lesson := view.lesson:
-            for cell in lesson.cells:
-                if cell.kind == "text":
-                    lesson.with_pictures(cell.text, cell)
-            for card in (*lesson.stems.values(), *lesson.cards.values()):
-                _worked_out = as_html(card.own.ask), card.own.question
+        if lesson := view.lesson:  # its formulas, pictures and exact answers are kept
+            one_page(lesson, AnswerSheet(lesson.id, AnswerStore()), Context(files=False))
+    widgets.Widget.close_all()
     gc.collect()
     gc.freeze()  # or each search for closed pages' remains would go through all of this
+    gc.set_threshold(10_000)  # and a page's own objects, many times while it is being built
 
 
 def serve(room: Home, keys: Keys, listener: socket.socket, ready: Callable[[], None]) -> None:

@@ -30,6 +30,7 @@ PURE = (
     "beautifulsoup4",
     "ipywidgets",
     "joblib",
+    "latex2mathml",
     "mistune",
     "networkx",
     "openpyxl",

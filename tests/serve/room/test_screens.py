@@ -12,6 +12,7 @@ from murmel.cli import main
 from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.screens import PageScreen, take_over_widgets
 from murmel.serve.room.teacher import TeacherView
+from tests.serve.room.groups import group_of
 from tests.serve.room.serving import Browser, served, until
 
 pytestmark = pytest.mark.xdist_group("screens")  # they share one server
@@ -62,6 +63,7 @@ def server(tmp_path_factory):
     assert main(["new-lesson", str(folder / "mine.ipynb"), "--from=6"]) == 0
     lesson = f"--lesson={folder / 'mine.ipynb'}"
     with served(folder / "class", lesson, start=("-c", MISBEHAVING)) as running:
+        running.open_pages()
         yield running
 
 
@@ -163,7 +165,7 @@ def on_pages(monkeypatch):
 
 def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_untouched_layouts(room, on_pages):
     """If this or the next fails after an upgrade of ipywidgets or traitlets, adapt `Comm`."""
-    foxes, screens = room.file.join("Foxes"), []
+    foxes, screens = group_of(room.file, "Foxes"), []
 
     async def show():
         screens.append(screen := PageScreen("any"))
@@ -184,7 +186,7 @@ def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_untouched_layou
 
 
 def test_a_closed_page_frees_its_widgets(room, on_pages):
-    foxes, views = room.file.join("Foxes"), room.views
+    foxes, views = group_of(room.file, "Foxes"), room.views
     pages = [views["game"].make, views["sticks"].make, lambda: GroupPad(room, foxes)]
     pages += [lambda: TeacherView(room), lambda: GroupLesson(room, foxes, views["lesson-4"].lesson)]
 
