@@ -1,10 +1,12 @@
 """Trees, two-way tables and Venn diagrams. All three show the paths of one experiment."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import wraps
+from importlib.util import find_spec
 from itertools import product
 from string import ascii_lowercase
-from typing import TYPE_CHECKING, Any
+from typing import Any, ParamSpec
 
 from murmel.chance.paths import Labels, Paths, check_tree, paths_of, paths_of_tries
 from murmel.draw.tables.chances import (
@@ -15,18 +17,33 @@ from murmel.draw.tables.chances import (
     equally_likely,
     fraction_text,
 )
+from murmel.draw.tree import Branch, Tree, draw_tree
+from murmel.draw.venn import draw_venn
 from murmel.game.edition import EditionLike
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, as_text, brief, listing, number, whole_number
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 MOST_LINES = 13  # rows or columns of a table: the ranks of a pack of cards
 MOST_PRODUCTS = 9  # in a tree with more paths, only their results are written
 END, TOTAL = "end", "total"  # in the place of a blank
 
+P = ParamSpec("P")
+#: The diagrams by name, each as a `Sketch`: a lesson shows them without matplotlib.
+SKETCHES: dict[str, Callable[..., Any]] = {}
 
+
+def _as_figure(sketch: Callable[P, Any]) -> Callable[P, Any]:
+    SKETCHES[sketch.__name__] = sketch
+
+    @wraps(sketch)
+    def figure(*arguments: P.args, **named: P.kwargs) -> Any:
+        drawn = sketch(*arguments, **named)
+        return drawn.figure() if find_spec("matplotlib") else drawn  # a browser may lack it
+
+    return figure
+
+
+@_as_figure
 def tree_diagram(
     first: Any,
     second: Any = None,
@@ -41,7 +58,7 @@ def tree_diagram(
     blanks: Any = None,
     ends: bool | None = None,
     stages: Sequence[str] | None = None,
-) -> "Figure":
+) -> Any:
     """A tree of chances as a matplotlib Figure, with at most 6 levels and 36 paths.
 
     first: an experiment in stages; or an event on a throw, such as "claw"; or branches of your
@@ -70,8 +87,6 @@ def tree_diagram(
     >>> murmel.tree_diagram({"ill": ill, "well": 0.99}, out_of=1000, title="A medical test")
     A medical test
     """
-    from murmel.draw.charts.tree import Branch, Tree, tree_drawing
-
     if tries is None:
         paths = paths_of(first, _given(second), edition, stages, mark)
     elif second is None and not isinstance(first, Mapping):
@@ -128,7 +143,7 @@ def tree_diagram(
     heads = paths.stages if stages is not None or backwards else ()
     heading = paths.title if title is None else as_text(title)
     blank = frozenset(letters.values())
-    return tree_drawing(fork(()), heading, heads, together, blank, paths.note).figure()
+    return draw_tree(fork(()), heading, heads, together, blank, paths.note)
 
 
 def two_way_table(
@@ -201,6 +216,7 @@ def two_way_table(
     )
 
 
+@_as_figure
 def venn_diagram(
     first: Any,
     second: Any = None,
@@ -212,7 +228,7 @@ def venn_diagram(
     title: str | None = None,
     blanks: Any = None,
     stages: Sequence[str] | None = None,
-) -> "Figure":
+) -> Any:
     """One to three events as circles, with a number in each region, as a matplotlib Figure.
 
     first, second, third: events on a throw, such as "claw" and "doublet". Or any distribution, and
@@ -228,8 +244,6 @@ def venn_diagram(
     >>> murmel.venn_diagram(die, {"even": {2, 4, 6}, "high": lambda x: x > 4}, title="One die")
     One die
     """
-    from murmel.draw.charts.venn import venn_drawing
-
     paths = paths_of(first, _given(second, third), edition, stages)
     sides = paths.sides()
     if not 1 <= len(sides) <= 3 or any(len(side) != 2 for side in sides):
@@ -247,14 +261,14 @@ def venn_diagram(
         exact = fraction_text(chance, DECIMALS if paths.in_decimals else cases)
         return letters.get(place) or (exact if fractions else count_text(chance * cases))
 
-    return venn_drawing(
+    return draw_venn(
         [[paths.named(n, label) for label in side] for n, side in enumerate(sides)],
         tuple(written(region, paths.chance(region)) for region in regions),
         written((TOTAL,), Fraction(1)),
         paths.title if title is None else as_text(title),
         frozenset(letters.values()),
         paths.note,
-    ).figure()
+    )
 
 
 def _given(*events: Any) -> list[Any]:

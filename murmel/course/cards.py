@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from random import Random
 from typing import Any
 
+from murmel.chance.diagrams import SKETCHES
 from murmel.chance.distributions import Law
 from murmel.course.arithmetic import exactly
 from murmel.course.cells import NAME, Cell, at, refuse_secrets
@@ -18,6 +19,7 @@ from murmel.course.lines import NAMED, PLAIN, Section, read_sections
 from murmel.course.questions import KINDS, MOST_PLACES, WRONG, Question, kind_of
 from murmel.course.reader import as_number, evaluate, names_in, number_from, read_answer
 from murmel.course.typesetting import as_label, behind, check_formulas, formulas_in
+from murmel.draw.sketch import Sketch
 from murmel.draw.tables.chances import TwoWayTable
 from murmel.draw.words import note_given
 from murmel.text import (
@@ -395,18 +397,19 @@ class PosedQuestion:
 
     @cached_property
     def picture(self) -> Any:
-        """A diagram's drawing, a two-way table, or None."""
+        """A diagram's sketch, a two-way table, or None."""
         if not self.card["picture"]:
             return None
         with self._reading(), note_given(False):
             # A diagram shows floats as decimals, and they are as exact there as they were typed.
             floats = {x: float(self.known[x]) for x in self.card.decimals if self.known[x] % 1}
-            drawn = evaluate(self.card["picture"], self.known | floats, in_floats=True)
-            if not isinstance(drawn, TwoWayTable) and not hasattr(drawn, "drawing"):
+            drawn = evaluate(self.card["picture"], SKETCHES | self.known | floats, in_floats=True)
+            drawn = getattr(drawn, "drawing", drawn)  # the lesson's facts may give a figure
+            if not isinstance(drawn, TwoWayTable | Sketch):
                 raise MurmelError(
                     _("“Picture” takes tree_diagram(…), two_way_table(…) or venn_diagram(…).")
                 )
-        return drawn if isinstance(drawn, TwoWayTable) else drawn.drawing  # a figure is heavy
+        return drawn
 
     @cached_property
     def options(self) -> dict[str, str]:

@@ -25,6 +25,7 @@ from murmel.draw.charts.drawing import Drawing
 from murmel.draw.charts.figures import to_png
 from murmel.draw.charts.sticks import throw_grid
 from murmel.draw.palette import GREY
+from murmel.draw.sketch import Sketch
 from murmel.draw.tables.chances import TwoWayTable
 from murmel.draw.words import note_given
 from murmel.game.edition import DEFAULT_EDITION
@@ -192,13 +193,14 @@ def _still(source: Source, view: str) -> Any:
 
 
 @lru_cache(10 * MOST_VERSIONS)  # each version shows a lesson's views, and its key the same pictures
-def _png(drawing: Drawing) -> bytes:
+def _png(drawing: Drawing | Sketch) -> bytes:
     return to_png(drawing.figure(), 1.5)
 
 
 def _diagram(drawn: Any, width: float) -> list[Flowable]:
     if not isinstance(drawn, TwoWayTable):
-        return [_image(_png(drawn), min(0.85 * width, 56 * drawn.layout.size[0]), 230 * mm)]
+        pixels = drawn.width if isinstance(drawn, Sketch) else drawn.pixels
+        return [_image(_png(drawn), min(0.85 * width, 0.58 * pixels), 230 * mm)]
     caption = sheet.paragraph(" ".join([drawn.caption, drawn.note]), "small")
     caption.keepWithNext = True
     texts = [[escape(sheet.printable(text)) for text in line] for line in drawn.lines]

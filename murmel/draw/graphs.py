@@ -1,8 +1,7 @@
 """The one painter of graphs: the board, the phases, a chain or any other.
 
 A `Painting` turns a networkx graph into plain shapes. `to_svg` writes them for widgets, with no
-need of matplotlib, and charts/graph.py puts them on a figure. Points are complex numbers, in
-pixels, with y upward.
+need of matplotlib, and charts/graph.py puts them on a figure.
 """
 
 import cmath
@@ -14,12 +13,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import networkx as nx
 
-from murmel.draw.board.svg import picture, points, shortened, tag, text
+from murmel.draw.board.svg import picture, shortened, tag, text
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MIST, PAPER, PHASE_FILL, SEEN
+from murmel.draw.shapes import Box, Label, Shape, Stroke, svg_elements
 from murmel.draw.words import letter, word
 from murmel.game.names import Colour, Phase, Symbol
 from murmel.text import N_, _, brief, guarded_percent, listing, number
@@ -38,40 +38,6 @@ JUMPS: dict[str, tuple[str, str, float, tuple[float, ...]]] = {
 }
 
 
-class Stroke(NamedTuple):
-    """Straight from point to point, or else a Bézier curve of four. `head` is a triangle."""
-
-    colour: str
-    width: float
-    dashes: tuple[float, ...] = ()  # in widths
-    opacity: float = 1
-    points: tuple[complex, ...] = ()
-    is_curved: bool = False
-    head: tuple[complex, ...] = ()
-
-
-class Box(NamedTuple):
-    """A rectangle with round ends, which is a circle if it is as wide as it is high."""
-
-    at: complex
-    width: float
-    height: float
-    fill: str
-    rim: str = "none"
-    rim_width: float = 1.5
-    lit: str | None = None  # the name of the node, if it is the one that is lit
-
-
-class Label(NamedTuple):
-    """One line, centred on a point."""
-
-    at: complex
-    words: str
-    size: float
-    is_bold: bool = False
-
-
-Shape = Stroke | Box | Label
 Edge = tuple[Any, Any]
 
 
@@ -365,35 +331,7 @@ def to_svg(painting: Painting, title: str, note: str = "", least_width: int = 48
     low, high = corners(shapes)
     width, height = round(max(high.real - low.real, least_width)), round(high.imag - low.imag)
     corner = complex((low.real + high.real - width) / 2, high.imag)
-
-    def xy(point: complex) -> tuple[float, float]:
-        return point.real - corner.real, corner.imag - point.imag
-
-    parts = []
-    for shape in shapes:
-        if isinstance(shape, Stroke):
-            if not shape.opacity:  # it only keeps the picture's size the same from step to step
-                continue
-            start, *rest = map(xy, shape.points)
-            line = tag(
-                "path",
-                d=f"M{points([start])} {'C' if shape.is_curved else 'L'}{points(rest)}",
-                fill="none",
-                stroke=shape.colour,
-                stroke_width=shape.width,
-                stroke_linecap="butt",
-                stroke_dasharray=" ".join(f"{n * shape.width:g}" for n in shape.dashes) or None,
-            )
-            head = tag("polygon", points=points(map(xy, shape.head)), fill=shape.colour)
-            parts.append(tag("g", line + head, opacity=shape.opacity))
-        elif isinstance(shape, Box):
-            x, y = xy(shape.at - complex(shape.width, -shape.height) / 2)
-            place = {"x": x, "y": y, "width": shape.width, "height": shape.height}
-            look = {"fill": shape.fill, "stroke": shape.rim, "stroke_width": shape.rim_width}
-            parts.append(tag("rect", **place, rx=shape.height / 2, **look, data_lit=shape.lit))
-        else:
-            weight = "bold" if shape.is_bold else None
-            parts.append(text(shape.words, *xy(shape.at), shape.size, font_weight=weight))
+    parts = [svg_elements(shapes, corner)]
     for words in textwrap.wrap(note, 70):
         height += 18
         parts.append(text(words, width / 2, height - 13, 13))

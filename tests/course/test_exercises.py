@@ -198,7 +198,7 @@ def test_a_formula_has_words_and_text_in_it_stays_text():
 
 
 def test_a_tree_shows_decimals_as_they_were_written():
-    described = example("exercises").stems["test"].own.picture.layout.description
+    described = example("exercises").stems["test"].own.picture.description
     assert "0.02" in described and "0.95" in described and "/" not in described
     assert example("exercises").cards["lottery/jackpot"].own.question.right == Fraction(1, 13983816)
 

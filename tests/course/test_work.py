@@ -15,7 +15,7 @@ from murmel.cli import main
 from murmel.course.answers import read_paper
 from murmel.course.source import lesson_paths, source_of
 from tests.course.test_every_lesson import operate
-from tests.operating import answer, chart, control, parts, press, restart, text_of, upload
+from tests.operating import answer, control, parts, press, restart, text_of, upload
 from tests.places import DATA
 
 FOLDER = Path("murmel-answers")
@@ -202,7 +202,7 @@ def test_start_afresh_leaves_nothing_of_the_last_pupil(number):
         for box in parts(widget, ipywidgets.Text | ipywidgets.Textarea):
             box.value = "3"
         operate(widget)
-    assert chart(shown["tree" if number == 6 else "fair_class"]).summary
+    assert "<figcaption>" in text_of(shown["tree" if number == 6 else "fair_class"])
     assert sum(state(widget) != before[name] for name, widget in shown.items()) > 10
     kept = {path: path.read_bytes() for path in FOLDER.glob("*.json")}
     press(lesson.show("hand-in"), "Start afresh")

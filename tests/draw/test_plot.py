@@ -187,12 +187,10 @@ def test_a_lasting_figure_keeps_nothing_of_the_charts_before():
     assert drawing._background.cache_info().currsize == 1
 
 
-def test_a_phone_gets_frames_stacked_and_a_tree_whole():
+def test_a_phone_gets_frames_stacked():
     bars = Bars("A", "Across", "abc", [0.1, 0.2, 0.3])
     left, right = bars_chart("Up", bars, bars).narrowed.figure().axes
     assert left.get_position().y0 > right.get_position().y1
-    tree = murmel.tree_diagram("wand", tries=2).drawing
-    assert tree.narrowed.layout.size == tree.layout.size
 
 
 def test_a_phone_gets_fewer_numbers_but_every_word():

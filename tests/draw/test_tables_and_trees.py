@@ -1,14 +1,16 @@
 import html
-import math
 import re
 from fractions import Fraction as F
 from itertools import combinations
+from xml.etree import ElementTree
 
 import pytest
+from matplotlib.figure import Figure
 
 import murmel
 from murmel import Distribution, MurmelError, event, tree_diagram, two_way_table, venn_diagram
 from murmel.draw.charts.figures import to_png
+from murmel.draw.palette import GREY
 from murmel.draw.tables.chances import TwoWayTable, chance_text, share_text
 from tests.editions import COINS, FLATTENED, LARGEST
 
@@ -27,7 +29,9 @@ def said(figure):
 
 
 def texts(figure):
-    return [" ".join(text.get_text().split()) for text in figure.axes[0].texts]
+    """Without the note at the foot. A product and its result are one."""
+    lines = [text.get_text() for text in figure.axes[0].texts if text.get_color() != GREY]
+    return [" ".join(line.split()) for line in re.split("\n(?!=)", "\n".join(lines))]
 
 
 def test_a_two_way_table_counts_first():
@@ -60,6 +64,14 @@ def test_names_stay_text():
         page = draw(named, "claw", blanks={"<b>": ('"><i>', "claw")})._repr_html_()
         assert "&lt;i&gt;" in page and "<i>" not in page and "<b>" not in page
     assert to_png(tree_diagram({r"$\oops$": 1})).startswith(b"\x89PNG")
+
+
+def test_a_lessons_diagram_is_the_figures_own_drawing_as_svg():
+    figure = tree_diagram({"<b>&": 0.25, "no": 0.75}, title="Mine")
+    assert isinstance(figure, Figure) and figure.axes[0].get_title() == "Mine"
+    written = [x.text for x in ElementTree.fromstring(figure.drawing.svg).findall(".//{*}text")]
+    assert written == [*texts(figure), "Mine"] and {"0.25", "no", "0.75"} < set(written)
+    assert ElementTree.fromstring(tree_diagram({"pasted\x0btext\x01": 1}).drawing.svg)[0].text
 
 
 def test_rounding_is_marked_and_never_claims_certainty():
@@ -154,11 +166,11 @@ def test_a_survey_keeps_its_counts_and_a_circle_stands_for_yes():
 def test_each_number_of_a_venn_diagram_stands_in_its_own_region(circles):
     events = {name: lambda x, bit=2**n: bool(x & bit) for n, name in enumerate("ABC"[:circles])}
     (axes,) = venn_diagram(Distribution({x: 10 + x for x in range(2**circles)}), events).axes
-    rings = [patch for patch in axes.patches if hasattr(patch, "radius")]
+    rings = [patch.get_path() for patch in axes.patches[1:]]  # the first is the frame
     numbers = [text for text in axes.texts if text.get_text().isdigit()]
     assert len(numbers) == 2**circles
     for text in numbers:
-        inside = [math.dist(text.get_position(), ring.center) < ring.radius for ring in rings]
+        inside = [ring.contains_point(text.get_position()) for ring in rings]
         assert int(text.get_text()) == 10 + sum(2**n for n, is_in in enumerate(inside) if is_in)
 
 

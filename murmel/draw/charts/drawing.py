@@ -162,29 +162,6 @@ class Drawing:
 Shown = tuple[Drawing, str, str]
 
 
-def diagram(
-    marks: Callable[[Axes], object],
-    across: tuple[float, float],
-    up: tuple[float, float],
-    title: str,
-    said: Iterable[str],
-    note: str,
-) -> Drawing:
-    """Marks that are laid out in inches, between these limits. `said` is the same in words."""
-    width, height = across[1] - across[0], abs(up[1] - up[0])
-    title = textwrap.fill(title[:200], int(width / 0.125))
-    note = textwrap.fill(note, int(width / 0.072), max_lines=3, placeholder="…")
-    height += 0.2 + 0.26 * len(title.splitlines()) + 0.17 * len(note.splitlines())
-    return Drawing(
-        marks,
-        Frame(title, Scale("", across), Scale("", up), is_bare=True),
-        size=(width + 0.1, height),
-        note=note,
-        description=". ".join(filter(None, said)) + ".",
-        zoom=max(1, min(1.3, 4.8 / height)),
-    )
-
-
 class _Background:
     """A figure with its frames, and the picture of all that never changes on it."""
 

@@ -11,8 +11,6 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import TextToPath
 
 from murmel.draw.palette import INK, PAPER
 from murmel.text import MurmelError, _
@@ -34,13 +32,6 @@ STYLE: Any = {
     "axes.facecolor": PAPER,
     "figure.facecolor": PAPER,
 }
-#: A letter that stands for a number to find.
-BLANK: Any = {
-    "color": INK,
-    "style": "italic",
-    "weight": "bold",
-    "bbox": {"boxstyle": "square,pad=0.3", "fc": PAPER, "ec": INK, "ls": "--"},
-}
 _ONE_AT_A_TIME = threading.RLock()
 
 
@@ -58,24 +49,25 @@ styled = settings(STYLE)
 class Picture(Figure):
     """A figure that shows itself in a notebook, where pyplot was never imported."""
 
-    drawing: Any = None  # the `Drawing` that it was made from, if any
+    drawing: Any = None  # the `Drawing` or `Sketch` that it was made from, if any
+    description = ""  # of a diagram: all that it shows, for those who cannot see it
+    zoom: float = 1  # on screen
 
     @styled  # ticks are made as it is drawn, by whoever draws it
     def draw(self, renderer: Any) -> None:
         super().draw(renderer)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, object]]:
-        zoom = self.drawing.layout.zoom if self.drawing else 1
-        width = round(self.get_figwidth() * PIXELS_PER_INCH * zoom)
-        return to_png(self, zoom), {"width": width, "alt": _title_of(self)}
+        width = round(self.get_figwidth() * PIXELS_PER_INCH * self.zoom)
+        return to_png(self, self.zoom), {"width": width, "alt": _title_of(self)}
 
     def _repr_html_(self) -> str | None:
         """JupyterLab drops the text alternative of a PNG, and a diagram cannot do without."""
-        if not (self.drawing and (said := self.drawing.layout.description)):
+        if not self.description:
             return None
         png, look = self._repr_png_()
         source = f"data:image/png;base64,{b64encode(png).decode('ascii')}"
-        return f'<img src="{source}" width="{look["width"]}" alt="{escape(said)}">'
+        return f'<img src="{source}" width="{look["width"]}" alt="{escape(self.description)}">'
 
     def __repr__(self) -> str:
         return _title_of(self)
@@ -84,7 +76,7 @@ class Picture(Figure):
 def _title_of(figure: Picture) -> str:
     titles = [figure.get_suptitle(), *(axes.get_title() for axes in figure.axes)]
     labels = [axes.get_xlabel() for axes in figure.axes[:1]]
-    kind = figure.drawing and figure.drawing.layout.description.partition(".")[0] or _("Chart")
+    kind = figure.description.partition(".")[0] or _("Chart")
     title = ". ".join(filter(None, titles)) or ": ".join(filter(None, [kind, *labels]))
     return title.replace("\n", " ")
 
@@ -99,13 +91,6 @@ def to_png(figure: Figure, zoom: float = 1) -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=1.5 * zoom * PIXELS_PER_INCH)
     return picture.getvalue()
-
-
-@styled
-def inches_across(text: str) -> float:
-    """The width of its longest line, in our usual letters."""
-    font, measure = FontProperties(), TextToPath().get_text_width_height_descent
-    return max(measure(line, font, ismath=False)[0] for line in text.split("\n")) / 72
 
 
 def checked_axes(given: object) -> Axes:

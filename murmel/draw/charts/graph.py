@@ -1,7 +1,5 @@
 """Any networkx graph as a picture: the board in its own shape, the phases, a chain."""
 
-import cmath
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,21 +9,18 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import PathPatch, Polygon
-from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from murmel.draw import graphs
 from murmel.draw.board.phase_graph import CONDITIONS
 from murmel.draw.charts.figures import checked_axes, new_figure, settings, short, styled
+from murmel.draw.charts.shapes import POINTS, add_shape
 from murmel.draw.palette import GREY, PAPER, SEEN
 from murmel.draw.words import is_note_given
 from murmel.text import MurmelError, _, brief, number
 
 MOST_NODES, MOST_EDGES = 500, 2000
-POINTS = 0.75  # for a pixel
-FONT = 0.9  # matplotlib's letters are wider than a browser's
 SHADES = LinearSegmentedColormap.from_list("shades", [PAPER, SEEN])
 
 
@@ -135,7 +130,7 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     # The axes keep the nodes' own places, so that users can add to the picture there.
     pixels = Affine2D().scale(1 / painting.scale) + axes.transData
     for shape in shapes:
-        _add(axes, shape, POINTS * zoom, transform=pixels, zorder=1, clip_on=False)
+        add_shape(axes, shape, POINTS * zoom, transform=pixels)
 
     if any(graphs.colour_of(graph, node) for node in graph):
         note = (
@@ -151,31 +146,3 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
         keys = [Line2D([], [], c=c, dashes=dashes, label=_(name)) for name, c, _w, dashes in jumps]
         axes.legend(handles=keys, loc="upper center", bbox_to_anchor=(0.5, -0.03), ncols=3)
     return axes.figure.figure  # type: ignore[return-value]
-
-
-def _add(axes: Axes, shape: graphs.Shape, points: float, **on: Any) -> None:
-    """Put a shape on the axes, with so many points for each of its pixels."""
-    if isinstance(shape, graphs.Stroke):
-        codes = [Path.MOVETO, *[Path.CURVE4] * 3] if shape.is_curved else None
-        path = Path([(at.real, at.imag) for at in shape.points], codes)
-        style = (0, shape.dashes) if shape.dashes else "-"
-        line = PathPatch(path, fc="none", ec=shape.colour, lw=points * shape.width, ls=style, **on)
-        axes.add_artist(line)
-        if shape.head:
-            corners = [(at.real, at.imag) for at in shape.head]
-            axes.add_artist(Polygon(corners, fc=shape.colour, **on))
-    elif isinstance(shape, graphs.Box):
-        ends = [shape.at + side * max(shape.width - shape.height, 0) / 2 for side in (-1, 1)]
-        halves = [
-            end + cmath.rect(shape.height / 2, math.pi * (half + 0.5 + n / 24))
-            for half, end in enumerate(ends)
-            for n in range(25)
-        ]
-        look: Any = {"fc": shape.fill, "ec": shape.rim, "lw": points * shape.rim_width}
-        axes.add_artist(Polygon([(at.real, at.imag) for at in halves], **look, **on))
-    else:
-        size, weight = FONT * points * shape.size, "bold" if shape.is_bold else "normal"
-        middle: Any = {"ha": "center", "va": "center_baseline"}
-        axes.text(
-            shape.at.real, shape.at.imag, shape.words, size=size, weight=weight, **middle, **on
-        )
