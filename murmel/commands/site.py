@@ -2,17 +2,20 @@
 
 import argparse
 
+from murmel.commands.lab import EXTENSIONS
+from murmel.commands.lessons import add_own, own_lessons
 from murmel.course.source import text_language
 from murmel.files import as_path
 from murmel.serve.site import shell
-from murmel.serve.site.build import build_site
-from murmel.text import MurmelError, _, language, listing
+from murmel.serve.site.build import build_site, link
+from murmel.text import MurmelError, _, harmless, language, listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "folder", metavar="FOLDER", help=_("a new or empty folder, or a site that was built before")
     )
+    add_own(parser)
     parser.add_argument(
         "--pyodide",
         metavar="PATH",
@@ -29,8 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
     wheels = None if arguments.wheels is None else as_path(arguments.wheels)
     if wheels and not pyodide:
         raise MurmelError(_("--wheels only works together with --pyodide."))
+    own = own_lessons(arguments)
     print(_("Building the site. This can take a minute."), flush=True)
-    lacking = build_site(folder, pyodide, wheels)
+    homework, lacking = build_site(folder, pyodide, wheels, own, EXTENSIONS / "murmel")
 
     print(_("The site is in {folder}. Put it on a web host with HTTPS.", folder=folder.absolute()))
     if pyodide:
@@ -42,7 +46,26 @@ def run(arguments: argparse.Namespace) -> None:
                 "CDN. With --pyodide the site holds its own."
             )
         )
-    if lacking:
+    if homework:
+        print(_("Give pupils the site's address, or that address with a lesson's ending:"))
+        for each in homework:
+            print(f"  {harmless(each.source.title)}\n    /{link(each.name)}")
+            for address in map(harmless, each.pictures_elsewhere):
+                print("    " + _("A picture comes from another server: {link}", link=address))
+        print(
+            _(
+                "To take a lesson off, delete it in {folder}, and build again.",
+                folder=folder / "files",
+            )
+        )
+    if lacking and own:
+        print(
+            _(
+                "Your lessons need no {libraries}. The kit's own stop at their first chart.",
+                libraries=listing(lacking, "or"),
+            )
+        )
+    elif lacking:
         print(
             _(
                 "Warning: this site lacks {libraries}. The stepper works, but charts and "

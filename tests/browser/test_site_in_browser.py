@@ -1,25 +1,32 @@
 """The static site in Chromium, on loopback, with every other request refused."""
 
+import base64
 import contextlib
 import doctest
 import hashlib
+import io
 import json
+import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
 import tarfile
+import time
 import tomllib
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from jupyterlite_pyodide_kernel.constants import PYODIDE_CDN_URL, PYODIDE_VERSION
 from packaging.requirements import Requirement
+from PIL import Image
 from playwright.sync_api import expect
 
 import murmel
+from murmel.cli import main
 from murmel.course.answers import read_paper
 from murmel.course.source import lesson_paths, source_of
 from murmel.draw.narration import narrate
@@ -27,6 +34,7 @@ from murmel.serve.site.python import COMPILED, RUNTIME
 from murmel.text import _
 from tests.browser.driving import PATIENCE, button, command, free_port, new_page, server
 from tests.browser.fetching import fetch, npm_package
+from tests.course.authoring import edit, write
 from tests.places import ROOT
 from tests.serve.site.building import french_site
 
@@ -192,6 +200,114 @@ def test_lesson_one_in_the_usual_site_even_without_numpy(browser, host, tmp_path
         assert [attempt.typed for attempt in paper.answers["skipped"]] == ["37"]
         assert set(COMPILED) <= {name.partition("-")[0] for name in asked}
         assert [url for url in page.outside if not url.startswith(PYODIDE_CDN_URL)] == []
+
+
+def png(width):
+    picture = io.BytesIO()
+    Image.new("RGB", (width, 40), "teal").save(picture, "PNG")
+    return picture.getvalue()
+
+
+def write_homework():
+    """The nine exercises, with a picture of each kind. A teacher's is known by its width."""
+    assert main(["new-lesson", "devoir à faire.ipynb", "--from", "exercises"]) == 0
+    Path("linked.png").write_bytes(png(71))
+    notebook = nbformat.read("devoir à faire.ipynb", 4)
+    title, bag = (next(c for c in notebook.cells if c.id == id_) for id_ in ("title", "ask-bag"))
+    title.source += "\n\n![Linked](linked.png) ![Sticks](pictures/sticks.svg)"
+    bag.source = bag.source.replace("both are red?", "both are red? ![Dropped](attachment:a.png)")
+    bag.attachments = {"a.png": {"image/png": base64.b64encode(png(73)).decode()}}
+    nbformat.write(notebook, "devoir à faire.ipynb")
+    return "devoir à faire.ipynb"
+
+
+def answer(page, number, typed):
+    page.get_by_label("Your answer", exact=True).nth(number).fill(typed)
+    button(page, "Check").nth(number).click()
+
+
+def go_on(page):
+    button(page, "Hand in").wait_for()
+    button(page, "This is mine: go on").click()
+    expect(page.get_by_label("Your name").first).to_have_value("Zoé")
+
+
+def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
+    browser, host, package, tmp_path, monkeypatch, capsys
+):
+    """On a Python that has not even NumPy."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(host / "wheels", "wheels", ignore=shutil.ignore_patterns("numpy*"))
+
+    def build(*lessons):
+        words = [f"--lesson={lesson}" for lesson in lessons]
+        assert main(["site", "public", f"--pyodide={package}", "--wheels=wheels", *words]) == 0
+        return [f"/public{link}" for link in re.findall(r"/lab/\S+", capsys.readouterr().out)]
+
+    lesson = write_homework()
+    (link,) = build(lesson)
+    for path in Path("public").rglob("*"):  # a browser trusts its cache the longer, the older
+        os.utime(path, (time.time() - 1e6,) * 2)
+    with visiting(browser, tmp_path) as page:
+        page.goto(link)
+        button(page, "Hand in").wait_for()
+        expect(page.locator(".jp-FileBrowser")).to_be_hidden()
+        for words, width in {"Linked": 71, "Dropped": 73}.items():
+            expect(page.get_by_alt_text(words)).to_have_js_property("naturalWidth", width)
+        for words in ("Sticks", "Tree diagram. Red (4/10) → Red (x)", "Chess and Choir: x"):
+            assert page.get_by_alt_text(words).evaluate("image => image.naturalWidth") > 200
+        expect(page.get_by_role("row", name="Under 14 30 x 90")).to_be_visible()
+        expect(page.get_by_role("img", name="P(X ≥ 4)")).to_be_visible()
+        expect(page.locator(".jp-MarkdownCell mjx-container").first).to_be_visible()
+
+        page.get_by_label("Your name").first.fill("Zoé")
+        answer(page, 0, "4/10")
+        expect(page.get_by_text("The first marble is not put back.")).to_be_visible()
+        answer(page, 0, "3/9")
+        expect(page.get_by_text("3 of the 9 marbles that are left are red")).to_be_visible()
+        wait_for_python(page)
+        command(page, "docmanager:save")  # from now on, the browser has a copy of its own
+        page.reload()
+        go_on(page)
+        expect(page.get_by_text("3 of the 9 marbles that are left are red")).to_be_visible()
+        answer(page, 1, "4/10 * 3/9")
+        expect(page.locator(".murmel-right")).to_have_count(2)
+        with page.expect_download() as download:
+            button(page, "Hand in").click()
+        download.value.save_as(tmp_path / "handed-in" / download.value.suggested_filename)
+        assert main(["answers", "handed-in", "--lesson", lesson]) == 0
+        assert re.search(r"Zoé .*\b3\b", capsys.readouterr().out)  # 1 point and 2
+
+        edit("A bag holds", "A sack holds", lesson)
+        code = ">def double(x):\n    return 0\n\n\nlesson.show('double', double)"
+        asked = "### Question: double\n\nDouble it.\n\n"
+        asked += "- Test: `lambda f: None if f(3) == 6 else 'else'`"
+        changed, second = build(lesson, write("# Second week", asked, code, id="second"))
+        assert changed == link
+        page.goto(link)
+        go_on(page)
+        expect(page.get_by_text("A sack holds 4 red")).to_be_visible()
+        expect(page.locator(".murmel-right")).to_have_count(2)
+
+        page.goto("/public/")
+        page.get_by_role("link", name="Second week").click()
+        button(page, "Hand in").wait_for()
+        assert page.locator(".jp-NotebookPanel").count() == 1
+        page.get_by_text("return 0").click()
+        page.keyboard.press("End")
+        page.keyboard.type(" + 2 * x")
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".murmel-right")).to_be_visible()
+        command(page, "docmanager:save")
+
+        edit("Double it.", "Double any number.")
+        assert build("mine.ipynb") == [second, link]
+        page.goto(second)
+        expect(page.get_by_text("Double any number.")).to_be_visible()
+        command(page, "filebrowser:toggle-main")
+        page.get_by_text("mine-pupil-earlier").dblclick()
+        expect(page.get_by_text("return 0 + 2 * x").last).to_be_visible()
+        assert page.outside == []
 
 
 @pytest.fixture(scope="module")

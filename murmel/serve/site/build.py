@@ -9,16 +9,21 @@ import contextlib
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from murmel.course.copies import START, write_copies
-from murmel.course.source import text_language
+from murmel.course.copies import START, as_bytes, write_copies
+from murmel.course.source import Source, text_language
 from murmel.files import write_bytes
+from murmel.serve.site.homework import Homework, gathered
 from murmel.serve.site.python import COMPILED, incomplete, installed, write_pyodide, write_wheels
+from murmel.serve.site.trial import refuse_what_cannot_run
 from murmel.text import MurmelError, _, language, speaking
 
 RECEIPT = "murmel-site.json"
@@ -28,51 +33,88 @@ FRONT_ENDS = {
     "jupyterlab-widgets": "@jupyter-widgets/jupyterlab-manager",
     "jupyterlite-pyodide-kernel": KERNEL,
 }
+EXTENSION = Path(__file__).with_name("extension")
 # Pyodide looks for a wheel from where the kernel's script is: extensions/{KERNEL}/static/.
 WHEELS = "../../../../wheels"
 #: JupyterLite has no setting for a first page. It reads the script's settings, so that stays.
 INDEX = """<!doctype html><html lang="{language}"><head><meta charset="utf-8">
-<title>Murmel Fiff</title><meta http-equiv="refresh" content="0; url=lab/index.html?path={start}">
+<title>Murmel Fiff</title><meta http-equiv="refresh" content="0; url={start}">
 <link rel="icon" href="lab/favicon.ico">
 <script id="jupyter-config-data" type="application/json" data-jupyter-lite-root=".">{{}}</script>
-</head><body><a href="lab/index.html?path={start}">Murmel Fiff</a></body></html>"""
+</head><body><a href="{start}">Murmel Fiff</a></body></html>"""
+#: Or a browser would take last week's settings and lessons from its cache, without asking.
+ALWAYS_ASK = """<script>{
+const plain = fetch;
+window.fetch = (address, options) => plain(address, { ...options, cache: "no-cache" });
+}</script>"""
 
 Files = set[tuple[str, str]]  # each file's name in the folder, and its SHA-256
 
 
-def build_site(folder: Path, pyodide: Path | None = None, wheels: Path | None = None) -> list[str]:
-    """Build the site. Gives the libraries that it must do without."""
-    _built_before(folder)  # refuse before the work, not after it
+def build_site(
+    folder: Path, pyodide: Path | None, wheels: Path | None, own: Sequence[Source], opener: Path
+) -> tuple[list[Homework], list[str]]:
+    """Gives the teacher's lessons that the site has now, and the libraries that it lacks.
+
+    `opener` is the JupyterLab extension that opens those lessons ready to use.
+    """
+    old = _built_before(folder)  # refuse before the work, not after it
+    untouched = (x for x in folder.glob("files/*.ipynb") if (f"files/{x.name}", _digest(x)) in old)
+    homework = gathered(own, untouched)
     with tempfile.TemporaryDirectory(prefix="murmel-site-") as temporary:
         work = Path(temporary).resolve()
         source, site = work / "source", work / "site"
         libraries = list(COMPILED)
         if pyodide is not None:
-            own = source / "static" / "pyodide"  # where JupyterLite looks for one
-            libraries = write_pyodide(pyodide, wheels, work / "unpacked", own)
-        _write_lessons(source / "files")
+            target = source / "static" / "pyodide"  # where JupyterLite looks for one
+            libraries = write_pyodide(pyodide, wheels, work / "unpacked", target)
+        if own:
+            refuse_what_cannot_run(own, libraries)
+        opening = _write_lessons(source / "files", homework)
         packed = [f"{WHEELS}/{wheel.name}" for wheel in write_wheels(work / "wheels")]
-        _write_settings(source, [*libraries, *packed], self_contained=pyodide is not None)
+        _write_settings(source, [*libraries, *packed], pyodide is not None, opening, opener)
         _run_jupyterlite(source, site)
         (work / "wheels").replace(site / "wheels")  # not before: the build empties its folder
-        index = INDEX.format(language=language(), start=START_PAGE)
+        index = INDEX.format(language=language(), start=link(START_PAGE))
         (site / "index.html").write_text(index, encoding="utf-8")
+        lab = site / "lab" / "index.html"
+        lab.write_bytes(lab.read_bytes().replace(b"<script", ALWAYS_ASK.encode() + b"<script", 1))
         publish(site, folder)
-    return [name for name in COMPILED if name not in libraries]
+    return homework, [name for name in COMPILED if name not in libraries]
 
 
-def _write_lessons(folder: Path) -> None:
-    for path in write_copies(folder, teacher=False).written:
-        notebook = json.loads(path.read_bytes())
-        if path.name == START:
-            text = "\n\n".join([*(cell["source"] for cell in notebook["cells"]), _keeping_work()])
-            (folder / START_PAGE).write_text(text + "\n", encoding="utf-8")
-            path.unlink()
-        else:
-            notebook["metadata"]["kernelspec"].update(name="python")
-            _write_json(path, notebook)
+def link(name: str) -> str:
+    """From the site's address to a file."""
+    return f"lab/index.html?path={quote(name)}"
+
+
+def _write_lessons(folder: Path, homework: Sequence[Homework]) -> dict[str, Any]:
+    """Gives what our two extensions must know of them."""
+    notebooks = {x: json.loads(x.read_bytes()) for x in write_copies(folder, teacher=False).written}
+    notebooks |= {folder / each.name: each.notebook for each in homework}
+    course = [cell["source"] for cell in notebooks.pop(folder / START)["cells"]]
+    (folder / START).unlink()
+    text = "\n\n".join([*_homework_links(homework), *course, _keeping_work()])
+    (folder / START_PAGE).write_text(text + "\n", encoding="utf-8")
+    for path, notebook in notebooks.items():
+        notebook["metadata"]["kernelspec"].update(name="python")
+        path.write_bytes(as_bytes(notebook))
     for picture in folder.rglob("*.svg"):  # JupyterLite shows none that has a letter such as ’
         picture.write_bytes(picture.read_text("utf-8").encode("ascii", "xmlcharrefreplace"))
+    noted = {path.name: x["metadata"].get("murmel", {}) for path, x in notebooks.items()}
+    ready = {
+        "lessons": [each.trusted_cells for each in homework],
+        "showCode": _("Show the code"),
+        "starting": _("Python is starting, which can take a minute. Then the buttons come."),
+    }
+    written = {name: x["written"] for name, x in noted.items() if "written" in x}
+    return {"murmel": json.dumps(ready), "murmelWritten": written}
+
+
+def _homework_links(homework: Sequence[Homework]) -> list[str]:
+    titles = (re.sub(r"([\[\]<>*$])", r"\\\1", each.source.title) for each in homework)
+    links = [f"- **[{x}]({quote(each.name)})**" for x, each in zip(titles, homework, strict=True)]
+    return ["# " + _("From your teacher"), "\n".join(links)] if links else []
 
 
 def _keeping_work() -> str:
@@ -86,7 +128,9 @@ def _keeping_work() -> str:
     return f"{kept}\n\n{slow}"
 
 
-def _write_settings(source: Path, packages: list[str], self_contained: bool) -> None:
+def _write_settings(
+    source: Path, packages: list[str], self_contained: bool, opening: dict[str, Any], opener: Path
+) -> None:
     kernel = {
         "disablePyPIFallback": self_contained,
         "loadPyodideOptions": {"packages": packages, "env": {"MURMEL_LANG": language()}},
@@ -95,19 +139,29 @@ def _write_settings(source: Path, packages: list[str], self_contained: bool) -> 
         "appName": "Murmel Fiff",
         "exposeAppInBrowser": True,  # for the browser tests
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
+        **opening,
     }
+    extensions = [_front_end(*pair) for pair in FRONT_ENDS.items()]
     build = {
         "apps": ["lab"],
-        "federated_extensions": [str(_front_end(*pair)) for pair in FRONT_ENDS.items()],
+        "federated_extensions": [str(path) for path in (*extensions, opener, EXTENSION)],
         "ignore_sys_prefix": True,  # whatever else is installed here stays out
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
     }
-    viewers = {"defaultViewers": {"markdown": "Markdown Preview"}}
+    overrides = {
+        "@jupyterlab/docmanager-extension:plugin": {
+            "defaultViewers": {"markdown": "Markdown Preview"}
+        },
+        "@jupyterlab/notebook-extension:tracker": {
+            "showEditorForReadOnlyMarkdown": False,
+            "windowingMode": "none",  # or the page jumps as its widgets come into view
+        },
+    }
     lite = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
     _write_json(source / "jupyter-lite.json", lite)
     _write_json(source / "jupyter_lite_config.json", {"LiteBuildConfig": build})
-    _write_json(source / "overrides.json", {"@jupyterlab/docmanager-extension:plugin": viewers})
+    _write_json(source / "overrides.json", overrides)
 
 
 def _front_end(package: str, extension: str) -> Path:

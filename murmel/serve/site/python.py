@@ -10,7 +10,7 @@ import json
 import shutil
 import tarfile
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib import metadata
 from pathlib import Path, PurePath, PurePosixPath
 from typing import Any
@@ -57,15 +57,24 @@ def write_wheels(folder: Path) -> list[Path]:
     """Our package, and every pure package that it needs."""
     folder.mkdir(parents=True, exist_ok=True)
     wheels = [_write_wheel(folder, "murmel-fiff", murmel.__version__, _own_files())]
-    names = list(PURE)
-    for name in names:  # grows as we go
+    for name in with_requirements(PURE, _BROWSER, _NOT_PACKED):
         package = installed(name)
         wheels.append(_write_wheel(folder, name, package.version, _files_of(package)))
-        for need in map(Requirement, package.requires or ()):
-            is_new = canonicalize_name(need.name) not in {*names, *_NOT_PACKED}
-            if is_new and (not need.marker or need.marker.evaluate(_BROWSER)):
-                names.append(canonicalize_name(need.name))
     return wheels
+
+
+def with_requirements(
+    given: Iterable[str], system: dict[str, str], left_out: Collection[str] = ()
+) -> list[str]:
+    """These packages, and all that they need on a system with these markers."""
+    names = list(given)
+    for name in names:  # grows as we go
+        package = next(iter(metadata.distributions(name=name)), None)
+        for need in map(Requirement, package and package.requires or ()):
+            is_new = canonicalize_name(need.name) not in {*names, *left_out}
+            if is_new and (not need.marker or need.marker.evaluate(system)):
+                names.append(canonicalize_name(need.name))
+    return names
 
 
 def installed(name: str) -> metadata.Distribution:

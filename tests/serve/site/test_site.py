@@ -89,7 +89,8 @@ def test_the_pyodide_kernels_constants_name_the_pyodide_that_it_loads(built):
 
 def test_only_our_front_ends_are_bundled(built):
     names = {extension["name"] for extension in settings(built[0])["federated_extensions"]}
-    assert names == {"@jupyter-widgets/jupyterlab-manager", building.KERNEL}
+    ours = {"murmel", "murmel-site"}
+    assert names == {"@jupyter-widgets/jupyterlab-manager", building.KERNEL, *ours}
 
 
 def test_no_setting_names_a_path_of_this_computer(built):
