@@ -5,7 +5,7 @@ upward.
 """
 
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from murmel.draw.board.svg import points, tag, text
 from murmel.draw.palette import INK
@@ -63,7 +63,7 @@ def svg_elements(shapes: Iterable[Shape], corner: complex) -> str:
     def xy(point: complex) -> tuple[float, float]:
         return point.real - corner.real, corner.imag - point.imag
 
-    def pen(colour: str, width: float, dashes: tuple[float, ...]) -> dict[str, object]:
+    def pen(colour: str, width: float, dashes: tuple[float, ...]) -> dict[str, Any]:
         pattern = " ".join(f"{n * width:g}" for n in dashes) or None
         look = {"stroke": colour, "stroke_width": width, "stroke_dasharray": pattern}
         return look | {"stroke_linecap": "butt"}

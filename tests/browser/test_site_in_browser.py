@@ -286,7 +286,7 @@ def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
         assert changed == link
         page.goto(link)
         go_on(page)
-        expect(page.get_by_text("A sack holds 4 red")).to_be_visible()
+        expect(page.locator("p", has_text="A sack holds 4 red")).to_be_visible()
         expect(page.locator(".murmel-right")).to_have_count(2)
 
         page.goto("/public/")
@@ -303,7 +303,7 @@ def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
         edit("Double it.", "Double any number.")
         assert build("mine.ipynb") == [second, link]
         page.goto(second)
-        expect(page.get_by_text("Double any number.")).to_be_visible()
+        expect(page.locator("p", has_text="Double any number.")).to_be_visible()
         command(page, "filebrowser:toggle-main")
         page.get_by_text("mine-pupil-earlier").dblclick()
         expect(page.get_by_text("return 0 + 2 * x").last).to_be_visible()
