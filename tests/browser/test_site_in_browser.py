@@ -278,7 +278,7 @@ def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
         assert main(["answers", "handed-in", "--lesson", lesson]) == 0
         assert re.search(r"Zoé .*\b3\b", capsys.readouterr().out)  # 1 point and 2
 
-        edit("A bag holds", "A sack holds", lesson)
+        edit("A school asks", "A college asks", lesson)
         code = ">def double(x):\n    return 0\n\n\nlesson.show('double', double)"
         asked = "### Question: double\n\nDouble it.\n\n"
         asked += "- Test: `lambda f: None if f(3) == 6 else 'else'`"
@@ -286,7 +286,7 @@ def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
         assert changed == link
         page.goto(link)
         go_on(page)
-        expect(page.locator("p", has_text="A sack holds 4 red")).to_be_visible()
+        expect(page.locator("p", has_text="A college asks")).to_be_visible()
         expect(page.locator(".murmel-right")).to_have_count(2)
 
         page.goto("/public/")
