@@ -304,6 +304,7 @@ def test_homework_from_the_link_to_the_teachers_table_and_on_to_next_week(
         assert build("mine.ipynb") == [second, link]
         page.goto(second)
         expect(page.locator("p", has_text="Double any number.")).to_be_visible()
+        button(page, "Hand in").wait_for()
         command(page, "filebrowser:toggle-main")
         page.get_by_text("mine-pupil-earlier").dblclick()
         expect(page.get_by_text("return 0 + 2 * x").last).to_be_visible()

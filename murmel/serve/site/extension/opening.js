@@ -7,7 +7,8 @@
     const { metadata, cells } = saved.content;
     if (!metadata.murmel?.written || metadata.murmel.written === written) return;
     if (cells.some((cell) => cell.metadata.editable !== false)) {
-      await contents.save(path.replace(/\.ipynb$/, `-earlier-${metadata.murmel.written}$&`), saved);
+      const name = path.replace(/\.ipynb$/, `-earlier-${metadata.murmel.written}.ipynb`);
+      await contents.save(name, { ...saved, name });
     }
     await contents.delete(path);
   }
