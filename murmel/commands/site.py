@@ -4,11 +4,10 @@ import argparse
 
 from murmel.commands.lab import EXTENSIONS
 from murmel.commands.lessons import add_own, own_lessons
-from murmel.course.source import text_language
 from murmel.files import as_path
 from murmel.serve.site import shell
 from murmel.serve.site.build import build_site, link
-from murmel.text import MurmelError, _, harmless, language, listing
+from murmel.text import MurmelError, _, harmless, listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,7 +72,5 @@ def run(arguments: argparse.Namespace) -> None:
                 libraries=listing(lacking),
             )
         )
-    if text_language() != language():
-        print(_("The lessons' text is in English; the widgets speak your language."))
     print(_("To try it, run the line below and open {link}", link="http://127.0.0.1:8000"))
     print(f'{shell.python()} -m http.server 8000 --bind 127.0.0.1 --directory "{folder}"')

@@ -224,10 +224,6 @@ def lesson_paths() -> dict[int, Path]:
     return {int(path.name[:2]): path for path in sorted(NOTEBOOKS.glob("[0-9][0-9]-*.ipynb"))}
 
 
-def text_language() -> str:
-    return language()
-
-
 def source_of(lesson: int | PathLike) -> Source:
     """One of ours by its number, or the lesson in a file."""
     if isinstance(lesson, str | Path) or hasattr(lesson, "__fspath__"):

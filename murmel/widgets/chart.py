@@ -37,9 +37,8 @@ class Chart(widgets.HTML):
         is_narrow = SCREEN.get().is_narrow
         fitted = drawing.narrowed if is_narrow else drawing
         source = f"data:image/svg+xml;base64,{b64encode(fitted.svg.encode()).decode('ascii')}"
-        width, name = fitted.pixels, drawing.layout.description or drawing.title or _("Chart")
-        half = width / fitted.layout.zoom / 2
-        least = f' style="min-width: {half:.0f}px"' if is_narrow else ""  # then it scrolls
+        width, name = fitted.pixels, drawing.title or _("Chart")
+        least = f' style="min-width: {width // 2}px"' if is_narrow else ""  # then it scrolls
         image = f'<img src="{source}" width="{width}"{least} alt="{escape(name)}">'
         self._drawing, self.summary, self._table = drawing, summary, table
         self.value = captioned(image, summary, table)

@@ -16,6 +16,7 @@ from murmel.course.sheet import AnswerSheet, SavedWork
 from murmel.course.source import Source
 from murmel.course.summary import commonest
 from murmel.course.typesetting import as_html, as_label, behind, formulas_in, reading_html
+from murmel.course.views.diagrams import picture
 from murmel.text import MurmelError, _
 from murmel.widgets.browser import Markup
 from murmel.widgets.panel import Panel, Text, row, set_class
@@ -61,8 +62,6 @@ class Exercise(Panel):
             if posed is not whole:
                 yield self._words(posed, posed.headed(self._source.has_points))
             if posed.picture is not None:
-                from murmel.course.views.diagrams import picture  # it brings matplotlib
-
                 yield picture(posed.picture)
             if not posed.card.parts:
                 yield _entry(self._source, self._sheet, posed)

@@ -87,8 +87,6 @@ class Layout(NamedTuple):
     is_shared: bool = False  # one pair of scales serves all frames
     heading: str = ""
     note: str = ""  # in small print
-    description: str = ""  # of a diagram: all that it shows, for those who cannot see it
-    zoom: float = 1  # on a screen that has the room
 
 
 class Drawing:
@@ -146,7 +144,7 @@ class Drawing:
     @property
     def pixels(self) -> int:
         """How wide it is on a screen that has the room."""
-        return round(self.layout.size[0] * self.layout.zoom * PIXELS_PER_INCH)
+        return round(self.layout.size[0] * PIXELS_PER_INCH)
 
     @cached_property
     def svg(self) -> str:

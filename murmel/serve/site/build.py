@@ -19,12 +19,12 @@ from typing import Any
 from urllib.parse import quote
 
 from murmel.course.copies import START, as_bytes, write_copies
-from murmel.course.source import Source, text_language
+from murmel.course.source import Source
 from murmel.files import write_bytes
 from murmel.serve.site.homework import Homework, gathered
 from murmel.serve.site.python import COMPILED, incomplete, installed, write_pyodide, write_wheels
 from murmel.serve.site.trial import refuse_what_cannot_run
-from murmel.text import MurmelError, _, language, speaking
+from murmel.text import MurmelError, _, language
 
 RECEIPT = "murmel-site.json"
 START_PAGE = "00-start.md"  # not a notebook, which would start a Python of its own
@@ -118,13 +118,12 @@ def _homework_links(homework: Sequence[Homework]) -> list[str]:
 
 
 def _keeping_work() -> str:
-    with speaking(text_language()):
-        kept = _(
-            "**Your work stays in this browser, on this computer.** Some school computers forget "
-            "it when you log out. So hand in your answers at the end of each lesson, and keep "
-            "the file. A lesson can take a minute to start."
-        )
-        slow = _("Games are slow here: in an exploration, ask for a hundredth as many.")
+    kept = _(
+        "**Your work stays in this browser, on this computer.** Some school computers forget "
+        "it when you log out. So hand in your answers at the end of each lesson, and keep "
+        "the file. A lesson can take a minute to start."
+    )
+    slow = _("Games are slow here: in an exploration, ask for a hundredth as many.")
     return f"{kept}\n\n{slow}"
 
 

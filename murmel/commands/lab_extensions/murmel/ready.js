@@ -3,7 +3,10 @@
 
 import { keepCode } from "./code.js";
 
-const KERNEL = "python3"; // `murmel lab` makes this its own Python
+// `murmel lab` makes "python3" its own Python. The static site names its kernel.
+const { defaultKernelName: KERNEL = "python3" } = JSON.parse(
+  document.getElementById("jupyter-config-data").textContent,
+);
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 // The tag keeps an error from stopping the cells after it. Python reads the other mark.
 const BY_ITSELF = { tags: ["raises-exception"], murmel_by_itself: true };
