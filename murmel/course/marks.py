@@ -21,6 +21,7 @@ from murmel.text import MurmelError
 _FRACTION = re.compile(r"-?[0-9]{1,4200}(/[1-9][0-9]{0,4200})?")
 _KEY = re.compile(r"([\w/-]+)(\+?)(?:\((.*)\))?")
 _PICTURE = re.compile(r"!\[.*?\]\([^)\n]*\)")
+_PUNCTUATION = re.compile(r"[,.;:?*_\"'“”„«»’](?![0-9])")
 
 
 class Marked(NamedTuple):
@@ -35,6 +36,11 @@ class Marked(NamedTuple):
     def rights(self) -> list[bool]:
         """For each try. One that is unclear does not count, unless there is no other."""
         return [x.is_right for x in self.tries if x.verdict != "unclear"] or [False]
+
+    @property
+    def marking(self) -> str:
+        """The same for versions of a question that have the same answer."""
+        return self.tries[-1].version.partition("-")[0]
 
     @property
     def needed(self) -> int:
@@ -59,9 +65,18 @@ class MarkedPaper(NamedTuple):
         return cls(source, paper, list(marked(source, answers)))
 
     def at(self, card: Card) -> Marked | None:
-        """The attempts that count: at the question as it is, or else as it was last answered."""
+        """The attempts that count: at the question as it is, or else as it was last answered.
+
+        New words for the same answer give no second first try, and take no point away.
+        """
         found = [x for x in self.marks if x.posed.card is card and not x.is_practice]
-        return min(reversed(found), key=lambda x: x.is_earlier, default=None)
+        last = min(reversed(found), key=lambda x: x.is_earlier, default=None)
+        if last is None or not last.marking or card.own.question.kind not in (*KINDS, "choice"):
+            return last
+        before = [x for x in found if x is not last and x.marking == last.marking]
+        if card.is_guess or not before:
+            return last
+        return last._replace(tries=[t for x in (*before, last) for t in x.tries], is_earlier=True)
 
     @property
     def points(self) -> tuple[Fraction, Fraction]:
@@ -83,18 +98,27 @@ def key_of(source: Source, posed: PosedQuestion) -> str:
 
 
 def version_of(source: Source, posed: PosedQuestion) -> str:
-    """Changes with what is asked and what is right, but not with hints, points or the language."""
-    card, question, parts = posed.card, posed.question, [posed.question.kind]
-    if not source.is_ours:  # our own words are translated
-        options = [f"{name}: {text}" for name, text in sorted(card.said["option"].items())]
-        parts += [card.stem.ask, card.ask, card.stem["picture"], card["picture"], *options]
+    """Changes with what is right and, after a dash, with what is asked.
+
+    It stays the same with other hints, points or punctuation, and in another language.
+    """
+    card, question, marking = posed.card, posed.question, [posed.question.kind]
     if question.is_exercise and question.kind == "choice":
-        parts.append(question.right)
+        marking.append(question.right)
     elif question.is_exercise and question.kind in KINDS:
         right = exactly(question.right)  # a float's last digits differ between computers
-        parts += [f"{Context(9).divide(right.numerator, right.denominator):.8e}"]
-        parts += [str(question.within), str(question.places)]
-    text = "".join(_PICTURE.sub("", "|".join(parts)).split())
+        marking += [f"{Context(9).divide(right.numerator, right.denominator):.8e}"]
+        marking += [str(question.within), str(question.places)]
+    if source.is_ours:  # our words are translated
+        return _hash(marking)
+    marking += [f"{name}: {text}" for name, text in sorted(card.said["option"].items())]
+    texts = (card.stem.ask, card.ask, card.stem["picture"], card["picture"])
+    words = [_PUNCTUATION.sub("", _PICTURE.sub("", text)).casefold() for text in texts]
+    return f"{_hash(marking)}-{_hash(words)}"
+
+
+def _hash(parts: list[str]) -> str:
+    text = "".join("|".join(parts).split())
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 

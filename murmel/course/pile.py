@@ -94,6 +94,8 @@ class Pile:
         return self._own.get(lesson) or source_of(int(lesson))
 
     def refuse_if_empty(self) -> None:
+        if self.notes and not self.papers:
+            raise MurmelError(_("No answers could be counted. The notes say why."))
         if not self.papers:
             raise MurmelError(_("No answers were found. Pupils make their file with “Hand in”."))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from babel.dates import format_date
 
+from murmel.course.answers import Attempt
 from murmel.course.cards import Card
 from murmel.course.fields import shown
 from murmel.course.marks import Marked, MarkedPaper, with_drafts
@@ -16,6 +17,8 @@ from murmel.course.source import Source
 from murmel.course.typesetting import as_label
 from murmel.draw.tables import html_table
 from murmel.text import _, language
+
+_SIGNS = {"right": " ✓", "wrong": " ✗"}
 
 
 class ResultTable(NamedTuple):
@@ -54,12 +57,13 @@ def earlier_answers(papers: list[MarkedPaper]) -> ResultTable:
     for source, paper, marks in papers:
         answers = with_drafts(source, paper.answers, paper.work)
         now = {x for found in marks if not found.is_earlier for x in found.tries}
+        by_words: dict[str, list[Attempt]] = {}
         for attempt in (x for tries in answers.values() for x in tries):
             if attempt.asked and attempt not in now:
-                sign = {"right": " ✓", "wrong": " ✗"}.get(attempt.verdict, "")
-                rows.append(
-                    [paper.pupil, attempt.asked, attempt.typed + sign, _day(attempt.moment)]
-                )
+                by_words.setdefault(attempt.asked, []).append(attempt)
+        for words, tries in by_words.items():
+            given = "\n".join(x.typed + _SIGNS.get(x.verdict, "") for x in tries)
+            rows.append([paper.pupil, words, given, _day(tries[-1].moment)])
     head = [_("Name"), _("The question as it was"), _("Answer"), _("Date")]
     return ResultTable("† " + _("Answered before the question was changed"), head, rows, True)
 
@@ -101,7 +105,7 @@ def _heading_over(source: Source, name: str) -> str:
 
 
 def _day(when: date | None) -> str:
-    return format_date(when, "d MMM y", language()) if when else ""
+    return format_date(when, "long", language()) if when else ""
 
 
 def sign(found: Marked) -> str:

@@ -52,7 +52,7 @@ def test_a_changed_answer_neither_opens_the_solution_nor_changes_an_old_verdict(
     assert CHANGED in text_of(bens) and "Four each" not in text_of(bens)
     said = report(capsys, "--lesson", mine)
     assert "Ana 1/1 1/1 1/1" in said and "Ben 1/1 0/1 0/1" in said
-    assert f"Ben How many legs have 5 marmots? 24 ✗ {date.today().day} " in said
+    assert f"Ben How many legs have 5 marmots? 24 ✗ {date.today():%B} {date.today().day}," in said
     assert "Four each" in answer(bens, "24")
 
 
@@ -63,6 +63,7 @@ def test_a_changed_answer_neither_opens_the_solution_nor_changes_an_old_verdict(
         ("legs have", "ears have", True),
         ("Answer: 20", "Answer: 20\n- Within: 2", True),
         ("Answer: 20", "Answer: 4 × 5\n- Points: 3", False),
+        ("5 marmots?", "5  **Marmots**.", False),
         ("Else: No.", "Else: Count again.", False),
     ],
 )
@@ -71,6 +72,17 @@ def test_only_what_is_asked_and_what_is_right_make_it_another_question(mine, old
     edit(old, new)
     shown = text_of(restart(mine).show("legs"))
     assert (CHANGED in shown, "Right!" in shown) == (is_changed, not is_changed)
+
+
+def test_new_words_for_the_same_answer_give_no_second_first_try(mine, capsys):
+    question = murmel.lesson(mine).show("legs")
+    answer(question, "10")
+    answer(question, "20")
+    edit("legs have", "paws have")
+    lesson = restart(mine)
+    answer(lesson.show("legs"), "20")
+    hand_in(lesson, "Ana")
+    assert "Ana 1/1 0/1 1/1" in report(capsys, "--lesson", mine)
 
 
 def test_a_changed_guess_is_open_again_and_its_result_is_shut(mine):

@@ -13,8 +13,6 @@ from murmel.course.answers import Attempt, Paper
 from tests.course.authoring import edit, hand_in, write
 from tests.operating import answer, control, downloads, press, restart, upload
 
-TODAY = date.today().isoformat()
-
 
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
@@ -63,12 +61,12 @@ def test_a_row_has_a_pupils_points_tries_and_dates_in_every_lesson(quiz):
         "Lesson 2 · Points in the end (/5)": ("", "1"),
         "Quiz · Points in the end (/3.5)": ("0", "3.5"),
         "Quiz · Points at once (/3.5)": ("0", "1.5"),
-        "Quiz · Date": (TODAY, TODAY),
+        "Quiz · Date": (str(date.today()), str(date.today())),
         "Quiz · Question 1 · Points (/1.5)": ("0", "1.5"),
         "Quiz · Question 2 · Points (/2)": ("", "2"),
         "Quiz · Question 2 · Tries": ("", "3"),
         "Quiz · Question 3 · Points (/3)": ("", ""),
-        "Quiz · Question 3 · Date": ("", TODAY),
+        "Quiz · Question 3 · Date": ("", str(date.today())),
         "Quiz · Question 4 (extra) · Points (/1)": ("", "1"),
     }
     assert {title: (ben[title], zoe[title]) for title in wanted} == wanted
@@ -78,7 +76,7 @@ def test_a_row_has_a_pupils_points_tries_and_dates_in_every_lesson(quiz):
 def test_french_and_german_get_semicolons_and_decimal_commas(quiz, code):
     work(quiz, "Léa; B.", a=["4"])
     row = gradebook("--lesson", quiz, "--lang", code, delimiter=";")[1]
-    assert row[:4] == ["Léa; B.", "1,5", "1,5", TODAY]
+    assert row[:4] == ["Léa; B.", "1,5", "1,5", str(date.today())]
 
 
 def test_two_pupils_of_one_name_get_two_rows_and_a_changed_question_is_named(quiz):

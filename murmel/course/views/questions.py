@@ -153,6 +153,8 @@ class _Asking(_Part):
 
     def _put_back_draft(self, kept: Any) -> None:
         typed = kept["typed"] if isinstance(kept, dict) else kept
+        if self._seen and self._seen[-1].typed == typed:  # it was sent just before the page closed
+            return
         with self._setting_controls():
             self._entry.value = typed  # a choice refuses an option that is gone
         self._show_reading(typed)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from murmel.course.answers import Answers, AnswerStore, Attempt, Entry, LessonId, Paper, Work
 from murmel.course.cards import Card
 from murmel.course.marks import key_of, version_of
 from murmel.course.pile import Pile
+from murmel.course.sheet import SET_ASIDE
 from murmel.course.source import Source
 from murmel.serve.room.class_file import ClassFile, Group, Round
 from murmel.tallies.storing import Tallies, Tally, throws_of
@@ -124,32 +125,36 @@ class GroupAnswers(AnswerStore):
         self._file, self._group = file, group
 
     def load(self, lesson: LessonId) -> Answers:
-        return self._rows(lesson, is_work=False)
+        answers: Answers = {}
+        for question, *attempt in self._rows(lesson, _ATTEMPT, is_work=False):
+            answers.setdefault(question, []).append(Attempt(*attempt))
+        return answers
 
     def load_work(self, lesson: LessonId) -> Work:
-        rows = self._rows(lesson, is_work=True).items()
-        return {name.removeprefix(WORK): Entry(x.typed, x.value) for name, (*_older, x) in rows}
+        """If two merged groups have an entry of one name, the other's is set aside."""
+        work: Work = {}
+        rows = self._rows(lesson, "group_id, typed, value", is_work=True)
+        for question, group, *entry in sorted(rows, key=lambda row: row[1] != self._group.id):
+            name = question.removeprefix(WORK)
+            work[f"{name}{SET_ASIDE}{group}" if name in work else name] = Entry(*entry)
+        return work
 
     def paper(self, lesson: LessonId, name: str) -> Paper:
         return Paper(lesson, name, self.load(lesson), self.load_work(lesson))
 
-    def papers(self, name: str) -> list[Paper]:
-        """One for each lesson that the group has begun."""
+    def lessons(self) -> list[LessonId]:
+        """Those that the group has begun."""
         rows = self._file.ask(f"SELECT DISTINCT lesson FROM answers WHERE {_OURS}", self._group.id)
-        lessons = (x if isinstance(x, int) else x.removeprefix(OWN) for (x,) in rows)
-        return [self.paper(lesson, name) for lesson in lessons]
+        return [x if isinstance(x, int) else x.removeprefix(OWN) for (x,) in rows]
 
-    def _rows(self, lesson: LessonId, is_work: bool) -> Answers:
-        answers: Answers = {}
-        for question, *attempt in self._file.ask(
-            f"SELECT question, {_ATTEMPT} FROM answers WHERE {_OURS} AND lesson = ?"
+    def _rows(self, lesson: LessonId, columns: str, is_work: bool) -> list[Any]:
+        return self._file.ask(
+            f"SELECT question, {columns} FROM answers WHERE {_OURS} AND lesson = ?"
             f" AND (question GLOB '{WORK}*') = ? ORDER BY id",
             self._group.id,
             _stored(lesson),
             is_work,
-        ):
-            answers.setdefault(question, []).append(Attempt(*attempt))
-        return answers
+        )
 
     def add(self, lesson: LessonId, question: str, attempt: Attempt) -> None:
         self._add(lesson, question, attempt, LONGEST_ANSWER, MOST_ATTEMPTS)
@@ -190,8 +195,9 @@ def add_class(pile: Pile, file: ClassFile) -> None:
             pile.notes.append(_("{name} is left out, so it is not counted.", name=group.nickname))
             continue
         pile.names.append(group.nickname)
-        for paper in GroupAnswers(file, group).papers(group.nickname):
-            pile.add_paper(group.nickname, paper)
+        answers = GroupAnswers(file, group)
+        for lesson in answers.lessons():
+            pile.add_paper(group.nickname, answers.paper(lesson, group.nickname))
 
 
 def reveal_of(file: ClassFile, topic: Topic) -> Revealed:

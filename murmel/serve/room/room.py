@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from murmel.course.source import Source
 from murmel.serve.room import taps
-from murmel.serve.room.class_file import ClassFile, Group, today
+from murmel.serve.room.class_file import MOST_GROUPS, ClassFile, Group, today
 from murmel.serve.room.door import Visitor
 from murmel.serve.room.holders import Holders
 from murmel.serve.room.menu import EXACT_PAGES, TALLY, TEACHER, MenuItem
@@ -169,13 +169,14 @@ class Room(Home):
         ]
 
     def names(self) -> dict[int, str]:
-        """For the projector. Hidden names are numbers, and not in the order of joining."""
+        """For the projector. Hidden names are lots, which stay as others join."""
         groups = self.file.groups()
         if not self.hides_names:
             in_order = sorted(groups, key=lambda x: natural_order(x.nickname))
             return {x.id: x.nickname for x in in_order}
-        mixed = sorted(groups, key=lambda x: Random(f"{self.file.seal}{x.id}").random())
-        return {group.id: _("Group {n}", n=n) for n, group in enumerate(mixed, 1)}
+        lots = Random(self.file.seal).sample(range(1, MOST_GROUPS + 1), MOST_GROUPS)
+        numbers = sorted((lots[(group.id - 1) % MOST_GROUPS], group.id) for group in groups)
+        return {group: _("Group {n}", n=n) for n, group in numbers}
 
     def present(self) -> tuple[dict[int, str], int]:
         """The page that each group opened last, and how many devices have given no nickname."""

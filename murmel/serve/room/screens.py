@@ -76,7 +76,7 @@ def unforeseen() -> str:
 def take_over_widgets() -> None:
     """From now on, each widget of this process belongs to the page on which it is made.
 
-    ipywidgets has no public way to that. tests/test_libraries.py has what this relies on.
+    ipywidgets has no public way to that. docs/contributing.md lists what this relies on.
     """
     widgets.Widget.open = lambda widget: widget.comm or Comm(widget)
 

@@ -15,7 +15,7 @@ from murmel.draw.board.svg import tag
 from murmel.serve.room.class_file import Group, today
 from murmel.serve.room.live import Menu, TabContext
 from murmel.serve.room.pooling import GroupAnswers, add_class
-from murmel.text import _
+from murmel.text import _, listing
 from murmel.widgets.panel import Text, folded, row, set_visible
 
 
@@ -34,7 +34,7 @@ class AnswersTab(widgets.VBox):
             "✓ right at once · ✓3 right at the third try · ✗2 wrong twice, and not right yet · "
             "● guessed or written · * extra question"
         )
-        key += " · † " + _("answered before the question was changed")
+        key += " · † " + _("changed since")
         both = widgets.HBox([self._grid, self._questions]).add_class("murmel-answers")
         self._class = widgets.VBox([both, self._open, folded(_("Other work"), self._work)])
         save = page.wiring.button(_("Save all points (CSV)"), self._save)
@@ -63,8 +63,9 @@ class AnswersTab(widgets.VBox):
         self._grid.value = _grid(source, papers, self._page.room.present()[0])
         self._questions.value = _questions(source, each)
         written = "".join(_written(card, each) for card in source.cards.values())
-        self._open.value = written + summary.earlier_answers(each).html()
-        self._work.value = summary.other_work(each)._replace(caption="").html()
+        self._open.value = written
+        others = summary.other_work(each)._replace(caption=""), summary.earlier_answers(each)
+        self._work.value = "".join(table.html() for table in others)
 
     def _paper(self, source: Source, group: Group, name: str) -> MarkedPaper:
         """Read afresh only if that group has done something."""
@@ -77,6 +78,13 @@ class AnswersTab(widgets.VBox):
     def _term_of(self, group: Group, name: str) -> str:
         papers = [self._paper(source, group, name) for source in self._lessons]
         table = summary.one_pupil([x for x in papers if x.paper.answers or x.paper.work])
+        begun = GroupAnswers(self._file, group).lessons()
+        if absent := set(begun) - {source.id for source in self._lessons}:
+            way_out = _(
+                "It has also worked in {lessons}. To see that, serve the class with --lesson FILE.",
+                lessons=listing(sorted(map(str, absent))),
+            )
+            return table.html() + tag("p", escape(way_out))
         return table.html() or escape(_("This group has not begun any lesson."))
 
     def _save(self) -> None:

@@ -6,6 +6,7 @@ import io
 import pytest
 
 from murmel.cli import main
+from murmel.course.answers import Entry
 from murmel.course.source import source_of
 from murmel.course.views.questions import Exercise, Prediction
 from murmel.serve.room import pooling
@@ -84,3 +85,25 @@ def test_the_button_and_the_command_give_one_gradebook(room, tmp_path, capsys):
     said = " ".join(capsys.readouterr().out.split())
     assert "Foxes 1/5 1/5 1/5" in said and "Pranks is left out" in said
     assert (tmp_path / "7b.csv").read_bytes() == content
+
+
+def test_a_merge_hides_no_text_and_its_undoing_gives_each_its_own(room):
+    bears, lynxes = (
+        pooling.GroupAnswers(room.file, group_of(room.file, x)) for x in ("Bears", "Lynxes")
+    )
+    bears.keep_work(1, "exit.exit", Entry("Bears' words"))
+    lynxes.keep_work(1, "exit.exit", Entry("Lynxes' words"))
+    room.file.merge(2, 1)
+    room.send("lesson-1")
+    shown = text_of(answers_tab(room))
+    assert "Bears&#x27; words" in shown and "Lynxes&#x27; words" in shown
+    bears.keep_work(1, "exit.exit", Entry(bears.load_work(1)["exit.exit"].typed + "."))
+    room.file.separate(1)
+    texts = [[entry.typed for entry in x.load_work(1).values()] for x in (bears, lynxes)]
+    assert texts == [["Bears' words."], ["Lynxes' words"]]
+
+
+def test_work_in_a_lesson_that_is_not_served_today_is_named(room, mine):
+    answer(next(parts(page(room, "Foxes", mine), Exercise)), "20")
+    control(teacher := answers_tab(room), "Answers of").label = "Foxes"
+    assert "also worked in mine" in text_of(teacher)

@@ -287,7 +287,11 @@ def test_hidden_names_are_on_no_tab(room, teacher):
 
     assert "Foxes" in everything()
     control(teacher, "Hide names").value = True
-    assert "Group 2" in everything() and not re.search("Foxes|Owls", everything())
+    hidden = room.names()
+    assert hidden[2] in everything() and not re.search("Foxes|Owls", everything())
+    for n in range(9):
+        room.file.add_group(f"Late {n}")
+    assert hidden.items() < room.names().items()
     assert control(TeacherView(room), "Hide names").value  # also after a reload
 
 
