@@ -58,7 +58,7 @@ def picture_html(drawn: Any) -> str:
         head, *rows = drawn.lines
         table = html_table(head, rows, f"{drawn.caption} {drawn.note}".strip())
         return table.replace("murmel-table", _TABLE, 1).replace("{", "&#123;")
-    words = escape(getattr(drawn, "description", drawn.title)).replace("{", "&#123;")
+    words = escape(getattr(drawn, "layout", drawn).description).replace("{", "&#123;")
     source = "data:image/svg+xml;base64," + base64.b64encode(drawn.svg.encode()).decode()
     return f'<p><img class="img-fluid" src="{source}" alt="{words}" width="{drawn.pixels}"></p>'
 

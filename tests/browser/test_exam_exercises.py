@@ -21,7 +21,7 @@ def patient():
 def work_through(page):
     entry = page.get_by_label("Your answer").nth(1)
     entry.fill("4/10*3/9")
-    expect(page.get_by_role("img", name="4/10 × 3/9", exact=True)).to_be_visible()
+    expect(page.get_by_role("math", name="4/10 × 3/9", exact=True)).to_be_visible()
     entry.press("Enter")
     expect(page.get_by_role("img", name="4/10 × 3/9 = 2/15")).to_be_visible()
     option = page.locator(".murmel-options label", has_text="No, since")

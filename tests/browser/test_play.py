@@ -207,11 +207,11 @@ def test_the_game_outlasts_a_reload_a_lost_line_a_second_tab_and_a_restart(visit
         page.reload()
         assert is_asked(page)
 
-        # A tap is lost on the way, and then the line breaks.
+        # The line breaks, and a tap is lost however often it is sent.
         page.evaluate(
             """() => {
-                const socket = WebSocket.prototype, send = socket.send;
-                socket.send = function () { socket.send = send; this.close(4000); };
+                const socket = WebSocket.prototype;
+                socket.send = function () { socket.send = () => {}; this.close(4000); };
             }"""
         )
         with page.expect_navigation():

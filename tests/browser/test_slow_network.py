@@ -59,6 +59,7 @@ def in_class(browser, room, nickname, view):
 @pytest.fixture(scope="module")
 def room(browser, tmp_path_factory):
     with served_lazily(tmp_path_factory.mktemp("slow") / "class", script=WITH_FORM) as running:
+        running.open_pages()
         yield running
 
 

@@ -87,6 +87,7 @@ class Layout(NamedTuple):
     is_shared: bool = False  # one pair of scales serves all frames
     heading: str = ""
     note: str = ""  # in small print
+    description: str = ""  # all that it shows, for those who cannot see it
 
 
 class Drawing:
