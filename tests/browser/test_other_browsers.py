@@ -10,7 +10,6 @@ import subprocess
 from contextlib import closing, contextmanager
 
 import pytest
-from marionette_driver.marionette import Marionette
 from selenium import webdriver
 from selenium.webdriver.common.proxy import Proxy
 from selenium.webdriver.remote.client_config import ClientConfig
@@ -36,7 +35,10 @@ def firefox(folder, proxy):
     for kind in ("http", "ssl"):
         prefs |= {f"network.proxy.{kind}": "127.0.0.1", f"network.proxy.{kind}_port": proxy}
     options = {"port": free_port(), "headless": True, "prefs": prefs, "app": "fxdesktop"}
-    driver = Marionette(bin=program("firefox-esr"), gecko_log=str(folder / "log.txt"), **options)
+    path = program("firefox-esr")
+    from marionette_driver.marionette import Marionette  # installed on Linux only
+
+    driver = Marionette(bin=path, gecko_log=str(folder / "log.txt"), **options)
     try:
         driver.start_session()
         driver.set_window_rect(width=820, height=1100)
