@@ -123,4 +123,4 @@ def test_a_pupil_joins_taps_answers_and_plays(other_browser, tmp_path):
 
 def _arguments(driver, *values):
     """Marionette takes a script's arguments as one list."""
-    return [values] if isinstance(driver, Marionette) else values
+    return values if isinstance(driver, webdriver.Remote) else [values]
