@@ -65,7 +65,7 @@ def _short(source: Source) -> str:
 
 
 def _lesson_titles(source: Source) -> Iterator[str]:
-    most = _number(sum((card.points for card in source.counted), Fraction(0)))
+    most = _number(source.most_points)
     yield f"{_short(source)} · " + _("Points in the end") + f" (/{most})"
     yield f"{_short(source)} · " + _("Points at once") + f" (/{most})"
     yield f"{_short(source)} · " + _("Date")
@@ -75,8 +75,7 @@ def _lesson_cells(paper: MarkedPaper | None) -> list[str]:
     if paper is None:
         return ["", "", ""]
     at_once, in_the_end = paper.points
-    days = (found.day for found in paper.marks if found.day)
-    return [_number(in_the_end), _number(at_once), str(max(days, default=""))]
+    return [_number(in_the_end), _number(at_once), str(paper.day or "")]
 
 
 def _question_titles(source: Source, card: Card) -> Iterator[str]:

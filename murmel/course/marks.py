@@ -79,6 +79,11 @@ class MarkedPaper(NamedTuple):
         return last._replace(tries=[t for x in (*before, last) for t in x.tries], is_earlier=True)
 
     @property
+    def day(self) -> date | None:
+        """The latest of its questions' days."""
+        return max((found.day for found in self.marks if found.day), default=None)
+
+    @property
     def points(self) -> tuple[Fraction, Fraction]:
         """Earned at the first try, and in the end."""
         given = [(x.points, found.rights) for x in self.source.counted if (found := self.at(x))]

@@ -8,6 +8,7 @@ import traceback
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cache, cached_property
 from pathlib import Path
 from types import SimpleNamespace
@@ -119,6 +120,10 @@ class Source:
     def counted(self) -> list[Card]:
         """What is in a pupil's sums: no guess, and no open or extra question."""
         return [x for x in self.cards.values() if x.own.question.is_exercise and not x.is_extra]
+
+    @property
+    def most_points(self) -> Fraction:
+        return sum((card.points for card in self.counted), Fraction(0))
 
     @cached_property
     def has_points(self) -> bool:

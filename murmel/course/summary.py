@@ -122,8 +122,7 @@ def one_pupil(papers: list[MarkedPaper]) -> ResultTable:
     for paper in papers:
         found = [x for card in paper.source.cards.values() if (x := paper.at(card))]
         signs = "   ".join(f"{short_label(x.posed.card)}\u00a0{sign(x)}" for x in found)
-        last = max((x.day for x in paper.marks if x.day), default=None)
-        rows.append([paper.source.heading, signs, *points(paper), practice(paper), _day(last)])
+        rows.append([paper.source.heading, signs, *points(paper), practice(paper), _day(paper.day)])
     head = [_("Lesson"), _("Answers"), _("Points at once"), _("Points in the end")]
     return ResultTable("", [*head, _("Practice right"), _("Date")], rows, True)
 
@@ -153,7 +152,7 @@ def practice(paper: MarkedPaper) -> str:
 
 
 def points(paper: MarkedPaper) -> list[str]:
-    most = sum(card.points for card in paper.source.counted)
+    most = paper.source.most_points
     return [f"{shown(n, '.')}/{shown(most, '.')}" for n in paper.points]
 
 
