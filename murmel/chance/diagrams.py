@@ -19,6 +19,7 @@ from murmel.draw.tables.chances import (
 )
 from murmel.draw.tree import Branch, Tree, draw_tree
 from murmel.draw.venn import draw_venn
+from murmel.draw.words import shared
 from murmel.game.edition import EditionLike
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, as_text, brief, listing, number, whole_number
@@ -121,7 +122,8 @@ def tree_diagram(
         has_room = 1 < len(path) <= 3 and len(paths.chances) <= MOST_PRODUCTS
         if cases or not has_room or any(factor[0] in "≈<>" for factor in factors):
             return result
-        return " × ".join(factors) + ("\n" if result[0] in "≈<>" else "\n= ") + result
+        times = _("×")  # German schools write a dot
+        return f" {times} ".join(factors) + ("\n" if result[0] in "≈<>" else "\n= ") + result
 
     def fork(way: Labels) -> Tree:
         return tuple(
@@ -140,10 +142,10 @@ def tree_diagram(
     if paths.marked and has_ends and not any((*path, END) in letters for path in paths.marked):
         chance = at_end(sum(map(paths.chance, paths.marked), Fraction(0)), *paths.marked)
         together = _("Marked paths together: {chance}", chance=chance)
-    heads = paths.stages if stages is not None or backwards else ()
+    heads = tuple(paths.stages) if stages is not None or backwards else ()
     heading = paths.title if title is None else as_text(title)
     blank = frozenset(letters.values())
-    return draw_tree(fork(()), heading, heads, together, blank, paths.note)
+    return shared(draw_tree, fork(()), heading, heads, together, blank, paths.note)
 
 
 def two_way_table(

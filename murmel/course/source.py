@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
 
@@ -215,7 +215,7 @@ def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
     for cell in cells:
         with at(cell.place):
             try:
-                exec(compile(cell.whole, "<lesson>", "exec"), names)
+                exec(_compiled(cell.whole), names)
             except Exception as error:
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [frame.lineno for frame in frames if frame.filename == "<lesson>"]
@@ -223,6 +223,11 @@ def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
                 raise MurmelError(
                     _("Mend line {n}. Python says: {fault}", n=line, fault=fault_of(error))
                 ) from None
+
+
+@lru_cache(200)  # each page of a class runs the same cells
+def _compiled(code: str) -> CodeType:
+    return compile(code, "<lesson>", "exec")
 
 
 def lesson_paths() -> dict[int, Path]:

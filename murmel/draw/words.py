@@ -1,14 +1,16 @@
 """The game's words in the language on screen."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from murmel.draw.palette import FILL, ON_FILL, OTHER_MARBLES
 from murmel.game.edition import DEFAULT_EDITION, Edition
-from murmel.text import LANGUAGES, N_, _, speaking
+from murmel.text import LANGUAGES, N_, _, language, speaking
 
+Made = TypeVar("Made")
 _NOTE_GIVEN = ContextVar("note_given", default=False)
 _WORDS = {
     "red": N_("Red"),
@@ -80,6 +82,16 @@ def note_given(is_given: bool = True) -> Iterator[None]:
 
 def is_note_given() -> bool:
     return _NOTE_GIVEN.get()
+
+
+def shared(make: Callable[..., Made], *arguments: Hashable) -> Made:
+    """`make(*arguments)`, for what a whole class sees alike. It is made once: do not change it."""
+    return _shared(language(), is_note_given(), make, *arguments)
+
+
+@lru_cache(200, typed=True)
+def _shared(_language: str, _is_note_given: bool, make: Any, *arguments: Hashable) -> Any:
+    return make(*arguments)
 
 
 def edition_note(edition: Edition) -> str:

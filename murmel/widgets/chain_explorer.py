@@ -12,7 +12,8 @@ from murmel.chance.chains.examples import lap_chain, meadow_walk, weather, whose
 from murmel.chance.exact import Number
 from murmel.draw.graphs import chance_text, is_short_fraction
 from murmel.draw.tables import html_table
-from murmel.game.edition import EditionLike, as_edition
+from murmel.draw.words import shared
+from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.game.switches import is_wanted
 from murmel.text import (
     N_,
@@ -135,14 +136,9 @@ class ChainExplorer(Panel):
         """The chain on screen, from the chosen start."""
         return self._started
 
-    def _example(self, name: str) -> Chain:
-        if name == "weather":
-            return weather(_("Sun"), _("Cloud"), _("Rain"))
-        return {"turns": whose_throw, "meadow": meadow_walk, "lap": lap_chain}[name](self._edition)
-
     def _load(self) -> None:
         name = None if self._own else self._menu.value
-        self._whole = chain = self._own or self._example(self._menu.value)
+        self._whole = chain = self._own or shared(_example, name, self._edition)
         self._names = state_names(chain)
         self._drawn = len(self._names) <= Diagram.MOST_STATES
         self._story.show(_(EXAMPLES[name][1]) if name else "")
@@ -190,7 +186,7 @@ class ChainExplorer(Panel):
         if len(states) > MOST_ROWS + 2:
             likeliest = set(heapq.nlargest(MOST_ROWS, filter(now.get, now), key=now.__getitem__))
             states, caption = [s for s in states if s in likeliest], _("The likeliest states")
-        diagram = Diagram(self._whole, now).svg() if self._drawn else ""
+        diagram = shared(_diagram, self._whole, tuple(now.items())) if self._drawn else ""
         table = self._chances_table(states, now, caption)
         self._picture.value = f'{STYLE}<div class="murmel-chain">{diagram}{table}</div>'
         if self._drawn:
@@ -231,3 +227,13 @@ class ChainExplorer(Panel):
             chance=guarded_percent(ended, 1),
             mean=number(self._mean, 2),
         )
+
+
+def _example(name: str, edition: Edition) -> Chain:
+    if name == "weather":
+        return weather(_("Sun"), _("Cloud"), _("Rain"))
+    return {"turns": whose_throw, "meadow": meadow_walk, "lap": lap_chain}[name](edition)
+
+
+def _diagram(chain: Chain, chances: Iterable[tuple[Any, Number]]) -> str:
+    return Diagram(chain, dict(chances)).svg()

@@ -1,15 +1,14 @@
 """One lasting place for a chart with its facts in words, and buttons that fill it."""
 
 from base64 import b64encode
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from functools import lru_cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.draw.words import is_note_given
-from murmel.text import _, language, whole_if_it_is, whole_number
+from murmel.text import _, whole_if_it_is, whole_number
 from murmel.widgets.browser import SCREEN
 from murmel.widgets.panel import Panel, row
 
@@ -55,16 +54,6 @@ class Chart(widgets.HTML):
 
     def clear(self) -> None:
         self._drawing, self.summary, self.value = None, "", ""
-
-
-def shared(draw: "Callable[..., Drawing]", *arguments: Hashable) -> "Drawing":
-    """`draw(*arguments)`, for a chart that a whole class sees alike. It is painted only once."""
-    return _shared(language(), is_note_given(), draw, *arguments)
-
-
-@lru_cache(100, typed=True)
-def _shared(_language: str, _is_note_given: bool, draw: Any, *arguments: Hashable) -> "Drawing":
-    return draw(*arguments)
 
 
 def captioned(picture: str, summary: str, table: str) -> str:

@@ -21,12 +21,12 @@ from murmel.draw.tables.chances import (
     share_text,
 )
 from murmel.draw.tables.throws import throw_html
-from murmel.draw.words import edition_note
+from murmel.draw.words import edition_note, shared
 from murmel.game.edition import EditionLike, as_edition
 from murmel.game.streams import as_seed
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, ngettext, number, pick, whole_number
-from murmel.widgets.chart import Chart, shared
+from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
 SIZES = (1, 10, 100, 1_000, 10_000, 100_000)

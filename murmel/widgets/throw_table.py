@@ -12,10 +12,11 @@ from murmel.draw.charts.sticks import lit_chart, lit_sums
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import chance_text, equally_likely, fraction_text
 from murmel.draw.tables.throws import throw_table_html
-from murmel.draw.words import edition_note
-from murmel.game.edition import EditionLike
+from murmel.draw.words import edition_note, shared
+from murmel.game.edition import Edition, EditionLike
+from murmel.game.switches import check_switch
 from murmel.text import N_, MurmelError, _, ngettext, number, pick
-from murmel.widgets.chart import Chart, shared
+from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
 JOINTS = {"and": N_("and"), "or": N_("or"), "given": N_("given")}
@@ -48,8 +49,9 @@ class ThrowTable(Panel):
     ) -> None:
         super().__init__()
         self._edition = one_throw.shared_edition(edition, event, second)
+        check_switch(blank_doublet, "blank_doublet")
         self._own = partial(as_event, edition=self._edition, blank_doublet=blank_doublet)
-        self._events = self._usual_events()
+        self._events = list(shared(_usual_events, self._edition, blank_doublet))
         places = [self._place(event), self._place(second)]
         options = [("–", NOTHING), *((e.name, place) for place, e in enumerate(self._events))]
         self._menus = [
@@ -88,21 +90,6 @@ class ThrowTable(Panel):
         """The event whose cells are lit."""
         return self._lit
 
-    def _usual_events(self) -> list[ThrowEvent]:
-        event: Any = partial(one_throw.event, edition=self._edition)
-        sums = list(distribution("pips", self._edition))
-        return [
-            *(event(pips=pips) for pips in sums),
-            *map(self._own, NAMED),
-            *(event(at_least=pips) for pips in sums[1:-1]),
-            *(event(at_most=pips) for pips in sums[1:-1]),
-            *(
-                event(**{stick: pips})
-                for stick in ("stick_a", "stick_b")
-                for pips in distribution(stick, self._edition)
-            ),
-        ]
-
     def _place(self, given: EventLike | None) -> int:
         """Where an event is in the menus. A new one is added."""
         if given is None:
@@ -132,7 +119,7 @@ class ThrowTable(Panel):
             given = chosen[1] if self._joint.value == "given" else None
         edition, lit, out_of = self._edition, self._lit.throws, one_throw.denominator(self._edition)
         known = None if given is None else given.throws
-        self._table.value = throw_table_html(edition, out_of, lit, known)
+        self._table.value = shared(throw_table_html, edition, out_of, lit, known)
         # The sums' chart would give away the first thing that a class is asked to find.
         set_visible(self._chart, bool(chosen))
         if not chosen:
@@ -147,7 +134,7 @@ class ThrowTable(Panel):
         rows = [(pips, *(fraction_text(c, cells) for c in pair)) for pips, pair in sums.items()]
         table = html_table((_("Sum of the pips"), _("Chance"), _("Lit part")), rows)
         summary = _("The same throws, piled up by their sum. The lit ones are striped.")
-        self._chart.show(shared(lit_chart, edition, frozenset(lit)), summary, table)
+        self._chart.show(shared(lit_chart, edition, lit), summary, table)
 
     def _answer_html(self, first: ThrowEvent, given: ThrowEvent | None) -> str:
         if given is None:
@@ -170,3 +157,19 @@ class ThrowTable(Panel):
             f'{escape(count)}<div style="font-size: 24px; font-weight: 700">P({escape(name)}) '
             f'<span style="display: inline-block">{escape(chance_text(chance, cells))}</span></div>'
         )
+
+
+def _usual_events(edition: Edition, blank_doublet: bool) -> list[ThrowEvent]:
+    event: Any = partial(one_throw.event, edition=edition)
+    sums = list(distribution("pips", edition))
+    return [
+        *(event(pips=pips) for pips in sums),
+        *(event(name, blank_doublet=blank_doublet) for name in NAMED),
+        *(event(at_least=pips) for pips in sums[1:-1]),
+        *(event(at_most=pips) for pips in sums[1:-1]),
+        *(
+            event(**{stick: pips})
+            for stick in ("stick_a", "stick_b")
+            for pips in distribution(stick, edition)
+        ),
+    ]

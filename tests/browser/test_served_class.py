@@ -9,7 +9,7 @@ from tests.browser.fetching import axe_source, serious_findings
 from tests.serve.room.serving import served, served_lazily, until
 
 TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
-TABS = {"Guess and throw": "Reveal, here", "Answers": "has not started", "Groups": "has joined"}
+TABS = {"Guess and throw": "Reveal, here", "Answers": "no answer yet", "Groups": "has joined"}
 PHONE = TABLET | {"viewport": {"width": 390, "height": 780}}
 
 

@@ -109,6 +109,8 @@ def test_branches_of_your_own():
     assert texts(tree_diagram({"a": 0.9999, "b": 1 - 0.9999}))[-1] == "0.0001"
     murmel.set_language("fr")
     assert "0,01 × 0,1 = 0,001" in texts(tree_diagram(MEDICAL))
+    murmel.set_language("de")
+    assert "0,01 · 0,1 = 0,001" in texts(tree_diagram(MEDICAL))
 
 
 def test_impossible_trees():

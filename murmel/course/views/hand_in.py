@@ -25,14 +25,11 @@ class HandIn(Panel):
         self._store = (
             sheet.store if context.files and isinstance(sheet.store, AnswerFolder) else None
         )
-        self._name, self._progress = NameBox(sheet), Text()
+        self._progress = Text()
         self._handed_in: object = None
-        self._served: Text | None = None
-        hand_in = self._button(_("Hand in"), self._hand_in, primary=True)
-        parts = [self._progress, row(self._name, hand_in, self._name.correct)]
-        if context.group is not None:  # a served class asks for no pupil's name
-            parts[1] = self._served = Text()
-        elif self._store:
+        self._served = None if context.group is None else Text()  # it asks for no pupil's name
+        parts = [self._progress, self._served or self._controls()]
+        if self._store:
             about = _("The answers so far are put aside in their folder, and the lesson is empty.")
             again = self._button(_("Start afresh"), lambda: sheet.turn_to(None))
             parts.append(folded(_("Next pupil or next class"), Text(about, small=True), again))
@@ -41,6 +38,10 @@ class HandIn(Panel):
         self._follow()
         if sheet.is_turning and not (sheet.answers or sheet.work):
             self._say(_("The lesson is ready for a fresh start."))
+
+    def _controls(self) -> widgets.Widget:
+        name = NameBox(self._sheet)
+        return row(name, self._button(_("Hand in"), self._hand_in, primary=True), name.correct)
 
     def _follow(self) -> None:
         source = self._source

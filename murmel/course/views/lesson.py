@@ -23,7 +23,7 @@ from murmel.course.views.programs import Program
 from murmel.course.views.questions import Reveal, asking
 from murmel.course.views.whose import Whose, reminder
 from murmel.course.watchdog import running_cell_id, running_request, watch_cells
-from murmel.draw.words import note_given
+from murmel.draw.words import note_given, shared
 from murmel.files import PathLike
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, can, language, pick, set_language, speaking
@@ -265,7 +265,7 @@ def page_parts(
 ) -> Iterator[tuple[str, widgets.Widget]]:
     """Each widget with the name that shows it. Text has none."""
     whole = Lesson(source, sheet, context)
-    for cell in copy_cells(source):
+    for cell in shared(copy_cells, source):
         if cell.kind == "text" and "python" not in cell.only:
             html = as_html(source.with_pictures(cell.text, cell))
             yield "", widgets.HTML(html).add_class("murmel-prose")

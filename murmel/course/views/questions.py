@@ -1,6 +1,6 @@
 """A lesson's questions. No answer reaches the browser before the pupil has earned it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from random import Random
 from typing import Any
@@ -40,20 +40,21 @@ def _entry(source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> Panel:
 class Exercise(Panel):
     """A question's picture and parts. If its numbers vary, others open under it, one at a time."""
 
+    _practised: Sequence[widgets.Widget] = ()
+
     def __init__(self, source: Source, sheet: AnswerSheet, card: Card) -> None:
-        super().__init__()
         self._source, self._sheet, self._last = source, sheet, card.own
-        self._practice = widgets.VBox().add_class("murmel-practice")
-        self._lay_out(*self._parts(card.own))
+        super().__init__(*self._parts(card.own))
         if card.varies and any(posed.question.is_exercise for posed in card.own.asked):
-            another = row(self._button(_("Another one like this"), self._another))
+            self._practice = widgets.VBox().add_class("murmel-practice")
+            another = self._button(_("Another one like this"), self._another)
             self.children += (self._practice, another.add_class("murmel-another"))
             self._offered = SavedWork(sheet, f"{card.name}.practice")
             self._offered.restore(self._put_back_practice)
 
     @property
     def notice(self) -> str:
-        inside = (x for x in (*self.children, *self._practice.children) if isinstance(x, Panel))
+        inside = (x for x in (*self.children, *self._practised) if isinstance(x, Panel))
         return " ".join(filter(None, [super().notice, *(panel.notice for panel in inside)]))
 
     def _parts(self, whole: PosedQuestion) -> Iterator[widgets.Widget]:
@@ -83,7 +84,7 @@ class Exercise(Panel):
 
     def _practise(self, posed: PosedQuestion) -> None:
         self._last, words = posed, self._words(posed, posed.ask).add_class("murmel-text")
-        self._practice.children = (words, *self._parts(posed))
+        self._practice.children = self._practised = (words, *self._parts(posed))
 
 
 class _Part(Panel):
@@ -139,12 +140,12 @@ class _Asking(_Part):
             self._entry = widgets.RadioButtons(options=options, value=None, description=label)
             labels = _typeset(posed)
             set_class(self._entry, "murmel-typeset", bool(labels))
-            self._start(self._entry.add_class("murmel-options"), *labels, row(self._go))
+            self._start(self._entry.add_class("murmel-options"), *labels, self._go)
         elif kind == "open":
             self._entry = widgets.Textarea(description=label, rows=3, layout={"width": "48em"})
-            self._start(self._entry, row(self._go))
+            self._start(self._entry, self._go)
         else:
-            self._entry = widgets.Text(description=label, layout={"width": "20em"})
+            self._entry = widgets.Text(description=label).add_class("murmel-answer")
             self._entry.on_msg(self._on_enter)
             self._start(row(self._entry, self._go, Text(self._question.advice(), small=True)))
         if not self._entry.disabled:
@@ -274,7 +275,7 @@ class Reveal(_Part):
         super().__init__(source, sheet, card.own)
         label = _("{guess}: show the result", guess=card.label)
         self._open = self._button(label, self._reveal, primary=True)
-        self._start(row(self._open))
+        self._start(self._open)
 
     def _update(self, tries: list[Attempt]) -> None:
         self._open.disabled = not tries

@@ -1,6 +1,7 @@
 """The pages: those of plain HTML, and those with widgets."""
 
 import contextlib
+import gc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -275,6 +276,7 @@ class WidgetPage(Page):
         seats = self.room.seats
         seat = self._seat = self.room.seat(visitor_of(self), name, self.access)
         seat.screen = PageScreen(name)
+        gc.disable()  # it would search each new page in vain. The server turns it on again.
         try:
             self.write(self.top(title, name, seat.id))
             await self.flush()  # the menu shows while the page waits for its turn

@@ -32,6 +32,7 @@ MOST_WIDGETS = 10_000  # on one page; the largest lesson begins with a tenth of 
 # What a person can change by using a control. Its limits, its options and the rest are ours.
 INPUTS = {"value", "index", "selected_index"}
 ON_DEMAND = ("layout", "style")
+UNTOUCHED = (*ON_DEMAND, "_dom_classes")  # until Python sets them, a browser does without
 _OPENING = {"target_name": "jupyter.widget", "metadata": {"version": widgets.__protocol_version__}}
 
 Message = dict[str, Any]
@@ -82,9 +83,15 @@ def take_over_widgets() -> None:
 
 
 @cache
-def _synced(kind: Any) -> dict[str, Any]:
-    """The traits that a browser gets, each with its conversion to JSON, if it needs one."""
-    return {name: x.metadata.get("to_json") for name, x in kind.class_traits(sync=True).items()}
+def _synced(kind: Any) -> tuple[set[str], dict[str, Any]]:
+    """The traits that a browser gets, and the conversions to JSON that some of them need."""
+    traits = kind.class_traits(sync=True)
+    conversions = {name: trait.metadata.get("to_json") for name, trait in traits.items()}
+    return set(traits), {name: to_json for name, to_json in conversions.items() if to_json}
+
+
+def _send_default(made: Any) -> None:
+    made.owner.send_state(made.name)
 
 
 class Comm:
@@ -103,7 +110,7 @@ class Comm:
         # Going through traitlets for the comm and the state would take a quarter of an opening.
         self._values: Message = widget._trait_values  # noqa: SLF001
         self._values["comm"] = screen.comms[self.comm_id] = self
-        widget.observe(lambda made: made.owner.send_state(made.name), ON_DEMAND, type="default")
+        widget.observe(_send_default, ON_DEMAND, type="default")
         if screen.send:
             data = {"state": self.state(), "buffer_paths": []}
             screen.tell("comm_open", comm_id=self.comm_id, data=data, **_OPENING)
@@ -114,12 +121,14 @@ class Comm:
         return self._screen.send
 
     def state(self) -> Message:
-        widget, values, state = self.widget, self._values, {}
-        is_layout = isinstance(widget, widgets.Layout)  # nearly all unset, as it is in a browser
-        for name, to_json in _synced(widget.__class__).items():
-            if values.get(name) is not None or not (is_layout or name in ON_DEMAND):
-                value = values[name] if name in values else getattr(widget, name)
-                state[name] = to_json(value, widget) if to_json else value
+        widget, (names, conversions) = self.widget, _synced(self.widget.__class__)
+        state = {name: x for name, x in self._values.items() if name in names}
+        if isinstance(widget, widgets.Layout):  # nearly all unset, as it is in a browser
+            state = {name: x for name, x in state.items() if x is not None}
+        else:
+            state |= {name: getattr(widget, name) for name in names.difference(state, UNTOUCHED)}
+        for name in conversions.keys() & state.keys():
+            state[name] = conversions[name](state[name], widget)
         return state
 
     def send(self, data: Message, buffers: Any = None) -> None:

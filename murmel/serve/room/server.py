@@ -75,7 +75,7 @@ def warm_up(room: Room) -> None:
     widgets.Widget.close_all()
     gc.collect()
     gc.freeze()  # or each search for closed pages' remains would go through all of this
-    gc.set_threshold(10_000)  # and a page's own objects, many times while it is being built
+    gc.set_threshold(10_000)  # and a chart's own objects, many times while it is being drawn
 
 
 def serve(room: Home, keys: Keys, listener: socket.socket, ready: Callable[[], None]) -> None:
@@ -113,6 +113,8 @@ async def _serve(
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), LOOK)
             room.cull()
+            if not any(seat.is_starting for seat in room.seats.taken.values()):
+                gc.enable()  # opening a page turns it off
             for seat in room.seats.taken.values():
                 if seat.socket:
                     seat.screen.look()

@@ -124,7 +124,7 @@ def _grid(source: Source, papers: dict[int, MarkedPaper], present: dict[int, str
         place = 0
         if not (paper.paper.answers or paper.paper.work):
             place = 1 if group in present else 2
-            why = _("has not started") if group in present else _("has not started, and is not in")
+            why = _("no answer yet") if group in present else _("no answer yet, and is not in")
             cells = tag("td", escape(why), colspan=len(head) - 1, class_="murmel-not-started")
         rows.append((place, tag("tr", tag("th", escape(paper.paper.pupil), scope="row") + cells)))
     body = "".join(row for _place, row in sorted(rows, key=lambda entry: entry[0]))

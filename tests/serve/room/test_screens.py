@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("screens")  # they share one server
 
 # Adds a page whose buttons go wrong, or are busy until the test lets them go on.
 MISBEHAVING = """
-import sys, pathlib, time, ipywidgets as w
+import gc, sys, pathlib, time, ipywidgets as w
 from murmel.cli import main
 from murmel.serve.room import menu
 from murmel.widgets.long_job import LongJob
@@ -45,6 +45,7 @@ def page():
     buttons += [
         panel._button("Long", lambda: job.start(steps(1), 100, finish)),
         panel._button("Long and wrong", lambda: job.start(steps(0), 100, finish)),
+        panel._button("Collector", lambda: panel._say(f"Collects: {gc.isenabled()}")),
         panel._button("Short", lambda: job.start(iter([1]), 1, finish)),
     ]
     panel._lay_out(*buttons, job.view, panel._button("Open", (folder / "secret").read_bytes))
@@ -91,6 +92,12 @@ def test_one_pages_fault_ends_neither_another_nor_the_server(server):
     other.press("Next")
     assert "Red throws" in other.text()
     assert "broken: ZeroDivisionError" in server.output()
+
+
+def test_garbage_is_collected_again_after_an_opening_even_one_that_failed(server):
+    odd = server.pupil().open("/?view=odd")
+    odd.browser.get("/?view=broken")
+    until(lambda: odd.press("Collector") or "Collects: True" in odd.text())
 
 
 def test_an_unforeseen_errors_cause_goes_to_the_teachers_window_alone(server):
@@ -163,7 +170,7 @@ def on_pages(monkeypatch):
     take_over_widgets()
 
 
-def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_untouched_layouts(room, on_pages):
+def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_what_is_untouched(room, on_pages):
     """If this or the next fails after an upgrade of ipywidgets or traitlets, adapt `Comm`."""
     foxes, screens = group_of(room.file, "Foxes"), []
 
@@ -179,7 +186,7 @@ def test_a_page_has_the_state_that_ipywidgets_would_send_but_for_untouched_layou
             assert ours.items() <= theirs.items()
             for left_out in theirs.keys() - ours.keys():
                 value = getattr(widget, left_out)
-                assert value is None or value.get_state() == type(value)().get_state()
+                assert value in (None, ()) or value.get_state() == type(value)().get_state()
         assert len(screens[0].comms) > 300
 
     asyncio.run(show())
