@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from decimal import ROUND_HALF_UP, Decimal, localcontext
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Integral
 from pathlib import Path
 from typing import Literal, SupportsFloat, TypeVar
@@ -120,13 +120,14 @@ def _catalogue(code: str) -> gettext.NullTranslations:
 
 
 DIGITS = 400  # enough for the largest float
+_format_decimal = lru_cache(2_000)(format_decimal)  # Babel is slow, and labels repeat
 
 
 def number(value: SupportsFloat, decimals: int = 0) -> str:
     """12,345.6 in English, 12 345,6 in French."""
     with localcontext(prec=DIGITS):
         exact = value if isinstance(value, int) else _rounded(value, decimals)
-        return format_decimal(exact, "#,##0" + _places(decimals), locale=language())
+        return _format_decimal(exact, "#,##0" + _places(decimals), locale=language())
 
 
 def percent(share: SupportsFloat, decimals: int = 0) -> str:

@@ -1,7 +1,6 @@
 """The pages: those of plain HTML, and those with widgets."""
 
 import contextlib
-import gc
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from murmel.serve.room.group_pages import GroupLesson, GroupPad
 from murmel.serve.room.holders import ASKING, UNUSED
 from murmel.serve.room.menu import FIRST, TEACHER
 from murmel.serve.room.room import CLOSED, Room
-from murmel.serve.room.screens import PageScreen, in_turn, note_fault, unforeseen
+from murmel.serve.room.screens import PageScreen, in_turn, note_fault, pace, unforeseen
 from murmel.serve.room.seats import Seat
 from murmel.serve.room.teacher import TeacherView
 from murmel.text import N_, MurmelError, _, language
@@ -276,7 +275,7 @@ class WidgetPage(Page):
         seats = self.room.seats
         seat = self._seat = self.room.seat(visitor_of(self), name, self.access)
         seat.screen = PageScreen(name)
-        gc.disable()  # it would search each new page in vain. The server turns it on again.
+        pace(seats.starting())
         try:
             self.write(self.top(title, name, seat.id))
             await self.flush()  # the menu shows while the page waits for its turn

@@ -8,7 +8,9 @@ Long jobs stand in a line, or thirty would share the time and all be finished la
 
 import asyncio
 import contextlib
+import gc
 import itertools
+import sys
 import threading
 import traceback
 from collections import deque
@@ -28,6 +30,7 @@ from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel
 
 PLACES = 2  # so that one long job of a kind does not hold up the rest of that kind
+RUSH = 4  # pages that are opening at once
 MOST_WIDGETS = 10_000  # on one page; the largest lesson begins with a tenth of that
 # What a person can change by using a control. Its limits, its options and the rest are ours.
 INPUTS = {"value", "index", "selected_index"}
@@ -61,6 +64,16 @@ async def in_turn(kind: Hashable, work: Callable[[], Any], places: int = PLACES)
     async with _queue(kind, places):
         threading.Thread(target=run, daemon=True).start()
         return await asyncio.wrap_future(done)
+
+
+def pace(opening: int) -> None:
+    """In a rush, pages open sooner without the garbage collector, and with fewer changes of thread.
+
+    At other times a tap comes first, and it waits for a busy thread dozens of times.
+    """
+    is_rush = opening >= RUSH
+    (gc.disable if is_rush else gc.enable)()
+    sys.setswitchinterval(0.005 if is_rush else 0.0005)
 
 
 def note_fault(place: str, error: Exception) -> None:

@@ -65,6 +65,9 @@ class Seats:
         self.taken[seat.id] = seat
         return seat
 
+    def starting(self) -> int:
+        return sum(seat.is_starting for seat in self.taken.values())
+
     def started(self, seat: Seat) -> None:
         seat.is_starting, seat.heard = False, self._clock()
 

@@ -25,7 +25,7 @@ from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
 from murmel.serve.room.menu import TEACHER
 from murmel.serve.room.room import Home, Room
-from murmel.serve.room.screens import in_turn, take_over_widgets
+from murmel.serve.room.screens import in_turn, pace, take_over_widgets
 from murmel.text import MurmelError
 
 LOOK = 0.7  # seconds between two looks at what has changed
@@ -82,7 +82,6 @@ def serve(room: Home, keys: Keys, listener: socket.socket, ready: Callable[[], N
     """Serve until Ctrl-C or a signal to end."""
     _allow_many_sockets()
     gen_log.setLevel(logging.ERROR)  # its warnings mean nothing to a teacher
-    sys.setswitchinterval(0.0005)  # a tap waits so long for a busy thread, dozens of times
     take_over_widgets()
     # Tornado needs a loop with `add_reader`, which Windows' default lacks.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
@@ -113,8 +112,7 @@ async def _serve(
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), LOOK)
             room.cull()
-            if not any(seat.is_starting for seat in room.seats.taken.values()):
-                gc.enable()  # opening a page turns it off
+            pace(room.seats.starting())
             for seat in room.seats.taken.values():
                 if seat.socket:
                     seat.screen.look()

@@ -1,6 +1,7 @@
 """A class's real throws, from wherever they are, tested against a model."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,9 +12,9 @@ from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.tallies.opening import open_throws
 from murmel.tallies.storing import Store
 from murmel.tallies.throws import Throws
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, pick
 from murmel.widgets.class_data.reading_options import ReadingOptions
-from murmel.widgets.class_data.results import Results
+from murmel.widgets.class_data.results import VIEWS, Results
 from murmel.widgets.class_data.tally_pad import TallyPad
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
@@ -64,8 +65,8 @@ class ClassData(Panel):
         self._throws: Throws | None = None
         self._source: Any = None
         self._is_from_pad = False
-        self._report, self._results = Text(small=True), Results(self._wiring, self._edition, view)
-        self._options = ReadingOptions(self._wiring, self._read_with)
+        self._view = None if view is None else pick(view, VIEWS, "view")
+        self._report = Text(small=True)
         self._ways: dict[widgets.ToggleButton, widgets.Box] = {}
         self._pad = self._pad_class(
             tally,
@@ -91,17 +92,9 @@ class ClassData(Panel):
         self._hint = Text(_("No throws yet. Tap them in, paste them, or upload a file."))
         self._unfold()
         upload = self._upload(_("Upload files"), ACCEPTED, self._receive, many=True)
-        self.children = (
-            row(*self._ways, upload),
-            *self._ways.values(),
-            self._hint,
-            row(self._report, self._options),
-            self._frame,
-            self._options.offers,
-            self._results,
-        )
-        for part in (self._options, self._results):
-            set_visible(part, False)
+        self._about = row(self._report)
+        ways_in = row(*self._ways, upload), *self._ways.values()
+        self.children = (*ways_in, self._hint, self._about, self._frame)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
         elif store is None:
@@ -117,7 +110,21 @@ class ClassData(Panel):
     @property
     def measured_edition(self) -> Edition | None:
         """The edition that "Play with these sticks" made from them."""
-        return self._results.game.edition
+        return self._results.game.edition if self._throws else None
+
+    # These two are half of the widget, so they are made only when throws come.
+    @cached_property
+    def _options(self) -> ReadingOptions:
+        options = ReadingOptions(self._wiring, self._read_with)
+        set_visible(options, False)
+        self._about.children += (options,)
+        self.children += (options.offers,)
+        return options
+
+    @cached_property
+    def _results(self) -> Results:
+        self.children += (results := Results(self._wiring, self._edition, self._view),)
+        return results
 
     def _resume(self) -> None:
         if self._pad.throws:
@@ -140,7 +147,8 @@ class ClassData(Panel):
     def _place_note(self) -> None:
         """The results give the edition's note, unless the open pad above them does."""
         is_pad_open = any(toggle.value and way is self._pad for toggle, way in self._ways.items())
-        set_visible(self._results.note, not (is_pad_open and self._pad.is_of_sticks))
+        if self._throws:
+            set_visible(self._results.note, not (is_pad_open and self._pad.is_of_sticks))
 
     def _receive(self, files: dict[str, bytes]) -> None:
         if files:
@@ -169,7 +177,6 @@ class ClassData(Panel):
             if self._throws:
                 self._report.show(_("The results below are still those of the throws before."))
             raise self._options.explain(error, options) from None
-        self._options.close_fold()
         self._show(throws, self._model or known)
 
     def _show(
@@ -182,11 +189,13 @@ class ClassData(Panel):
         if not throws:
             raise MurmelError(_("There are no throws to test yet. Throw some first."))
         self._throws, self._is_from_pad = throws, False
+        self._options.close_fold()
         self._report.show(" ".join(throws.report))
         set_visible(self._hint, False)
         for toggle in self._ways:
             toggle.value = False
         set_visible(self._results, True)
+        self._place_note()
         self._results.show(throws, model, other_stick, group)
 
     def _show_pad(self, *tested: Any) -> None:

@@ -26,7 +26,7 @@ from murmel.tallies import findings as words
 from murmel.tallies.exporting import to_csv, to_xlsx
 from murmel.tallies.findings import Findings, group_label
 from murmel.tallies.throws import Throws
-from murmel.text import N_, _, listing, number, percent, pick
+from murmel.text import N_, _, listing, number, percent
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.measured_game import MeasuredGame
 from murmel.widgets.panel import Text, Wiring, row, set_visible
@@ -67,7 +67,7 @@ class Results(widgets.VBox):
         self, wiring: Wiring, edition: Edition, view: str | None = None, exports: bool = True
     ) -> None:
         super().__init__()
-        self._first_view = None if view is None else pick(view, VIEWS, "view")
+        self._first_view = view
         self._edition = edition
         self._throws = Throws({})
         self._other_stick: Throws | None = None

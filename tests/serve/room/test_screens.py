@@ -50,9 +50,14 @@ def page():
     ]
     panel._lay_out(*buttons, job.view, panel._button("Open", (folder / "secret").read_bytes))
     return panel
+def held():
+    while not (folder / "let in").exists():
+        time.sleep(0.01)
+    raise OSError
 def views(own, ours=menu.pupils_views):
     broken = menu.MenuItem("Broken", lambda: 1 / 0)
-    return ours(own) | {"odd": menu.MenuItem("Odd", page), "broken": broken}
+    odd = {"odd": menu.MenuItem("Odd", page), "held": menu.MenuItem("Held", held)}
+    return ours(own) | odd | {"broken": broken}
 menu.pupils_views = views
 sys.exit(main())
 """
@@ -94,9 +99,15 @@ def test_one_pages_fault_ends_neither_another_nor_the_server(server):
     assert "broken: ZeroDivisionError" in server.output()
 
 
-def test_garbage_is_collected_again_after_an_opening_even_one_that_failed(server):
-    odd = server.pupil().open("/?view=odd")
-    odd.browser.get("/?view=broken")
+def test_garbage_is_collected_again_after_a_rush_in_which_some_pages_failed(server):
+    odd, pupils = server.pupil().open("/?view=odd"), [server.pupil() for _pupil in range(8)]
+    with ThreadPoolExecutor(8) as threads:
+        rush = [threads.submit(pupil.get, "/?view=held") for pupil in pupils]
+        try:
+            until(lambda: odd.press("Collector") or "Collects: False" in odd.text())
+        finally:
+            (server.folder / "let in").touch()
+    assert not any("kernelId" in reply.result().text for reply in rush)
     until(lambda: odd.press("Collector") or "Collects: True" in odd.text())
 
 
