@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import wraps
+from functools import cache, wraps
 from importlib.util import find_spec
 from itertools import product
 from string import ascii_lowercase
@@ -105,6 +105,7 @@ def tree_diagram(
     letters = _letters(blanks, [*branches, *((*path, END) for path in paths.chances)], paths)
     has_ends = not letters.keys() & set(branches) if ends is None else check_switch(ends, "ends")
 
+    @cache
     def on_branch(way: Labels) -> str:
         chance = paths.chance(way) / paths.chance(way[:-1])
         return letters.get(way) or fraction_text(chance, paths.written_over(way[:-1]))

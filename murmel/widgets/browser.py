@@ -17,6 +17,7 @@ import ipywidgets as widgets
 import traitlets
 
 from murmel.draw.board.svg import tag
+from murmel.draw.words import shared
 from murmel.files import refused
 from murmel.text import _, fault_of
 
@@ -127,11 +128,15 @@ def assets(name: str, language: str = "", helper: str = "", **data: object) -> M
     sent = SCREEN.get().assets
     if (name, language) in sent:
         return sent[name, language]
+    sheet = shared(_sheet, name, language, helper, *data.items())
+    return sent.setdefault((name, language), _Shared(value=sheet, layout={"display": "none"}))
+
+
+def _sheet(name: str, language: str, helper: str, *data: tuple[str, object]) -> str:
     code = b"".join((HERE / f"{part}.js").read_bytes() for part in (helper, name) if part)
     script = b64encode(code).decode("ascii")
     # A <script> in an HTML widget never runs, but a style sheet tells when it is on the page.
     start = f"this.onload = null; import('data:text/javascript;base64,{script}')"
     start += ".then((script) => script.start(this))"
     style = (HERE / f"{name}.css").read_text(encoding="utf-8")
-    sheet = tag("style", style, lang=language, onload=start, **data)
-    return sent.setdefault((name, language), _Shared(value=sheet, layout={"display": "none"}))
+    return tag("style", style, lang=language, onload=start, **dict(data))

@@ -171,7 +171,9 @@ class ChainExplorer(Panel):
         self._long_run: Chances | None = None
         self._mean: Any = None
         with suppress(MurmelError):  # the flow can be shown without either
-            self._long_run = self._started.stationary()
+            self._long_run = (
+                self._started.stationary() if self._own else shared(Chain.stationary, self._started)
+            )
             self._mean = self._started.length().mean()
         self._show()
 

@@ -234,7 +234,8 @@ def folded(title: str, *parts: widgets.Widget) -> widgets.VBox:
 
 
 def set_visible(widget: widgets.DOMWidget, visible: bool) -> None:
-    widget.layout.display = None if visible else "none"
+    if not visible or widget.trait_has_value("layout"):  # on a served page, asking would make one
+        widget.layout.display = None if visible else "none"
 
 
 def set_range(control: widgets.IntSlider | widgets.IntProgress, value: int, most: int) -> None:

@@ -104,7 +104,8 @@ def _synced(kind: Any) -> tuple[set[str], dict[str, Any]]:
 
 
 def _send_default(made: Any) -> None:
-    made.owner.send_state(made.name)
+    if made.owner.comm and made.owner.comm.kernel:
+        made.owner.send_state(made.name)
 
 
 class Comm:
