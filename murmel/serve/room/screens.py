@@ -71,9 +71,14 @@ def pace(opening: int) -> None:
 
     At other times a tap comes first, and it waits for a busy thread dozens of times.
     """
-    is_rush = opening >= RUSH
-    (gc.disable if is_rush else gc.enable)()
-    sys.setswitchinterval(0.005 if is_rush else 0.0005)
+    if opening >= RUSH:
+        gc.disable()
+        sys.setswitchinterval(0.005)
+    elif not opening:
+        if not gc.isenabled():
+            gc.collect()  # in full, or the remains of ten rushes would stop the class for seconds
+            gc.enable()
+        sys.setswitchinterval(0.0005)
 
 
 def note_fault(place: str, error: Exception) -> None:
