@@ -110,7 +110,7 @@ def test_a_pupil_joins_taps_answers_and_plays(other_browser, tmp_path):
             find(".widget-text + button", "Lock in my guess").click()
         find(".murmel-reply", "45 — Your guess is locked in.")
         find(".widget-radio label", "possible, but not certain").click()
-        find(".widget-radio:has(:checked) + * button", "Check").click()
+        find(".widget-radio:has(:checked) + button", "Check").click()
         find(".murmel-right", "Right!")
 
         go(f"{wifi.origin}/?view=play")

@@ -249,7 +249,7 @@ def test_two_tablets_of_one_group_show_one_tally_and_the_same_answers(room):
     assert "Right!" in seen(lesson_of(room, "Foxes", 2))
 
 
-def test_the_grid_shows_who_is_stuck_where_and_who_has_not_started(room, teacher):
+def test_the_grid_shows_who_is_stuck_where_and_who_has_no_answer_yet(room, teacher):
     group_of(room.file, "Absent")
     room.seats.take("tablet", "game", group_of(room.file, "Late").id)
     for name, tries in {"<b>Foxes": (["1/8"], ["1/2", "1/4"]), "Owls": (["1/7", "1/8"],)}.items():
@@ -264,8 +264,8 @@ def test_the_grid_shows_who_is_stuck_where_and_who_has_not_started(room, teacher
         "Group": ["A", "B", "1", "2", "3", "4", "5", "6*", "7", "Practice", "right"],
         "&lt;b&gt;Foxes": ["✓", "✗2"],
         "Owls": ["✓2", "●"],
-        "Late": ["has", "not", "started"],
-        "Absent": ["has", "not", "started,", "and", "is", "not", "in"],
+        "Late": ["no", "answer", "yet"],
+        "Absent": ["no", "answer", "yet,", "and", "is", "not", "in"],
     }
     assert grid(teacher)["&lt;b&gt;Foxes"][2:5] == ["✓", "✗2", ""]
     assert "What is the chance of throwing exactly 5 pips?" in seen(teacher)
