@@ -143,7 +143,7 @@ def tree_diagram(
     if paths.marked and has_ends and not any((*path, END) in letters for path in paths.marked):
         chance = at_end(sum(map(paths.chance, paths.marked), Fraction(0)), *paths.marked)
         together = _("Marked paths together: {chance}", chance=chance)
-    heads = tuple(paths.stages) if stages is not None or backwards else ()
+    heads = paths.stages if stages is not None or backwards else ()
     heading = paths.title if title is None else as_text(title)
     blank = frozenset(letters.values())
     return shared(draw_tree, fork(()), heading, heads, together, blank, paths.note)

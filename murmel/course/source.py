@@ -9,9 +9,9 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
-from types import CodeType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
 
@@ -27,7 +27,7 @@ from murmel.course.lines import (
     with_new_words_as_text,
 )
 from murmel.course.typesetting import check_formulas, with_dollars
-from murmel.draw.words import edition_note
+from murmel.draw.words import edition_note, shared
 from murmel.files import PathLike, as_path, read_bytes
 from murmel.game.edition import DEFAULT_EDITION
 from murmel.text import MurmelError, _, fault_of, language, speaking, whole_number
@@ -215,7 +215,7 @@ def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
     for cell in cells:
         with at(cell.place):
             try:
-                exec(_compiled(cell.whole), names)
+                exec(shared(compile, cell.whole, "<lesson>", "exec"), names)
             except Exception as error:
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [frame.lineno for frame in frames if frame.filename == "<lesson>"]
@@ -223,11 +223,6 @@ def run(cells: Iterable[Cell], names: dict[str, Any]) -> None:
                 raise MurmelError(
                     _("Mend line {n}. Python says: {fault}", n=line, fault=fault_of(error))
                 ) from None
-
-
-@lru_cache(200)  # each page of a class runs the same cells
-def _compiled(code: str) -> CodeType:
-    return compile(code, "<lesson>", "exec")
 
 
 def lesson_paths() -> dict[int, Path]:

@@ -1,6 +1,6 @@
 """A lesson's questions. No answer reaches the browser before the pupil has earned it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 from random import Random
 from typing import Any
@@ -40,7 +40,7 @@ def _entry(source: Source, sheet: AnswerSheet, posed: PosedQuestion) -> Panel:
 class Exercise(Panel):
     """A question's picture and parts. If its numbers vary, others open under it, one at a time."""
 
-    _practised: Sequence[widgets.Widget] = ()
+    _practice: widgets.VBox | None = None
 
     def __init__(self, source: Source, sheet: AnswerSheet, card: Card) -> None:
         self._source, self._sheet, self._last = source, sheet, card.own
@@ -54,7 +54,8 @@ class Exercise(Panel):
 
     @property
     def notice(self) -> str:
-        inside = (x for x in (*self.children, *self._practised) if isinstance(x, Panel))
+        practice = self._practice.children if self._practice else ()
+        inside = (x for x in (*self.children, *practice) if isinstance(x, Panel))
         return " ".join(filter(None, [super().notice, *(panel.notice for panel in inside)]))
 
     def _parts(self, whole: PosedQuestion) -> Iterator[widgets.Widget]:
@@ -84,7 +85,8 @@ class Exercise(Panel):
 
     def _practise(self, posed: PosedQuestion) -> None:
         self._last, words = posed, self._words(posed, posed.ask).add_class("murmel-text")
-        self._practice.children = self._practised = (words, *self._parts(posed))
+        assert self._practice
+        self._practice.children = (words, *self._parts(posed))
 
 
 class _Part(Panel):
