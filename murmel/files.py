@@ -1,16 +1,22 @@
 """Reading and writing users' files, with errors that they can act on."""
 
+import csv
 import errno
+import io
 import logging
 import os
+import re
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO
 
-from murmel.text import N_, MurmelError, _, brief, number
+from babel.dates import get_month_names
+
+from murmel.text import LANGUAGES, N_, MurmelError, _, brief, language, number
 
 PathLike = str | os.PathLike[str]
 PATIENCE = 5  # seconds to wait for a lock
@@ -141,6 +147,29 @@ def csv_path(name: str, overwrite: bool) -> Path:
             _("{path} exists already. Choose another name, or add --overwrite.", path=path)
         )
     return path
+
+
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """As spreadsheets want it: French and German ones split at semicolons, and all need the mark."""
+    text = io.StringIO()
+    delimiter = "," if language() == "en" else ";"
+    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def kept_as_text(text: str) -> str:
+    """An apostrophe stops a spreadsheet from making a formula, a number or a date of a cell."""
+    words = set(re.findall(r"[^\W\d_]+", text.casefold()))
+    is_value = re.search("[0-9]", text) and words <= _words_in_values()
+    is_truth = text.casefold() in ("true", "false", "vrai", "faux", "wahr", "falsch")
+    return f"'{text}" if is_value or is_truth or re.match(r"\s*[=+\-@#]", text) else text
+
+
+@cache
+def _words_in_values() -> set[str]:
+    """As in 1e5, 9 am and Mai 3."""
+    months = [name.casefold() for x in LANGUAGES for name in get_month_names(locale=x).values()]
+    return {"e", "a", "p", "am", "pm", "mrz"} | {x[:n] for x in months for n in range(3, 10)}
 
 
 def free_path(given: PathLike) -> Path:

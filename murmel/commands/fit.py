@@ -1,49 +1,57 @@
 """`murmel fit FILE`: how the file was read, its counts, and the verdict."""
 
 import argparse
-import re
-import shlex
 import sys
 import textwrap
-from typing import Any
+from typing import Any, TypeVar
 
 from murmel.chance.fit.goodness import in_figures
-from murmel.chance.fit.models import MODELS, Model, model_for
+from murmel.chance.fit.models import MODELS, Model
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
-from murmel.tallies.findings import (
-    Findings,
-    Table,
-    counts_table,
-    group_label,
-    model_line,
-    models_of,
-    thrown,
-    thrown_with,
-)
-from murmel.tallies.opening import open_throws
-from murmel.tallies.throws import Throws, UnclearColumns
-from murmel.text import MurmelError, _, harmless, in_columns, listing
+from murmel.tallies import choosing
+from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
+from murmel.tallies.opening import stored_throws
+from murmel.tallies.reading import ClassFiles, by_column, described
+from murmel.tallies.reading.roles import Role
+from murmel.tallies.throws import Throws
+from murmel.text import MurmelError, _, harmless, in_columns
 
-_FLAGS = {
-    "columns=[...]": "--columns NAME [NAME …]",
-    "sheets=[...]": "--sheets NAME [NAME …]",
-    "highest=": "--highest ",
-    "pairs=False": "--no-pairs",
-    "pairs=True": "--pairs",
-}
+Choice = TypeVar("Choice")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help=_("a file of throws, several, or a folder")
     )
-    parser.add_argument(
+    model = parser.add_mutually_exclusive_group()
+    model.add_argument(
         "--model",
         type=str.lower,
         choices=MODELS,
-        help=_("what to test the throws as; the default is what they must mean"),
+        help=_("what to test the throws as; the default is what the file says"),
+    )
+    model.add_argument(
+        "--chances",
+        nargs="+",
+        metavar="X=P",
+        help=_("test against these chances, such as 0=1/4 1=3/4"),
+    )
+    model.add_argument(
+        "--binomial",
+        nargs=2,
+        metavar=("N", "P"),
+        help=_("test as the successes in N tries of chance P"),
+    )
+    parser.add_argument(
+        "--roles",
+        nargs="+",
+        action="append",
+        type=str.lower,
+        choices=list(map(str, Role)),
+        metavar="ROLE",
+        help=_("each column's role, from the left: {roles}", roles=", ".join(Role)),
     )
     parser.add_argument(
         "--columns", nargs="+", metavar="NAME", help=_("the columns that hold the throws")
@@ -64,31 +72,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sheets", nargs="+", metavar="NAME", help=_("the sheets to read"))
     parser.add_argument("--edition", metavar="TOML", help=_("take the sticks from this edition"))
     parser.add_argument("--per-group", action="store_true", help=_("test each group too"))
-    parser.add_argument(
-        "--sides", type=int, metavar="N", help=_("the sides of a die, if its numbers do not tell")
-    )
+    parser.add_argument("--sides", type=int, metavar="N", help=_("the sides of a die, if not six"))
 
 
 def run(arguments: argparse.Namespace) -> None:
     edition = as_edition(arguments.edition)
     paths = [as_path(name) for name in arguments.files]  # so that none is taken for pasted text
     source = paths if paths[1:] else paths[0]
-    names = ("columns", "pairs", "tally", "highest", "sheets")
-    options = {name: getattr(arguments, name) for name in names}
-    throws, known = _open(source, arguments.model, options)
-    _say(*map(_with_flags, throws.report), "")
-    model = _model(throws, edition, arguments.model or known, arguments.sides)
-    if (own := thrown_with(throws, model)) is not throws:
+    try:
+        throws = stored_throws(source, arguments.model) or _read(source, arguments)
+    except MurmelError as error:  # its advice names Python's arguments
+        advice = str(error).replace("highest=", "--highest ").replace("sheets=[...]", "--sheets")
+        raise MurmelError(advice) from None
+    _say(throws.headline, *throws.report, "")
+    model = _model(throws, edition, arguments)
+    if (own := choosing.thrown_with(throws, model)) is not throws:
         throws = own
         _say(*own.report)
     found = Findings(throws, model)
-    _say(model_line(model), *[edition_note(edition)] * model.is_of_sticks, "")
+    _say(model_line(model), *([edition_note(edition)] if model.is_of_sticks else []), "")
     _print_table(counts_table(found.pooled))
     _say(f"{group_label(None)}, {thrown(found.pooled)}. {found.pooled.verdict}")
     _say(in_figures(found.pooled), *filter(None, [found.caution()]))
     if arguments.per_group and throws.groups:
         for group, fit in found.by_group.items():
-            _say("", f"{group_label(group)}, {thrown(fit)}. {fit.verdict}", "")
+            _say("", f"{group_label(group)}, {thrown(fit)}. {found.verdict(group)}", "")
             _print_table(counts_table(fit))
         _print_table(found.verdict_table())
         _say(found.accusations())
@@ -100,72 +108,86 @@ def run(arguments: argparse.Namespace) -> None:
         _say(_("Add --model a, --model b or --model sum to test one stick, or the sum."))
 
 
-def _open(source: Any, model: str | None, options: dict[str, Any]) -> tuple[Throws, str | None]:
-    """The throws, read in the way that the user picks if there are several."""
+def _read(source: Any, arguments: argparse.Namespace) -> Throws:
+    names = ("columns", "pairs", "tally", "highest", "sheets")
+    files = ClassFiles(source, **{name: getattr(arguments, name) for name in names})
+    files.answer(arguments.roles)
+    flags = ""
+    for layout in files.layouts:
+        if layout.doubt:
+            choices, readings = {}, files.readings(layout)
+            for roles, throws in readings:
+                said = (
+                    f"{throws.headline} {described(layout.table, by_column(layout.table, roles))}"
+                )
+                choices[f"{flags}--roles {' '.join(roles)}"] = said, roles
+            _print_table(layout.preview(8))
+            for _roles, throws in readings[:1]:
+                _say(_("The first reading would give these counts:"))
+                _print_table(throws.as_table())
+            layout.roles, layout.doubt = _ask(layout.question, choices, has_default=True), ""
+        flags += f"--roles {' '.join(layout.roles)} "
+    return files.throws()
+
+
+def _model(throws: Throws, edition: Edition, arguments: argparse.Namespace) -> Model:
+    if arguments.chances:
+        return choosing.given_model("\n".join(arguments.chances))
+    if arguments.binomial:
+        return _binomial(*arguments.binomial)
+    if model := choosing.named_model(throws, edition, arguments.model, arguments.sides):
+        return model
+    choices: dict[str, tuple[str, Model | str]] = {}
+    for model in choosing.possible_models(throws, edition):
+        is_die = throws._are_mixed and model.key == "die"  # so six sides must be said too
+        choices[f"--model die --sides {model.sides}" if is_die else f"--model {model.choice}"] = (
+            model.name,
+            model,
+        )
+    if not throws._are_mixed:
+        choices["--binomial N P"] = _("Other: a binomial law"), "binomial"
+        choices["--chances X=P …"] = _("Other: given chances"), "given"
+    chosen = _ask(choosing.question(throws), choices)
+    if chosen == "binomial":
+        return _binomial(_typed(_("Tries")), _typed(_("Chance of a success")))
+    if isinstance(chosen, str):
+        return choosing.given_model(_typed(_("Each outcome and its chance, such as 0=1/4; 1=3/4")))
+    return chosen
+
+
+def _binomial(tries: str, chance: str) -> Model:
+    return choosing.binomial_model(
+        int(tries) if tries.isdecimal() and not tries[9:] else tries, chance
+    )
+
+
+def _ask(
+    question: str, choices: dict[str, tuple[str, Choice]], has_default: bool = False
+) -> Choice:
+    """Ask someone at the keyboard. A script is told the flags, which are the keys of `choices`."""
+    if choices and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        numbered = {str(n): choice for n, choice in enumerate(choices.values(), 1)}
+        _say(question, *(f"  {n}: {words}" for n, (words, _choice) in numbered.items()))
+        prompt = (
+            _("Type a number, or press Enter for the first") if has_default else _("Type a number")
+        )
+        typed = _typed(prompt)
+        if chosen := numbered.get("1" if has_default and not typed else typed):
+            return chosen[1]
+    lines = [f"  {flags}: {harmless(words)}" for flags, (words, _choice) in choices.items()]
+    advice = (
+        _("Run it again with one of these flags.")
+        if lines
+        else _("Name each column's role with --roles.")
+    )
+    raise MurmelError("\n".join([harmless(question), *lines, advice]))
+
+
+def _typed(prompt: str) -> str:
     try:
-        return open_throws(source, model, **options)
-    except UnclearColumns as doubt:
-        question, readings = _with_flags(doubt.question), list(doubt.readings.items())
-    except MurmelError as error:
-        raise MurmelError(_with_flags(str(error))) from None
-    if not readings:
-        raise MurmelError(question)
-    answer = _typed(question, {str(n): words for n, (words, _how) in enumerate(readings, 1)})
-    for n, (_words, how) in enumerate(readings, 1):
-        if answer == str(n):
-            return _open(source, model, options | how)
-    raise _unanswered(question, {_as_flags(how): words for words, how in readings})
-
-
-def _model(throws: Throws, edition: Edition, key: str | None, sides: int | None) -> Model:
-    """The model that was named, the one that the throws must mean, or the one that is picked."""
-    counts = throws.counts()
-    models = models_of(throws, edition, key, sides)
-    if len(models) == 1:
-        return models[0]
-    question = _("What was thrown? These numbers could mean:")
-    are_dice = len({model.key for model in models}) == 1  # so six sides must be said too
-    choices = {f"{m.key} --sides {m.sides}" if are_dice else m.choice: m for m in models}
-    answer = _typed(question, {choice: model.name for choice, model in choices.items()})
-    if answer:
-        return choices.get(answer) or model_for(answer, counts, edition, sides or 6)
-    raise _unanswered(question, {f"--model {key}": model.name for key, model in choices.items()})
-
-
-def _typed(question: str, choices: dict[str, str]) -> str:
-    """The answer of someone at the keyboard. A script gives none."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
-        return ""
-    _say(question, *(f"  {key}: {words}" for key, words in choices.items()))
-    try:
-        return input(_("Type {keys}:", keys=listing(choices, "or")) + " ").strip()
+        return input(_("{place}: {message}", place=prompt, message="")).strip()
     except EOFError:
-        return ""
-
-
-def _unanswered(question: str, choices: dict[str, str]) -> MurmelError:
-    lines = [f"  {flags}: {words}" for flags, words in choices.items()]
-    return MurmelError("\n".join([question, *lines, _("Run it again with one of these flags.")]))
-
-
-def _as_flags(how: dict[str, Any]) -> str:
-    flags = [("--" if how[key] else "--no-") + key for key in ("pairs", "tally") if key in how]
-    columns = [_for_the_shell(name) for name in how.get("columns", [])]
-    return " ".join(["--columns"] * bool(columns) + columns + flags)
-
-
-def _for_the_shell(name: str) -> str:
-    """Quotes keep a header as text, in PowerShell too."""
-    if re.fullmatch(r"\w[\w.]*", name):
-        return name
-    return shlex.quote(name) if re.search(r'["$`!\\]', name) else f'"{name}"'
-
-
-def _with_flags(advice: str) -> str:
-    """The reader's advice names Python's arguments."""
-    for argument, flag in _FLAGS.items():
-        advice = advice.replace(argument, flag)
-    return advice
+        return "?"
 
 
 def _say(*paragraphs: str) -> None:

@@ -1,19 +1,14 @@
 """A class's points as a spreadsheet, with a row for each pupil or group."""
 
-import csv
-import io
-import re
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-
-from babel.dates import get_month_names
 
 from murmel.course.cards import Card
 from murmel.course.marks import MarkedPaper
 from murmel.course.pile import Pile, plain_name
 from murmel.course.source import Source
-from murmel.text import LANGUAGES, _, harmless, language, listing, natural_order
+from murmel.files import csv_bytes, kept_as_text
+from murmel.text import _, harmless, language, listing, natural_order
 
 
 def gradebook(pile: Pile) -> bytes:
@@ -35,11 +30,7 @@ def gradebook(pile: Pile) -> bytes:
             if source in papers and (found := papers[source].at(card)) and found.is_earlier
         ]
         rows.append([*row, _as_text(listing(changed))])
-    text = io.StringIO()
-    # French and German spreadsheets split at semicolons, and all need the mark to see UTF-8.
-    delimiter = "," if language() == "en" else ";"
-    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
+    return csv_bytes(rows)
 
 
 def _pupils(pile: Pile) -> list[tuple[str, dict[Source, MarkedPaper]]]:
@@ -100,16 +91,4 @@ def _number(value: Fraction) -> str:
 
 
 def _as_text(text: str) -> str:
-    """An apostrophe stops a spreadsheet from making a formula, a number or a date of it."""
-    text = harmless(text).strip()
-    words = set(re.findall(r"[^\W\d_]+", text.casefold()))
-    is_value = re.search("[0-9]", text) and words <= _words_in_values()
-    is_truth = text.casefold() in ("true", "false", "vrai", "faux", "wahr", "falsch")
-    return f"'{text}" if is_value or is_truth or text.startswith(tuple("=+-@#")) else text
-
-
-@cache
-def _words_in_values() -> set[str]:
-    """As in 1e5, 9 am and Mai 3."""
-    months = [name.casefold() for x in LANGUAGES for name in get_month_names(locale=x).values()]
-    return {"e", "a", "p", "am", "pm", "mrz"} | {x[:n] for x in months for n in range(3, 10)}
+    return kept_as_text(harmless(text).strip())

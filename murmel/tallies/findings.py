@@ -3,23 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from murmel.chance.fit.goodness import LEVEL, Fit, false_alarm_chance, goodness_of_fit, p_text
-from murmel.chance.fit.models import (
-    OF_ONE_STICK,
-    Model,
-    are_words,
-    dice_among,
-    die_for,
-    meanings,
-    model_for,
-    outcome_label,
-    outcomes_label,
-    sides_in,
+from murmel.chance.fit.goodness import (
+    LEVEL,
+    Fit,
+    goodness_of_fit,
+    how_often,
+    p_text,
+    suspicious_among,
 )
+from murmel.chance.fit.models import OF_ONE_STICK, Model, outcome_label, outcomes_label
 from murmel.chance.intervals import wilson
-from murmel.game.edition import Edition
 from murmel.tallies.throws import Throws
-from murmel.text import MurmelError, _, listing, ngettext, number, percent
+from murmel.text import MurmelError, _, ngettext, number, percent
 
 MOST_GROUPS = 200
 
@@ -28,7 +23,7 @@ Table = tuple[list[str], list[list[str]]]  # the head, and the rows
 
 @dataclass(frozen=True)
 class Findings:
-    """Each group is tested at 5% with no correction; `accusations` says what luck makes of that."""
+    """The group None is the whole class. A group's verdict allows for the number of groups."""
 
     throws: Throws
     model: Model
@@ -54,25 +49,45 @@ class Findings:
     def of(self, group: str | None) -> Fit:
         return goodness_of_fit(self.model.count(self.throws.counts(group)), self.model.chances)
 
+    @cached_property
+    def _accused(self) -> set[str]:
+        return suspicious_among(self.by_group)
+
+    def is_suspicious(self, group: str | None) -> bool:
+        return self.of(group).is_suspicious and (group is None or group in self._accused)
+
+    def verdict(self, group: str | None) -> str:
+        fit = self.of(group)
+        if fit.is_suspicious == self.is_suspicious(group):
+            return fit.verdict
+        return _(
+            "Nothing unusual among {n} groups: luck alone makes one group stray this far {often}, "
+            "and with so many groups that may well happen to one of them.",
+            n=number(len(self.by_group)),
+            often=how_often(fit.p_value),
+        )
+
     def verdict_table(self) -> Table:
-        fits = [(group_label(group), fit) for group, fit in self.by_group.items()]
-        return [_("Group"), _("Throws"), _("Misfit χ²"), _("p-value"), _("Verdict")], [
-            [name, number(fit.throws), number(fit.statistic, 2), p_text(fit.p_value), brief(fit)]
-            for name, fit in [(group_label(None), self.pooled), *fits]
-        ]
+        def line(group: str | None, fit: Fit) -> list[str]:
+            verdict = _("Suspicious") if self.is_suspicious(group) else _("Nothing unusual")
+            figures = number(fit.throws), number(fit.statistic, 2), p_text(fit.p_value)
+            return [
+                group_label(group),
+                *figures,
+                _("Impossible throw") if fit.impossible else verdict,
+            ]
+
+        head = [_("Group"), _("Throws"), _("Misfit χ²"), _("p-value"), _("Verdict")]
+        return head, [line(None, self.pooled), *(line(*each) for each in self.by_group.items())]
 
     def accusations(self) -> str:
-        """How many groups are suspicious, beside how many would be by luck."""
-        groups = len(self.by_group)
-        accused = sum(fit.is_suspicious for fit in self.by_group.values())
         return _(
-            "Suspicious groups: {accused} of {groups}. Even if the model is right, luck accuses "
-            "about 1 group in {rate}, and the chance that it accuses at least one here is about "
-            "{chance}.",
-            accused=number(accused),
-            groups=number(groups),
+            "Suspicious groups: {accused} of {groups}. The more groups there are, the further one "
+            "must stray to be suspicious (Holm's method). So if the model is right, luck accuses "
+            "a group in about 1 class in {rate}.",
+            accused=number(len(self._accused)),
+            groups=number(len(self.by_group)),
             rate=round(1 / LEVEL),
-            chance=percent(false_alarm_chance(groups)),
         )
 
     def caution(self) -> str:
@@ -87,46 +102,12 @@ class Findings:
         return ""
 
 
-def models_of(
-    throws: Throws, edition: Edition, key: str | None = None, sides: int | None = None
-) -> list[Model]:
-    """The model that was named, or else those that the throws could mean."""
-    counts, dice = throws.counts(), dice_among(throws.groups)
-    if throws._sides and key in (None, "die", "dice") and not are_words(counts):
-        dice = [throws._sides]
-    if dice:
-        return [die_for(counts, edition, n) for n in ([sides] if sides else dice)]
-    models = meanings(counts, edition, sides)
-    # A die has six sides, unless it cannot.
-    if key is None or [(model.key, model.sides > 6) for model in models] == [(key, True)]:
-        return models
-    return [model_for(key, counts, edition, 6 if sides is None else sides)]
-
-
-def thrown_with(throws: Throws, model: Model) -> Throws:
-    """Of groups that are named after different dice, those that threw the model's."""
-    if not dice_among(throws.groups):
-        return throws
-    own = {name: throws.counts(name) for name in throws.groups if sides_in(name) == model.sides}
-    if not own or model.is_of_sticks:
-        reason = _("These are different dice, so they are tested one at a time: {dice}.")
-        raise MurmelError(reason.format(dice=listing(throws.groups[:8])))
-    said = _("Tested alone, as the other dice differ: {dice}.", dice=listing(list(own)[:8]))
-    return Throws(own, [said])
-
-
 def model_line(model: Model) -> str:
     return _("Model tested: {model}.", model=model.name)
 
 
 def group_label(group: str | None) -> str:
     return _("All together") if group is None else group or _("No group")
-
-
-def brief(fit: Fit) -> str:
-    if fit.impossible:
-        return _("Impossible throw")
-    return _("Suspicious") if fit.is_suspicious else _("Nothing unusual")
 
 
 def thrown(fit: Fit) -> str:

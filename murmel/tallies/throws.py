@@ -2,10 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from html import escape
 from typing import Any
 
-from murmel.chance.fit.models import COIN, WORDS, outcome_label, outcomes_label
+from murmel.chance.fit.models import (
+    COIN,
+    OF_ONE_STICK,
+    WORDS,
+    outcome_label,
+    outcomes_label,
+    thing_in,
+)
 from murmel.text import MurmelError, _, as_text, brief, listing, ngettext, number
 
 # The pips of one throw, those of stick A and of stick B, a symbol's name, "heads" or "tails".
@@ -16,41 +24,37 @@ class UnclearColumns(MurmelError):
     r"""A `MurmelError`: the table could mean several things, so `read_throws` does not guess.
 
     message: what is in doubt.
-    columns: the names to choose from for `read_throws(..., columns=[...])`.
+    columns: the names of the table's columns.
+    readings: each way to read the table, in words, with the arguments that ask for it.
 
-    Its `readings` has each way to read the table, in words, with the arguments that ask for it.
-    These lines may be a tally, or seven numbered throws:
+    The likeliest reading comes first. These lines may be a tally, or seven numbered throws:
 
     >>> import murmel
     >>> text = "0,1\n1,2\n2,3\n3,4\n4,3\n5,2\n6,1"
     >>> try:
     ...     murmel.read_throws(text)
     ... except murmel.UnclearColumns as error:
-    ...     error.columns, list(error.readings.values())
-    (('1', '2'), [{'columns': ['1', '2'], 'tally': True}, {'columns': ['2']}])
+    ...     error.columns, list(error.readings.values())[:2]
+    (('1', '2'), [{'roles': ['outcome', 'count']}, {'roles': ['unused', 'outcome']}])
     >>> len(murmel.read_throws(text, columns=[1, 2])), len(murmel.read_throws(text, columns=[2]))
     (16, 7)
     """
 
-    def __init__(self, message: str, columns: Iterable[str] = ()) -> None:
-        super().__init__(message)
-        self.columns = tuple(columns)
-        self.readings: dict[str, dict[str, Any]] = {}
-        self._answers: list[dict[str, Any]] = []  # to be tried out before they are offered
-        self._advice = ""
-
-    def _offer(self, words: str, arguments: dict[str, Any]) -> None:
-        self.readings[words] = arguments
-        written = ", ".join(f"{name}={value!r}" for name, value in arguments.items())
-        self.args = (f"{self}\n  {written}: {words}",)
+    def __init__(
+        self,
+        message: str,
+        columns: Iterable[str] = (),
+        readings: Mapping[str, dict[str, Any]] | None = None,
+    ) -> None:
+        self.columns, self.readings, self._question = tuple(columns), dict(readings or {}), message
+        lines = [f"  roles={how['roles']!r}: {words}" for words, how in self.readings.items()]
+        advice = _("Give the right one of these arguments, or roles=[...] of your own.")
+        super().__init__("\n".join([message, *lines, advice]) if lines else message)
 
     @property
     def question(self) -> str:
         """The message without the readings, for a screen that offers them in its own way."""
-        if not self.readings:
-            return str(self)
-        question = str(self).rsplit("\n", len(self.readings))[0]
-        return question.replace(self._advice, _("Which reading is right?"), 1)
+        return self._question
 
 
 class Throws:
@@ -61,8 +65,8 @@ class Throws:
         counts: Mapping[str, Mapping[Any, int]],
         report: Iterable[str] = (),
         _order: Sequence[tuple[str, Outcome]] | None = None,
-        _thrown: str | None = None,  # a model's key, if a pad or its export has said what it was
-        _sides: int | None = None,  # of the die that the table names
+        _thrown: str | None = None,  # a model's key, if a pad or the table has said what it was
+        _sides: int = 6,  # of the die that the table names
     ) -> None:
         self._counts = {
             group: {_plain(outcome): int(n) for outcome, n in tally.items() if n}
@@ -113,10 +117,31 @@ class Throws:
 
     def counts(self, group: str | None = None) -> dict[Any, int]:
         """How often each outcome was seen, in one group or in all together."""
+        if group is not None:
+            return dict(sorted(self._counts[self._name(group)].items()))
+        if self._are_mixed:
+            message = _(
+                "Different things were thrown, which cannot be counted together. Name one: {groups}."
+            )
+            raise MurmelError(message.format(groups=listing(map(repr, self.groups[:8]), "or")))
+        return self._pooled()
+
+    def _pooled(self) -> dict[Any, int]:
         pooled: Counter[Any] = Counter()
-        for tally in self._counts.values() if group is None else [self._counts[self._name(group)]]:
+        for tally in self._counts.values():
             pooled.update(tally)
         return dict(sorted(pooled.items()))
+
+    @cached_property
+    def _things(self) -> dict[str, tuple[str, int]]:
+        """What each group threw, if all are named after that."""
+        things = {group: thing for group in self.groups if (thing := thing_in(group))}
+        return things if len(things) == len(self.groups) and not self._thrown else {}
+
+    @property
+    def _are_mixed(self) -> bool:
+        things = set(self._things.values())
+        return len(things) > 1 and any(key not in OF_ONE_STICK for key, _sides in things)
 
     def sequence(self, group: str | None = None) -> list[Any] | None:
         """The throws line by line, from left to right, or None if any came as a tally."""
@@ -141,7 +166,9 @@ class Throws:
     def __len__(self) -> int:
         return sum(sum(tally.values()) for tally in self._counts.values())
 
-    def _headline(self) -> str:
+    @property
+    def headline(self) -> str:
+        """How many throws and groups there are."""
         if self.has_pairs:
             line = ngettext("{n} throw of both sticks", "{n} throws of both sticks", len(self))
         else:
@@ -150,22 +177,31 @@ class Throws:
             line += ", " + ngettext("in {n} group", "in {n} groups", len(self.groups))
         return line + "."
 
+    def as_table(self) -> tuple[list[str], list[list[str]]]:
+        """The head and the rows of the counts: of the first 30 outcomes and 10 groups."""
+        counts = self._pooled()
+        if self.has_pairs:
+            firsts, seconds = (sorted(set(side))[:30] for side in zip(*counts, strict=True))
+            rows = [[f"A: {a}", *(number(counts.get((a, b), 0)) for b in seconds)] for a in firsts]
+            return ["", *(f"B: {b}" for b in seconds)], rows
+        lines = [(group, self._counts[group]) for group in self.groups[:10]]
+        if len(lines) != 1 and not self._are_mixed:
+            lines.append((_("All together") if lines else _("Throws"), counts))
+        shown = list(counts)[:30]
+        rows = [[name, *(number(own.get(x, 0)) for x in shown)] for name, own in lines]
+        return [outcomes_label(counts), *map(outcome_label, shown)], rows
+
     def __repr__(self) -> str:
-        return "\n".join([self._headline(), *self._report, repr(self.counts())])
+        counts = {x: self.counts(x) for x in self.groups} if self._are_mixed else self.counts()
+        return "\n".join([self.headline, *self._report, repr(counts)])
 
     def _repr_html_(self) -> str:
         from murmel.draw.tables import html_table
 
-        counts = self.counts()
-        if self.has_pairs:
-            firsts, seconds = (sorted(set(side)) for side in zip(*counts, strict=True))
-            head = ["", *(f"B: {b}" for b in seconds)]
-            rows = [[f"A: {a}", *(number(counts.get((a, b), 0)) for b in seconds)] for a in firsts]
-        else:
-            head = [outcomes_label(counts), *map(outcome_label, counts)]
-            rows = [[_("Throws"), *map(number, counts.values())]]
         notes = "".join(f"<li>{escape(sentence)}</li>" for sentence in self._report)
-        return f"<p><b>{escape(self._headline())}</b></p><ul>{notes}</ul>{html_table(head, rows)}"
+        return (
+            f"<p><b>{escape(self.headline)}</b></p><ul>{notes}</ul>{html_table(*self.as_table())}"
+        )
 
 
 def _plain(outcome: Any) -> Outcome:

@@ -138,9 +138,14 @@ def as_far_off(misfits: "ndarray", statistic: float) -> int:
     return int((misfits >= statistic * (1 - 1e-9) - 1e-12).sum())
 
 
-def false_alarm_chance(groups: int) -> float:
-    """The chance that at least one of so many groups is suspicious, if the model is right."""
-    return 1 - (1 - LEVEL) ** groups
+def suspicious_among(fits: Mapping[str, Fit]) -> set[str]:
+    """Holm's method: if the model is right, the chance of accusing anyone is at most 5%."""
+    accused: set[str] = set()
+    for name in sorted(fits, key=lambda name: fits[name].p_value):
+        if fits[name].p_value >= LEVEL / (len(fits) - len(accused)):
+            break
+        accused.add(name)
+    return accused
 
 
 def how_often(chance: float) -> str:

@@ -1,8 +1,8 @@
-"""What a class's throws can be tested against, and which of those the throws could mean."""
+"""What a class's throws can be tested against."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from murmel.chance.one_throw import distribution
 from murmel.game.edition import Edition
 from murmel.game.sticks import MOST_FACES, Stick, face_chances
-from murmel.text import N_, MurmelError, _, listing, pick, whole_number
+from murmel.text import N_, MurmelError, _, pick, whole_number
 
 # What a tally pad can count.
 LABELS = {
@@ -59,7 +59,20 @@ _WEIGHTED = {
 OF_PAIRS = ("both", "dice")
 OF_DICE = ("die", "dice", "dice-sum")
 OF_ONE_STICK = ("stick", "a", "b")
-UNTHINKABLE = 1e-6
+_NAMES = {  # `LABELS` in every language, and the flat stick of the printed sheet
+    name: key
+    for key, names in {
+        "stick": "one stick,un bâtonnet,ein stäbchen,stick c,bâtonnet c,stäbchen c",
+        "a": "stick a,bâtonnet a,stäbchen a",
+        "b": "stick b,bâtonnet b,stäbchen b",
+        "both": "both sticks,les deux bâtonnets,beide stäbchen",
+        "sum": "sum of the sticks,somme des bâtonnets,summe der stäbchen",
+        "die": "ordinary die,dé ordinaire,normaler würfel",
+        "dice": "two dice,deux dés,zwei würfel",
+        "dice-sum": "sum of two dice,somme de deux dés,summe zweier würfel",
+    }.items()
+    for name in names.split(",")
+}
 
 
 @dataclass(frozen=True)
@@ -74,7 +87,7 @@ class Model:
     @property
     def label(self) -> str:
         if self.sides == 6:
-            return _(MODELS[self.key])
+            return _(MODELS.get(self.key, N_("Given chances")))
         return _("{kind} with {sides} sides", kind=_(MODELS[self.key]), sides=self.sides)
 
     @property
@@ -90,6 +103,8 @@ class Model:
         """The counts of what this model speaks of: from pairs, one stick's pips or the sums."""
         if self.key == "die" and self.sides == 10 and 0 in counts and 10 not in counts:
             return {pips or 10: n for pips, n in counts.items()}  # such dice are marked 0 to 9
+        if self.key == "coin" and not are_words(counts):
+            return {{1: "heads", 0: "tails"}.get(x, str(x)): n for x, n in counts.items()}
         if self.key in OF_PAIRS or not are_pairs(counts):
             return dict(counts)
         seen: Counter[int] = Counter()
@@ -132,70 +147,8 @@ def testable(counts: Mapping[Any, int], edition: Edition) -> list[str]:
         return ["coin" if next(iter(counts)) in COIN else "symbol"]
     if are_pairs(counts):
         return ["both", "a", "b", "sum", "dice", "die", "dice-sum"]
-    alike = ["stick"] if _sticks_are_alike(edition) else []
-    return [*alike, "a", "b", "sum", "die", "dice-sum"]
-
-
-def model_for(key: str, counts: Mapping[Any, int], edition: Edition, sides: int = 6) -> Model:
-    """The model that was asked for, if these throws can be tested against it."""
-    model, allowed = model_of(key, edition, sides), testable(counts, edition)
-    if model.key not in allowed:
-        raise MurmelError(
-            _(
-                "These throws cannot be tested as '{model}'. Use {allowed}.",
-                model=model.key,
-                allowed=listing((f"'{name}'" for name in allowed), "or"),
-            )
-        )
-    return model
-
-
-def meanings(counts: Mapping[Any, int], edition: Edition, sides: int | None = None) -> list[Model]:
-    """What was thrown to get these counts. If there are several answers, the user must say.
-
-    Only which numbers occur is looked at, never how well they fit: that would rig the test. The
-    models under which the fewest throws are impossible stay, but for any that would all but surely
-    have left another's range. So 100 throws from 0 to 3 are one stick, but 30 throws from 1 to 6
-    could be a die or sums.
-    """
-    if are_words(counts):
-        return [model_of(key, edition) for key in testable(counts, edition)]
-    sticks = ["stick"] if _sticks_are_alike(edition) else ["a", "b"]
-    keys = OF_PAIRS if are_pairs(counts) else (*sticks, "sum", "die", "dice-sum")
-    models = [model_of(key, edition, 6 if sides is None else sides) for key in keys]
-    strays = [sum(n for x, n in counts.items() if not m.chances.get(x)) for m in models]
-    models = [model for model, n in zip(models, strays, strict=True) if n == min(strays)]
-    throws = sum(counts.values()) - min(strays)
-    kept = [m for m in models if all(_shared(m, o) ** throws >= UNTHINKABLE for o in models)]
-    kept = kept or models
-    return _or_another_die(kept, counts, edition, min(strays)) if sides is None else kept
-
-
-def _or_another_die(
-    usual: list[Model], counts: Mapping[Any, int], edition: Edition, strays: int
-) -> list[Model]:
-    """The smallest die that can show all these numbers may explain them better."""
-    highest = max((max(x) if isinstance(x, tuple) else x for x in counts), default=6)
-    die = die_for(counts, edition, next((sides for sides in DICE if sides >= highest), 6))
-    seen, throws = die.count(counts).keys(), sum(counts.values())
-    if die.sides == 6 or not seen <= die.chances.keys():
-        return usual
-    if not strays:
-        is_past = all(_shared(model, die) ** throws < UNTHINKABLE for model in usual)
-        return [die] if is_past and len(seen) == len(die.chances) else usual
-    # Far fewer strays than this die would give are typos, and one or two may be.
-    if strays < throws * (1 - _shared(die, usual[0])) / 4:
-        return usual
-    return [die, *usual] if strays < 3 else [die]
-
-
-def die_for(counts: Mapping[Any, int], edition: Edition, sides: int) -> Model:
-    return model_of("dice" if are_pairs(counts) else "die", edition, sides)
-
-
-def _shared(model: Model, other: Model) -> float:
-    """The chance that `model` gives a number that `other` can give too."""
-    return float(sum(chance for x, chance in model.chances.items() if other.chances.get(x)))
+    alike = ["stick"] if sticks_are_alike(edition) else []
+    return [*alike, "a", "b", "sum", "die", "dice-sum", "coin"]
 
 
 def sides_in(name: str) -> int | None:
@@ -205,10 +158,12 @@ def sides_in(name: str) -> int | None:
     return sides if sides in DICE else None
 
 
-def dice_among(groups: Iterable[str]) -> list[int]:
-    """The sides of the dice that all the groups are named after, if they differ."""
-    dice = {sides_in(group) or 0 for group in groups}
-    return sorted(dice) if len(dice) > 1 and 0 not in dice else []
+def thing_in(name: str) -> tuple[str, int] | None:
+    """The model's key and sides, for a name such as "d20", "Stick A" or "Owls, Stick A"."""
+    last = name.rpartition(", ")[2].casefold()
+    if sides := sides_in(last):
+        return "die", sides
+    return (_NAMES[last], 6) if last in _NAMES else None
 
 
 def outcome_label(outcome: Any) -> str:
@@ -237,7 +192,7 @@ def _symbol_chances(edition: Edition) -> dict[Any, Fraction]:
     return {symbol: chance / total for symbol, chance in chances.items() if chance}
 
 
-def _sticks_are_alike(edition: Edition) -> bool:
+def sticks_are_alike(edition: Edition) -> bool:
     return _pip_chances(edition.stick_a) == _pip_chances(edition.stick_b)
 
 

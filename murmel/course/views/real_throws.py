@@ -30,7 +30,8 @@ class RealThrows(ClassData):
             group: {tuple(x) if isinstance(x, list) else x: n for x, n in pairs}
             for group, pairs in kept["counts"].items()
         }
-        self._show(Throws.from_counts(counts), kept["model"])
+        thrown = kept.get("thrown", [None])
+        self._show(Throws(counts, (), None, *thrown), kept["model"])
 
     def _show(self, throws: Throws, model: str | None, *more: Any) -> None:  # type: ignore[override]
         super()._show(throws, model, *more)
@@ -38,4 +39,5 @@ class RealThrows(ClassData):
             self._saved.keep("", None)
         elif self._saved:
             counts = {x or "": list(throws.counts(x).items()) for x in throws.groups or [None]}
-            self._saved.keep(counts_in_words(throws), {"counts": counts, "model": model})
+            kept = {"counts": counts, "model": model, "thrown": [throws._thrown, throws._sides]}
+            self._saved.keep(counts_in_words(throws), kept)

@@ -22,7 +22,7 @@ MOST_COUNT = 1_000_000
 
 
 def counts_in_words(throws: Throws) -> str:
-    counts = ", ".join(f"{outcome_label(x)} ({n}×)" for x, n in throws.counts().items())
+    counts = ", ".join(f"{outcome_label(x)} ({n}×)" for x, n in throws._pooled().items())
     return _("{name}: {value}", name=", ".join(throws.groups[:5]) or _("Throws"), value=counts)
 
 

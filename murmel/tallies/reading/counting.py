@@ -1,157 +1,228 @@
-"""From a reading to its throws: every cell is read, and every sum is checked."""
+"""The throws of a table whose columns have their roles. A typo is named by line and column."""
 
+import re
+from bisect import bisect
 from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 from murmel.chance.fit.models import sides_in
 from murmel.tallies.reading import cells
-from murmel.tallies.reading.header_words import Role
-from murmel.tallies.reading.shapes import Reading
-from murmel.tallies.reading.table import Column, Columns, Table, names
-from murmel.tallies.reading.totals import check_marks, check_sums, check_totals
-from murmel.tallies.reading.values import check_range, counts_in, groups_in, throws_in
-from murmel.text import MurmelError, _
+from murmel.tallies.reading.headers import STICKS, Says, is_total, outcome_in, words
+from murmel.tallies.reading.roles import OF_COUNTS, OF_THROWS, Role, Roles, go_together, having
+from murmel.tallies.reading.tables import Column, Table, filled_on, quoted
+from murmel.tallies.throws import Outcome, Throws
+from murmel.text import MurmelError, _, number
 
-Rows = list[tuple[str, Any]]
-Tallies = dict[str, Counter[Any]]
-
-
-def count(table: Table, reading: Reading, highest: int | None) -> tuple[Tallies, Rows | None]:
-    """Each group's tally, and for a list the (group, throw) rows in the order written."""
-    columns, step = reading.throws, 1 + reading.paired
-    if len(columns) % step:
-        raise table.doubt(_("With pairs=True, each throw needs two columns."))
-    sets = [columns[at : at + step] for at in range(0, len(columns), step)]
-    groups = groups_in(table, reading.groups)
-    read = {column: throws_in(table, column, single=reading.paired) for column in columns}
-    check_range(table, read, highest, once=bool(reading.counts))
-    throws = [_paired(table, each, read) for each in sets]
-    is_own = len(reading.sums) == len(sets)  # each group has its own sums
-    sums = {
-        column: check_sums(table, column, [throws[at]] if is_own else throws)
-        for at, column in enumerate(reading.sums)
-    }
-    if reading.counts:
-        order, seen = None, _tallied(table, reading, groups, throws[0])
-    else:
-        check_totals(table, read | sums, tally=False)
-        order = _listed(table, sets, groups, throws)
-        seen = Counter(order)
-    if seen.total() > 10**15:
-        raise MurmelError(_("The counts are too high to be real. Check that it is the right file."))
-    tallies: Tallies = {}
-    for (group, outcome), n in seen.items():
-        tallies.setdefault(group, Counter())[outcome] = n
-    return tallies, order
+Cells = dict[Column, str]  # of one row
+Entry = tuple[str, Outcome, int]  # whose throw it is, what it showed, and how often
 
 
-def _paired(table: Table, columns: Columns, read: dict[Column, list[Any]]) -> list[Any]:
-    if len(columns) == 1:
-        return read[columns[0]]
-    pairs = list(zip(*(read[column] for column in columns), strict=True))
-    gaps = [pair for pair in dict.fromkeys(pairs) if None in pair]
-    for gap in gaps:
-        if gap != (None, None):
-            advice = _(
-                "one of the two sticks is missing. Fill it in. If the two columns "
-                "are two groups, head them “Group 1” and “Group 2”, or pass pairs=False."
+class Typo(Exception):
+    """Its arguments are the column and the problem."""
+
+
+def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
+    """Equal rows are read only once, so a long list is quick."""
+    if Role.TALLIED in roles.values() and not table.headers:
+        table, by_place = table.headed(), {x.place: role for x, role in roles.items()}
+        roles = {x: by_place[x.place] for x in table.columns if x.place in by_place}
+    reader = RowReader(roles)
+    rows = list(
+        zip(*(_filled_down(x) if x in reader.groups else x.cells for x in roles), strict=True)
+    )
+    totals = {line: row for line, row in table.summaries.items() if any(map(is_total, row))}
+    labels = reader.throws + reader.groups
+    if reader.counts and labels and rows[2:] and not any(x.cells[-1] for x in labels):
+        totals[table.lines[len(rows) - 1]] = table.rows[-1]
+        rows.pop()
+    seen, found = Counter(rows), {}
+    try:
+        for row in seen:
+            found[row] = list(reader.entries(dict(zip(roles, map(str.strip, row), strict=True))))
+        most = _believable(found, seen, table) if highest is None else highest
+        for row, entries in found.items():
+            if (n := max((n for entry in entries for n in cells.pips(entry[1])), default=0)) > most:
+                raise _too_high(dict(zip(roles, map(str.strip, row), strict=True)), n)
+    except Typo as typo:
+        raise table.fault(table.lines[rows.index(row)], *typo.args) from None
+    for column in reader.counts if totals else ():
+        _check_totals(table, column, totals, len(rows))
+    counts: dict[str, Counter[Outcome]] = {}
+    for row, entries in found.items():
+        for group, outcome, n in entries:
+            counts.setdefault(group, Counter())[outcome] += n * seen[row]
+    throws = {row: [entry[:2] for entry in entries] for row, entries in found.items()}
+    order = None if reader.counts else list(chain.from_iterable(map(throws.__getitem__, rows)))
+    return Throws(counts, _order=order)
+
+
+class RowReader:
+    def __init__(self, roles: Roles) -> None:
+        if not go_together(roles):
+            raise MurmelError(
+                _(
+                    "These roles do not go together. Name the outcomes or both sticks, and give "
+                    "counts only beside one such list."
+                )
             )
-            raise table.fault(columns[gap.index(None)], pairs.index(gap), advice)
-    return [None if None in pair else pair for pair in pairs] if gaps else pairs
+        self.groups, self.totals = having(roles, Role.GROUP), having(roles, Role.TOTAL)
+        self.throws, self.counts = having(roles, *OF_THROWS), having(roles, *OF_COUNTS)
+        self._roles, self._spellings = roles, dict[str, str]()
+        self._kind = next((column.kind for column in self.throws if column.kind), int)
+        pairs = list(zip(having(roles, Role.A), having(roles, Role.B), strict=False))
+        self._lists: dict[tuple[Column, ...], str] = {
+            pair: _owner(pair[0], r"(stick|bâtonnet|stäbchen|die|dé|würfel)?[ _]*[a1]$")
+            if pairs[1:]
+            else ""
+            for pair in pairs
+        } or {
+            (x,): _owner(x) if roles[x] is Role.THROWS and self.throws[1:] else ""
+            for x in self.throws
+        }
+        self._tallies: dict[tuple[str, Outcome | None], list[Column]] = {}
+        owner = ""
+        for column in sorted(self.counts, key=lambda column: column.place):
+            above = outcome_in(column.header) if roles[column] is Role.TALLIED else None
+            if roles[column] is Role.TALLIED and not isinstance(
+                above, int if self.throws else int | str | tuple
+            ):
+                raise MurmelError(_("{name} is no outcome.", name=quoted(column.name)))
+            # A plain count beside a group's marks is that group's.
+            owner = _owner(column) if roles[column] is Role.COUNTS else column.above or owner
+            self._tallies.setdefault((owner, above), []).append(column)
+
+    def entries(self, row: Cells) -> Iterator[Entry]:
+        whose = [_name(row[column], column) for column in self.groups]
+        thrown = [(owner, self._throw(columns, row)) for columns, owner in self._lists.items()]
+        found = [(owner, outcome, 1) for owner, outcome in thrown if outcome is not None]
+        parts = [sum(cells.pips(outcome)) for _owner, outcome, _n in found]
+        if self.counts:
+            side, found = thrown[0][1] if thrown else None, []
+            for (owner, above), columns in self._tallies.items():
+                if (n := _count(columns, row)) and thrown and side is None:
+                    raise Typo(self.throws[0], _("there is a count, but no outcome. Fill it in."))
+                both = (side, above) if Role.A in self._roles.values() else (above, side)
+                found.append((owner, side if above is None else both if thrown else above, n))
+            parts = [n for _owner, _outcome, n in found]
+        if len(self.totals) == 1 and parts:
+            _check_sum(self.totals[0], row[self.totals[0]], sum(parts))
+        for owner, outcome, n in found:
+            name = ", ".join(filter(None, [*whose, owner]))
+            if n:
+                yield self._spellings.setdefault(name.casefold(), name), outcome, n
+
+    def _throw(self, columns: tuple[Column, ...], row: Cells) -> Any:
+        if all(cells.MISSING.fullmatch(row[column]) for column in columns):
+            return None
+        kind = self._kind if self._roles[columns[0]] not in (Role.A, Role.B) else int
+        values = [cells.throw(row[column], kind is tuple) for column in columns]
+        for column, value in sorted(zip(columns, values, strict=True), key=lambda x: not row[x[0]]):
+            if not row[column]:
+                raise Typo(column, _("one stick is missing. Fill it in, or delete the other."))
+            if not isinstance(value, kind):
+                advice = {
+                    int: _("Write the pips as a whole number, such as 2."),
+                    tuple: _("Write both sticks, such as 2+1."),
+                    str: _("Write heads or tails, or the name of a symbol."),
+                }
+                raise Typo(column, unreadable(row[column], advice[kind]))
+        return tuple(values) if values[1:] else values[0]
 
 
-def _listed(table: Table, sets: list[Columns], groups: list[str], throws: list[list[Any]]) -> Rows:
-    owners = _owners(sets, any(groups))
-    columns = [column for each in sets for column in each]
-    if len(columns) == len(sets[0]) == 2:
-        how = _("Read as throws of both sticks: stick A in column {a}, stick B in column {b}.")
-    elif len(sets[0]) == 2:
-        how = _("Read as throws of both sticks, in columns that go two by two: {names}.")
-    elif any(owners):
-        how = _("Read as one throw in each cell, with a column for each group: {names}.")
-    else:
-        how = _("Read as one throw in each cell (columns: {names}).")
-    a, b = names(columns[:1]), names(columns[1:2])
-    table.notes.insert(0, how.format(names=names(columns), a=a, b=b))
-    if all(None in each for each in throws) and not table.turned:
-        lines = zip(table.lines, *throws, strict=True)
-        empty = [str(line) for line, *row in lines if row.count(None) == len(row)]
-        table.note(_("Set aside, as they hold no throw (lines: {lines})."), lines=empty)
-    if len(sets) == 1:  # the usual case, and much quicker
-        return [row for row in zip(groups, throws[0], strict=True) if row[1] is not None]
-    return [
-        (_joined(group, owner), throw)
-        for group, *line in zip(groups, *throws, strict=True)
-        for owner, throw in zip(owners, line, strict=True)
-        if throw is not None
-    ]
-
-
-def _owners(sets: list[Columns], has_groups: bool) -> list[str]:
-    """The group that each set of columns belongs to."""
-    firsts = [each[0] for each in sets]
-    if len(sets) == 1 or not any(column.header for column in firsts):
-        return [""] * len(sets)
-    if len(sets[0]) == 2:
-        owners = [column.owner for column in firsts]
-        if all(owners) and len(set(owners)) == len(owners):
-            return owners
-        return ["" if has_groups else str(n) for n in range(1, len(sets) + 1)]
-    are_throws = all(c.role is Role.THROW or c.header.isdecimal() for c in firsts)
-    is_named = firsts[0].role is Role.ONE_GROUP or any(sides_in(c.header) for c in firsts)
-    if (has_groups and not is_named) or (are_throws and firsts[0].role is Role.THROW):
-        return [""] * len(sets)
-    return [c.owner if c.owner and c.side is None else c.name for c in firsts]
-
-
-def _tallied(
-    table: Table, reading: Reading, groups: list[str], outcomes: list[Any]
-) -> Counter[Any]:
-    read = {column: counts_in(table, column) for column in reading.counts}
-    again = {
-        m: check_marks(table, m, c, read[c]) for m, c in zip(reading.marks, read, strict=False)
-    }
-    totals = {column: check_sums(table, column, list(read.values())) for column in reading.totals}
-    check_totals(table, read | again | totals, tally=True)
-    seen: Counter[Any] = Counter()
-    for column, counts in read.items():
-        is_named = len(read) > 1 or (table.turned and column.role is Role.UNKNOWN)
-        owner = column.name if column.role is Role.ONE_GROUP or (column.header and is_named) else ""
-        for row, (group, outcome, n) in enumerate(zip(groups, outcomes, counts, strict=True)):
-            if outcome is None and n:
-                advice = _("a count has no pips beside it. Say what was counted.")
-                raise table.fault(column, row, advice)
-            if outcome is not None and table.crossed:
-                seen[group, _crossing(table, column, outcome)] += n
-            elif outcome is not None:
-                seen[_joined(group, owner), outcome] += n
-    if table.crossed and len(seen) > 8 and all(n == sum(x) for (_group, x), n in seen.items()):
-        raise MurmelError(_("This is the table of the sums of two sticks. It holds no throws."))
-    table.notes.insert(0, _how_tallied(table, reading))
-    rows = Counter(zip(groups, outcomes, strict=True))
-    twice = dict.fromkeys(str(x) for (_group, x), n in rows.items() if n > 1 and x is not None)
-    table.note(_("Listed more than once, and added up: {outcomes}."), outcomes=list(twice))
-    return seen
-
-
-def _joined(group: str, owner: str) -> str:
-    return f"{group}, {owner}" if group and owner else group or owner
-
-
-def _crossing(table: Table, column: Column, down: Any) -> tuple[int, int]:
-    top = cells.whole(column.header)
-    if top is None or not isinstance(down, int):
-        raise table.unclear([column])
-    return (top, down) if table.b_down else (down, top)
-
-
-def _how_tallied(table: Table, reading: Reading) -> str:
-    if table.crossed:
-        how = _("Read as a tally of both sticks: {down} down the side, {top} along the top.")
-        return how.format(down="AB"[table.b_down], top="BA"[table.b_down])
-    if table.turned:
+def unreadable(cell: str, advice: str = "") -> str:
+    if cells.DATE.fullmatch(cell):
         return _(
-            "Read as a tally: the outcomes along the top, and their counts in the lines below."
+            "{cell} is a date. Spreadsheets make dates of throws such as 2-1. Type these throws "
+            "again, as 2+1.",
+            cell=quoted(cell),
         )
-    how = _("Read as a tally: the outcomes in {outcomes}, and their counts in {counts}.")
-    return how.format(outcomes=names(reading.throws), counts=names(reading.counts))
+    if cell == cells.FORMULA:
+        return _("this formula has no stored result. Open the workbook, and save it again.")
+    return _("{cell} cannot be read. {advice}", cell=quoted(cell), advice=advice)
+
+
+def _count(columns: list[Column], row: Cells) -> int:
+    """From figures, tally marks or both. A bundle of four may have lost its fifth stroke."""
+    agreed: list[int] = []
+    for column in sorted(columns, key=lambda column: bool(column.strokes)):
+        bundles = cells.bundles(cell := row[column], column.strokes)
+        if 4 in bundles[:-1] and not agreed:
+            raise Typo(column, _("four strokes may mean 4 or 5. Write the count in figures."))
+        if (n := sum(bundles) or cells.count(cell)) is None:
+            raise Typo(
+                column, unreadable(cell, _("Write the count as a whole number, not as a share."))
+            )
+        if agreed and cell and not n <= agreed[0] <= n + bundles.count(4):
+            _check_sum(columns[columns[0] is column], str(agreed[0]), n)
+        agreed += [n] if cell else []
+    return agreed[0] if agreed else 0
+
+
+def _check_sum(column: Column, cell: str, total: int) -> None:
+    if cell not in ("", cells.FORMULA) and cells.count(cell) != total:
+        problem = _("the numbers add up to {total}, not {cell}. Correct one of them.")
+        raise Typo(column, problem.format(total=number(total), cell=cell[:40]))
+
+
+def _check_totals(table: Table, column: Column, totals: dict[int, tuple], size: int) -> None:
+    """A line of totals adds up all the counts, or those since the last such line."""
+    counts = (
+        sum(cells.bundles(x, column.strokes)) or cells.count(x.strip()) or 0
+        for x in column.cells[:size]
+    )
+    sums, end = [0, *accumulate(counts)], 0
+    for line, row in sorted(totals.items()):
+        start, end = end, min(bisect(table.lines, line), size)
+        try:
+            if (
+                cells.count(row[column.place].strip()) != sums[end] - sums[start]
+                and not column.strokes
+            ):
+                _check_sum(column, row[column.place].strip(), sums[-1])
+        except Typo as typo:
+            raise table.fault(line, *typo.args) from None
+
+
+def _believable(found: dict[tuple, list[Entry]], seen: Counter[tuple], table: Table) -> int:
+    """The highest number that is no typo: a few that lie far above all the others are."""
+    often: Counter[int] = Counter()
+    for row, entries in found.items():
+        for entry in entries:
+            often[max(cells.pips(entry[1]))] += seen[row]
+    sides = max([6, *(sides_in(header) or 0 for header in table.headers[:50])])
+    above = size = often.total()
+    for low, high in pairwise(sorted(often)):
+        above -= often[low]
+        if high > max(2 * low, sides) and size > 4 and above <= max(1, size / 20):
+            return max(low, sides)
+    return 1000
+
+
+def _too_high(row: Cells, n: int) -> Typo:
+    column = next((x for x in row if n in cells.pips(cells.throw(row[x], True))), next(iter(row)))
+    problem = _(
+        "“{n}” is far too high. Correct it, with spaces between throws, or allow it with highest={n}."
+    )
+    return Typo(column, problem.format(n=n))
+
+
+def _filled_down(column: Column) -> list[str]:
+    """A name that is written once, or in a merged cell, holds for the rows below it."""
+    blanks = column.cells.count("")
+    if blanks and len(column.cells) - blanks == len(column.distinct):
+        return filled_on(column.cells)
+    return column.cells
+
+
+def _name(text: str, column: Column) -> str:
+    name = " ".join(text.removeprefix("'").split())
+    is_stick = column.says in (Says.A, Says.B) or STICKS.intersection(words(column.header))
+    return _("Stick {name}", name=name.upper()) if len(name) == 1 and is_stick else name
+
+
+def _owner(column: Column, ending: str = "") -> str:
+    """The group that a column's headers name."""
+    own = _name(re.sub(f"(?i){ending}", "", column.header).strip(" _:,-"), column)
+    return ", ".join(filter(None, [column.above, own])) or str(column.place + 1)

@@ -1,6 +1,7 @@
 """A class's real throws, from wherever they are, tested against a model."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,16 +10,17 @@ import ipywidgets as widgets
 from murmel.chance.fit.models import LABELS, model_of
 from murmel.files import PathLike, as_path
 from murmel.game.edition import Edition, EditionLike, as_edition
-from murmel.tallies.opening import open_throws
+from murmel.tallies.opening import stored_throws
+from murmel.tallies.reading import ClassFiles
 from murmel.tallies.storing import Store
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, pick
-from murmel.widgets.class_data.reading_options import ReadingOptions
+from murmel.widgets.class_data.column_roles import ColumnRoles
 from murmel.widgets.class_data.results import VIEWS, Results
 from murmel.widgets.class_data.tally_pad import TallyPad
-from murmel.widgets.panel import Panel, Text, row, set_visible
+from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible, with_labels
 
-ACCEPTED = ".csv,.tsv,.txt,.xlsx,.ods,.json"
+ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"
 
 
 class ClassData(Panel):
@@ -27,8 +29,8 @@ class ClassData(Panel):
     throws: what `read_throws` takes or gives, or a pad's file. With None, those in `tally` show.
     columns: as for `read_throws`.
     model: "stick" (if A and B are alike), "a", "b", "both", "sum", or for ordinary dice "die",
-        "dice" or "dice-sum"; for words, "symbol" or "coin". With None it goes by the outcomes that
-        occur, and asks in doubt.
+        "dice" or "dice-sum"; for words, "symbol" or "coin" (also as 0 and 1). With None it goes by
+        the file's own words, or else asks.
     edition: an `Edition`, the path of its file, or None. Its weights, if any, are the model.
     view: what shows first: "counts", "misfit", "groups" (up to 30, with 24 outcomes), "verdicts"
         (of up to 200 groups) or "game".
@@ -63,7 +65,7 @@ class ClassData(Panel):
         self._edition = as_edition(edition)
         self._model = None if model is None else model_of(model, self._edition).key
         self._throws: Throws | None = None
-        self._source: Any = None
+        self._files: ClassFiles | None = None
         self._is_from_pad = False
         self._view = None if view is None else pick(view, VIEWS, "view")
         self._report = Text(small=True)
@@ -92,9 +94,9 @@ class ClassData(Panel):
         self._hint = Text(_("No throws yet. Tap them in, paste them, or upload a file."))
         self._unfold()
         upload = self._upload(_("Upload files"), ACCEPTED, self._receive, many=True)
-        self._about = row(self._report)
+        self._above, self._below = widgets.VBox(), widgets.VBox([self._report])
         ways_in = row(*self._ways, upload), *self._ways.values()
-        self.children = (*ways_in, self._hint, self._about, self._frame)
+        self.children = (*ways_in, self._hint, self._frame, self._above, self._below)
         if throws is not None:
             self._attempt(lambda: self._read(throws, columns))
         elif store is None:
@@ -114,16 +116,19 @@ class ClassData(Panel):
 
     # These two are half of the widget, so they are made only when throws come.
     @cached_property
-    def _options(self) -> ReadingOptions:
-        options = ReadingOptions(self._wiring, self._read_with)
-        set_visible(options, False)
-        self._about.children += (options,)
-        self.children += (options.offers,)
-        return options
+    def _roles(self) -> ColumnRoles:
+        roles = ColumnRoles(self._wiring, self._go_on)
+        self._change = self._button(_("Change how it is read"), self._open_roles)
+        self._sheets = widgets.Text(description=_("Sheets"))
+        self._highest = widgets.Text(description=_("Highest number"))
+        again = self._button(_("Read again"), self._load)
+        self._more = folded(_("Sheets and high numbers"), row(self._sheets, self._highest, again))
+        self._above.children = (roles, row(self._change), self._more)
+        return roles
 
     @cached_property
     def _results(self) -> Results:
-        self.children += (results := Results(self._wiring, self._edition, self._view),)
+        self._below.children += (results := Results(self._wiring, self._edition, self._view),)
         return results
 
     def _resume(self) -> None:
@@ -164,20 +169,56 @@ class ClassData(Panel):
         self._read(as_path(self._path.value.strip().strip('"')))  # Windows copies it in quotes
 
     def _read(self, source: Any, columns: Sequence[str] | None = None) -> None:
-        self._source = source
-        self._options.reset()
-        set_visible(self._hint, False)
-        set_visible(self._options, not isinstance(source, Throws))
-        self._read_with(columns=columns)
+        if (stored := stored_throws(source, self._model)) is not None:
+            return self._show(stored, self._model or stored._thrown)
+        self._source = source, columns
+        set_visible(self._roles, False)
+        self._sheets.value = self._highest.value = ""
+        self._load()
 
-    def _read_with(self, **options: Any) -> None:
+    def _load(self) -> None:
+        sheets = [name.strip() for name in self._sheets.value.split(";") if name.strip()]
+        typed = self._highest.value.strip()[:15]
+        highest: Any = int(typed) if typed.isdecimal() else typed or None
+        self._files = None
+        self._step(lambda: ClassFiles(*self._source, sheets=sheets, highest=highest))
+
+    def _go_on(self) -> None:
+        self._step(lambda: self._files)
+
+    def _step(self, files: Callable[[], Any]) -> None:
+        """Ask about the next table that is in doubt, or else show the throws."""
+        for part, is_visible in (self._hint, False), (self._roles, False), (self._above, True):
+            set_visible(part, is_visible)
+        set_visible(self._change, False)
+        set_visible(self._more, True)
+        if self._throws:
+            self._report.show(_("The results below are still those of the throws before."))
+            set_class(self._results, "murmel-stale", True)
         try:
-            throws, known = open_throws(self._source, self._model, **options)
-        except MurmelError as error:
-            if self._throws:
-                self._report.show(_("The results below are still those of the throws before."))
-            raise self._options.explain(error, options) from None
-        self._show(throws, self._model or known)
+            self._files = read = files()
+            for n, layout in enumerate(read.layouts):
+                if layout.doubt:
+                    return self._roles.show(read, n)
+            set_visible(self._change, bool(read.layouts))
+            self._show(read.throws(), self._model)
+            set_visible(self._above, True)
+            set_visible(self._more, False)
+        except MurmelError as error:  # its advice names Python's arguments
+            labels = {"sheets": self._sheets.description, "highest": self._highest.description}
+            message = with_labels(str(error), **labels)
+            for argument, label in labels.items():
+                message = re.sub(
+                    rf"{argument}=(\[...\])?", _("“{label}”", label=label) + " ", message
+                )
+            self._more.children[0].value = message != str(error)
+            raise MurmelError(message.replace(" .", ".")) from None
+
+    def _open_roles(self) -> None:
+        set_visible(self._change, False)
+        set_visible(self._more, True)
+        if self._files:
+            self._roles.show(self._files, 0)
 
     def _show(
         self,
@@ -189,7 +230,8 @@ class ClassData(Panel):
         if not throws:
             raise MurmelError(_("There are no throws to test yet. Throw some first."))
         self._throws, self._is_from_pad = throws, False
-        self._options.close_fold()
+        set_visible(self._above, False)
+        set_class(self._results, "murmel-stale", False)
         self._report.show(" ".join(throws.report))
         set_visible(self._hint, False)
         for toggle in self._ways:
@@ -200,10 +242,8 @@ class ClassData(Panel):
 
     def _show_pad(self, *tested: Any) -> None:
         self._say("")
-        self._options.reset()
         self._show(*tested)
         self._report.show(_("These throws come from the pad."))
-        set_visible(self._options, False)
         self._is_from_pad = True
 
     def _drop_pad(self) -> None:

@@ -1,21 +1,21 @@
 """What the tally pad and the class-data widget show once there are throws."""
 
+from collections import Counter
 from collections.abc import Callable
+from copy import copy
 
 import ipywidgets as widgets
 
 from murmel.chance.fit.goodness import RUNS, Fit, as_far_off, in_figures
 from murmel.chance.fit.measured import measured_edition
 from murmel.chance.fit.models import (
+    LABELS,
     OF_PAIRS,
-    Model,
     are_pairs,
     are_words,
-    dice_among,
     model_of,
     outcome_label,
     outcomes_label,
-    testable,
 )
 from murmel.chance.intervals import wilson
 from murmel.draw.charts.fit import Share, counts_chart, groups_chart, misfit_chart
@@ -23,12 +23,14 @@ from murmel.draw.tables import html_table
 from murmel.draw.words import edition_note
 from murmel.game.edition import Edition
 from murmel.tallies import findings as words
+from murmel.tallies.choosing import of_each_stick, question, thrown_with
 from murmel.tallies.exporting import to_csv, to_xlsx
 from murmel.tallies.findings import Findings, group_label
 from murmel.tallies.throws import Throws
-from murmel.text import N_, _, listing, number, percent
+from murmel.text import N_, _, number, percent
 from murmel.widgets.chart import Chart
 from murmel.widgets.class_data.measured_game import MeasuredGame
+from murmel.widgets.class_data.model_choice import ModelChoice
 from murmel.widgets.panel import Text, Wiring, row, set_visible
 
 MOST_LINES = 30  # of groups in one chart
@@ -71,8 +73,9 @@ class Results(widgets.VBox):
         self._edition = edition
         self._throws = Throws({})
         self._other_stick: Throws | None = None
+        self._groups: list[str | None] = []
         self._setting_controls = wiring.setting_controls
-        self._model = widgets.Dropdown(description=_("Test as"))
+        self._choice = ModelChoice(wiring, edition, self._offer_groups)
         self._group = widgets.Dropdown(description=_("Throws of"))
         self._view = widgets.Dropdown(description=_("Show"))
         self._verdict, self._notes, self._chart = Text(), Text(small=True), Chart()
@@ -81,7 +84,8 @@ class Results(widgets.VBox):
         self.game = MeasuredGame(wiring)
         self._play_button = wiring.button(_("Play with these sticks"), self._turn_to_game)
         self.children = [
-            row(self._model, self._group, self._view),
+            row(self._choice.menu, self._group, self._view),
+            self._choice.form,
             self._verdict,
             self._chart,
             self._table,
@@ -90,10 +94,10 @@ class Results(widgets.VBox):
             self.note,
             row(
                 self._play_button,
-                *(export_buttons(wiring, lambda: ("throws", self._throws)) if exports else []),
+                *(export_buttons(wiring, self._export) if exports else []),
             ),
         ]
-        wiring.watch([self._model, self._group, self._view], self._draw)
+        wiring.watch([self._group, self._view], self._draw)
 
     def show(
         self,
@@ -102,70 +106,63 @@ class Results(widgets.VBox):
         other_stick: Throws | None = None,
         group: str | None = None,
     ) -> None:
-        """Show new throws. Without a model, take the one they must mean, or ask."""
-        self._throws, self._other_stick = throws, other_stick
-        counts, model = throws.counts(), self._offer_models(model)
-        groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
-        dice = dice_among(groups)
-        can_play = not (are_words(counts) or dice)
-        can_compare = len(groups) > max(1, len(dice))
-        is_offered = {"groups": can_compare, "verdicts": can_compare, "game": can_play}
-        views = [view for view in VIEWS if is_offered.get(view, True)]
-        usual = "groups" if group is None and len(groups) <= MOST_LINES else "counts"
-        view = next(view for view in (self._first_view, usual, "counts") if view in views)
+        """Show new throws. If neither `model` nor their own words say what was thrown, ask."""
+        self._throws, self._other_stick, self._groups = throws, other_stick, []
+        self._choice.offer(throws, model)
+        self._offer_groups(group)
 
-        with self._setting_controls():
-            asking = [] if model else [(_("Choose…"), "")]
-            self._model.options = asking + [(m.label, key) for key, m in self._models.items()]
-            self._model.value = model or ""
+    def _offer_groups(self, group: str | None = None) -> None:
+        """The model may speak of only some groups. The menus keep their place if it does not."""
+        model = self._choice.model
+        throws = thrown_with(self._throws, model) if model else self._throws
+        groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
+        can_play = not are_words(throws._pooled())
+        if [None, *groups] != self._groups:
+            is_offered = {"groups": groups[1:], "verdicts": groups[1:], "game": can_play}
+            views = [view for view in VIEWS if is_offered.get(view, True)]
+            usual = "groups" if group is None and len(groups) <= MOST_LINES else "counts"
             self._groups = [None, *groups]
-            self._group.options = [(group_label(name), i) for i, name in enumerate(self._groups)]
-            self._group.value = self._groups.index(group) if group in groups and groups[1:] else 0
-            self._view.options = [(_(VIEWS[key]), key) for key in views]
-            self._view.value = view
-        set_visible(self._group, len(groups) > 1 and not dice)
-        set_visible(self._play_button, can_play)
+            with self._setting_controls():
+                self._group.options = [(group_label(x), i) for i, x in enumerate(self._groups)]
+                self._group.value = (
+                    self._groups.index(group) if group in groups and groups[1:] else 0
+                )
+                self._view.options = [(_(VIEWS[key]), key) for key in views]
+                self._view.value = next(
+                    x for x in (self._first_view, usual, "counts") if x in views
+                )
+        set_visible(self._view, model is not None)
+        set_visible(self._group, model is not None and len(groups) > 1)
+        set_visible(self._play_button, can_play and model is not None and model.is_of_sticks)
         self._draw()
 
-    def _offer_models(self, wanted: str | None) -> str | None:
-        """The choice that was named, or that the throws must mean, if there is one."""
-        throws, edition = self._throws, self._edition
-        keys = [] if dice_among(throws.groups) else testable(throws.counts(), edition)
-        self._meanings = words.models_of(throws, edition, wanted if wanted in keys else None)
-        models = [*(model_of(key, edition) for key in keys), *words.models_of(throws, edition)]
-        self._models = {model.choice: model for model in models}
-        return None if self._meanings[1:] else self._meanings[0].choice
+    def _export(self) -> tuple[str, Throws]:
+        """With what the user said was thrown, so that nobody is asked again."""
+        throws, model = copy(self._throws), self._choice.model
+        if model and model.key in LABELS and throws.has_pairs == (model.key in OF_PAIRS):
+            if not (throws._thrown or throws._things):
+                throws._thrown, throws._sides = model.key, model.sides
+        return "throws", throws
 
     def _turn_to_game(self) -> None:
         if self._view.value == "game":
             self._draw()
         self._view.value = "game"
 
-    def _findings(self) -> Findings:
-        model = self._models[self._model.value]
-        return Findings(words.thrown_with(self._throws, model), model)
-
-    def _question(self) -> str:
-        return _(
-            "What was thrown? These numbers could mean: {models}. Choose under “Test as”.",
-            models=listing((model.label for model in self._meanings), "or"),
-        )
-
     def _draw(self) -> None:
         self._table.value = ""
         self.game.clear()
         self.note.show("")
-        if not self._model.value:
+        if (model := self._choice.model) is None:
             self._chart.clear()
             self._notes.show("")
-            return self._verdict.show(self._question())
-        found, group = self._findings(), self._groups[self._group.value]
+            return self._verdict.show(f"{question(self._throws)} {self._choice.advice}")
+        found = Findings(thrown_with(self._throws, model), model)
+        group = self._groups[self._group.value]
         fit = found.of(group)
-        whose = (
-            f"{group_label(group)}, " if len(found.throws.groups) > 1 and self._groups[2:] else ""
-        )
+        whose = f"{group_label(group)}, " if self._groups[2:] else ""
         heading = f"{whose}{words.thrown(fit)}"
-        self._verdict.show(f"{words.model_line(found.model)}\n{heading}. {fit.verdict}")
+        self._verdict.show(f"{words.model_line(found.model)}\n{heading}. {found.verdict(group)}")
         if found.model.is_of_sticks:
             self.note.show(edition_note(self._edition))
         alone = () if found.throws is self._throws else found.throws.report
@@ -187,7 +184,7 @@ class Results(widgets.VBox):
                     self._chart.clear()
                     self._verdict.show(heading)
                     self._notes.show("")
-                    self._play(found.model, group)
+                    self._play(found, group)
         except Exception:
             self._chart.clear()  # or the old chart would stand under the new verdict
             raise
@@ -238,7 +235,7 @@ class Results(widgets.VBox):
                     panels[prefix + outcome_label(outcome)] = [(fit, outcome) for fit in fits]
         names = [group_label(group) for group in groups]
         marked = [
-            f"⚠ {name}" if found.of(group).is_suspicious else name
+            f"⚠ {name}" if found.is_suspicious(group) else name
             for group, name in zip(groups, names, strict=True)
         ]
         summary = _("⚠ marks a suspicious result.") + " " + found.accusations()
@@ -259,11 +256,16 @@ class Results(widgets.VBox):
             title = _("How often each group got each outcome")
         self._chart.show(groups_chart(title, marked, drawn), summary, table)
 
-    def _play(self, model: Model, group: str | None) -> None:
-        name = group or _("Our sticks")
-        edition = measured_edition(self._throws.counts(group), model, self._edition, name[:200])
-        other = self._other_stick
-        if other and group in (None, *other.groups) and model.key in ("a", "b"):
-            partner = model_of("b" if model.key == "a" else "a", self._edition)
-            edition = measured_edition(other.counts(group), partner, edition, edition.name)
+    def _play(self, found: Findings, group: str | None) -> None:
+        """Each stick has its own counts, if the two were thrown one after the other."""
+        edition, key, other = self._edition, found.model.key, self._other_stick
+        sticks = dict(of_each_stick(self._throws, group)) or {
+            key: Counter(found.throws.counts(group))
+        }
+        if other and group in (None, *other.groups) and key in ("a", "b"):
+            sticks["b" if key == "a" else "a"] = Counter(other.counts(group))
+        name = (group or "").rpartition(", ")[0] if self._throws._things else group
+        for stick, counts in sticks.items():
+            model = found.model if stick == key else model_of(stick, self._edition)
+            edition = measured_edition(counts, model, edition, (name or _("Our sticks"))[:200])
         self.game.show(edition)

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.chance.fit.models import LABELS, OF_PAIRS, Model, model_of, outcome_label, testable
+from murmel.chance.fit.models import (
+    LABELS,
+    OF_PAIRS,
+    Model,
+    model_of,
+    outcome_label,
+    sticks_are_alike,
+)
 from murmel.draw.board.svg import tag
 from murmel.draw.words import edition_note
 from murmel.files import PathLike
@@ -82,7 +89,7 @@ class TallyPad(Panel):
         self._show_test = test if callable(test) else self._test_below
         self._on_change, self._missed = on_change, 0
         self._made: dict[str, list[widgets.Button]] = {}
-        offered = ["stick"] if "stick" in testable({}, self._edition) else []
+        offered = ["stick"] if sticks_are_alike(self._edition) else []
         offered += ["a", "b", "both", "sum", "die"]
         fixed = Tally(
             "" if group is None else _group_name(group),
