@@ -150,7 +150,7 @@ def csv_path(name: str, overwrite: bool) -> Path:
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
-    """As spreadsheets want it: French and German ones split at semicolons, and all need the mark."""
+    """French and German spreadsheets split at semicolons, and all need the mark to see UTF-8."""
     text = io.StringIO()
     delimiter = "," if language() == "en" else ";"
     csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)

@@ -156,6 +156,16 @@ def listing(items: Iterable[object], style: Literal["standard", "or"] = "standar
     return format_list([str(item) for item in items], style, locale=locale)
 
 
+def some(items: Sequence[str], most: int = 6) -> str:
+    """A listing of the first few."""
+    return listing([*items[:most], "…"] if items[most:] else items)
+
+
+def quoted(text: str) -> str:
+    """A user's text, shortened, in the language's quotation marks."""
+    return _("“{label}”", label=text if len(text) <= 40 else text[:39] + "…")
+
+
 def natural_order(name: str) -> str:
     """A key for sorting, by which table 2 comes before table 10."""
     return re.sub(r"\d+", lambda figures: figures[0].zfill(10), name.casefold())

@@ -139,12 +139,12 @@ def _model(throws: Throws, edition: Edition, arguments: argparse.Namespace) -> M
         return model
     choices: dict[str, tuple[str, Model | str]] = {}
     for model in choosing.possible_models(throws, edition):
-        is_die = throws._are_mixed and model.key == "die"  # so six sides must be said too
+        is_die = throws.are_mixed and model.key == "die"  # so six sides must be said too
         choices[f"--model die --sides {model.sides}" if is_die else f"--model {model.choice}"] = (
             model.name,
             model,
         )
-    if not throws._are_mixed:
+    if not throws.are_mixed:
         choices["--binomial N P"] = _("Other: a binomial law"), "binomial"
         choices["--chances X=P …"] = _("Other: given chances"), "given"
     chosen = _ask(choosing.question(throws), choices)

@@ -27,13 +27,13 @@ _CHANCE = r"\d{1,9} ?/ ?[1-9]\d{0,8}|(?:\d{1,3}(?:[.,]\d{1,15})?|\.\d{1,15})(?: 
 
 def stated_model(throws: Throws, edition: Edition) -> Model | None:
     """The model that the throws' own words give, if they give one."""
-    counts, things = throws._pooled(), set(throws._things.values())
+    counts, things = throws.pooled(), set(throws.things.values())
     if are_words(counts):
         return model_of(testable(counts, edition)[0], edition)
-    key, sides = throws._thrown, throws._sides
+    key, sides = throws.thrown, throws.sides
     if len(things) == 1:
         key, sides = things.pop()
-    elif things and not throws._are_mixed:
+    elif things and not throws.are_mixed:
         key = "stick"
     return model_of(key, edition, sides) if key in testable(counts, edition) else None
 
@@ -42,7 +42,7 @@ def named_model(
     throws: Throws, edition: Edition, key: str | None, sides: int | None
 ) -> Model | None:
     """The model that the user names, or else the stated one. With None, the user must be asked."""
-    stated, allowed = stated_model(throws, edition), testable(throws._pooled(), edition)
+    stated, allowed = stated_model(throws, edition), testable(throws.pooled(), edition)
     if key is None and sides and not (stated and stated.key in OF_DICE):
         key = "dice" if throws.has_pairs else "die"
     if key is None:
@@ -50,7 +50,7 @@ def named_model(
     if key not in allowed:
         message = _("These throws cannot be tested as '{model}'. Use {allowed}.")
         raise MurmelError(message.format(model=key, allowed=listing(map(repr, allowed), "or")))
-    if throws._are_mixed:
+    if throws.are_mixed:
         models = [
             x for x in possible_models(throws, edition) if x.key == key and sides in (None, x.sides)
         ]
@@ -60,12 +60,12 @@ def named_model(
 
 def possible_models(throws: Throws, edition: Edition) -> list[Model]:
     """Those under which every outcome seen is possible, or one for each thing that was thrown."""
-    if throws._are_mixed:
-        things = set(throws._things.values())
+    if throws.are_mixed:
+        things = set(throws.things.values())
         if len(things & {("a", 6), ("b", 6)}) > 1 and sticks_are_alike(edition):
             things.add(("stick", 6))
         return [model_of(key, edition, sides) for key, sides in sorted(things)]
-    counts = throws._pooled()
+    counts = throws.pooled()
     models = [
         model_of(key, edition, sides)
         for sides in sorted(DICE, key=lambda sides: sides != 6)
@@ -76,9 +76,9 @@ def possible_models(throws: Throws, edition: Edition) -> list[Model]:
 
 
 def question(throws: Throws) -> str:
-    if throws._are_mixed:
+    if throws.are_mixed:
         return _("Different things were thrown, and they are tested one at a time. Which first?")
-    seen = [outcome_label(outcome) for outcome in throws._pooled()]
+    seen = [outcome_label(outcome) for outcome in throws.pooled()]
     seen = [*seen[:5], "…", *seen[-5:]] if seen[12:] else seen
     return _("What was thrown? These outcomes were seen: {outcomes}.", outcomes=", ".join(seen))
 
@@ -88,8 +88,8 @@ def thrown_with(throws: Throws, model: Model) -> Throws:
     wanted = (
         [(key, 6) for key in OF_ONE_STICK] if model.key == "stick" else [(model.key, model.sides)]
     )
-    own = [group for group, thing in throws._things.items() if thing in wanted]
-    if throws._are_mixed and not own:
+    own = [group for group, thing in throws.things.items() if thing in wanted]
+    if throws.are_mixed and not own:
         raise MurmelError(question(throws))
     if len(own) in (0, len(throws.groups)):
         return throws
@@ -100,8 +100,8 @@ def thrown_with(throws: Throws, model: Model) -> Throws:
 def of_each_stick(throws: Throws, group: str | None) -> dict[str, Counter[Outcome]]:
     """The counts of sticks A and B, where groups are named after them: of all, or of one group."""
     counts: dict[str, Counter[Outcome]] = {}
-    if group is None or throws._things.get(group, ("",))[0] in ("a", "b"):
-        for name, (key, _sides) in throws._things.items():
+    if group is None or throws.things.get(group, ("",))[0] in ("a", "b"):
+        for name, (key, _sides) in throws.things.items():
             is_own = group is None or name.rpartition(", ")[0] == group.rpartition(", ")[0]
             if key in ("a", "b") and is_own:
                 counts.setdefault(key, Counter()).update(throws.counts(name))
@@ -111,7 +111,7 @@ def of_each_stick(throws: Throws, group: str | None) -> dict[str, Counter[Outcom
 def binomial_model(tries: object, chance: str) -> Model:
     n, p = whole_number(tries, 1, MOST_TRIES, _("Tries")), _chance(chance)
     name = _("the successes in {n} tries, each with a chance of {p}", n=n, p=p)
-    return Model("other", name, {x: Fraction(own) for x, own in binomial(n, p).items()})
+    return Model("other", name, {x: Fraction(own) for x, own in binomial(n, p).items()})  # type: ignore[arg-type]
 
 
 def given_model(text: str) -> Model:
@@ -126,7 +126,8 @@ def given_model(text: str) -> Model:
         chances[outcome] = _chance(chance[0])
     if sum(chances.values()) != 1 or len(set(map(type, chances))) > 1:
         message = _(
-            "The chances add up to {total}, not to 1. Give every outcome, and write 1/6 rather than 0.17."
+            "The chances add up to {total}, not to 1. Give every outcome, and "
+            "write 1/6 rather than 0.17."
         )
         raise MurmelError(message.format(total=sum(chances.values())))
     listed = "; ".join(f"{outcome_label(x)}: {p}" for x, p in list(chances.items())[:12])

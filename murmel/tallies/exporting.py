@@ -40,17 +40,17 @@ def to_xlsx(throws: Throws) -> bytes:
 
 def _rows(throws: Throws, guard: Callable[[str], str]) -> Iterator[list[str | int]]:
     """A row for each throw if their order is known, or else for each outcome of each group."""
-    columns = [_("Stick A"), _("Stick B")] if throws._thrown == "both" else ["A", "B"]
-    head = columns if throws.has_pairs else [outcomes_label(throws._pooled())]
+    columns = [_("Stick A"), _("Stick B")] if throws.thrown == "both" else ["A", "B"]
+    head = columns if throws.has_pairs else [outcomes_label(throws.pooled())]
     if throws._order is None:
         head.append(_("Count"))
         lines = [(g, x, [n]) for g in throws.groups or [""] for x, n in throws.counts(g).items()]
     else:
         lines = [(group, outcome, []) for group, outcome in throws._order]
     thrown = []
-    if throws._thrown:
+    if throws.thrown:
         head.append(_("What was thrown"))
-        thrown.append(_(LABELS[throws._thrown]) if throws._sides == 6 else f"d{throws._sides}")
+        thrown.append(_(LABELS[throws.thrown]) if throws.sides == 6 else f"d{throws.sides}")
     names = {group: [_as_name(group, guard)] for group in throws.groups}
     yield [_("Group"), *head] if names else [*head]
     for group, outcome, count in lines:

@@ -112,7 +112,7 @@ def throws_of(tallies: Tallies, model: str, report: Iterable[str] = ()) -> Throw
     """What all the groups tapped in for one model."""
     chosen = sorted((t for t in tallies if t.model == model), key=lambda t: natural_order(t.group))
     throws = Throws.from_rows(((t.group, throw) for t in chosen for throw in tallies[t]), report)
-    throws._thrown = model
+    throws.thrown = model
     return throws
 
 

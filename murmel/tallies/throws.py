@@ -1,7 +1,7 @@
 """Real throws, by group: what a file or a tally pad gave."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from html import escape
 from typing import Any
@@ -18,6 +18,7 @@ from murmel.text import MurmelError, _, as_text, brief, listing, ngettext, numbe
 
 # The pips of one throw, those of stick A and of stick B, a symbol's name, "heads" or "tails".
 Outcome = int | tuple[int, int] | str
+Order = Sequence[tuple[str, Outcome]]  # each throw with its group
 
 
 class UnclearColumns(MurmelError):
@@ -64,16 +65,16 @@ class Throws:
         self,
         counts: Mapping[str, Mapping[Any, int]],
         report: Iterable[str] = (),
-        _order: Sequence[tuple[str, Outcome]] | None = None,
-        _thrown: str | None = None,  # a model's key, if a pad or the table has said what it was
-        _sides: int = 6,  # of the die that the table names
+        order: Order | Callable[[], Order] | None = None,  # a function gives it when it is needed
+        thrown: str | None = None,  # a model's key, if a pad or the table has said what it was
+        sides: int = 6,  # of the die that the table names
     ) -> None:
         self._counts = {
             group: {_plain(outcome): int(n) for outcome, n in tally.items() if n}
             for group, tally in counts.items()
         }
         self._report = tuple(report)
-        self._order, self._thrown, self._sides = _order, _thrown, _sides
+        self._given_order, self.thrown, self.sides = order, thrown, sides
         seen = {outcome for tally in self._counts.values() for outcome in tally}
         kinds = {type(outcome) for outcome in seen}
         if kinds == {int, tuple}:
@@ -92,13 +93,6 @@ class Throws:
         for (group, outcome), n in Counter(order).items():
             counts.setdefault(group, {})[outcome] = n
         return cls(counts, report, order)
-
-    @classmethod
-    def from_counts(
-        cls, counts: Mapping[str, Mapping[Any, int]], report: Iterable[str] = ()
-    ) -> "Throws":
-        """From {group: {throw: how often}}, which says nothing of the order."""
-        return cls(counts, report)
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -119,28 +113,32 @@ class Throws:
         """How often each outcome was seen, in one group or in all together."""
         if group is not None:
             return dict(sorted(self._counts[self._name(group)].items()))
-        if self._are_mixed:
-            message = _(
-                "Different things were thrown, which cannot be counted together. Name one: {groups}."
-            )
+        if self.are_mixed:
+            message = _("Different things were thrown, so name one group: {groups}.")
             raise MurmelError(message.format(groups=listing(map(repr, self.groups[:8]), "or")))
-        return self._pooled()
+        return self.pooled()
 
-    def _pooled(self) -> dict[Any, int]:
+    def pooled(self) -> dict[Any, int]:
+        """The counts of all groups, whatever they threw."""
         pooled: Counter[Any] = Counter()
         for tally in self._counts.values():
             pooled.update(tally)
         return dict(sorted(pooled.items()))
 
     @cached_property
-    def _things(self) -> dict[str, tuple[str, int]]:
+    def _order(self) -> Order | None:
+        return self._given_order() if callable(self._given_order) else self._given_order
+
+    @cached_property
+    def things(self) -> dict[str, tuple[str, int]]:
         """What each group threw, if all are named after that."""
         things = {group: thing for group in self.groups if (thing := thing_in(group))}
-        return things if len(things) == len(self.groups) and not self._thrown else {}
+        return things if len(things) == len(self.groups) and not self.thrown else {}
 
     @property
-    def _are_mixed(self) -> bool:
-        things = set(self._things.values())
+    def are_mixed(self) -> bool:
+        """Whether the groups threw things whose outcomes differ, such as a d6 and a d20."""
+        things = set(self.things.values())
         return len(things) > 1 and any(key not in OF_ONE_STICK for key, _sides in things)
 
     def sequence(self, group: str | None = None) -> list[Any] | None:
@@ -179,20 +177,20 @@ class Throws:
 
     def as_table(self) -> tuple[list[str], list[list[str]]]:
         """The head and the rows of the counts: of the first 30 outcomes and 10 groups."""
-        counts = self._pooled()
+        counts = self.pooled()
         if self.has_pairs:
             firsts, seconds = (sorted(set(side))[:30] for side in zip(*counts, strict=True))
             rows = [[f"A: {a}", *(number(counts.get((a, b), 0)) for b in seconds)] for a in firsts]
             return ["", *(f"B: {b}" for b in seconds)], rows
         lines = [(group, self._counts[group]) for group in self.groups[:10]]
-        if len(lines) != 1 and not self._are_mixed:
+        if len(lines) != 1 and not self.are_mixed:
             lines.append((_("All together") if lines else _("Throws"), counts))
         shown = list(counts)[:30]
         rows = [[name, *(number(own.get(x, 0)) for x in shown)] for name, own in lines]
         return [outcomes_label(counts), *map(outcome_label, shown)], rows
 
     def __repr__(self) -> str:
-        counts = {x: self.counts(x) for x in self.groups} if self._are_mixed else self.counts()
+        counts = {x: self.counts(x) for x in self.groups} if self.are_mixed else self.counts()
         return "\n".join([self.headline, *self._report, repr(counts)])
 
     def _repr_html_(self) -> str:

@@ -7,7 +7,6 @@ import pytest
 
 import murmel
 from murmel.tallies.exporting import to_csv, to_xlsx
-from murmel.tallies.opening import open_throws
 from murmel.tallies.storing import Tally, throws_of
 from murmel.tallies.throws import Throws
 
@@ -16,13 +15,13 @@ NAMES = [*FORMULAS, 'Les "élèves"; a, b', "7", "'tis"]
 KINDS = {
     "pairs": Throws.from_rows([(n, (i % 4, 3)) for i, n in enumerate(NAMES * 2)]),
     "singles": Throws.from_rows([(n, i % 3) for i, n in enumerate(NAMES * 2)]),
-    "tally": Throws.from_counts({name: {0: 2, 3: 11} for name in NAMES}),
-    "tally of pairs": Throws.from_counts({name: {(0, 1): 2, (3, 3): 11} for name in NAMES}),
+    "tally": Throws({name: {0: 2, 3: 11} for name in NAMES}),
+    "tally of pairs": Throws({name: {(0, 1): 2, (3, 3): 11} for name in NAMES}),
     "one group": Throws.from_rows([("=1+1", 1), ("=1+1", 2), ("=1+1", 3)]),
     "numbered groups": Throws.from_rows([("1", 3), ("2", 0), ("1", 1)]),
     "no groups": Throws.from_rows([("", 1), ("", 2), ("", 3)]),
     "one throw": Throws.from_rows([("", (2, 1))]),
-    "bare tally": Throws.from_counts({"": {1: 2, 2: 3}}),
+    "bare tally": Throws({"": {1: 2, 2: 3}}),
 }
 
 
@@ -46,14 +45,14 @@ def test_an_export_says_what_was_thrown_to_a_reader_of_any_language(model, name,
     murmel.set_language(language)
     saved = export(throws_of({Tally("Owls", model): tapped}, model))
     murmel.set_language("en")
-    back, thrown = open_throws({name: saved})
-    assert (thrown, back.groups, list(back.sequence("Owls"))) == (model, ("Owls",), tapped)
+    back = murmel.read_throws({name: saved})
+    assert (back.thrown, back.groups, list(back.sequence("Owls"))) == (model, ("Owls",), tapped)
 
 
 def test_an_export_still_says_it_under_a_title():
     text = "Class 7b\n\nGROUP,PIPS,WHAT WAS THROWN\nOwls,1,Stick B\nOwls,3,Stick B\n"
-    throws, thrown = open_throws(text)
-    assert (throws.counts(), thrown) == ({1: 1, 3: 1}, "b")
+    throws = murmel.read_throws(text)
+    assert (throws.counts(), throws.thrown) == ({1: 1, 3: 1}, "b")
 
 
 def test_exports_of_different_things_are_not_taken_for_one():
@@ -77,7 +76,7 @@ def test_a_name_that_looks_like_something_else_reads_back(group, language):
     for groups in ([group], ["Owls", group], ["Owls", group, "Min"]):
         # With one throw each, a "Total" after the Owls is even the right total.
         listed = Throws.from_rows([(name, 3) for name in groups])
-        tallied = Throws.from_counts({name: {0: 2, 3: 11} for name in groups})
+        tallied = Throws({name: {0: 2, 3: 11} for name in groups})
         for throws, export in product((listed, tallied), (to_csv, to_xlsx)):
             back = murmel.read_throws(export(throws))
             assert [(name, back.counts(name)) for name in back.groups] == [

@@ -39,5 +39,5 @@ class RealThrows(ClassData):
             self._saved.keep("", None)
         elif self._saved:
             counts = {x or "": list(throws.counts(x).items()) for x in throws.groups or [None]}
-            kept = {"counts": counts, "model": model, "thrown": [throws._thrown, throws._sides]}
+            kept = {"counts": counts, "model": model, "thrown": [throws.thrown, throws.sides]}
             self._saved.keep(counts_in_words(throws), kept)

@@ -22,7 +22,7 @@ MOST_COUNT = 1_000_000
 
 
 def counts_in_words(throws: Throws) -> str:
-    counts = ", ".join(f"{outcome_label(x)} ({n}×)" for x, n in throws._pooled().items())
+    counts = ", ".join(f"{outcome_label(x)} ({n}×)" for x, n in throws.pooled().items())
     return _("{name}: {value}", name=", ".join(throws.groups[:5]) or _("Throws"), value=counts)
 
 
@@ -188,7 +188,7 @@ class LessonPad(TallyPad):
         if not self._store.typed(model):
             return tapped
         counts = {group: tapped.counts(group) for group in tapped.groups}
-        return Throws(counts | {self._store.group: self._store.counts(model)}, _thrown=model)
+        return Throws(counts | {self._store.group: self._store.counts(model)}, thrown=model)
 
     def _counts(self, throws: list[Outcome]) -> Counter[Outcome]:
         return self._store.typed(self._kind.value) + Counter(throws)

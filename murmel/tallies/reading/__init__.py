@@ -4,7 +4,8 @@ A file becomes grids of text, and a grid tables. Each column gets a role, from i
 the user. Then the rows are counted, and the tables joined.
 """
 
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -16,11 +17,12 @@ from murmel.tallies.reading.counting import throws_in, unreadable
 from murmel.tallies.reading.grids import MOST_BYTES, Grid, check_shape, files_of, grids_of
 from murmel.tallies.reading.headers import Says
 from murmel.tallies.reading.joining import joined
-from murmel.tallies.reading.roles import Role, Roles, as_told, settle
-from murmel.tallies.reading.tables import Table, quoted, some, tables_in
+from murmel.tallies.reading.proposals import as_told, propose
+from murmel.tallies.reading.roles import Role, Roles
+from murmel.tallies.reading.tables import Table, tables_in
 from murmel.tallies.reading.thrown import thrown_in
 from murmel.tallies.throws import Throws, UnclearColumns
-from murmel.text import N_, MurmelError, _, number, pick, whole_number
+from murmel.text import N_, MurmelError, _, number, pick, quoted, some, whole_number
 
 ROLE_LABELS = {
     Role.OUTCOME: N_("Outcome"),
@@ -155,11 +157,11 @@ class ClassFiles:
         self.layouts = sorted(found, key=lambda layout: not layout.doubt)
 
     def _grids(self, source: Any) -> Iterator[tuple[str, Grid, str]]:
-        size, rows, names = 0, 0, set()
-        for n, (name, content) in enumerate(files_of(source), 1):
+        size, rows, names = 0, 0, set[str]()
+        for name, content in files_of(source):
             size += len(content or "")
             check_size(size, MOST_BYTES, _("What you chose"))
-            names.add(file := f"{name} [{n}]".strip() if name in names else name)
+            names.add(file := _free_name(name, names))
             with _within(file):
                 grids = {x.sheet: x for x in grids_of(content)} if content is not None else {}
                 wanted = [sheet for sheet, grid in grids.items() if not grid.is_hidden]
@@ -172,7 +174,7 @@ class ClassFiles:
                 yield file, grids[sheet], _at(file, place) if place else file
 
     def _layout(self, table: Table, first: Table) -> Layout:
-        found, doubt = settle(table)
+        found, doubt = propose(table)
         if self._told != ([], None, None) and (found or doubt):
             told = as_told(table, *self._told)
             doubt = doubt or _("The headers do not say how these columns go together.")
@@ -210,8 +212,8 @@ class ClassFiles:
         for roles in layout.proposals[1:]:
             with suppress(MurmelError):
                 if len(found) < MOST_READINGS and (throws := self.count({layout: roles})):
-                    if all(_gist(throws) != _gist(other) for _roles, other in found):
-                        found.append((roles, throws))
+                    is_new = _gist(throws) not in [_gist(other) for _roles, other in found]
+                    found += [(roles, throws)] if is_new else []
         return [reading for reading in found if reading[1]]
 
     def count(self, layouts: dict[Layout, list[Role]]) -> Throws:
@@ -222,10 +224,10 @@ class ClassFiles:
             table, roles = source.table, by_column(source.table, chosen.get(source, []))
             with _within(source.place):
                 throws = throws_in(table, roles, self._highest) if roles else Throws({})
-                throws._thrown, throws._sides = thrown_in(table, roles)
+                throws.thrown, throws.sides = thrown_in(table, roles)
             throws._report = (described(table, roles), *_set_aside(table.aside))
             tables = files.setdefault(source.file, {}).setdefault(source.sheet, {})
-            tables[table.title if table.title not in tables else str(len(tables) + 1)] = throws
+            tables[_free_name(table.title, tables)] = throws
         sheets = {file: {x: joined(own[x]) for x in own} for file, own in files.items()}
         return joined({file: joined(own, bool(self._sheets)) for file, own in sheets.items()})
 
@@ -243,9 +245,7 @@ class ClassFiles:
                 raise UnclearColumns(layout.question, names, readings)
         if not (throws := self.count({layout: layout.roles for layout in self.layouts})):
             raise MurmelError(
-                _(
-                    "There are no throws here. Write one throw a line, or each outcome and its count."
-                )
+                _("There are no throws here. Write one a line, or each outcome with its count.")
             )
         throws._report += _set_aside(self._aside)
         return throws
@@ -280,8 +280,11 @@ def _check_unused(table: Table, roles: Roles) -> None:
     used = [column for column in roles if column.has_numbers]
     may_be_dates = any(x.kind is tuple for x in used) or all(x.counts_up for x in used)
     for column in (x for x in table.columns if not (x.says is Says.OTHER and x.is_known)):
-        for date in filter(cells.DATE.fullmatch, column.top if may_be_dates else []):
-            raise table.fault(table.lines[column.top.index(date)], column, unreadable(date))
+        dates = list(filter(cells.DATE.fullmatch, column.top)) if may_be_dates else []
+        if dates and (len(set(column.sample)) > 1 or not used):
+            advice = _("If these are the days of the throws, head the column Date.")
+            line = table.lines[column.top.index(dates[0])]
+            raise table.fault(line, column, f"{unreadable(dates[0])} {advice}")
     last = table.columns[-1] if table.rows[5:] and 1 < len(table.columns) < 5 else None
     if last and not last.header and last.kind and last.cells.count("") == len(last.cells) - 1:
         problem = _(
@@ -291,8 +294,14 @@ def _check_unused(table: Table, roles: Roles) -> None:
         raise table.fault(table.lines[last.cells.index(max(last.cells))], last, problem)
 
 
+def _free_name(name: str, taken: Collection[str]) -> str:
+    """A second "owls.csv" is named as a copy would be."""
+    stem, ending = os.path.splitext(name)
+    return f"{stem} ({len(taken) + 1}){ending}".strip() if name in taken else name
+
+
 def _gist(throws: Throws) -> object:
-    return throws._pooled(), len(throws.groups) > 1
+    return throws.pooled(), len(throws.groups) > 1
 
 
 def _set_aside(names: list[str]) -> tuple[str, ...]:

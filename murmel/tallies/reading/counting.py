@@ -4,16 +4,20 @@ import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, chain, pairwise
+from functools import partial
+from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Any
 
 from murmel.chance.fit.models import sides_in
 from murmel.tallies.reading import cells
+from murmel.tallies.reading.columns import Column, filled_on
+from murmel.tallies.reading.grids import Row
 from murmel.tallies.reading.headers import STICKS, Says, is_total, outcome_in, words
 from murmel.tallies.reading.roles import OF_COUNTS, OF_THROWS, Role, Roles, go_together, having
-from murmel.tallies.reading.tables import Column, Table, filled_on, quoted
-from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, number
+from murmel.tallies.reading.tables import Table
+from murmel.tallies.throws import Order, Outcome, Throws
+from murmel.text import MurmelError, _, number, quoted
 
 Cells = dict[Column, str]  # of one row
 Entry = tuple[str, Outcome, int]  # whose throw it is, what it showed, and how often
@@ -28,34 +32,36 @@ def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
     if Role.TALLIED in roles.values() and not table.headers:
         table, by_place = table.headed(), {x.place: role for x, role in roles.items()}
         roles = {x: by_place[x.place] for x in table.columns if x.place in by_place}
-    reader = RowReader(roles)
-    rows = list(
-        zip(*(_filled_down(x) if x in reader.groups else x.cells for x in roles), strict=True)
-    )
+    reader, rows = RowReader(roles), table.rows
     totals = {line: row for line, row in table.summaries.items() if any(map(is_total, row))}
     labels = reader.throws + reader.groups
-    if reader.counts and labels and rows[2:] and not any(x.cells[-1] for x in labels):
-        totals[table.lines[len(rows) - 1]] = table.rows[-1]
-        rows.pop()
-    seen, found = Counter(rows), {}
+    if reader.counts and labels and rows[2:] and not any(rows[-1][x.place] for x in labels):
+        totals[table.lines[-1]], rows = rows[-1], rows[:-1]
+    for column in reader.groups:
+        rows = _filled_down(rows, column)
+    places = [column.place for column in roles]
+    used = itemgetter(*places, places[0])  # a tuple, even of one column
+    seen, found = Counter(map(used, rows)), {}
     try:
         for row in seen:
-            found[row] = list(reader.entries(dict(zip(roles, map(str.strip, row), strict=True))))
+            found[row] = list(reader.entries(dict(zip(roles, map(str.strip, row), strict=False))))
         most = _believable(found, seen, table) if highest is None else highest
         for row, entries in found.items():
-            if (n := max((n for entry in entries for n in cells.pips(entry[1])), default=0)) > most:
-                raise _too_high(dict(zip(roles, map(str.strip, row), strict=True)), n)
+            if (n := max((n for x in entries for n in cells.pips(x[1])), default=0)) > most:
+                raise _too_high(dict(zip(roles, map(str.strip, row), strict=False)), n)
     except Typo as typo:
-        raise table.fault(table.lines[rows.index(row)], *typo.args) from None
+        raise table.fault(table.lines[list(map(used, rows)).index(row)], *typo.args) from None
     for column in reader.counts if totals else ():
         _check_totals(table, column, totals, len(rows))
     counts: dict[str, Counter[Outcome]] = {}
     for row, entries in found.items():
         for group, outcome, n in entries:
             counts.setdefault(group, Counter())[outcome] += n * seen[row]
-    throws = {row: [entry[:2] for entry in entries] for row, entries in found.items()}
-    order = None if reader.counts else list(chain.from_iterable(map(throws.__getitem__, rows)))
-    return Throws(counts, _order=order)
+    return Throws(counts, order=None if reader.counts else partial(_in_order, found, used, rows))
+
+
+def _in_order(found: dict[Row, list[Entry]], used: itemgetter, rows: list[Row]) -> Order:
+    return [(group, outcome) for row in rows for group, outcome, _n in found[used(row)]]
 
 
 class RowReader:
@@ -203,17 +209,20 @@ def _believable(found: dict[tuple, list[Entry]], seen: Counter[tuple], table: Ta
 def _too_high(row: Cells, n: int) -> Typo:
     column = next((x for x in row if n in cells.pips(cells.throw(row[x], True))), next(iter(row)))
     problem = _(
-        "“{n}” is far too high. Correct it, with spaces between throws, or allow it with highest={n}."
+        "“{n}” is far too high for a throw. Correct it, call a total Total, or allow it with "
+        "highest={n}."
     )
     return Typo(column, problem.format(n=n))
 
 
-def _filled_down(column: Column) -> list[str]:
+def _filled_down(rows: list[Row], column: Column) -> list[Row]:
     """A name that is written once, or in a merged cell, holds for the rows below it."""
-    blanks = column.cells.count("")
-    if blanks and len(column.cells) - blanks == len(column.distinct):
-        return filled_on(column.cells)
-    return column.cells
+    if "" not in column.top or len(rows) - column.cells[: len(rows)].count("") > len(
+        column.distinct
+    ):
+        return rows
+    named = zip(rows, filled_on(column.cells), strict=False)
+    return [(*row[: column.place], name, *row[column.place + 1 :]) for row, name in named]
 
 
 def _name(text: str, column: Column) -> str:

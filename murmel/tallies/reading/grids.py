@@ -22,7 +22,8 @@ _BRACKETS = r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]"
 _RUN_TOGETHER = r"(?m)^(?:.*: *)?(?:[0-6]{7,}|[HT]{4,}|[FP]{4,}|[KWZ]{4,}) *$"
 _TYPED_CELL = re.compile(
     rf'"[^"]*"|^[^:]{{1,60}}(?=:\s)|{_BRACKETS}|\d+ ?\+ ?\d+(?: ?= ?\d+)?|\d+ (?:pips?|dots?)\b'
-    r"|[|/卌]+(?: +[|/卌]+)*|(?i:group|groupe|gruppe|team|table|class|stick|bâtonnet|stäbchen) \d*\w\b"
+    r"|[|/卌]+(?: +[|/卌]+)*"
+    r"|(?i:group|groupe|gruppe|team|table|class|stick|bâtonnet|stäbchen) \d*\w\b"
     r"|^[^\W\d]{3}[^\d:|]{0,40}(?= \d)|[^\s,;:\[\]]+"
 )
 _TITLE = re.compile(r"(?i)\b(my|our|the|of|on|mes|nos|les|des?|du|meine|unsere|der|vom|am)\b")
@@ -188,8 +189,7 @@ def _split_again(grid: Grid) -> Grid:
 
 def _text(text: str) -> Grid:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\x1a\n")
-    for invisible in "\ufeff\u200b\u200e\u200f\u2060":
-        text = text.replace(invisible, "")
+    text = text if text.isascii() else re.sub("[\ufeff\u200b\u200e\u200f\u2060]", "", text)
     if text.count("[") == 1 and text[:1] + text[-1:] == "[]":
         text = text[1:-1]  # a list, as Python prints it
     if "\0" in text or text.lstrip()[:5].lower() in ("%pdf-", "{\\rtf", "<?xml", "<html", "<!doc"):
@@ -239,11 +239,19 @@ def _separator(text: str) -> str | None:
 
 
 def _separated(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    typed = text.split("\n")
+    # Most lines of a long list are equal, and are split only once.
+    distinct = list(set(typed)) if '"' not in text and len(set(typed[:999])) < 500 else []
+    source = distinct or io.StringIO(text)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     try:
         rows = list(map(tuple, reader))
     except csv.Error:
-        raise _unclosed(reader.line_num) from None
+        raise _unclosed(
+            typed.index(distinct[reader.line_num - 1]) + 1 if distinct else reader.line_num
+        ) from None
+    if distinct:
+        return list(map(dict(zip(distinct, rows, strict=True)).__getitem__, typed))
     if reader.line_num == len(rows):
         return rows
     lines: list[Row] = []  # a cell of several lines must not shift the lines' numbers

@@ -30,9 +30,8 @@ class Says(Enum):
     OTHER = auto()  # times, notes, shares and workings
 
     @property
-    def is_single(self) -> bool:
-        """Whether two columns with different headers of this kind may have different roles."""
-        return self in (Says.PIPS, Says.SUM, Says.TOTAL, Says.ROLL, Says.ROW)
+    def may_be_throws(self) -> bool:
+        return self.name in ("PIPS", "SUM", "TOTAL", "A", "B", "STICK", "ROLL", "ROW")
 
 
 class Meaning(NamedTuple):
@@ -63,8 +62,8 @@ _ROW = _set("no nr num numero nummer # id index row line ligne zeile lfd round t
 _THROWS = _set("throws rolls tosses flips lancers jets wurfe wuerfe")
 _MANY = _set("number many nombre nb combien anzahl viele count")
 _COUNT = MARKS | _set(
-    "count counts frequency frequencies freq times often observed seen actual rolled effectif effectifs "
-    "fois anzahl haufigkeit haeufigkeit oft beobachtet"
+    "count counts frequency frequencies freq times often observed seen actual rolled effectif "
+    "effectifs fois anzahl haufigkeit haeufigkeit oft beobachtet"
 )
 _GROUP = _set("group groups team table class sample groupe equipe classe gruppe tisch klasse")
 _PERSON = _set("name names student pupil player nom prenom eleve joueur vorname schuler spieler")
@@ -78,7 +77,8 @@ _WORKINGS = _set(
 _OTHER = _set(
     "timestamp time start completion date session email comment comments note notes age thrown "
     "horodateur heure commentaire remarque remarques zeitstempel zeit uhrzeit datum alter "
-    "kommentar bemerkung notiz geworfen"
+    "kommentar bemerkung notiz geworfen "
+    "lance"
 )
 _FILLER = _set(
     "a b c s the of on in for per is are was did do you your our my what which how both grand "
@@ -104,7 +104,9 @@ def words(header: str) -> list[str]:
     text = re.sub(r"\bn ?[°º]|№", "no ", unicodedata.normalize("NFC", text).casefold())
     text = re.sub(r"\b(1)(?:st|er)\b|\b(2)(?:nd|e|ème)\b", r"\1\2", text)
     return [
-        word if word in ("dé", "dés") else re.sub("[̀-ͯ]", "", unicodedata.normalize("NFD", word))
+        word
+        if word in ("dé", "dés")
+        else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
         for word in re.findall(r"[^\W\d_]+|\d+|[%#∑]", text)
     ]
 
@@ -123,7 +125,7 @@ def meaning(header: str) -> Meaning:
     is_count = has(_COUNT - _MANY) or has(_THROWS) or has(_COUNT) and not has(_PIPS)
     rules = [  # the first that holds decides
         (Says.ROLL, said[:1] == ["unnamed"]),
-        (Says.OTHER, has(_WORKINGS | _OTHER) or "lancé" in header.lower().split()[-1:]),
+        (Says.OTHER, has(_WORKINGS | _OTHER)),
         (Says.B, re.fullmatch(r"(?i)(\w+ )?B ?[\\/] ?(\w+ )?A", header)),
         (Says.A, re.fullmatch(r"(?i)(\w+ )?A ?[\\/] ?(\w+ )?B", header)),
         (Says.SUM, has({"sum", "somme", "augensumme"}) or said == ["a", "b"]),
@@ -146,6 +148,12 @@ def meaning(header: str) -> Meaning:
     says = next((says for says, holds in rules if holds), Says.NOTHING)
     is_known = all(word in _KNOWN or word.isdecimal() for word in said)
     return Meaning(says, is_known and says is not Says.NOTHING)
+
+
+def is_label(cell: str) -> bool:
+    """Whether it is a known header, and not the name of a group or of a throw."""
+    says, is_known = meaning(cell)
+    return is_known and says not in (Says.NAME, Says.NTH) and not cells.is_figure(cell)
 
 
 def outcome_in(header: str) -> Outcome | None:

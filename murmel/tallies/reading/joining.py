@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter
-from itertools import chain
 
-from murmel.chance.fit.models import LABELS
+from murmel.chance.fit.models import LABELS, thing_in
 from murmel.tallies.reading.headers import is_total
-from murmel.tallies.reading.tables import quoted
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _
+from murmel.text import MurmelError, _, quoted, some
 
 Parts = dict[str, Throws]
 NO_LUCK = 25  # throws in the same order
@@ -18,44 +16,47 @@ _COPY = r"(?i)^(copy of|copie de|kopie von) |( ?\(\d+\)|[ _-]+(copy|copie|kopie)
 
 def joined(parts: Parts, is_chosen: bool = False) -> Throws:
     """A part without groups of its own is a group."""
-    report = [
-        _("Set aside: {names}.", names=quoted(x))
-        for x in parts
-        if x and not parts[x] and len(parts) > 1
-    ]
+    empty = [quoted(name) for name in parts if name and not parts[name] and len(parts) > 1]
+    report = [_("Set aside: {names}.", names=some(empty))] if empty else []
     parts = {name: throws for name, throws in parts.items() if throws}
-    things = {(throws._thrown, throws._sides) for throws in parts.values()}
-    if len(things) > 1 and all(throws._thrown or throws._things for throws in parts.values()):
-        parts = {
-            name: _renamed(x, "{group}, {thing}") if x._thrown else x for name, x in parts.items()
-        }
-    if len(parts) > 1 and not is_chosen:
+    if len(parts) < 2:
+        only = next(iter(parts.values()), Throws({}))
+        only._report += tuple(report)
+        return only
+    things = {(throws.thrown, throws.sides) for throws in parts.values()}
+    if len(things) > 1 and all(throws.thrown or throws.things for throws in parts.values()):
+        parts = {name: _named_after_thing(throws) for name, throws in parts.items()}
+    if not is_chosen:
         parts = _without_totals(_without_copies(parts, report), report)
     if len(kinds := {throws.has_pairs: quoted(name) for name, throws in parts.items()}) > 1:
         message = _("{one} gives both sticks, and {other} one number a throw. Keep them apart.")
         raise MurmelError(message.format(one=kinds[True], other=kinds[False]))
     counts: dict[str, Counter[Outcome]] = {}
-    orders = []
-    for name, throws in parts.items():
-        if len(parts) > 1 and (throws._things or not throws.groups):
-            throws = _renamed(throws, "{part}, {group}", re.sub(_ENDING, "", name))
+    order: list[tuple[str, Outcome]] = []
+    for n, (name, throws) in enumerate(parts.items(), 1):
+        stem = re.sub(rf"{_ENDING}|^\(\d+\)$", "", name)
+        whose = {x: _whose(x, stem or str(n)) if len(parts) > 1 else x for x in throws._counts}
         for group, tally in throws._counts.items():
-            counts.setdefault(group, Counter()).update(tally)
-        orders.append(throws._order)
+            counts.setdefault(whose[group], Counter()).update(tally)
+        order += [(whose[group], outcome) for group, outcome in throws._order or ()]
         report += throws.report
-    order = None if None in orders else orders[0] if len(orders) == 1 else list(chain(*orders))  # type: ignore[arg-type]
-    return Throws(counts, dict.fromkeys(report), order, *(things.pop() if len(things) == 1 else ()))
+    is_in_order = all(throws._order for throws in parts.values())
+    thrown = things.pop() if len(things) == 1 else ()
+    return Throws(counts, dict.fromkeys(report), order if is_in_order else None, *thrown)
 
 
-def _renamed(throws: Throws, pattern: str, part: str = "") -> Throws:
+def _whose(group: str, part: str) -> str:
     """A stick or a die is no group's name, so the two go together: "Owls, Stick A"."""
-    thing = _(LABELS[throws._thrown or "die"]) if throws._sides == 6 else f"d{throws._sides}"
-    names = {
-        group: pattern.format(
-            part="" if ", " in group or part in group else part, group=group, thing=thing
-        ).strip(", ")
-        for group in throws._counts
-    }
+    is_thing = thing_in(group) and ", " not in group and part != group
+    return f"{part}, {group}" if is_thing else group or part
+
+
+def _named_after_thing(throws: Throws) -> Throws:
+    """Where the parts threw different things, each group's name says which."""
+    if not throws.thrown:
+        return throws
+    thing = _(LABELS[throws.thrown]) if throws.sides == 6 else f"d{throws.sides}"
+    names = {group: f"{group}, {thing}" if group else thing for group in throws._counts}
     order = throws._order and [(names[group], outcome) for group, outcome in throws._order]
     return Throws({names[x]: tally for x, tally in throws._counts.items()}, throws.report, order)
 
@@ -68,7 +69,7 @@ def _without_copies(parts: Parts, report: list[str]) -> Parts:
     for name in sorted(parts, key=lambda name: (-len(parts[name]), len(name))):
         own = parts[name]
         for other, theirs in kept.items():
-            is_named_so = stems[name] == bare[other] or bare[name] == stems[other]
+            is_named_so = bare[name] and (stems[name] == bare[other] or bare[name] == stems[other])
             start = own._order and theirs._order and own._order[:NO_LUCK] == theirs._order[:NO_LUCK]
             is_start = start and own._order == (theirs._order or [])[: len(own)]
             is_long = start and len(own) >= NO_LUCK
@@ -90,14 +91,13 @@ def _without_copies(parts: Parts, report: list[str]) -> Parts:
 def _without_totals(parts: Parts, report: list[str]) -> Parts:
     sums = {name: Counter[Outcome]() for name in parts}
     for name, throws in parts.items():
-        for outcome, n in throws._pooled().items():
+        for outcome, n in throws.pooled().items():
             sums[name][sum(outcome) if isinstance(outcome, tuple) else outcome] += n
     whole = sum(sums.values(), Counter())
-    for name in (
-        sorted(parts, key=lambda name: parts[name]._order is not None) if len(parts) > 1 else []
-    ):
-        is_named_so = is_total(re.sub(_ENDING, "", name)) and not parts[name]._things
-        are_alike = len({throws._order is None for throws in parts.values()}) == 1
+    are_alike = len({throws._order is None for throws in parts.values()}) == 1
+    tallies_first = sorted(parts, key=lambda name: parts[name]._order is not None)
+    for name in tallies_first if len(parts) > 1 else []:
+        is_named_so = is_total(re.sub(_ENDING, "", name)) and not parts[name].things
         adds_up = sums[name] + sums[name] == whole
         if adds_up and (is_named_so or not are_alike):
             report.append(

@@ -4,8 +4,8 @@ from murmel.chance.fit.models import sides_in, thing_in
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.headers import DIE, STICKS, Says, words
 from murmel.tallies.reading.roles import OF_THROWS, Role, Roles, having
-from murmel.tallies.reading.tables import Table, some
-from murmel.text import MurmelError, _
+from murmel.tallies.reading.tables import Table
+from murmel.text import MurmelError, _, some
 
 _WHAT_WAS_THROWN = ("what was thrown", "ce qui a été lancé", "was geworfen wurde")  # in exports
 
@@ -27,7 +27,9 @@ def thrown_in(table: Table, roles: Roles) -> tuple[str | None, int]:
     first, said = throws[0], set(words(throws[0].header))
     is_pair = first.kind is tuple or roles[first] in (Role.A, Role.B)
     if first.says in (Says.SUM, Says.TOTAL):
-        return "sum" if STICKS.intersection([*said, *words(table.title)]) else None, 6
+        return "sum" if STICKS.intersection(
+            [*said, *words(" ".join(table.titles[-1:]))]
+        ) else None, 6
     if said & STICKS and (
         is_pair or not throws[1:] and not any(x[-1] == "s" for x in said & STICKS)
     ):

@@ -170,7 +170,7 @@ class ClassData(Panel):
 
     def _read(self, source: Any, columns: Sequence[str] | None = None) -> None:
         if (stored := stored_throws(source, self._model)) is not None:
-            return self._show(stored, self._model or stored._thrown)
+            return self._show(stored, self._model or stored.thrown)
         self._source = source, columns
         set_visible(self._roles, False)
         self._sheets.value = self._highest.value = ""

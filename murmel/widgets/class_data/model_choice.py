@@ -36,18 +36,18 @@ class ModelChoice:
 
     def offer(self, throws: Throws, key: str | None) -> None:
         """A key that does not suit these throws, such as a lesson's, gives way to their own."""
-        key = key if key in choosing.testable(throws._pooled(), self._edition) else None
+        key = key if key in choosing.testable(throws.pooled(), self._edition) else None
         named = choosing.named_model(throws, self._edition, key, None)
         models = [*choosing.possible_models(throws, self._edition), *filter(None, [named])]
         self._models = {model.choice: model for model in models}
         options = [] if named else [(_("Choose…"), "")]
         options += [(model.label, choice) for choice, model in self._models.items()]
-        if not throws._are_mixed:
+        if not throws.are_mixed:
             options += [
                 (_("Other: a binomial law"), "binomial"),
                 (_("Other: given chances"), "given"),
             ]
-        outcomes = Model("other", "", {}).count(throws._pooled())
+        outcomes = Model("other", "", {}).count(throws.pooled())
         with self._wiring.setting_controls():
             self.menu.options = options
             self.menu.value = named.choice if named else ""

@@ -116,7 +116,7 @@ class Results(widgets.VBox):
         model = self._choice.model
         throws = thrown_with(self._throws, model) if model else self._throws
         groups = [name for name in throws.groups[: words.MOST_GROUPS] if throws.counts(name)]
-        can_play = not are_words(throws._pooled())
+        can_play = not are_words(throws.pooled())
         if [None, *groups] != self._groups:
             is_offered = {"groups": groups[1:], "verdicts": groups[1:], "game": can_play}
             views = [view for view in VIEWS if is_offered.get(view, True)]
@@ -139,9 +139,9 @@ class Results(widgets.VBox):
     def _export(self) -> tuple[str, Throws]:
         """With what the user said was thrown, so that nobody is asked again."""
         throws, model = copy(self._throws), self._choice.model
-        if model and model.key in LABELS and throws.has_pairs == (model.key in OF_PAIRS):
-            if not (throws._thrown or throws._things):
-                throws._thrown, throws._sides = model.key, model.sides
+        is_told = model and model.key in LABELS and throws.has_pairs == (model.key in OF_PAIRS)
+        if model and is_told and not (throws.thrown or throws.things):
+            throws.thrown, throws.sides = model.key, model.sides
         return "throws", throws
 
     def _turn_to_game(self) -> None:
@@ -264,7 +264,7 @@ class Results(widgets.VBox):
         }
         if other and group in (None, *other.groups) and key in ("a", "b"):
             sticks["b" if key == "a" else "a"] = Counter(other.counts(group))
-        name = (group or "").rpartition(", ")[0] if self._throws._things else group
+        name = (group or "").rpartition(", ")[0] if self._throws.things else group
         for stick, counts in sticks.items():
             model = found.model if stick == key else model_of(stick, self._edition)
             edition = measured_edition(counts, model, edition, (name or _("Our sticks"))[:200])

@@ -5,8 +5,9 @@ from collections import Counter
 
 import pytest
 
-from murmel import MurmelError, read_throws
+from murmel import MurmelError
 from tests.places import DATA
+from tests.tallies.reading.answering import accepted
 
 SAMPLES = DATA / "class-data"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
@@ -77,10 +78,10 @@ def tallied(top, row, bottom=""):
 def test_samples(name):
     if "refused" in EXPECTED[name]:
         with pytest.raises(MurmelError, match=REFUSALS[name]):
-            read_throws(SAMPLES / name)
+            accepted(SAMPLES / name)
     else:
         expected = {tuple(k) if isinstance(k, list) else k: n for k, n in EXPECTED[name]["counts"]}
-        assert read_throws(SAMPLES / name).counts() == expected
+        assert accepted(SAMPLES / name).counts() == expected
 
 
 FORM = "ID,Start time,Completion time,Email,Name,Which group are you in?,"
@@ -171,7 +172,7 @@ BOTH_STICKS = [
 
 @pytest.mark.parametrize("text", BOTH_STICKS, ids=lambda text: ascii(text[:40]))
 def test_lists_of_both_sticks(text):
-    throws = read_throws(text)
+    throws = accepted(text)
     assert throws.sequence() == PAIRS
     assert throws.counts() == Counter(PAIRS)
     assert throws.has_pairs
@@ -212,7 +213,7 @@ ONE_NUMBER = [
 
 @pytest.mark.parametrize("text", ONE_NUMBER, ids=lambda text: ascii(text[:40]))
 def test_lists_of_one_number(text):
-    assert read_throws(text).sequence() == SUMS
+    assert accepted(text).sequence() == SUMS
 
 
 TALLIES = [
@@ -286,7 +287,7 @@ TALLIES = [
 
 @pytest.mark.parametrize("text", TALLIES, ids=lambda text: ascii(text[:40]))
 def test_tallies(text):
-    throws = read_throws(text)
+    throws = accepted(text)
     assert throws.counts() == TALLY
     assert throws.sequence() is None
 
@@ -316,7 +317,7 @@ LONG = "".join(f"{a},{b},{n}\n" for (a, b), n in CROSSED.items())
     ],
 )
 def test_tallies_of_both_sticks(text):
-    assert read_throws(text).counts() == CROSSED
+    assert accepted(text).counts() == CROSSED
 
 
 @pytest.mark.parametrize(
@@ -334,27 +335,27 @@ def test_tallies_of_both_sticks(text):
 )
 def test_a_die_thrown_very_often(text):
     counts = [53222, 52118, 52465, 52338, 52244, 53285]
-    assert read_throws(text).counts() == dict(enumerate(counts, 1))
+    assert accepted(text).counts() == dict(enumerate(counts, 1))
 
 
 def test_outcomes_that_nobody_threw_may_be_left_out():
-    assert read_throws("Group,0,1,4\nOwls,1,2,3\nFoxes,2,2,\n").counts() == {0: 3, 1: 4, 4: 3}
-    assert read_throws("pips,n\n0,3\n1,4\n").counts() == {0: 3, 1: 4}
+    assert accepted("Group,0,1,4\nOwls,1,2,3\nFoxes,2,2,\n").counts() == {0: 3, 1: 4, 4: 3}
+    assert accepted("pips,n\n0,3\n1,4\n").counts() == {0: 3, 1: 4}
 
 
 def test_throws_sorted_by_their_sum_are_no_tally():
     text = "Pips,A,B\n0,0,0\n1,1,0\n2,1,1\n3,3,0\n"
-    assert read_throws(text).sequence() == [(0, 0), (1, 0), (1, 1), (3, 0)]
+    assert accepted(text).sequence() == [(0, 0), (1, 0), (1, 1), (3, 0)]
 
 
 def test_a_huge_count_is_not_unrolled():
-    assert len(read_throws("pips,count\n0,900000000000\n1,5\n")) == 900_000_000_005
+    assert len(accepted("pips,count\n0,900000000000\n1,5\n")) == 900_000_000_005
 
 
 def test_a_twenty_sided_die():
     rolls = [17, 3, 20, 12, 4, 1, 7, 15, 9, 16, 1, 12, 19]
-    assert read_throws("d20\n" + "\n".join(map(str, rolls))).sequence() == rolls
-    assert read_throws("d20\n1\n3\n2\n19\n").sequence() == [1, 3, 2, 19]
+    assert accepted("d20\n" + "\n".join(map(str, rolls))).sequence() == rolls
+    assert accepted("d20\n1\n3\n2\n19\n").sequence() == [1, 3, 2, 19]
 
 
 @pytest.mark.parametrize(
@@ -404,7 +405,7 @@ def test_a_twenty_sided_die():
     ],
 )
 def test_groups_and_their_order_are_kept(text, groups):
-    throws = read_throws(text)
+    throws = accepted(text)
     assert {name: throws.sequence(name) for name in throws.groups} == groups
 
 
@@ -412,12 +413,12 @@ def test_groups_and_their_order_are_kept(text, groups):
 @pytest.mark.parametrize("group", ["", "3", "Table 2"])
 def test_one_throw_is_enough(header, group):
     row = header[5 if "," in header else 6].join([group, "0", "1"])
-    assert read_throws(f"{header}\n{row}\n").counts(group) == {(0, 1): 1}
+    assert accepted(f"{header}\n{row}\n").counts(group) == {(0, 1): 1}
 
 
 def test_the_report_names_all_that_is_set_aside():
     text = listed("Monday's throws\nNo.,Name,A,B,Sum\n", "{n},{g},{a},{b},{s}", "Mean,,1.8,1.1\n")
-    throws = read_throws(text)
+    throws = accepted(text)
     for part in ["stick A in column “A”", "Monday's throws", "“No.” and “Name”", "“Sum”", "Mean"]:
         assert part in " ".join(throws.report)
         assert part in repr(throws)
