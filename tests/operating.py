@@ -11,7 +11,7 @@ import ipywidgets
 
 import murmel
 from murmel.course.sheet import OPENED
-from murmel.widgets.browser import Mailbox, Markup
+from murmel.widgets.browser import Mailbox, Markup, Ruler
 
 
 def parts(widget, kind=ipywidgets.Widget):
@@ -104,7 +104,7 @@ def downloads(widget):
 
 def from_browser(widget, **message):
     """Send what the widget's script would send."""
-    mailbox = next(parts(widget, Mailbox))
+    mailbox = next(part for part in parts(widget, Mailbox) if not isinstance(part, Ruler))
     mailbox.value = ""
     mailbox.value = json.dumps(message)
 

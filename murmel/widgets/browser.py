@@ -10,8 +10,10 @@ from base64 import b64encode
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from contextvars import ContextVar
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import ipywidgets as widgets
 import traitlets
@@ -23,6 +25,8 @@ from murmel.text import _, fault_of
 
 HERE = Path(__file__).parent
 BREATH = 0.01  # seconds in which a kernel can take a click
+#: In pixels: the widths that charts are laid out for. From the last on, each keeps its own layout.
+WIDTHS = (250, 310, 400, 520, 640)
 
 
 class Markup(widgets.DOMWidget, widgets.CoreWidget):
@@ -61,14 +65,34 @@ class _Shared(Markup):
         """Stay open: other panels show this too."""
 
 
+class Ruler(Mailbox):
+    """Hears from panel.js how wide each narrow chart is. The panels of a screen share it."""
+
+    description = "ruler"  # a served class queues the work of each control apart
+
+    def __init__(self) -> None:
+        super().__init__(self._fit)
+        self.charts = WeakValueDictionary[str, Any]()
+        self.add_class("murmel-ruler")
+
+    def _fit(self, widths: dict[str, Any]) -> None:
+        for name, chart in list(self.charts.items()):
+            chart.fit(widths[name] if widths.get(name) in WIDTHS else None)
+
+    def close(self) -> None:
+        """Stay open: other panels hold this too."""
+
+
 class Screen:
     """Where widgets are shown. A kernel has one, and a served class has one for each page."""
-
-    is_narrow = False
 
     def __init__(self) -> None:
         self.assets: dict[tuple[str, str], Markup] = {}
         self.letters: dict[str, int] = {}  # the number of the last from each outbox
+
+    @cached_property
+    def ruler(self) -> Ruler:
+        return Ruler()
 
     def later(self, seconds: float, action: Callable[[], object]) -> bool:
         """Run the action between the user's clicks. False if nothing would, as in a script."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 
-from murmel.text import _, whole_if_it_is, whole_number
+from murmel.text import _, language, speaking, whole_if_it_is, whole_number
 from murmel.widgets.browser import SCREEN
 from murmel.widgets.panel import Panel, row
 
@@ -22,35 +22,44 @@ MOST_BUTTONS = 30
 
 
 class Chart(widgets.HTML):
-    """Empty until `show` is called. `summary` is the sentence under the picture."""
+    """Empty until `show` is called. `summary` is the sentence under the picture.
 
-    summary = _table = ""
+    The browser says if its place is narrow, so each picture is drawn once, for that width.
+    """
+
+    summary = _table = _language = ""
     _drawing: "Drawing | None" = None
+    _width: int | None = None  # None while it has all the room that it needs
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.add_class("murmel-text")  # the sentence is read out when it changes
+        self.add_class(name := f"murmel-chart-{self.model_id}")
+        SCREEN.get().ruler.charts[name] = self
 
     def show(self, drawing: "Drawing", summary: str, table: str = "") -> None:
         """Show the chart, a sentence on what it says, and its numbers (from `html_table`)."""
-        is_narrow = SCREEN.get().is_narrow
-        fitted = drawing.narrowed if is_narrow else drawing
+        fitted = drawing.narrowed(self._width) if self._width else drawing
         source = f"data:image/svg+xml;base64,{b64encode(fitted.svg.encode()).decode('ascii')}"
-        width, name = fitted.pixels, drawing.title or _("Chart")
-        least = f' style="min-width: {width // 2}px"' if is_narrow else ""  # then it scrolls
-        image = f'<img src="{source}" width="{width}"{least} alt="{escape(name)}">'
+        name = drawing.title or _("Chart")
+        # Always the full width, or the picture could shrink the place that it was drawn for.
+        image = f'<img src="{source}" width="{drawing.pixels}" alt="{escape(name)}">'
         self._drawing, self.summary, self._table = drawing, summary, table
+        self._language = language()
         self.value = captioned(image, summary, table)
 
-    def fit(self) -> None:
-        """Draw it again, for a screen that was turned."""
-        if self._drawing:
-            self.show(self._drawing, self.summary, self._table)
+    def fit(self, width: int | None) -> None:
+        """Lay it out for so many pixels from now on."""
+        before, self._width = self._width, width
+        if self._drawing and width != before:
+            with speaking(self._language):  # a later cell may have chosen another
+                self.show(self._drawing, self.summary, self._table)
 
     @property
     def figure(self) -> "Figure | None":
         """What is on show, as a figure of its own."""
-        return self._drawing.figure() if self._drawing else None
+        with speaking(self._language):
+            return self._drawing.figure() if self._drawing else None
 
     def clear(self) -> None:
         self._drawing, self.summary, self.value = None, "", ""

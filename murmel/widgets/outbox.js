@@ -122,7 +122,8 @@ class Outbox {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       if (!this.letters.length || this.kernel.isDisposed) return;
-      if (!this.letters[0].isHeard) this.letters.at(-1).view.el.closest(".murmel")?.querySelector(".murmel-frame").append(this.notice);
+      const last = this.letters.findLast(({ view }) => !view.el.matches(".murmel-ruler")); // the user's own
+      if (!this.letters[0].isHeard) last?.view.el.closest(".murmel")?.querySelector(".murmel-frame").append(this.notice);
       if (this.isConnected()) this.open(); // the states have not come
       else this.kernel.reconnect().catch(() => {}); // its own tries grow rare, and then end
       this.watch();

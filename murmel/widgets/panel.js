@@ -1,5 +1,6 @@
 // Starts a panel's downloads, names what ipywidgets leaves unnamed, and looks after the keyboard.
-// It also keeps the reply to a pupil's code in sight. outbox.js is sent with it, as one module.
+// It also keeps the reply to a pupil's code in sight, and measures the charts. outbox.js is sent
+// with it, as one module.
 
 function name(panel) {
   for (const handle of panel.querySelectorAll(".noUi-handle:not([aria-label])")) {
@@ -108,6 +109,30 @@ function keepFolds(changes) {
   }
 }
 
+const measured = new WeakSet(); // a panel may stand inside another
+
+// Python draws each chart for the width of its place. The ruler's box lists the narrow charts, as
+// Python knows them, so a wide screen sends nothing.
+function measureCharts(panel, widths) {
+  const box = panel.lang && panel.querySelector(".murmel-ruler input");
+  for (const chart of box ? panel.querySelectorAll("[class*=murmel-chart-]") : []) {
+    if (measured.has(chart)) continue;
+    measured.add(chart);
+    const [name] = /murmel-chart-\S+/.exec(chart.className);
+    let before;
+    new ResizeObserver(([{ contentRect }]) => {
+      const width = widths.findLast((least) => least <= contentRect.width - 10) ?? widths[0]; // less its rim
+      // Only news counts, or two views of one chart would take turns for ever.
+      if (!contentRect.width || width === before) return;
+      before = width;
+      const known = JSON.parse(box.value || "{}"), narrow = width < widths.at(-1) ? width : undefined;
+      if (known[name] === narrow) return;
+      box.value = JSON.stringify({ ...known, [name]: narrow });
+      box.dispatchEvent(new Event("change", { bubbles: true }));
+    }).observe(chart);
+  }
+}
+
 const saved = new Set(); // a panel may be on show twice
 
 // Only news counts. What the frame holds when a page is reloaded must not be saved again.
@@ -190,13 +215,15 @@ export async function start(style) {
   keepKeys(panel);
   name(panel);
   panel.addEventListener("toggle", noteFold, true);
-  const inside = { childList: true, subtree: true };
+  const inside = { childList: true, subtree: true }, widths = JSON.parse(style.dataset.widths);
   new MutationObserver((changes) => followFrame(frame, changes)).observe(frame, inside);
   new MutationObserver((changes) => {
     name(panel);
     keepFolds(changes);
+    measureCharts(panel, widths);
     keepFocus(panel, changes);
   }).observe(panel, { ...inside, attributeFilter: ["class", "style", "disabled"] });
   await useOutboxes(style.dataset).catch(console.error);
   panel.lang = style.lang; // last, as it tells a served page that the panel is ready
+  measureCharts(panel, widths);
 }

@@ -16,7 +16,7 @@ from murmel.chance.compiled import saying_in
 from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
 from murmel.text import MurmelError, _, language, number
-from murmel.widgets.browser import SCREEN, Markup, assets
+from murmel.widgets.browser import SCREEN, WIDTHS, Markup, assets
 
 LARGEST_UPLOAD = 50_000_000  # bytes, of all files that are chosen at once
 
@@ -28,8 +28,9 @@ class _Frame(widgets.Box):
         self.text, self.link, self._shown = "", "", Markup()
         self._notice = self._remark = ""  # as HTML
         late = _("This has not arrived yet. It is sent as soon as it can be: just wait.")
-        own = assets("panel", language(), "outbox", data_late=late, data_most=LARGEST_UPLOAD)
-        super().__init__([own, self._shown])
+        told = {"data_late": late, "data_most": LARGEST_UPLOAD, "data_widths": str(list(WIDTHS))}
+        own = assets("panel", language(), "outbox", **told)
+        super().__init__([own, SCREEN.get().ruler, self._shown])
         self.add_class("murmel-frame")
 
     def say(self, text: str, is_error: bool = False) -> None:

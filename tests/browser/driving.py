@@ -95,6 +95,24 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def smallest_letters(chart):
+    """The font size on screen, in CSS pixels, of the smallest words in a chart's <img>."""
+    return chart.evaluate(
+        """(image) => {
+          const copy = document.body.appendChild(document.createElement("div"));
+          const style = getComputedStyle(image);
+          const width = image.clientWidth - 2 * parseFloat(style.paddingLeft);
+          copy.innerHTML = atob(image.src.split(",")[1]);
+          copy.querySelector("svg").style.cssText = `width: ${width}px; height: auto`;
+          // matplotlib draws letters as outlines, which have 100 units to the em.
+          const sizes = [...copy.querySelectorAll("[id^=text_] > g[transform]")]
+            .map((words) => words.getScreenCTM()).map(({ a, b }) => 100 * Math.hypot(a, b));
+          copy.remove();
+          return sizes.length > 5 ? Math.min(...sizes) : 0;
+        }"""
+    )
+
+
 class Lab:
     def __init__(self, folder, origin, token, tree="tree"):
         self.folder, self.origin, self.token, self.tree = folder, origin, token, tree

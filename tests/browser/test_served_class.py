@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.browser import driving
-from tests.browser.driving import button
+from tests.browser.driving import button, smallest_letters
 from tests.browser.fetching import axe_source, serious_findings
 from tests.serve.room.serving import served, served_lazily, until
 
@@ -148,7 +148,7 @@ def test_the_teacher_leads_a_phone_through_the_lesson(browser, tmp_path):
             assert box["x"] + box["width"] <= 390 and fits(phone)
             assert phone.get_by_role("navigation").bounding_box()["height"] < 60
         chart = phone.locator(".murmel figure img").first
-        until(lambda: chart.evaluate("x => x.naturalHeight > x.naturalWidth"))  # stacked
+        until(lambda: smallest_letters(chart) >= 11)
         phone.context.close()
         projector.context.close()
 

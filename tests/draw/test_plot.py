@@ -189,14 +189,14 @@ def test_a_lasting_figure_keeps_nothing_of_the_charts_before():
 
 def test_a_phone_gets_frames_stacked():
     bars = Bars("A", "Across", "abc", [0.1, 0.2, 0.3])
-    left, right = bars_chart("Up", bars, bars).narrowed.figure().axes
+    left, right = bars_chart("Up", bars, bars).narrowed(310).figure().axes
     assert left.get_position().y0 > right.get_position().y1
 
 
 def test_a_phone_gets_fewer_numbers_but_every_word():
     def under(labels):
         bars = Bars("A", "Across", labels, [0.1] * len(labels), notes=["12 of 345"] * len(labels))
-        (axes,) = bars_chart("Up", bars).narrowed.figure().axes
+        (axes,) = bars_chart("Up", bars).narrowed(310).figure().axes
         return [tick.get_text() for tick in axes.get_xticklabels()], len(axes.texts)
 
     assert under(["1", "2", "3"]) == (["1", "2", "3"], 3)

@@ -16,16 +16,15 @@ from matplotlib.patches import Rectangle, StepPatch
 from matplotlib.transforms import offset_copy
 
 from murmel.draw.charts.drawing import (
-    NARROW,
-    NARROW_LETTERS,
     Drawing,
     Frame,
     Scale,
-    longest_line,
+    have_room,
     named,
     rounded_up,
     tick_text,
 )
+from murmel.draw.charts.figures import is_narrow
 from murmel.draw.palette import EXACT, GREY, INK, LIT, SEEN
 from murmel.text import _
 
@@ -167,14 +166,13 @@ def draw_bars(axes: Axes, bars: Bars) -> None:
         shown = np.flatnonzero(lit).tolist() or [0]  # the legend needs one
         look = {"fc": LIT, "hatch": "///", "ec": INK, "lw": 0.5}
         _add(axes, bars.lit[0], places[shown] - 0.4 * step, lit[shown], width, 0, **look)
-    longest = max(map(longest_line, bars.notes), default=0)
-    is_narrow = axes.figure.figure.get_figwidth() <= NARROW
-    if longest and not (is_narrow and longest * len(bars.notes) > NARROW_LETTERS):  # no room
+    inches, size = axes.figure.figure.get_figwidth() - 1, "medium" if is_narrow(axes) else 11.5
+    if any(bars.notes) and (not is_narrow(axes) or have_room(bars.notes, inches)):
         tops = map(max, zip(*samples.values(), *laws.values(), strict=True))
         above = offset_copy(axes.transData, axes.figure, y=6, units="points")  # type: ignore
         for x, y, note in zip(places, tops, bars.notes, strict=True):
             if note:
-                axes.text(x, float(y), note, transform=above, ha="center", size=11.5)
+                axes.text(x, float(y), note, transform=above, ha="center", size=size)
 
 
 def _add(

@@ -28,16 +28,18 @@ from murmel.draw.charts.figures import (
     checked_axes,
     new_figure,
     settings,
+    short,
     styled,
 )
-from murmel.draw.palette import EXACT, GREY, PAPER
+from murmel.draw.palette import EXACT, PAPER
 from murmel.text import language, number, percent
 
 KEPT = 32  # figures, of about a megabyte each
 POINTS_PER_INCH = 72
 _PLAIN_SVG = {"svg.fonttype": "path", "svg.hashsalt": "murmel"}  # or ids would differ each time
 _BOLD: Any = {"fontweight": "bold", "fontsize": 14}
-NARROW, NARROW_LETTERS = 5.0, 36  # a chart on a phone: its inches, and the letters of one line
+LEGIBLE = 61  # pixels to the inch, at which our 13-point letters have 11 pixels
+LETTERS, BOLD_LETTERS, LINE = 9.6, 8.2, 0.23  # letters to the inch, and the inches of a line
 _COUNT = re.compile(r"[≥≤]?(-?\d+)\+?(\n.*)?")  # a tick such as "7", "≥16" or "25+"
 
 
@@ -86,8 +88,8 @@ class Layout(NamedTuple):
     rows: int = 1
     is_shared: bool = False  # one pair of scales serves all frames
     heading: str = ""
-    note: str = ""  # in small print
     description: str = ""  # all that it shows, for those who cannot see it
+    is_narrow: bool = False
 
 
 class Drawing:
@@ -95,34 +97,21 @@ class Drawing:
 
     def __init__(self, marks: Callable[..., object], *frames: Frame, **layout: Any) -> None:
         self.marks, self.layout = marks, Layout(frames, **layout)
+        self._narrowed: dict[int, Drawing] = {}
 
     @property
     def title(self) -> str:
         titles = [self.layout.heading, *(frame.title for frame in self.layout.frames)]
         return ". ".join(filter(None, titles))
 
-    @cached_property
-    def narrowed(self) -> "Drawing":
-        """For a phone: what stood side by side is stacked, and the letters keep their size."""
-        layout, count = self.layout, len(self.layout.frames)
-        (width, height), columns = layout.size, 2 if count > 3 and layout.is_shared else 1
-        if width <= NARROW or all(frame.is_bare for frame in layout.frames):
+    def narrowed(self, pixels: int) -> "Drawing":
+        """Laid out afresh, so that its letters can be read at this width."""
+        inches = pixels / LEGIBLE
+        if inches >= self.layout.size[0] or all(frame.is_bare for frame in self.layout.frames):
             return self  # a diagram is laid out in inches, and would be cut
-        rows = math.ceil(count / columns)
-        frames = [
-            _narrow(frame)._replace(room=frame.room if rows == layout.rows else 1)
-            for frame in layout.frames
-        ]
         narrow = Drawing(self.marks)
-        narrow.layout = layout._replace(
-            frames=tuple(frames),
-            size=(NARROW, 0.8 + 0.9 * max(height / layout.rows, 2.6) * rows),
-            rows=rows,
-            is_shared=layout.is_shared and (columns > 1 or rows == layout.rows),
-            heading=_wrapped(layout.heading),
-            note=_wrapped(layout.note, 2 * NARROW_LETTERS),
-        )
-        return narrow
+        narrow.layout = _narrow_layout(self.layout, inches)
+        return self._narrowed.setdefault(pixels, narrow)  # a class shares it, and so its picture
 
     def figure(self, ax: Axes | None = None) -> Figure:
         """A figure of its own for the user; or, for a single frame, that of the user's axes."""
@@ -232,23 +221,74 @@ def _background(layout: Layout, _language: str) -> _Background:
     return _Background(layout)
 
 
-def _wrapped(text: str, letters: int = NARROW_LETTERS) -> str:
-    return textwrap.fill(text, letters)
-
-
-def _narrow(frame: Frame) -> Frame:
-    """With its words wrapped, and fewer numbers."""
-    across, names = frame.across, frame.up.names
-    if len(names) <= 8:  # or two lines of one name would run into the next
-        names = tuple((at, _wrapped(name, 20)) for at, name in names)
-    beside = max((longest_line(name) for _at, name in names), default=0)
-    letters = NARROW_LETTERS - min(max(beside - 8, 0), 16)
-    label, note = _wrapped(across.label, letters), _wrapped(across.note, letters)
-    return frame._replace(
-        title=_wrapped(frame.title, letters) or frame.title,
-        across=across._replace(label=label, note=note, most=min(across.most, 4)),
-        up=frame.up._replace(names=names),
+def _narrow_layout(layout: Layout, inches: float) -> Layout:
+    """What stood side by side is stacked, words are wrapped, and the height is what that needs."""
+    frames, heading = layout.frames, layout.heading
+    if len(frames) == 1 and not heading:  # a heading has the whole width
+        frames, heading = (frames[0]._replace(title=""),), frames[0].title
+    is_grid = layout.is_shared and len(frames) > (1 if frames[0].up.names else 3)
+    # Names get less than half of the width. A grid has too many lines to wrap them.
+    fit, letters = short if is_grid else _wrapped, int(0.44 * inches * LETTERS)
+    names = [tuple((at, fit(name, letters)) for at, name in frame.up.names) for frame in frames]
+    beside = max([0.9, *(longest_line(name) / LETTERS + 0.2 for _at, name in names[0])])
+    columns = math.ceil(len(frames) / layout.rows)
+    if is_grid:
+        columns = min(columns, max(n for n in (1, 2, 4, 8) if n <= inches - beside))
+    elif inches < 8:
+        columns = 1
+    rows = math.ceil(len(frames) / columns)
+    frames = tuple(
+        _narrow_frame(frame, own, (inches - beside) / columns)._replace(
+            room=frame.room if rows == layout.rows else 1
+        )
+        for frame, own in zip(frames, names, strict=True)
     )
+    heading = _wrapped(heading, inches * BOLD_LETTERS)
+    keys, abreast = _legend(layout.keys, inches)
+    lines = _lines(heading) + math.ceil(1.3 * _lines(*keys) / abreast)
+    return layout._replace(
+        frames=frames,
+        size=(inches, LINE * lines + sum(map(_height, frames)) * rows / len(frames)),
+        rows=rows,
+        is_shared=layout.is_shared and (is_grid or rows == layout.rows),
+        heading=heading,
+        is_narrow=True,
+    )
+
+
+def _narrow_frame(frame: Frame, names: tuple[tuple[float, str], ...], inches: float) -> Frame:
+    """With no small letters, and fewer numbers. `inches` is the width between its axes."""
+    across, letters = frame.across, inches * LETTERS
+    label = "\n".join(_wrapped(words, letters) for words in (across.label, across.note) if words)
+    most = min(across.most, max(int(inches * 1.4) - 1, 1))
+    return frame._replace(
+        title=_wrapped(frame.title, inches * BOLD_LETTERS),
+        across=across._replace(label=label, note="", most=most, size=None),
+        up=frame.up._replace(names=names, size=None),
+        labels=frame.labels if have_room([words for *_at, words in frame.labels], inches) else (),
+    )
+
+
+def _height(frame: Frame) -> float:
+    """The inches that a narrow frame needs, with the words above and under it."""
+    across, up = frame.across, frame.up
+    lines = max((_lines(name) for _at, name in up.names), default=0) * len(up.names)
+    inside = max(1.1 * LINE * lines, 1.4 if lines else 2.1, len(up.label) / LETTERS)
+    return inside + 0.5 + LINE * _lines(frame.title, across.label)
+
+
+def have_room(notes: Sequence[str], inches: float) -> bool:
+    """Whether they can stand side by side, one above each bar."""
+    return len(notes) * max(map(longest_line, notes), default=0) <= inches * LETTERS
+
+
+def _wrapped(text: str, letters: float) -> str:
+    lines = textwrap.wrap(text, max(int(letters), 1), break_long_words=False)
+    return "\n".join(lines) or text
+
+
+def _lines(*texts: str) -> int:
+    return sum(len(text.splitlines()) for text in texts)
 
 
 def longest_line(text: str) -> int:
@@ -274,6 +314,7 @@ def _fitted(scale: Scale, inches: float) -> tuple[Scale, int]:
         if all(len(two) <= 2 and max(map(len, two), default=0) <= room for two in lines.values()):
             return scale._replace(names=tuple((at, "\n".join(lines[at])) for at in lines)), turn
         every, turn = math.ceil(1.6 * len(names) / letters), 35 if room >= 2 else 90
+        scale = scale._replace(names=tuple((at, " ".join(lines[at])) for at in lines))
     # Counted from the last, which may stand for all above it.
     return scale._replace(names=scale.names[::-every][::-1]), turn
 
@@ -285,6 +326,7 @@ def _room_for(title: str) -> str:
 
 def _framed(layout: Layout) -> Picture:
     figure, frames = new_figure(*layout.size), layout.frames
+    figure.is_narrow = layout.is_narrow
     columns, rooms = math.ceil(len(frames) / layout.rows), [frame.room for frame in frames]
     ratios: Any = {"width_ratios": rooms[:columns], "height_ratios": rooms[::columns]}
     grid = figure.add_gridspec(layout.rows, columns, **ratios)
@@ -297,11 +339,11 @@ def _framed(layout: Layout) -> Picture:
             figure.set_figheight(layout.size[1] + 1)
         if layout.is_shared:
             axes.label_outer()
+            if layout.is_narrow and frame.up.names:  # the last row may be screens away
+                axes.tick_params(labelbottom=True)
     figure.align_ylabels()  # or a long one runs into the ticks of the frame below
     if layout.heading:
         figure.suptitle(layout.heading, **_BOLD)
-    if layout.note:
-        figure.supxlabel(layout.note, fontsize=9, color=GREY)
     return figure
 
 
@@ -333,8 +375,10 @@ def _apply(frame: Frame, axes: Axes, inches: float) -> None:
             places, names = zip(*scale.names, strict=True)
             axis.set_ticks(places, names, rotation=turn, parse_math=False, **slanted)
         else:
-            is_whole = scale.kind == "whole"
-            axis.set_major_locator(MaxNLocator(scale.most, steps=[1, 2, 5, 10], integer=is_whole))
+            steps = [1, 2, 5, 10] if scale.most > 1 else [1, 2, 3, 4, 5, 10]  # for one gap only
+            axis.set_major_locator(
+                MaxNLocator(scale.most, steps=steps, integer=scale.kind == "whole")
+            )
             axis.set_major_formatter(FuncFormatter(_share if scale.kind == "share" else tick_text))
 
 
@@ -358,9 +402,15 @@ def _handles(row: Sequence[Axes], keys: Sequence[str]) -> list[Any]:
     return [next(part for part in parts if part.get_label() == key) for key in keys]
 
 
+def _legend(keys: Sequence[str], inches: float) -> tuple[list[str], int]:
+    """Its words, and how many keys stand side by side."""
+    letters = 11 * inches  # a key's sign and gaps take the room of 10
+    fits = sum(len(key) + 10 for key in keys) <= letters
+    columns = len(keys) if fits else int(letters / (max(map(len, keys)) + 10))
+    return [_wrapped(key, letters - 12) for key in keys], max(columns, 1)
+
+
 def _add_legend(figure: Figure, keys: Sequence[str]) -> None:
     if keys:
-        letters = 11 * figure.get_figwidth()  # a key's sign and gaps take the room of 10
-        fits = sum(len(key) + 10 for key in keys) <= letters
-        columns = len(keys) if fits else max(int(letters / (max(map(len, keys)) + 10)), 1)
-        figure.legend(_handles(figure.axes, keys), keys, loc="outside lower center", ncols=columns)
+        words, columns = _legend(keys, figure.get_figwidth())
+        figure.legend(_handles(figure.axes, keys), words, loc="outside lower center", ncols=columns)

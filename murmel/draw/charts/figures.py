@@ -3,7 +3,7 @@
 import io
 import threading
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from typing import Any
@@ -52,6 +52,7 @@ class Picture(Figure):
     drawing: Any = None  # the `Drawing` or `Sketch` that it was made from, if any
     description = ""  # of a diagram: all that it shows, for those who cannot see it
     zoom: float = 1  # on screen
+    is_narrow = False  # laid out for a phone
 
     @styled  # ticks are made as it is drawn, by whoever draws it
     def draw(self, renderer: Any) -> None:
@@ -101,10 +102,19 @@ def checked_axes(given: object) -> Axes:
     return given
 
 
-def label_beside(axes: Axes, words: str, x: float, y: float) -> None:
-    """Words to the right of a point, on a clear ground."""
+def is_narrow(axes: Axes) -> bool:
+    """Whether marks must make do with a phone's width."""
+    return isinstance(axes.figure, Picture) and axes.figure.is_narrow
+
+
+def label_beside(axes: Axes, words: str, ends: Sequence[float], y: float) -> None:
+    """Words to the right of a stretch, on a clear ground. On a phone they take the freer side."""
+    is_left = is_narrow(axes) and sum(ends) > sum(axes.get_xlim())
+    x, gap, side = (ends[0], -9, "right") if is_left else (ends[1], 9, "left")
     clear = {"fc": PAPER, "ec": "none", "pad": 0.5}
-    axes.annotate(words, (x, y), (9, 0), textcoords="offset points", va="center", bbox=clear)
+    axes.annotate(
+        words, (x, y), (gap, 0), textcoords="offset points", ha=side, va="center", bbox=clear
+    )
 
 
 def short(text: str, most: int) -> str:

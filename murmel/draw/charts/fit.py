@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from murmel.draw.charts.bars import Bars, bars_chart, framed_bars, heights
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up, tick_text
-from murmel.draw.charts.figures import short
+from murmel.draw.charts.figures import is_narrow, short
 from murmel.draw.palette import EXACT, INK, LIT, MIST, PALE, PAPER, SEEN
 from murmel.text import _, number
 
@@ -132,7 +132,9 @@ def _mark(axes: Axes, own: float, label: str) -> None:
     side = "left" if own < 0.3 * end else "right" if own > 0.7 * end else "center"
     label += " →" if own > end else ""
     look: Any = {"ha": side, "weight": "bold", "backgroundcolor": PAPER}
-    axes.text(min(own, end), 0.9 * top, label, **look)
+    # On a phone the words take most of the frame.
+    x = {"left": 0, "center": end / 2, "right": end}[side] if is_narrow(axes) else min(own, end)
+    axes.text(x, 0.9 * top, label, **look)
     axes.vlines(own, 0, 0.85 * top, INK, lw=2)
 
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
-from murmel.draw.charts.figures import label_beside
+from murmel.draw.charts.figures import is_narrow, label_beside
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MARKER, PAPER, PHASE_FILL, SEEN
 from murmel.draw.tables.runs import (
     InPhase,
@@ -61,7 +61,7 @@ def lengths_chart(
             axes.axvline(lengths.mean, color=INK, lw=1.8),
         ]
         names = [_("{name}: {value}", name=name, value=x) for name, x in averages(lengths).items()]
-        axes.legend(marks, names, loc="upper right")
+        axes.legend(marks, names, loc="upper right", frameon=is_narrow(axes))
 
     return bars_chart(_("Share of the games"), bars, more=mark_averages, size=(9, height))
 
@@ -118,6 +118,8 @@ def shares_chart(
 
 def _bands(axes: Axes, in_phase: InPhase, throws: Numbers) -> None:
     floor, last = np.zeros(len(throws)), throws[-1]
+    # On a phone, names at one height would meet, and the last would jut out.
+    parts, end = ({"trade": 0.4, "race": 0.8}, 0.78) if is_narrow(axes) else ({}, 0.9)
     for phase, games in in_phase.items():
         share = games[throws] / games_in(in_phase)
         axes.fill_between(throws, floor, floor + share, fc=PHASE_FILL[phase], ec=GREY, lw=0.8)
@@ -125,9 +127,9 @@ def _bands(axes: Axes, in_phase: InPhase, throws: Numbers) -> None:
             # Each band bears its name where it is thickest, so colour is never the only sign.
             thick = throws[share >= 0.8 * share.max()]
             x = int(thick[len(thick) // 2])
-            part = 0.5 if floor.any() else 0.25  # on a phone, the first two names would meet
+            part = parts.get(phase, 0.5) if floor.any() else 0.25
             axes.text(
-                np.clip(x, 0.05 * last, 0.9 * last),
+                np.clip(x, 0.05 * last, end * last),
                 np.clip(floor[x] + share[x] * part, 0.06, 0.94),
                 word(phase),
                 ha="center",
@@ -148,7 +150,7 @@ def rates_chart(title: str, rates: Sequence[Rate], equal: float) -> Drawing:
             line, fill = (INK, fill) if rate.stressed else (GREY, PAPER)
             axes.plot(rate.interval, [y, y], "|-", color=line, ms=12, mew=2)
             axes.plot(rate.share, y, marker, ms=11, mfc=fill, mec=INK, clip_on=False)
-            label_beside(axes, percent(rate.share, rate.decimals), rate.interval[1], y)
+            label_beside(axes, percent(rate.share, rate.decimals), rate.interval, y)
         axes.axvline(equal, color=EXACT, ls="--", lw=1.5, zorder=0)
 
     right = math.ceil(max(5, 12 * equal, *(11.5 * rate.interval[1] for rate in rates))) / 10

@@ -54,8 +54,6 @@ class Pulse(_Route):
     async def get(self, name: str) -> None:
         seat = self.own_seat(name)
         self.room.seats.hear(seat)
-        if narrow := self.get_query_argument("narrow", ""):
-            seat.screen.fit(narrow == "true")
         for _moment in range(round(PULSE / 0.1)):
             if self._news(seat)["stamp"] != self.get_query_argument("seen", ""):
                 break

@@ -26,7 +26,6 @@ from tornado.log import app_log
 
 from murmel.text import MurmelError, _, fault_of, harmless
 from murmel.widgets.browser import SCREEN, Screen
-from murmel.widgets.chart import Chart
 from murmel.widgets.panel import Panel
 
 PLACES = 2  # so that one long job of a kind does not hold up the rest of that kind
@@ -281,16 +280,6 @@ class PageScreen(Screen):
         if self._look and not self._will_look:
             self._will_look = True
             self.begin("look", look)
-
-    def fit(self, is_narrow: bool) -> None:
-        def redraw() -> None:
-            for line in list(self.comms.values()):
-                if isinstance(line.widget, Chart):
-                    line.widget.fit()
-
-        if is_narrow != self.is_narrow:
-            self.is_narrow = is_narrow
-            self.begin("fit", redraw)
 
     def states(self) -> Message:
         return {

@@ -121,8 +121,7 @@ const murmel = {
 
   let last = null;
   async function pulse() {
-    const narrow = document.documentElement.clientWidth < 600;
-    const reply = await murmel.ask(`/api/kernels/${murmel.seat}?narrow=${narrow}&seen=${last?.stamp ?? ""}`);
+    const reply = await murmel.ask(`/api/kernels/${murmel.seat}?seen=${last?.stamp ?? ""}`);
     const news = (last = reply?.news);
     if (news) {
       const isWell = news.connections > 0 || !waiting.hidden;
