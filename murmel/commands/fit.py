@@ -83,7 +83,7 @@ def run(arguments: argparse.Namespace) -> None:
         throws = stored_throws(source, arguments.model) or _read(source, arguments)
     except MurmelError as error:  # its advice names Python's arguments
         advice = str(error).replace("highest=", "--highest ").replace("sheets=[...]", "--sheets")
-        raise MurmelError(advice) from None
+        raise MurmelError(advice.replace("roles=[...]", "--roles")) from None
     _say(throws.headline, *throws.report, "")
     model = _model(throws, edition, arguments)
     if (own := choosing.thrown_with(throws, model)) is not throws:

@@ -22,22 +22,52 @@ def fit(tmp_path, monkeypatch, capsys):
     return run
 
 
+@pytest.fixture
+def typing(monkeypatch):
+    """Someone at the keyboard gives these answers, and is asked no more."""
+
+    def answer(*answers):
+        for stream in (sys.stdin, sys.stdout):
+            monkeypatch.setattr(stream, "isatty", lambda: True)
+        left = list(answers)
+        monkeypatch.setattr("builtins.input", lambda _question: left.pop(0))
+
+    return answer
+
+
 def test_it_prints_the_model_the_counts_and_the_verdict(fit):
-    code, out = fit("pips,count\n0,27\n1,25\n2,28\n3,20\n")
+    code, out = fit("pips,count\n0,27\n1,25\n2,28\n3,20\n", "--model", "stick")
     assert code == 0
     assert "Model tested: one fair stick" in out and "reconstruction" in out
     assert "3 20 25.0 20.0%" in out
     assert "Nothing unusual" in out and "χ² = 1.52, 3 degrees of freedom, p = 0.6777" in out
 
 
-def test_it_asks_when_the_throws_could_mean_several_things(fit, monkeypatch):
+def test_it_asks_what_was_thrown(fit, typing):
     code, out = fit(DIE)
-    assert code == 1 and "--model sum" in out and "--model die" in out
+    assert (
+        code == 1 and "--model sum" in out and "--model die" in out and "--model stick" not in out
+    )
     assert "χ² = 0.00, 5 degrees" in fit(DIE, "--model", "die")[1]
-    for stream in (sys.stdin, sys.stdout):
-        monkeypatch.setattr(stream, "isatty", lambda: True)
-    monkeypatch.setattr("builtins.input", lambda _question: "die")
-    assert "Model tested: an ordinary fair die" in fit(DIE)[1]
+    typing("2")
+    assert "Model tested: an ordinary fair die with 6" in fit(DIE)[1]
+
+
+def test_a_coin_may_be_written_as_0_and_1(fit):
+    code, out = fit(sample("coins-as-0-and-1.csv"))
+    assert code == 1 and "--model coin" in out and "Suspicious" not in out
+    # 2 × 8² / 20
+    assert "Heads 12" in (out := fit(sample("coins-as-0-and-1.csv"), "--model", "coin")[1])
+    assert "χ² = 6.40, 1 degree" in out
+
+
+def test_other_laws_are_given_by_flags_or_typed(fit, typing):
+    text = "Result,Count\n0,30\n1,40\n2,20\n"  # against 40, 40 and 10: 100/40 + 100/10
+    for flags in (["--binomial", "2", "1/3"], ["--chances", "0=4/9", "1=4/9", "2=1/9"]):
+        assert "χ² = 12.50, 2 degrees" in fit(text, *flags)[1]
+    last = fit(text)[1].count("--model") + 1
+    typing(str(last), "2", "1/3", str(last + 1), "0=4/9; 1=4/9; 2=1/9")
+    assert "χ² = 12.50" in fit(text)[1] and "χ² = 12.50" in fit(text)[1]
 
 
 def test_it_need_not_ask_about_an_export(fit):
@@ -64,10 +94,9 @@ def test_an_edition_and_columns(fit, tmp_path):
 
 
 def test_the_readers_advice_names_flags_that_work(fit):
-    uneven = "x,y\n0,1\n3,2\n1,\n2,0\n"
-    code, out = fit(uneven)
-    assert code == 1 and "--no-pairs" in out
-    assert "7 throws" in fit(uneven, "--no-pairs", "--model", "a")[1]
+    text = "Pips\n" + "0\n1\n2\n3\n" * 3 + "12\n"
+    assert "--highest 12" in fit(text)[1]
+    assert "typing mistake" in fit(text, "--highest", "12", "--model", "stick")[1]
 
 
 def test_a_pad_file_knows_its_model(capsys):
@@ -94,18 +123,18 @@ def sample(name):
     ],
 )
 def test_coins_symbols_and_larger_dice_have_their_models(fit, name, model, figures):
-    code, out = fit(sample(name), "--per-group")
+    code, out = fit(sample(name), "--per-group", *(["--sides", "20"] if "d20" in name else []))
     assert code == 0 and f"Model tested: {model}" in out and figures in out
     assert "typing mistake" not in out
 
 
-def test_a_named_die_has_six_sides_unless_it_cannot(fit):
-    four = "pips,count\n1,50\n2,50\n3,50\n4,50\n"
-    assert "die with 4 sides" in fit(four)[1]
+def test_a_die_has_six_sides_unless_more_is_said(fit):
+    four = "Die,Count\n1,50\n2,50\n3,50\n4,50\n"
+    assert fit(four)[0] == 1
     assert "die with 6 sides" in fit(four, "--model", "die")[1]
-    assert "die with 20 sides" in fit(sample("d20-tally.csv"), "--model", "die")[1]
-    assert "typing mistake" in fit(sample("d20-tally.csv"), "--model", "die", "--sides", "6")[1]
-    assert "typing mistake" in fit(DIE.replace(",5", ",50") + "7,1\n")[1]
+    assert "die with 6 sides" in fit(DIE.replace("pips", "Die"))[1]
+    code, out = fit(sample("d20-tally.csv"))
+    assert code == 1 and out.count("--model") == 1 and "--model die --sides 20" in out
 
 
 @pytest.mark.parametrize("flags", [[], ["--model", "sum"], ["--model", "die"]])
@@ -116,15 +145,13 @@ def test_different_dice_are_never_pooled(fit, flags):
     assert code == 0 and "d4" in out and "8 throws" in out and "χ² = 1.00, 3 degrees" in out
 
 
-def test_it_offers_the_readings_of_a_table_in_doubt(fit, monkeypatch):
-    text = "Stick A,$tick b,Shoe size\n0,1,35\n3,2,40\n1,1,38\n"
+def test_a_table_in_doubt_is_asked_about_once_or_takes_flags(fit, typing):
+    text = "Stick A,Stick B,Shoe size\n0,1,35\n3,2,40\n1,1,38\n0,1,37\n"
     code, out = fit(text)
-    assert code == 1 and """--columns "Stick A" '$tick b' --pairs: 3 throws""" in out
-    assert "columns=" not in out
-    assert fit(text, "--columns", "Stick A", "$tick b", "--pairs")[0] == 0
-    for stream in (sys.stdin, sys.stdout):
-        monkeypatch.setattr(stream, "isatty", lambda: True)
-    monkeypatch.setattr("builtins.input", lambda _question: "1")
+    assert code == 1 and "--roles a b unused: 4 throws" in out and "roles=" not in out
+    assert "Shoe size 0 1 35" in out and "A: 0 2 0" in out
+    assert fit(text, "--roles", "a", "b", "unused")[0] == fit(text, "--columns", "1", "2")[0] == 0
+    typing("")
     assert "Model tested: both sticks" in fit(text)[1]
 
 
@@ -135,7 +162,6 @@ def test_it_offers_the_readings_of_a_table_in_doubt(fit, monkeypatch):
         ("W8 1 6 3 2 5", 8),
         ("d10 0 9 3 1 7 0", 10),
         ("die,roll d12,5 d12,9 d12,3", 12),
-        ("pips,count 1,2 2,1 3,1 4,0 5,1 6,1 7,1 8,2 9,0 10,0", 10),
     ],
 )
 def test_the_die_that_the_table_names_is_the_one_tested(fit, text, sides):

@@ -60,7 +60,10 @@ def test_exports_of_different_things_are_not_taken_for_one():
     with pytest.raises(murmel.MurmelError, match="Different things.*Ordinary die.*Stick A"):
         murmel.read_throws(head + stick + die)
     files = {"a.csv": (head + stick).encode(), "b.csv": (head + die).encode()}
-    assert open_throws(files)[1] is None  # so the user is asked
+    both = murmel.read_throws(files)
+    assert both.groups == ("Owls, Stick A", "Foxes, Ordinary die")
+    with pytest.raises(murmel.MurmelError, match="Different things"):
+        both.counts()
 
 
 MISLEADING = [

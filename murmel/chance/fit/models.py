@@ -86,8 +86,10 @@ class Model:
 
     @property
     def label(self) -> str:
+        if self.key == "other":
+            return _("Given chances")
         if self.sides == 6:
-            return _(MODELS.get(self.key, N_("Given chances")))
+            return _(MODELS[self.key])
         return _("{kind} with {sides} sides", kind=_(MODELS[self.key]), sides=self.sides)
 
     @property

@@ -157,7 +157,7 @@ class ClassFiles:
         self.layouts = sorted(found, key=lambda layout: not layout.doubt)
 
     def _grids(self, source: Any) -> Iterator[tuple[str, Grid, str]]:
-        size, rows, names = 0, 0, set[str]()
+        size, rows, names = 0, 1, set[str]()
         for name, content in files_of(source):
             size += len(content or "")
             check_size(size, MOST_BYTES, _("What you chose"))

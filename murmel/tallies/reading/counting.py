@@ -51,8 +51,8 @@ def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
                 raise _too_high(dict(zip(roles, map(str.strip, row), strict=False)), n)
     except Typo as typo:
         raise table.fault(table.lines[list(map(used, rows)).index(row)], *typo.args) from None
-    for column in reader.counts if totals else ():
-        _check_totals(table, column, totals, len(rows))
+    for columns in reader.tallies.values() if totals else ():
+        _check_totals(table, columns, totals, rows)
     counts: dict[str, Counter[Outcome]] = {}
     for row, entries in found.items():
         for group, outcome, n in entries:
@@ -87,7 +87,7 @@ class RowReader:
             (x,): _owner(x) if roles[x] is Role.THROWS and self.throws[1:] else ""
             for x in self.throws
         }
-        self._tallies: dict[tuple[str, Outcome | None], list[Column]] = {}
+        self.tallies: dict[tuple[str, Outcome | None], list[Column]] = {}
         owner = ""
         for column in sorted(self.counts, key=lambda column: column.place):
             above = outcome_in(column.header) if roles[column] is Role.TALLIED else None
@@ -97,7 +97,7 @@ class RowReader:
                 raise MurmelError(_("{name} is no outcome.", name=quoted(column.name)))
             # A plain count beside a group's marks is that group's.
             owner = _owner(column) if roles[column] is Role.COUNTS else column.above or owner
-            self._tallies.setdefault((owner, above), []).append(column)
+            self.tallies.setdefault((owner, above), []).append(column)
 
     def entries(self, row: Cells) -> Iterator[Entry]:
         whose = [_name(row[column], column) for column in self.groups]
@@ -106,7 +106,7 @@ class RowReader:
         parts = [sum(cells.pips(outcome)) for _owner, outcome, _n in found]
         if self.counts:
             side, found = thrown[0][1] if thrown else None, []
-            for (owner, above), columns in self._tallies.items():
+            for (owner, above), columns in self.tallies.items():
                 if (n := _count(columns, row)) and thrown and side is None:
                     raise Typo(self.throws[0], _("there is a count, but no outcome. Fill it in."))
                 both = (side, above) if Role.A in self._roles.values() else (above, side)
@@ -172,21 +172,18 @@ def _check_sum(column: Column, cell: str, total: int) -> None:
         raise Typo(column, problem.format(total=number(total), cell=cell[:40]))
 
 
-def _check_totals(table: Table, column: Column, totals: dict[int, tuple], size: int) -> None:
+def _check_totals(
+    table: Table, columns: list[Column], totals: dict[int, Row], rows: list[Row]
+) -> None:
     """A line of totals adds up all the counts, or those since the last such line."""
-    counts = (
-        sum(cells.bundles(x, column.strokes)) or cells.count(x.strip()) or 0
-        for x in column.cells[:size]
-    )
+    counts = (_count(columns, {x: row[x.place].strip() for x in columns}) for row in rows)
     sums, end = [0, *accumulate(counts)], 0
     for line, row in sorted(totals.items()):
-        start, end = end, min(bisect(table.lines, line), size)
+        start, end = end, min(bisect(table.lines, line), len(rows))
+        cell = row[columns[-1].place].strip()
         try:
-            if (
-                cells.count(row[column.place].strip()) != sums[end] - sums[start]
-                and not column.strokes
-            ):
-                _check_sum(column, row[column.place].strip(), sums[-1])
+            if not cells.bundles(cell) and cells.count(cell) != sums[end] - sums[start]:
+                _check_sum(columns[-1], cell, sums[-1])
         except Typo as typo:
             raise table.fault(line, *typo.args) from None
 

@@ -96,6 +96,8 @@ def _frame_as_csv(frame: Any) -> str:
     check_shape(*frame.shape)
     is_headed = frame.columns.name or list(frame.columns) != list(range(frame.shape[1]))
     index = any(frame.index.names) or frame.index.dtype.kind not in "iu" or "count" in frame
+    if "count" in frame and frame.index.names == [None] and frame.shape[1] == 1:
+        frame = frame.rename_axis(index="outcome")
     if frame.columns.name and frame.index.nlevels == 1:
         frame = frame.rename_axis(index=f"{frame.index.name}\\{frame.columns.name}")
     if index and not is_headed and frame.shape[1] == 1:

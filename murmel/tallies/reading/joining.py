@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from murmel.chance.fit.models import LABELS, thing_in
-from murmel.tallies.reading.headers import is_total
+from murmel.tallies.reading.headers import is_summary, is_total
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, quoted, some
 
@@ -97,14 +97,17 @@ def _without_totals(parts: Parts, report: list[str]) -> Parts:
     are_alike = len({throws._order is None for throws in parts.values()}) == 1
     tallies_first = sorted(parts, key=lambda name: parts[name]._order is not None)
     for name in tallies_first if len(parts) > 1 else []:
-        is_named_so = is_total(re.sub(_ENDING, "", name)) and not parts[name].things
+        stem = "" if parts[name].things else re.sub(_ENDING, "", name)
         adds_up = sums[name] + sums[name] == whole
-        if adds_up and (is_named_so or not are_alike):
+        if adds_up and (is_total(stem) or is_summary(stem) and not are_alike):
             report.append(
                 _("{name} adds up the others, so it is not counted again.", name=quoted(name))
             )
             return {other: throws for other, throws in parts.items() if other != name}
-        if is_named_so or adds_up and len(parts) > 2 and len(whole) > 2:
+        is_no_luck = (
+            len(whole) > 2 and whole.total() > NO_LUCK and (len(parts) > 2 or not are_alike)
+        )
+        if is_total(stem) or adds_up and is_no_luck:
             message = _(
                 "{name} seems to add up the others. Leave it out, or name the sheets to read with "
                 "sheets=[...]."

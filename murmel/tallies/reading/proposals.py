@@ -184,6 +184,8 @@ def as_told(table: Table, names: list[Any], pairs: bool | None, tally: bool | No
     if not chosen or not names and not tally and pairs is None and len(chosen) == 2:
         return None
     first, n = chosen[0], len(chosen)
+    if pairs is None and not tally and [x.says for x in chosen] == [Says.B, Says.A]:
+        pairs = True
     if (
         tally is None
         and n > 1

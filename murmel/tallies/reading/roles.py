@@ -9,7 +9,7 @@ from typing import Any
 from murmel.chance.fit.models import DICE
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.columns import Column, filled_on
-from murmel.tallies.reading.headers import Says, outcome_in
+from murmel.tallies.reading.headers import Says, outcome_in, words
 from murmel.tallies.reading.tables import Table
 
 
@@ -75,9 +75,10 @@ def readings(table: Table, unknown: list[Column], may_repeat: bool = False) -> l
 def _possible(column: Column, known: list[Column]) -> list[Role]:
     if column.says in (Says.ROW, Says.ROLL):
         is_short = len(column.numbers) < 8 or column.says is Says.ROLL
-        if not column.counts_up:
-            return [OUTCOME]
-        return [UNUSED, OUTCOME] if column.numbers in FACES and is_short else [UNUSED]
+        may_list = not column.counts_up or column.numbers in FACES and is_short
+        may_count = words(column.header) in (["n"], ["nb"], ["number"], ["nombre"])
+        possible = {UNUSED: column.counts_up, OUTCOME: may_list, COUNT: may_count}
+        return [role for role in possible if possible[role]]
     alike = [x.header for x in known if x.says is column.says]
     if alike == [str(n) for n in range(1, len(alike) + 1)] and "\\" not in known[0].header:
         return [TALLIED, OUTCOME]  # they may number each group's throws
@@ -164,6 +165,7 @@ def _is_possible(table: Table, roles: Roles) -> bool:
         and (not on_top or None not in on_top and len(set(on_top)) == len(on_top) > 1)
         and (not on_top or bool(table.headers) or on_top in FACES)
         and all(isinstance(outcome, int) for outcome in on_top if throws)
+        and (bool(counts) or all(x.says is not Says.COUNT for x in totals))
         # Each of several totals follows its two sticks.
         and len(totals) in (0, 1, len(having(roles, A)))
         and (len(totals) != 1 or _adds_up(totals[0], counts or throws))

@@ -54,12 +54,16 @@ class Table:
     def _find_summaries(self, column: Column) -> None:
         own = map(itemgetter(column.place), self.rows)
         labels = set(filter(_WORDY.match, own if column.counts_up else set(own)))
-        found = {x for x in labels if is_summary(x.strip()) or column.kind and _REMARK.fullmatch(x)}
+        found = {label for label in labels if is_summary(label.strip())}
         ends = {label for label in labels if label.strip().lower() in ("min", "max")}
-        if found := found | ends if column.kind or len(ends) > 1 else found:  # Max may be a boy
-            for line, row in zip(self.lines, self.rows, strict=True):
-                if row[column.place] in found:
-                    self.summaries[line] = row
+        if (
+            column.is_regular and column.says is not Says.GROUP or len(ends) > 1
+        ):  # or else Max is a boy
+            found |= ends
+        remarks = set(filter(_REMARK.fullmatch, labels)) if column.kind else set()
+        for line, row in zip(self.lines, self.rows, strict=True) if found or remarks else ():
+            if row[column.place] in found or row[column.place] in remarks and not _filled(row)[1:]:
+                self.summaries[line] = row
 
     def _tell_by_neighbours(self) -> None:
         """Outcomes along the top, the row numbers of pandas and R, and a coin beside those."""

@@ -38,9 +38,8 @@ class ColumnRoles(widgets.VBox):
     def show(self, files: ClassFiles, n: int) -> None:
         self._files, layout = files, files.layouts[n]
         head, rows = layout.preview(MOST_COLUMNS)
-        self._question.show(
-            f"{layout.question} {_('Is this reading right?')}" if layout.doubt else ""
-        )
+        question = layout.question + " " + _("Is this reading right?")
+        self._question.show(question if layout.doubt else "")
         self._rows.value = html_table(head, rows, _("The first rows"))
         options = [(_(label), role) for role, label in ROLE_LABELS.items()]
         while len(self._roles) < len(head):

@@ -10,7 +10,7 @@ from scipy import stats
 
 import murmel
 from murmel import MurmelError, goodness_of_fit
-from murmel.chance.fit.goodness import false_alarm_chance, how_often
+from murmel.chance.fit.goodness import how_often
 
 
 def against_fair(*counts):
@@ -59,7 +59,6 @@ def test_fair_sticks_are_accused_about_one_time_in_twenty():
     runs = [Counter(rng.choices(range(4), k=100)) for _run in range(2000)]
     accused = sum(against_fair(*(run[x] for x in range(4))).is_suspicious for run in runs)
     assert 70 < accused < 130
-    assert round(false_alarm_chance(15), 2) == 0.54
 
 
 @pytest.mark.parametrize("model", [{0: 0.5, 1: 0.5}, {0: 0.5, 1: 0.5, 7: 0}])

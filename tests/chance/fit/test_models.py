@@ -4,7 +4,8 @@ import pytest
 
 from murmel import Edition, Face, MurmelError
 from murmel.chance.fit.measured import fair_edition, measured_edition
-from murmel.chance.fit.models import meanings, model_for, model_of
+from murmel.chance.fit.models import LABELS, model_of, thing_in
+from murmel.text import LANGUAGES, _, speaking
 
 DEFAULT = Edition()
 ODD = Edition(stick_a=[Face(0), Face(1, "claw"), Face(1, "fiff"), Face(2, weight=2)])
@@ -35,32 +36,15 @@ def test_one_stick_or_the_sum_is_counted_from_pairs():
         "sum": {1: 5, 3: 5},
         "both": PAIRS,
     }
-    with pytest.raises(MurmelError, match="cannot be tested as 'both'"):
-        model_for("both", {1: 3}, DEFAULT)
 
 
-@pytest.mark.parametrize(
-    ("outcomes", "each", "keys"),
-    [
-        (range(7), 4, ["sum"]),
-        (range(4), 25, ["stick"]),
-        (range(4), 2, ["stick", "sum"]),
-        (range(1, 7), 5, ["sum", "die"]),
-        (range(1, 7), 100, ["die"]),
-        (range(2, 13), 3, ["dice-sum"]),
-        (range(1, 4), 100, ["stick", "sum", "die"]),
-        ([*range(7), 77], 4, ["sum"]),
-        ([(0, 1), (3, 3)], 1, ["both"]),
-        ([(6, 1), (3, 3)], 1, ["dice"]),
-        ([(2, 1), (3, 3)], 1, ["both", "dice"]),
-    ],
-)
-def test_what_throws_could_mean(outcomes, each, keys):
-    assert [model.key for model in meanings(dict.fromkeys(outcomes, each), DEFAULT)] == keys
-
-
-def test_sticks_that_differ_are_told_apart():
-    assert [model.key for model in meanings({0: 9, 1: 9, 2: 9}, ODD)] == ["a", "b"]
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_what_an_export_calls_a_model_is_known_in_any_language(language):
+    with speaking(language):
+        names = {key: _(label) for key, label in LABELS.items()}
+    assert {key: thing_in(f"Owls, {name}") for key, name in names.items()} == {
+        key: (key, 6) for key in LABELS
+    }
 
 
 def test_pairs_weight_both_sticks_and_single_numbers_the_one_named():

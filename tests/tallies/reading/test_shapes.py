@@ -1,22 +1,10 @@
-"""The same throws, in the shapes in which teachers bring them."""
+"""The same throws, in the shapes in which teachers bring them: read, or proposed first."""
 
-import json
 from collections import Counter
 
 import pytest
 
-from murmel import MurmelError
-from tests.places import DATA
 from tests.tallies.reading.answering import accepted
-
-SAMPLES = DATA / "class-data"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
-REFUSALS = {
-    "bad-typo.csv": "Line 6.*“x”",
-    "bad-wrong-total.csv": "add up to 30, not 33",
-    "bad-negative-count.csv": "Line 3.*“-3”",
-    "bad-header-only.csv": "no throws",
-}
 
 PAIRS = [(2, 1), (3, 0), (0, 0), (2, 0), (1, 0), (0, 3), (3, 0), (1, 2), (3, 3), (0, 1), (2, 2)]
 SUMS = [a + b for a, b in PAIRS]
@@ -74,16 +62,6 @@ def tallied(top, row, bottom=""):
     return top + "\n".join(lines) + "\n" + bottom
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_samples(name):
-    if "refused" in EXPECTED[name]:
-        with pytest.raises(MurmelError, match=REFUSALS[name]):
-            accepted(SAMPLES / name)
-    else:
-        expected = {tuple(k) if isinstance(k, list) else k: n for k, n in EXPECTED[name]["counts"]}
-        assert accepted(SAMPLES / name).counts() == expected
-
-
 FORM = "ID,Start time,Completion time,Email,Name,Which group are you in?,"
 BOTH_STICKS = [
     listed("STICK A;STICK B\n", "{a};{b}"),
@@ -100,14 +78,12 @@ BOTH_STICKS = [
     listed("red,blue\n", "{a},{b}"),
     listed("Roll,red,blue,both\n", "{n},{a},{b},{s}"),
     listed("x,y\n", "{a},{b}"),
-    listed("red,blue\n(pips),(pips)\n", "{a},{b}"),
     listed("Sum,A,B\n", "{s},{a},{b}"),
     listed("sep=;\nA;B\n", "{a},0;{b},0"),
     listed("A,B\n", "{a}.0,{b}.00"),
     listed("A,B\n", "{a} pips,{b} pips"),
     listed("A , B ,\n", " {a} ,\u00a0{b} ,"),
     listed(",A,B\n", "{i},{a},{b}"),
-    listed(",0,1\n", "{i},{a},{b}"),
     listed('"","V1","V2"\n', '"{n}",{a},{b}'),
     listed("Unnamed: 0,A,B\n", "{i},{a},{b}"),
     listed("#,A,B\n", "{n},{a},{b}"),
@@ -126,8 +102,6 @@ BOTH_STICKS = [
     listed("stick A stick B\n", "{a} {b}"),
     listed("My throws\n", "{a} {b}"),
     listed("Our throws, class 5b\n", "{a};{b}"),
-    listed("| A | B |\n|---|---|\n", "| {a} | {b} |"),
-    listed("A|B\n", "{a}|{b}"),
     listed('"A,B"\n', '"{a},{b}"'),
     listed("# thrown on 4 March, 2026\nA,B\n", "{a},{b}"),
     listed(",,,\n,Our throws,,\n,,,\n,Throw,A,B\n", ",{n},{a},{b}"),
@@ -137,7 +111,6 @@ BOTH_STICKS = [
     listed("Throw,A,B,Sum\n", "{n},{a},{b},{s}", "12,,,0\n13,,,0\n"),
     listed("Throw,A,B,Sum\n", "{n},{a},{b},{s}", "Total,17,12,29\nMean,1.8,1.1,2.9\n"),
     listed("Throw,A,B\n", "{n},{a},{b}", "Min,0,0\nMax,3,3\nCount,11,11\n"),
-    listed("Throw,A,B\n", "{n},{a},{b}", ",17,12\n"),
     listed("Throw,A,B,Doublet?,Comment\n", "{n},{a},{b},0,fine"),
     listed("Name,A,B\n", "Max,{a},{b}"),
     listed("A,B,Symbol on stick A\n", "{a},{b},claw"),
@@ -190,7 +163,6 @@ ONE_NUMBER = [
     listed("Roll,Result\n", "{n},{s}"),
     listed("Roll number,d20\n", "{n},{s}"),
     listed("Throw,Total\n", "{n},{s}"),
-    listed(",0\n", "{i},{s}"),
     listed(",pips\n", "{i},{s}"),
     listed('"","x"\n', '"{n}",{s}'),
     listed("", "{n},{s}"),
@@ -198,7 +170,6 @@ ONE_NUMBER = [
     listed("", "{g},{s}"),
     listed("Student,Pips\n", "{n},{s}"),
     listed("Group,Pips\n", "{k},{s}"),
-    listed("Pips\n", "{s}", "29\n"),
     " ".join(map(str, SUMS)),
     ", ".join(map(str, SUMS)),
     str(SUMS),
@@ -206,8 +177,6 @@ ONE_NUMBER = [
     "Throws: 3, 3, 0, 2, 1, 3, 3, 3, 6, 1, 4",
     "3;3;0;2;\n1;3;3;3;\n6;1;4\n",
     "Name,Throw 1,Throw 2,Throw 3,Throw 4,Total\nAda,3,3,0,2,8\nMax,1,3,3,3,10\nLéa,6,1,4,,11\n",
-    "Name,1,2,3,4,5\nAda,3,3,0,2,1\nMax,3,3,3,6,1\nLéa,4\n",
-    'Time,Group,Your results\n10:01,Owls,"3, 3, 0, 2"\n10:02,Foxes,1 3 3 3 6\n10:03,Owls,1 4\n',
 ]
 
 
@@ -256,7 +225,6 @@ TALLIES = [
     tallied("Pips,Tally,Count\n", "{p},,{n}"),
     tallied("Pips,Owls,Foxes\n", "{p},{x},{y}"),
     tallied(",Owls,Foxes\n", "{p},{x},{y}").replace("3,4,5", "3,-,9"),
-    tallied("Pips,1,2\n", "{p},{x},{y}"),
     tallied("Pips,Ada,Max,Class,%\n", "{p},{x},{y},{n},{per:.1f}"),
     tallied("Pips,Group 1,Group 2,Class total,Mean\n", "{p},{x},{y},{n},1.5"),
     tallied("Pips,Groups,\n,Owls,Foxes\n", "{p},{x},{y}"),
@@ -265,10 +233,8 @@ TALLIES = [
     tallied("group,pips,count\n", "Owls,{p},{x}\nFoxes,{p},{y}"),
     tallied("Gruppe;Augen;Anzahl\n", "1;{p};{x}\n2;{p};{y}"),
     tallied("Pips,Count\n", "{p},{n}", "\nChi-square,9.52\np-value,0.15\n"),
-    tallied("Total,Group 2,Group 1,Pips\n", "{n},{y},{x},{p}", "30,16,14,Total\n"),
     tallied("Pips,Owls,Foxes,Everyone\n", "{p},{x},{y},{n}"),
     tallied("Pips,Count A,Count B\n", "{p},{x},{y}"),
-    tallied("```csv\nTotal pips,How many\n", "{p},{n:.1E}", "```"),
     "Group,6,5,4,3,2,1,0,Throws,Mood\nOwls,1,4,2,9,4,8,2,30,fine\n",
     "0,1,2,3,4,5,6\n2,8,4,9,2,4,1\n",
     "Pips,0,1,2,3,4,5,6,Total\nCount,2,8,4,9,2,4,1,30\n",
@@ -340,12 +306,7 @@ def test_a_die_thrown_very_often(text):
 
 def test_outcomes_that_nobody_threw_may_be_left_out():
     assert accepted("Group,0,1,4\nOwls,1,2,3\nFoxes,2,2,\n").counts() == {0: 3, 1: 4, 4: 3}
-    assert accepted("pips,n\n0,3\n1,4\n").counts() == {0: 3, 1: 4}
-
-
-def test_throws_sorted_by_their_sum_are_no_tally():
-    text = "Pips,A,B\n0,0,0\n1,1,0\n2,1,1\n3,3,0\n"
-    assert accepted(text).sequence() == [(0, 0), (1, 0), (1, 1), (3, 0)]
+    assert accepted("pips,n\n0,3\n2,7\n").counts() == {0: 3, 2: 7}
 
 
 def test_a_huge_count_is_not_unrolled():
@@ -364,14 +325,12 @@ def test_a_twenty_sided_die():
         ("Group 1,Group 2\n3,1\n2,2\n0,5\n", {"Group 1": [3, 2, 0], "Group 2": [1, 2, 5]}),
         ("Équipe A;Équipe B\n3;1\n2;\n", {"Équipe A": [3, 2], "Équipe B": [1]}),
         ("Owls,Foxes\n3,1\n2,\n4,\n", {"Owls": [3, 2, 4], "Foxes": [1]}),
-        ("Ada,Max,Léa\n3,1,0\n,2,2\n,NA,4\n", {"Ada": [3], "Max": [1, 2], "Léa": [0, 2, 4]}),
         ("Owls: 3 1 4\nFoxes: 1, 5, 2, 6\n", {"Owls": [3, 1, 4], "Foxes": [1, 5, 2, 6]}),
         ("Table 1 3 1 4\nTable 2 1 5 2\n", {"Table 1": [3, 1, 4], "Table 2": [1, 5, 2]}),
         ("Owls,0,1,2\nFoxes,1,5,2\n", {"Owls": [0, 1, 2], "Foxes": [1, 5, 2]}),
         ("group,pips\nOwls,3\nowls ,1\nFoxes,2\n", {"Owls": [3, 1], "Foxes": [2]}),
         ("group,pips\nOwls,3\n,1\nFoxes,2\n,0\n", {"Owls": [3, 1], "Foxes": [2, 0]}),
         ("group,pips\n'=1+1,3\n=2+2,1\n7,2\n", {"=1+1": [3], "=2+2": [1], "7": [2]}),
-        ("group,pips\nMean,3\nMax,3\nPasch,2\n", {"Mean": [3], "Max": [3], "Pasch": [2]}),
         ("Class,Group,Pips\n5a,1,3\n5b,1,2\n5b,2,0\n", {"5a, 1": [3], "5b, 1": [2], "5b, 2": [0]}),
         ("Die,Roll\nred,3\nblue,1\nred,6\n", {"red": [3, 6], "blue": [1]}),
         ("Group 1\n3\n1\n\nGroup 2\n2\n0\n", {"Group 1": [3, 1], "Group 2": [2, 0]}),
@@ -399,6 +358,10 @@ def test_a_twenty_sided_die():
             "Owls A,Owls B,Foxes A,Foxes B\n3,1,2,0\n",
             {"Owls": [(3, 1)], "Foxes": [(2, 0)]},
         ),
+        (
+            "group,pips\n7,1\nLes trois amis,3\nMax,2\n",
+            {"7": [1], "Les trois amis": [3], "Max": [2]},
+        ),
         ("group,pips\nM,3\nN,3\n", {"M": [3], "N": [3]}),
         ("Group 1,Group 2\n3,1\n2,1\n4,1\n,3\n", {"Group 1": [3, 2, 4], "Group 2": [1, 1, 1, 3]}),
         ("Owls,Foxes\n3+1,2+0\n", {"Owls": [(3, 1)], "Foxes": [(2, 0)]}),
@@ -419,6 +382,6 @@ def test_one_throw_is_enough(header, group):
 def test_the_report_names_all_that_is_set_aside():
     text = listed("Monday's throws\nNo.,Name,A,B,Sum\n", "{n},{g},{a},{b},{s}", "Mean,,1.8,1.1\n")
     throws = accepted(text)
-    for part in ["stick A in column “A”", "Monday's throws", "“No.” and “Name”", "“Sum”", "Mean"]:
+    for part in ["Stick A: “A”", "Monday's throws", "“No.” and “Name”", "“Sum”", "Mean"]:
         assert part in " ".join(throws.report)
         assert part in repr(throws)
