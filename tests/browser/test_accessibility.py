@@ -266,6 +266,8 @@ def test_class_data(pupil):
     pupil.picks("Show", "Verdict")
     expect(pupil.panel.locator(".murmel-chart")).to_have_count(0)
     pupil.presses("Change how it is read")
+    check(pupil)
+    pupil.presses("Yes, read it so")
     pupil.presses("Paste throws")
     pupil.presses("Read the text")
     pupil.hears("Paste or type the throws into the box first.")

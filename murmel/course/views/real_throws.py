@@ -34,6 +34,8 @@ class RealThrows(ClassData):
         self._show(Throws(counts, (), None, *thrown), kept["model"])
 
     def _show(self, throws: Throws, model: str | None, *more: Any) -> None:  # type: ignore[override]
+        if not (more or throws.has_pairs):  # a file knows better than the lesson what was thrown
+            model = throws.thrown or model
         super()._show(throws, model, *more)
         if self._saved and more:  # from the pad, which has kept them already
             self._saved.keep("", None)

@@ -116,7 +116,7 @@ class Layout:
     def preview(self, most_columns: int) -> tuple[list[str], list[list[str]]]:
         """The head and the first rows."""
         columns = self.table.columns[:most_columns]
-        head = [x.name[:40] if x.header else _("Column {n}", n=x.name) for x in columns]
+        head = [column.label for column in columns]
         return head, [
             [x[:24] for x in row] for row in zip(*(x.top[:5] for x in columns), strict=True)
         ]

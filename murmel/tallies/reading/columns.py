@@ -9,6 +9,7 @@ from typing import Any
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.grids import Row
 from murmel.tallies.reading.headers import MARKS, Says, meaning, words
+from murmel.text import _
 
 TOP = 100  # rows that are looked at to find the headers, and to order the readings
 
@@ -26,6 +27,10 @@ class Column:
         self.says, self.is_known = meaning(header)
         self.name = f"{above} {header}".strip() or str(place + 1)
         self.top = [row[place].strip() for row in rows[:TOP]]
+
+    @property
+    def label(self) -> str:
+        return self.name[:40] if self.header else _("Column {n}", n=self.name)
 
     @cached_property
     def cells(self) -> list[str]:

@@ -1,6 +1,7 @@
 """How a table is read: its first rows, each column's role, and the counts that result."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import ipywidgets as widgets
 
@@ -10,7 +11,7 @@ from murmel.tallies.reading.roles import Role
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Text, Wiring, row, set_visible
 
-MOST_COLUMNS = 24  # any further ones take the role of the last
+MOST_COLUMNS = 24  # on show, each with its own menu
 
 
 class ColumnRoles(widgets.VBox):
@@ -42,12 +43,14 @@ class ColumnRoles(widgets.VBox):
         self._question.show(question if layout.doubt else "")
         self._rows.value = html_table(head, rows, _("The first rows"))
         options = [(_(label), role) for role, label in ROLE_LABELS.items()]
-        while len(self._roles) < len(head):
+        self._spans = _spans(layout)
+        while len(self._roles) < len(self._spans):
             self._roles.append(widgets.Dropdown(options=options))
             self._wiring.watch(self._roles[-1:], self._count)
-        self._menus.children = self._roles[: len(head)]
-        for menu, name in zip(self._roles, head, strict=False):
-            menu.description = name
+        self._menus.children = self._roles[: len(self._spans)]
+        for menu, span in zip(self._roles, self._spans, strict=False):
+            ends = dict.fromkeys(layout.table.columns[n].label for n in (span[0], span[-1]))
+            menu.description = " … ".join(ends)
         self._proposals = [layout.roles, *(x for x in layout.proposals if x != layout.roles)][:5]
         with self._wiring.setting_controls():
             self._table.options = [(x.name, place) for place, x in enumerate(files.layouts)]
@@ -60,19 +63,19 @@ class ColumnRoles(widgets.VBox):
         self._propose(0)
 
     def _propose(self, n: int) -> None:
-        self._proposed = roles = self._proposals[n]
+        roles, width = self._proposals[n], len(self._layout.table.columns)
+        self._proposed = (roles + roles[-1:] * width)[:width]
         with self._wiring.setting_controls():
-            for menu, role in zip(
-                self._menus.children, roles + roles[-1:] * MOST_COLUMNS, strict=False
-            ):
-                menu.value = role
+            for menu, span in zip(self._roles, self._spans, strict=False):
+                menu.value = self._proposed[span[0]]
         self._count()
 
     def _chosen(self) -> list[Role]:
-        shown = [menu.value for menu in self._menus.children]
-        return shown + (
-            self._proposed[len(shown) :] if shown == self._proposed[: len(shown)] else []
-        )
+        roles = list(self._proposed)
+        for menu, span in zip(self._roles, self._spans, strict=False):
+            if menu.value != roles[span[0]]:
+                roles[span.start : span.stop] = [menu.value] * len(span)
+        return roles
 
     def _count(self) -> None:
         self._counts.value, self._accept.disabled = "", True
@@ -87,3 +90,11 @@ class ColumnRoles(widgets.VBox):
     def _take(self) -> None:
         self._layout.roles, self._layout.doubt = self._chosen(), ""
         self._accepted()
+
+
+def _spans(layout: Layout) -> list[range]:
+    """The columns of each menu. Those in the middle of long lines share one."""
+    width = len(layout.table.columns)
+    is_long = width > (MOST_COLUMNS if layout.table.headers else 6)
+    cuts = [0, 1, 2, width - 1, width] if is_long else range(width + 1)
+    return [range(start, end) for start, end in pairwise(cuts)]

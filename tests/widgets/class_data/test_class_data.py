@@ -242,3 +242,10 @@ def test_each_kind_of_die_is_tested_by_itself():
     assert "one at a time" in text_of(widget)
     control(widget, "Test as").label = "Ordinary die with 20 sides"
     assert "12 throws" in text_of(widget) and "19 degrees" in text_of(widget)
+
+
+def test_the_middle_of_long_lines_shares_one_menu():
+    widget = ClassData("Owls,3,3,0,2,1,3,3,1,2\nFoxes,1,2,1,3,1,2,0,2,0\n")
+    control(widget, "Column 3 … Column 9").label = control(widget, "Column 10").label = "Not used"
+    press(widget, "Yes, read it so")
+    assert widget.throws.sequence() == [3, 1]
