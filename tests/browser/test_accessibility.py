@@ -260,7 +260,7 @@ def test_tally_pad(pupil):
 
 
 def test_class_data(pupil):
-    pupil.meets("murmel.ClassData('groups.csv')")
+    pupil.meets("murmel.ClassData('groups.csv', model='sum')")
     pupil.hears("30 throws. ")
     assert findings(pupil.page) == []
     pupil.picks("Show", "Verdict")

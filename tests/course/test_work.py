@@ -43,6 +43,7 @@ def test_typed_counts_taps_and_pasted_throws_are_kept_and_handed_in(capsys):
         press(next(parts(throws, murmel.TallyPad)), face)
     control(throws, "Throws").value = "0 35\n1 15\n2 30\n3 20"
     press(throws, "Read the text")
+    press(throws, "Yes, read it so")
 
     lesson = restart(4)
     test, throws = lesson.show("test"), lesson.show("misfit")

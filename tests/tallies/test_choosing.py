@@ -29,6 +29,8 @@ DICE = [f"die --sides {n}" for n in (4, 8, 10, 12, 20)]
         ("Result/claw/wand", "symbol"),
         ("Pips/0/1/2/3", None),
         ("A,B/1,2", None),
+        ("Sum of 3 sticks/1/2", None),
+        ("Total number of sticks,Count/0,6/1,25", None),
         ("flip,heads/1,0/2,1/3,1", None),
         ("Dice showing 5 or 6,Count/2,40/3,90/4,110/12,1", None),
         ("Dice,Count/2,40/3,90/6,110", None),

@@ -6,7 +6,10 @@ from functools import lru_cache
 from murmel.tallies.throws import Outcome
 
 FORMULA = "=…"  # stands for a workbook's formula that was never worked out
-MISSING = re.compile(r"(?i)[-–—]?|#?n/?a|nan|#nv|null|none|abs\.?|absente?|abwesend|krank|fehlt")
+MISSING = re.compile(
+    r"(?i)[-–—]?|#?n/?a|nan|#nv|null|none"
+    r"|abs\.?|absente?|ill|malade|excusée?|abwesend|krank|fehlt|entschuldigt"
+)
 DATE = re.compile(
     r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?: 0?0:00(?::00)?)?"
     r"|\d\d?[-. ]+(?=[^\W\d]{3,5}\b)(?i:jan|f[eé][bv]|m[aäér]|a[pvuo]|ju|sep|o[ck]t|nov|d[eé][cz])"
@@ -16,12 +19,13 @@ DECIMAL = re.compile(r"[-−+]?\d{0,20}[.,]?\d{1,20} ?%?")
 STROKES = "|/\\¦│IlixX!✓"
 
 _WHOLE = re.compile(
-    r"(?i)['+]?(0|[1-9]\d{0,12})(?:[.,]0*)?\s*(?:pips?|dots?|spots?|points?|pts?|augen?)?"
+    r"(?i)['+]?(?!0\d)(\d{1,13})(?:[.,]0*)?\s*(?:pips?|dots?|spots?|points?|pts?|augen?)?"
 )
 _PAIR = re.compile(
-    r"(?i)['(\[]? ?(\d\d?) ?(?:[-–+,;/& ]|and|et|und) ?([1-9]?\d) ?[)\]]?(?: ?= ?(\d\d?))?"
+    r"(?i)['(\[]? ?(\d\d?) ?(?:[-–+,;/|& ]|and|et|und) ?([1-9]?\d) ?[)\]]?(?: ?= ?(\d\d?))?"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3}){0,3}|\d{1,9} ?[x×]")
+_SEVERAL = re.compile(r"\d\d?(?:[ ,;]+\d\d?)+")
 _STRUCK = re.compile(r"(?:\S[\u0335-\u0338]){4,5}|[卌𝍸正]")
 _WORDS = {
     spelling: word
@@ -72,7 +76,7 @@ def count(cell: str) -> int | None:
 
 def is_figure(cell: str) -> bool:
     """Whether the cell holds a number of any kind, right or wrong."""
-    patterns = (_WHOLE, _PAIR, _THOUSANDS, DECIMAL, DATE)
+    patterns = (_WHOLE, _PAIR, _SEVERAL, _THOUSANDS, DECIMAL, DATE)
     if any(pattern.fullmatch(cell) for pattern in patterns):
         return True
     return cell == FORMULA or isinstance(throw(cell), int) or bool(bundles(cell, "|¦│"))

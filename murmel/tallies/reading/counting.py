@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, pairwise
-from operator import itemgetter
+from operator import add, itemgetter, sub
 from typing import Any
 
 from murmel.chance.fit.models import sides_in
@@ -51,6 +51,8 @@ def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
                 raise _too_high(dict(zip(roles, map(str.strip, row), strict=False)), n)
     except Typo as typo:
         raise table.fault(table.lines[list(map(used, rows)).index(row)], *typo.args) from None
+    if reader.groups and not reader.throws:
+        _check_for_sums(table, reader.groups[0], reader.counts, len(rows))
     for columns in reader.tallies.values() if totals else ():
         _check_totals(table, columns, totals, rows)
     counts: dict[str, Counter[Outcome]] = {}
@@ -158,7 +160,8 @@ def _count(columns: list[Column], row: Cells) -> int:
             raise Typo(column, _("four strokes may mean 4 or 5. Write the count in figures."))
         if (n := sum(bundles) or cells.count(cell)) is None:
             raise Typo(
-                column, unreadable(cell, _("Write the count as a whole number, not as a share."))
+                column,
+                unreadable(cell, _("Write the count as a whole number, and never as a share.")),
             )
         if agreed and cell and not n <= agreed[0] <= n + bundles.count(4):
             _check_sum(columns[columns[0] is column], str(agreed[0]), n)
@@ -186,6 +189,24 @@ def _check_totals(
                 _check_sum(columns[-1], cell, sums[-1])
         except Typo as typo:
             raise table.fault(line, *typo.args) from None
+
+
+def _check_for_sums(table: Table, names: Column, counts: list[Column], size: int) -> None:
+    """A row that adds up those above it, or all the others, would count their throws twice."""
+    rows = [tuple(cells.count(x.cells[n].strip()) or 0 for x in counts) for n in range(size)]
+    filled = [(n, row) for n, row in enumerate(rows) if any(row)]
+    sums = [(0,) * len(counts)]
+    for _n, row in filled:
+        sums.append(tuple(map(add, sums[-1], row)))
+    starts = {so_far: k for k, so_far in enumerate(sums)}
+    for k, (n, row) in enumerate(filled if filled[2:] else []):
+        adds_up = starts.get(tuple(map(sub, sums[k], row)), k) < k - 1
+        if (adds_up or tuple(map(add, row, row)) == sums[-1]) and names.cells[n][:1] != "'":
+            problem = _(
+                "this line adds up other lines. If it is their total, call it Total. If it is a "
+                "group, put an apostrophe before its name."
+            )
+            raise table.fault(table.lines[n], names, problem)
 
 
 def _believable(found: dict[tuple, list[Entry]], seen: Counter[tuple], table: Table) -> int:

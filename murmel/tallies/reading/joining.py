@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from murmel.chance.fit.models import LABELS, thing_in
-from murmel.tallies.reading.headers import is_summary, is_total
+from murmel.tallies.reading.headers import is_summary, is_total, is_working
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, quoted, some
 
@@ -16,9 +16,15 @@ _COPY = r"(?i)^(copy of|copie de|kopie von) |( ?\(\d+\)|[ _-]+(copy|copie|kopie)
 
 def joined(parts: Parts, is_chosen: bool = False) -> Throws:
     """A part without groups of its own is a group."""
-    empty = [quoted(name) for name in parts if name and not parts[name] and len(parts) > 1]
+    kept = {name: x for name, x in parts.items() if x and not is_working(re.sub(_ENDING, "", name))}
+    kept = kept or {name: throws for name, throws in parts.items() if throws}
+    empty = [
+        quoted(name)
+        for name in parts
+        if name and name not in kept and len(parts) > 1 and not is_chosen
+    ]
     report = [_("Set aside: {names}.", names=some(empty))] if empty else []
-    parts = {name: throws for name, throws in parts.items() if throws}
+    parts = {name: x for name, x in parts.items() if name in kept or is_chosen and x}
     if len(parts) < 2:
         only = next(iter(parts.values()), Throws({}))
         only._report += tuple(report)
@@ -73,7 +79,9 @@ def _without_copies(parts: Parts, report: list[str]) -> Parts:
             start = own._order and theirs._order and own._order[:NO_LUCK] == theirs._order[:NO_LUCK]
             is_start = start and own._order == (theirs._order or [])[: len(own)]
             is_long = start and len(own) >= NO_LUCK
-            if is_named_so and (is_start or own._counts == theirs._counts) or is_long and is_start:
+            has_names = own.groups[1:] and not own.things
+            is_equal = own._counts == theirs._counts and (is_named_so or has_names)
+            if is_equal or is_start and (is_named_so or is_long):
                 said = _("{name} repeats {other}, so it is not counted again.")
                 report.append(said.format(name=quoted(name), other=quoted(other)))
                 break
@@ -94,8 +102,8 @@ def _without_totals(parts: Parts, report: list[str]) -> Parts:
         for outcome, n in throws.pooled().items():
             sums[name][sum(outcome) if isinstance(outcome, tuple) else outcome] += n
     whole = sum(sums.values(), Counter())
-    are_alike = len({throws._order is None for throws in parts.values()}) == 1
-    tallies_first = sorted(parts, key=lambda name: parts[name]._order is not None)
+    are_alike = len({(x._order is None, bool(x.groups)) for x in parts.values()}) == 1
+    tallies_first = sorted(parts, key=lambda name: (bool(parts[name]._order), parts[name].groups))
     for name in tallies_first if len(parts) > 1 else []:
         stem = "" if parts[name].things else re.sub(_ENDING, "", name)
         adds_up = sums[name] + sums[name] == whole

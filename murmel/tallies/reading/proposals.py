@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from murmel.tallies.reading.columns import Column
-from murmel.tallies.reading.headers import Says, outcome_in
+from murmel.tallies.reading.headers import Says, is_total, outcome_in
 from murmel.tallies.reading.roles import (
     ASIDE,
     FACES,
@@ -52,6 +52,8 @@ def propose(table: Table) -> tuple[list[Roles], str]:
         found += _likeliest(
             table, readings(table, [x for x in numbers if x.says is not Says.GROUP])
         )
+    if not unknown and found and is_listing([], list(found[0])[:1]) and len(found[0]) == 1:
+        found.sort(key=lambda roles: not having(roles, *OF_COUNTS))
     if running := found and _running_totals(table, found[0]):
         return [x for x in found if not any(_too_high(column) for column in x)], running
     return found, doubt
@@ -102,6 +104,7 @@ def _surprise_of(column: Column, role: Role) -> float:
     allowed = (
         [Role.UNUSED, Role.GROUP] if column.says in ASIDE else POSSIBLE.get(column.says, [role])
     )
+    allowed = [*allowed, Role.THROWS] if column.says in (Says.A, Says.B) else allowed
     is_hint = column.says in (Says.A, Says.B, Says.COUNT, *ASIDE)
     cost = 0 if role in allowed else 30 if column.is_known else 5 if is_hint else 0
     if role is Role.GROUP or role is Role.UNUSED and column.is_regular:
@@ -132,16 +135,25 @@ def _oddity(table: Table, roles: Roles) -> str:
     """What speaks against the one reading that the headers allow."""
     if running := _running_totals(table, roles):
         return running
-    if tallied := having(roles, Role.TALLIED):
-        adds_up = all(x.numbers[2:] and 2 * x.numbers[-1] == sum(x.numbers) for x in tallied)
-        if adds_up and any(x.top[-1] for x in table.columns if x not in tallied):
-            return _("The last line adds up the others. If it is their total, call it Total.")
+    totals = [line for line, row in table.summaries.items() if any(map(is_total, row))]
+    if totals and table.rows and table.lines[0] < max(totals) < table.lines[-1]:
+        return _(
+            "There is more below the total in line {n}. Delete it, unless it holds throws.",
+            n=max(totals),
+        )
+    if having(roles, Role.TALLIED):
         return ""
-    first, *rest = having(roles, *OF_THROWS, *OF_COUNTS)
+    first, *rest = having(roles, *OF_THROWS) + having(roles, *OF_COUNTS)
     name = quoted(first.name)
+    if roles[first] is Role.THROWS and first.says is Says.PIPS:
+        return _("The headers do not say how these columns go together.")
     beside = [x for x in table.columns if x is not first and x.says in (Says.NOTHING, Says.OTHER)]
     is_rising = first.top[2:] and is_listing([], [first]) and first.numbers == sorted(first.numbers)
-    if is_rising and not rest and any(len(set(x.top)) > 1 for x in beside):
+    if is_rising and not rest and any(len(set(x.top)) > 1 or not x.sample for x in beside):
+        for shares in (x for x in beside if abs(sum(x.numbers) - 100) < 3):
+            return _(
+                "{name} may hold percentages, which cannot be tested.", name=quoted(shares.name)
+            )
         return _("{name} may only list the outcomes, or number the rows.", name=name)
     are_dashed = first.kind is tuple and first.top[1:] and all("-" in cell for cell in first.top)
     if are_dashed and all(x and y and y[0] == x[1] + 1 for x, y in pairwise(first.values)):
@@ -156,7 +168,7 @@ def _running_totals(table: Table, roles: Roles) -> str:
     growing = {
         x for x in table.columns if len(set(x.numbers)) > 2 and x.numbers == sorted(x.numbers)
     }
-    read = having(roles, Role.TALLIED) or having(roles, *OF_THROWS, *OF_COUNTS)
+    read = having(roles, Role.TALLIED) or having(roles, *OF_THROWS) + having(roles, *OF_COUNTS)
     is_tally = having(roles, Role.COUNT, Role.COUNTS) and not _too_high(read[0])
     if is_tally or len(growing) < 2 or not growing.issuperset(read):
         return ""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import combinations, islice, product
+from itertools import combinations, islice, pairwise, product
 from typing import Any
 
 from murmel.chance.fit.models import DICE
@@ -42,7 +42,9 @@ POSSIBLE = {
     Says.NAME: [THROWS, COUNTS],
     Says.OUTCOME: [TALLIED],
 }
-_SINGLE = (Says.PIPS, Says.SUM, Says.TOTAL, Says.ROLL, Says.ROW)  # two such may differ in role
+_NUMBERING = (Says.ROLL, Says.NUMBER, Says.ROW)
+_SINGLE = (Says.PIPS, Says.SUM, Says.TOTAL, *_NUMBERING)  # two such may differ in role
+_SEVERAL = (Says.NTH, Says.OUTCOME)  # a row may have several such throws
 FACES = [[*range(4)], [*range(7)], [*range(2, 13)], *([*range(1, n + 1)] for n in DICE)]
 
 
@@ -53,7 +55,9 @@ def having(roles: Roles, *wanted: Role) -> list[Column]:
 def readings(table: Table, unknown: list[Column], may_repeat: bool = False) -> list[Roles]:
     """Every way to read the table that its known headers and its numbers allow."""
     known = [x for x in table.columns if x.is_known and x not in unknown and x.says not in ASIDE]
-    known = [x for x in known if x.has_numbers or x.says not in (Says.STICK, Says.ROW, Says.ROLL)]
+    known = [x for x in known if x.has_numbers or x.says not in (Says.STICK, *_NUMBERING)]
+    lists = [x for x in known if x.says is Says.PIPS]  # tallies side by side repeat the outcomes
+    known = [x for x in known if x not in lists[1:] or x.top != lists[0].top or not x.top[2:]]
     if any(column.says is Says.OUTCOME for column in known):  # then "Pips" heads the groups
         known = [x for x in known if x.has_numbers or not x.sample]
     # Columns with like headers take like roles.
@@ -68,18 +72,21 @@ def readings(table: Table, unknown: list[Column], may_repeat: bool = False) -> l
         for unused in (x for n in range(4) for x in combinations(ends, n)):
             kept = [column for column in unknown if column not in unused]
             found += [headed | dict(zip(kept, shape, strict=True)) for shape in _shapes(kept)]
-    found = [with_groups(table, x) for x in found if go_together(x) and _is_possible(table, x)]
+    found = [with_groups(table, x) for x in found if _is_possible(table, x)]
     return [roles for roles in found if may_repeat or _counts_each_once(roles)]
 
 
 def _possible(column: Column, known: list[Column]) -> list[Role]:
-    if column.says in (Says.ROW, Says.ROLL):
-        is_short = len(column.numbers) < 8 or column.says is Says.ROLL
+    if column.says in _NUMBERING:
+        is_short = len(column.numbers) < 8 or column.says is not Says.ROW
         may_list = not column.counts_up or column.numbers in FACES and is_short
-        may_count = words(column.header) in (["n"], ["nb"], ["number"], ["nombre"])
-        possible = {UNUSED: column.counts_up, OUTCOME: may_list, COUNT: may_count}
+        possible = {UNUSED: column.counts_up, OUTCOME: may_list and not words(column.header)[2:]}
+        if column.says is Says.NUMBER:  # how often each pupil threw is no count of an outcome
+            possible |= {COUNT: column is not known[0] and len(set(column.top)) > 1, TOTAL: True}
         return [role for role in possible if possible[role]]
     alike = [x.header for x in known if x.says is column.says]
+    if column.says is Says.PIPS and alike.count(column.header) > 1:
+        return [THROWS]
     if alike == [str(n) for n in range(1, len(alike) + 1)] and "\\" not in known[0].header:
         return [TALLIED, OUTCOME]  # they may number each group's throws
     sticks = [x for x in known if x.says in (Says.A, Says.B)]
@@ -91,7 +98,8 @@ def _shapes(columns: list[Column]) -> Iterator[tuple[Role, ...]]:
     n, headers = len(columns), [column.header for column in columns]
     is_named = n > 1 and all(header and not header.isdecimal() for header in headers)
     shapes = [[THROWS if is_named else OUTCOME] * n, [A, B] * (n // 2), [A, B, TOTAL]]
-    if n == 2 and not all(x.istitle() and x[2:] for x in headers):
+    are_groups = n != 2 or all(header.istitle() and header[2:] for header in headers)
+    if not are_groups or any(column.says is Says.A for column in columns):
         shapes.reverse()  # "red, blue" and not "Owls, Foxes"
     for throws, end in product(
         ([], [OUTCOME], [A, B], [GROUP, OUTCOME], [GROUP, A, B], [A]), ([], [TOTAL])
@@ -111,18 +119,16 @@ def with_groups(table: Table, roles: Roles) -> Roles:
     groups = [x for x in free if x.says is Says.GROUP]
     sticks = [x for x in free if x.says is Says.STICK and not x.has_numbers]
     is_wide = having(roles, *OF_COUNTS) or having(roles, OUTCOME)[1:]
-    names = [x for x in free if x.says is Says.PERSON and is_wide]
-    if not sticks:
-        words = [
-            x
-            for x in free
-            if x.says in (Says.NOTHING, Says.PIPS)
-            and x.top
-            and x.top[0][:1].isalpha()
-            and not x.has_numbers
-        ]
-        names += [x for x in words if is_wide or not is_listing([], [x])]
-    return roles | dict.fromkeys((groups or names[:1]) + sticks, GROUP)
+    pupils = [x for x in free if x.says is Says.PERSON and is_wide]
+    if pupils and not any(len(set(x.sample)) > 1 for x in groups):
+        groups = pupils
+    for column in free if not (groups or sticks) else ():
+        is_text = column.says in (Says.NOTHING, Says.PIPS) and not column.has_numbers
+        is_name = is_text and column.top and column.top[0][:1].isalpha()
+        varies = len(set(column.top)) > 1 or not column.header or len(column.top) == 1
+        if is_name and varies and (is_wide or not is_listing([], [column])):
+            return roles | {column: GROUP}
+    return roles | dict.fromkeys(groups + sticks, GROUP)
 
 
 def go_together(roles: Roles) -> bool:
@@ -134,41 +140,51 @@ def go_together(roles: Roles) -> bool:
 
 
 def _is_possible(table: Table, roles: Roles) -> bool:
+    if not (go_together(roles) and _suit_the_cells(roles) and _suit_the_headers(roles)):
+        return False
+    on_top, totals = outcomes_on_top(table, roles), having(roles, TOTAL)
     throws, counts = having(roles, *OF_THROWS), having(roles, *OF_COUNTS)
-    on_top, totals, groups = (
-        outcomes_on_top(table, roles),
-        having(roles, TOTAL),
-        having(roles, GROUP),
-    )
-    sticks = [x for x in roles if x.is_known and x.says in (Says.A, Says.B)]
-    several = having(roles, OUTCOME)[1:]
+    if on_top:
+        whose = {(x.above, n) for x, n in zip(having(roles, TALLIED), on_top, strict=True)}
+        are_outcomes = None not in on_top if table.headers else on_top in FACES
+        are_pips = all(isinstance(outcome, int) for outcome in on_top)
+        if not (are_outcomes and len(whose) == len(on_top) > 1 and (are_pips or not throws)):
+            return False
+    if len(totals) == 1:
+        return _adds_up(totals[0], counts or throws)
+    return len(totals) in (0, len(having(roles, A)))  # each follows its two sticks
+
+
+def _suit_the_cells(roles: Roles) -> bool:
+    throws, groups = having(roles, *OF_THROWS), having(roles, GROUP)
     return (
         len({x.kind for x in throws} - {None}) < 2
-        and {x.kind for x in counts + totals + groups + having(roles, A, B)} <= {int, None}
-        and not any(x.strokes for x in throws + totals)
-        and all(
-            x.numbers == sorted(x.numbers) and 1 < len(set(x.top)) < len(x.top) / 2 for x in groups
-        )
-        and not (
-            several and any(x.is_known and x.says not in (Says.NTH, Says.OUTCOME) for x in throws)
-        )
+        and {x.kind for x in having(roles, A, B, TOTAL, GROUP, *OF_COUNTS)} <= {int, None}
+        and not any(x.strokes for x in throws + having(roles, TOTAL))
+        and all(x.numbers == sorted(x.numbers) for x in groups)
+        and all(1 < len(set(x.top)) < len(x.top) / 2 for x in groups)
+    )
+
+
+def _suit_the_headers(roles: Roles) -> bool:
+    throws, counts = having(roles, *OF_THROWS), having(roles, *OF_COUNTS)
+    known = {role: [x for x in having(roles, role) if x.is_known] for role in Role}
+    sticks = [x for x in roles if x.is_known and x.says in (Says.A, Says.B)]
+    # A second plain count must be that of the tally marks beside it.
+    ordered = sorted(counts, key=lambda column: column.place)
+    seconds = [(x, y) for x, y in pairwise(ordered) if roles[y] is COUNT and x.above == y.above]
+    return (
+        (not having(roles, OUTCOME)[1:] or all(x.says in _SEVERAL for x in known[OUTCOME]))
         and not (counts and THROWS in roles.values())
+        and not (known[COUNTS] and known[A])  # "Stick 3" counts nothing
         and len({roles[x] is COUNTS for x in sticks}) < 2
         and all(throws[0].place < x.place for x in having(roles, COUNTS))
-        # A second plain count must be that of the tally marks beside it.
         and all(
-            x.says is Says.COUNT or counts[0].strokes and x.is_known or x.strokes
-            for x in having(roles, COUNT)
-            if counts[1:]
+            x.is_known and y.is_known and (x.strokes or y.strokes or not (x.kind and y.kind))
+            for x, y in seconds
         )
-        and all(x.is_known for x in having(roles, COUNTS) if COUNT in roles.values())
-        and (not on_top or None not in on_top and len(set(on_top)) == len(on_top) > 1)
-        and (not on_top or bool(table.headers) or on_top in FACES)
-        and all(isinstance(outcome, int) for outcome in on_top if throws)
-        and (bool(counts) or all(x.says is not Says.COUNT for x in totals))
-        # Each of several totals follows its two sticks.
-        and len(totals) in (0, 1, len(having(roles, A)))
-        and (len(totals) != 1 or _adds_up(totals[0], counts or throws))
+        and (COUNT not in roles.values() or known[COUNTS] == having(roles, COUNTS))
+        and (bool(counts) or all(x.says not in (Says.COUNT, Says.NUMBER) for x in known[TOTAL]))
     )
 
 
@@ -177,8 +193,10 @@ def _adds_up(total: Column, parts: list[Column]) -> bool:
     rows = zip(total.top, *(column.values for column in parts), strict=True)
     sums = ((cell, sum(sum(cells.pips(value)) for value in row)) for cell, *row in rows)
     wrong = sum(cell not in ("", cells.FORMULA) and cells.count(cell) != n for cell, n in sums)
-    is_sum = bool(parts[1:]) or total.says is not Says.COUNT and not parts[0].strokes
-    return is_sum and wrong <= len(total.numbers or total.top) / (2 if total.is_known else 5)
+    is_sum = bool(parts[1:]) or total.says not in (Says.COUNT, Says.NUMBER) and not parts[0].strokes
+    return is_sum and wrong <= len(total.numbers or total.top) / (
+        5 if total.says is Says.NAME or not total.is_known else 2
+    )
 
 
 def _counts_each_once(roles: Roles) -> bool:

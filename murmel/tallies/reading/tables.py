@@ -9,10 +9,12 @@ from operator import itemgetter, not_
 from murmel.tallies.reading import cells
 from murmel.tallies.reading.columns import TOP, Column, filled_on
 from murmel.tallies.reading.grids import Grid, Row, check_shape
-from murmel.tallies.reading.headers import Says, is_label, is_summary, meaning, outcome_in
+from murmel.tallies.reading.headers import Says, is_label, is_summary, is_total, meaning, outcome_in
 from murmel.text import MurmelError, _, quoted
 
+_LABELLING = (Says.GROUP, Says.PERSON, Says.PIPS, Says.SUM)
 _WORDY = re.compile(r"\s*[^\d\s]")
+_UNSPLIT = re.compile(r"[^\W\d][ ,;\t]+\d\d?([ ,;\t]+\d\d?)*$")
 _REMARK = re.compile(r"(?s)\D\S+ \S+ .*\D")
 
 
@@ -32,10 +34,16 @@ class Table:
         width = max([len(self.headers), *widths])
         check_shape(len(self.rows), width)
         if widths != {width}:
+            for line, row in zip(self.lines, self.rows, strict=True):
+                if len(row) == 1 and _UNSPLIT.search(row[0]) and not meaning(row[0]).is_known:
+                    message = _(
+                        "Line {line} is not split into columns as the others are. Correct it."
+                    )
+                    raise MurmelError(message.format(line=line))
             self.rows = [row + ("",) * (width - len(row)) for row in self.rows]
         self.columns = self._columns(width)
         for column in self.columns:
-            if column is self.columns[0] or column.says in (Says.GROUP, Says.PERSON, Says.PIPS):
+            if column is self.columns[0] or column.says in _LABELLING:
                 self._find_summaries(column)
         if self.summaries:
             are_kept = [line not in self.summaries for line in self.lines]
@@ -55,6 +63,10 @@ class Table:
         own = map(itemgetter(column.place), self.rows)
         labels = set(filter(_WORDY.match, own if column.counts_up else set(own)))
         found = {label for label in labels if is_summary(label.strip())}
+        if sum(outcome_in(header) is not None for header in self.headers[:TOP]) > 1:
+            found = {label for label in found if meaning(label).says is not Says.COUNT}
+        if column.says is Says.ROW and column.is_known and column.is_regular:
+            found |= {label for label in labels if len(label.strip()) > 3}
         ends = {label for label in labels if label.strip().lower() in ("min", "max")}
         if (
             column.is_regular and column.says is not Says.GROUP or len(ends) > 1
@@ -79,6 +91,9 @@ class Table:
                 told[numbers[0]] = Says.ROLL
             if is_coin and not numbers[1].is_known:
                 told[numbers[1]] = Says.PIPS
+        for last in [x for x in self.columns if x.has_numbers][2:][-1:]:
+            if last.says is Says.GROUP and is_total(last.header):
+                told[last] = Says.TOTAL  # "Class", after the groups
         for column, says in told.items():
             column.says, column.is_known = says, True
 
@@ -143,7 +158,7 @@ def _table(rows: list[Row], lines: Sequence[int], is_list: bool) -> Table:
     heads = [n for n in range(first) if len(_figures(top[n])) != 1]
     if not (heads := [n for n in heads if is_narrow or _filled(top[n][1:])]):
         return Table((), rows[first:], lines[first:], titles, is_list=is_list)
-    n = max(heads, key=lambda n: (_known(top[n]), len(_filled(top[n])), n))
+    n = max(heads, key=lambda n: (_known(top[n]) + len(_figures(top[n])), len(_filled(top[n])), n))
     if n + 1 in heads and not top[n + 1][0] and _filled(top[n + 1])[1:]:
         n += 1
     headers, said = _stripped(top[n]), _filled(top[n])
@@ -183,23 +198,28 @@ def _is_heading(row: Row, below: Row = ()) -> bool:
     if not (steps := {b - a for a, b in pairwise(numbers)}):  # "Class: 5", or dates along the top
         return said[0] in labels and not cells.throw(said[0])
     if labels:
-        return min(steps) > 0 or steps == {-1}
+        run = list(dict.fromkeys(numbers))  # it may come again for each stick or group
+        is_run = numbers == run * (len(numbers) // len(run)) and (
+            run == sorted(run) or steps == {-1}
+        )
+        return is_run and len(run) > 1 and meaning(labels[0]).says is not Says.COUNT
     return not row[0] and steps == {1} and numbers[0] <= 2 and any(below[:1])
 
 
 def _is_header(row: Row) -> bool:
-    return _known(row) > 1 and not _figures(row) and _is_heading(row)
+    figures = len(_figures(row))
+    return (_known(row) > 1 and not figures or _known(row) > 0 and figures > 1) and _is_heading(row)
 
 
 def _is_title(row: Row) -> bool:
-    return len(said := _filled(row)) == 1 and len(said[0]) > 3 and _is_heading(row)
+    return len(said := _filled(row)) == 1 and len(said[0]) > 1 and _is_heading(row)
 
 
 def _begins_table(rows: list[Row]) -> bool:
     if not rows or _figures(rows[0][:1]) or not _is_heading(rows[0]):
         return False
-    is_total = _figures(rows[0]) and is_summary(_filled(rows[0])[0])
-    return not is_total and (_known(rows[0]) > 0 or _is_title(rows[0])) and _has_throws(rows[1:])
+    adds_up = _figures(rows[0]) and is_summary(_filled(rows[0])[0])
+    return not adds_up and (_known(rows[0]) > 0 or _is_title(rows[0])) and _has_throws(rows[1:])
 
 
 def _has_throws(rows: list[Row]) -> bool:

@@ -2,7 +2,7 @@
 
 from murmel.chance.fit.models import sides_in, thing_in
 from murmel.tallies.reading import cells
-from murmel.tallies.reading.headers import DIE, STICKS, Says, words
+from murmel.tallies.reading.headers import DIE, MANY, STICKS, Says, outcome_in, words
 from murmel.tallies.reading.roles import OF_THROWS, Role, Roles, having
 from murmel.tallies.reading.tables import Table
 from murmel.text import MurmelError, _, some
@@ -26,10 +26,10 @@ def thrown_in(table: Table, roles: Roles) -> tuple[str | None, int]:
         return None, 6
     first, said = throws[0], set(words(throws[0].header))
     is_pair = first.kind is tuple or roles[first] in (Role.A, Role.B)
-    if first.says in (Says.SUM, Says.TOTAL):
-        return "sum" if STICKS.intersection(
-            [*said, *words(" ".join(table.titles[-1:]))]
-        ) else None, 6
+    if first.says in (Says.SUM, Says.TOTAL):  # of the two sticks, and not of three
+        is_of_sticks = STICKS.intersection([*said, *words(" ".join(table.titles[-1:]))])
+        is_of_others = any(outcome_in(word) not in (None, 2) for word in said) or said & MANY
+        return "sum" if is_of_sticks and not is_of_others else None, 6
     if said & STICKS and (
         is_pair or not throws[1:] and not any(x[-1] == "s" for x in said & STICKS)
     ):

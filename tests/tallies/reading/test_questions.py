@@ -53,7 +53,6 @@ def test_our_printed_tally_sheet_is_read_unaided(language):
         ("Pips,Group 1,Mean Machines/0,1,1/1,4,4/2,2,2/3,5,4", [TALLY]),
         ("Pips,Count/0,1/1,8/0,1/2,4/3,9", [TALLY]),
         ("x/3/3/0", [{0: 1, 3: 2}]),
-        ("Name,0,1/Ada,2,3/Max,1,4/5b,3,7", [{0: 6, 1: 14}]),
     ],
 )
 def test_the_numbers_do_not_decide(text, readings):
@@ -130,3 +129,69 @@ def test_columns_pairs_and_tally_settle_a_table_too(text, options, counts):
 def test_a_column_that_is_not_there():
     with pytest.raises(MurmelError, match="'Summ' is unknown.*Did you mean 'Sum'"):
         read_throws("A,B,Sum\n2,1,3\n", ["Summ"])
+
+
+TOP, ANNA, BEN = "Name,0,1,2,3/", "Anna,5,7,6,4/", "Ben,4,6,8,2/"
+BOTH = {"Anna": 22, "Ben": 20}
+
+
+def sizes(throws):
+    return {group: sum(throws.counts(group).values()) for group in throws.groups or [""]}
+
+
+@pytest.mark.parametrize(
+    ("text", "groups"),
+    [
+        (TOP + ANNA + TOP + BEN, BOTH),
+        ("Anna/Pips,0,1,2,3/Count,5,7,6,4//Ben/Pips,0,1,2,3/Count,2,4,6,8", BOTH),
+        ("Anna/Pips,Count/0,5/1,17//Ben/Pips,Count/0,4/1,16", BOTH),
+        ("Anna,,,Ben,/Pips,Count,,Pips,Count/0,5,,0,4/1,7,,1,6/2,10,,2,10", BOTH),
+        (TOP + ANNA + "Sous-total,5,7,6,4/" + BEN + "Subtotal,4,6,8,2/Σ,9,13,14,6", BOTH),
+        (TOP + ANNA + BEN + "Total général,9,13,14,6/Theoretical,10,10,10,10", BOTH),
+        ("Counts/" + TOP + ANNA + BEN + "/Percentages/" + TOP + "Anna,23,32,27,18", BOTH),
+        ("Name,Class,0,1,2,3/Anna,7b,5,7,6,4/Ben,7b,4,6,8,2/Cleo,7b,ill,,,", BOTH),
+        ("Name,Zeros,Ones,Twos,Threes/" + ANNA + BEN, BOTH),
+        ("Nom,Prénom,0,1/Roy,Ada,1,2/Roy,Léo,3,1", {"Roy, Ada": 3, "Roy, Léo": 4}),
+        (
+            TOP + "A & P,1,1,1,1/Chi,2,2,2,0/The Rolls,0,0,0,1",
+            {"A & P": 4, "Chi": 6, "The Rolls": 1},
+        ),
+        (",Stick A,,Stick B,/Name,0,1,0,1/Ada,1,2,3,4", {"Ada, Stick A": 3, "Ada, Stick B": 7}),
+        (
+            "No;Klasse 7a;7b/" + "/".join(f"{n};1;2" for n in range(1, 10)),
+            {"Klasse 7a": 9, "7b": 9},
+        ),
+        ("Wurf;Augen/1;2/2;3/3;0/4;1/5;2/Häufigster Wert;2", {"": 5}),
+        ("Pips,Group 1,Group 2,Class/0,5,4,9/1,7,6,13", {"Group 1": 12, "Group 2": 10}),
+    ],
+)
+def test_sheets_as_teachers_lay_them_out(text, groups):
+    assert sizes(read_throws(lines(text))) == groups
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Stick 1,Stick 2,Stick 3/1,2,3/0,1,1/3,3,0", "go together"),
+        ("Name,Tosses,Heads/Anna,10,6/Ben,10,4", "go together"),
+        ("Würfe;Stäbchen A;Stäbchen B/1;2;1/2;3;1/3;0;2/4;2;2", "go together"),
+        ("Score,My count,Class count/0,5,20/1,7,31", "go together"),
+        (TOP + ANNA + BEN + "5b,9,13,14,6", "Line 4.*adds up other lines"),
+        (TOP + "5b,9,13,14,6/" + ANNA + BEN, "Line 2.*adds up other lines"),
+        (TOP + ANNA + BEN + "Total,9,13,14,6/Fair,10,10,10,10", "below the total in line 4"),
+        (TOP + ANNA + "Ben 4 6 8 2", "Line 3 is not split"),
+        ("Pips,Anna,Ben/0,,/1,,/2,,/3,,", "only list the outcomes"),
+        ("Pips,Percent/0,23/1,32/2,27/3,18", "percentages"),
+        ("Name,Throws/Anna,1 2 3 0 2/Ben,2 2 1 0 3", "Line 2.*cannot be read"),
+    ],
+)
+def test_sheets_that_would_be_misread(text, message):
+    with pytest.raises(MurmelError, match=message):
+        read_throws(lines(text))
+
+
+def test_a_copy_is_known_by_its_groups_and_a_chart_by_its_sums():
+    sheet = lines(TOP + ANNA + BEN).encode()
+    assert sizes(read_throws({"7b.csv": sheet, "7b final.csv": sheet})) == BOTH
+    with pytest.raises(MurmelError, match="“chart.csv” seems to add up"):
+        read_throws({"7b.csv": sheet, "chart.csv": b"Pips,Count\n0,9\n1,13\n2,14\n3,6\n"})

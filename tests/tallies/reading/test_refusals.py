@@ -56,7 +56,7 @@ SUMS = "3\n3\n0\n2\n1\n3\n5\n3\n6\n1\n4\n"
         ("pips,tally,count\n0,|||,2\n1,|,1\n", "Line 2.*3, not 2"),
         ("Group,0,1,2,3\nOwls,1,2,3,4\nFoxes,1,x,0,2\n", "Line 3.*“x”"),
         ("Group,0,1,2,3,Total\nOwls,1,2,3,4,10\nFoxes,1,1,0,2,5\n", "Line 3.*4, not 5"),
-        ("Pips,Share\n0,0.25\n1,0.5\n2,0.25\n", "only list"),
+        ("Pips,Share\n0,0.25\n1,0.5\n2,0.25\n", "share"),
         ("Pips,Frequency\n0,25%\n1,50%\n2,25%\n", "share"),
         ("pips,count\n0,0\n1,0\n", "no throws"),
         ("Sum,Tally\n0,\n1,\n2,\n3,\n", "no throws"),
