@@ -72,17 +72,17 @@ _GROUP = _set("group groups team table class sample groupe equipe classe gruppe 
 _PERSON = _set("name names student pupil player nom prenom eleve joueur vorname schuler spieler")
 _WORKINGS = _set(
     "% percent percentage percentages share shares proportion relative rel probability expected "
-    "theory theoretical cumulative running far mean average avg median mode range minimum maximum "
+    "theory theoretical cumulative running mean average avg median mode range minimum maximum "
     "variance deviation difference squared prediction predictions predicted guess example ways "
     "pourcentage pourcentages frequence frequences probabilite attendu attendus attendue theorique "
     "theoriques cumule cumules moyenne mediane etendue ecart prevision exemple prozent anteil "
     "wahrscheinlichkeit erwartet erwartungswert theoretisch kumuliert mittelwert durchschnitt "
-    "modalwert spannweite vermutung geschatzt beispiel"
+    "modalwert spannweite vermutung geschatzt beispiel theorie"
 )
 _OTHER = _set(
     "timestamp time start completion date session email comment comments note notes age thrown "
     "doublet horodateur heure commentaire remarque remarques lance double zeitstempel zeit uhrzeit "
-    "datum alter kommentar bemerkung notiz geworfen pasch"
+    "datum alter kommentar bemerkung notiz geworfen pasch far"
 )
 _FILLER = _set(
     "a b c s the of on in for per is are was did do you your our my what which how both grand "
@@ -155,7 +155,7 @@ def meaning(header: str) -> Meaning:
     ]
     says = next((says for says, holds in rules if holds), Says.NOTHING)
     is_known = all(word in _KNOWN or word.isdecimal() for word in said)
-    return Meaning(says, is_known and says is not Says.NOTHING)
+    return Meaning(says, is_known and says is not Says.NOTHING and header[:1] != "'")
 
 
 def is_label(cell: str) -> bool:

@@ -79,13 +79,16 @@ def _without_copies(parts: Parts, report: list[str]) -> Parts:
             start = own._order and theirs._order and own._order[:NO_LUCK] == theirs._order[:NO_LUCK]
             is_start = start and own._order == (theirs._order or [])[: len(own)]
             is_long = start and len(own) >= NO_LUCK
-            has_names = own.groups[1:] and not own.things
-            is_equal = own._counts == theirs._counts and (is_named_so or has_names)
+            same = [x for x in own._counts if own._counts[x] == theirs._counts.get(x)]
+            has_names = same[1:] and not own.things
+            is_version = stems[name].startswith(tuple(stems[other] + x for x in " _-"))
+            is_version = is_version and len(own.pooled()) > 2
+            is_equal = same == list(own._counts) and (is_named_so or has_names or is_version)
             if is_equal or is_start and (is_named_so or is_long):
                 said = _("{name} repeats {other}, so it is not counted again.")
                 report.append(said.format(name=quoted(name), other=quoted(other)))
                 break
-            if is_long or is_named_so and own._counts.keys() & theirs._counts.keys():
+            if is_long or has_names or is_named_so and own._counts.keys() & theirs._counts.keys():
                 message = _(
                     "{name} and {other} look like two versions of the same throws. Leave one out. "
                     "If they are different groups, name each after its group."

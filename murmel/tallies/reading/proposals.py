@@ -1,6 +1,7 @@
 """How a table is to be read: as its headers say, as the caller says, or as we propose."""
 
 import math
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -141,22 +142,29 @@ def _oddity(table: Table, roles: Roles) -> str:
             "There is more below the total in line {n}. Delete it, unless it holds throws.",
             n=max(totals),
         )
+    if re.search("(?i)%|per ?cent|pourcent|prozent", table.title):
+        return _("{name} may hold percentages, which cannot be tested.", name=quoted(table.title))
     if having(roles, Role.TALLIED):
         return ""
     first, *rest = having(roles, *OF_THROWS) + having(roles, *OF_COUNTS)
     name = quoted(first.name)
     if roles[first] is Role.THROWS and first.says is Says.PIPS:
         return _("The headers do not say how these columns go together.")
-    beside = [x for x in table.columns if x is not first and x.says in (Says.NOTHING, Says.OTHER)]
-    is_rising = first.top[2:] and is_listing([], [first]) and first.numbers == sorted(first.numbers)
-    if is_rising and not rest and any(len(set(x.top)) > 1 or not x.sample for x in beside):
+    beside = [
+        x for x in table.columns if x is not first and (x.says is Says.OTHER or not x.is_known)
+    ]
+    is_rising = first.top[1:] and is_listing([], [first]) and first.numbers == sorted(first.numbers)
+    pairs = [value for value in first.values if isinstance(value, tuple)]
+    if is_rising and not rest:
         for shares in (x for x in beside if abs(sum(x.numbers) - 100) < 3):
             return _(
                 "{name} may hold percentages, which cannot be tested.", name=quoted(shares.name)
             )
-        return _("{name} may only list the outcomes, or number the rows.", name=name)
-    are_dashed = first.kind is tuple and first.top[1:] and all("-" in cell for cell in first.top)
-    if are_dashed and all(x and y and y[0] == x[1] + 1 for x, y in pairwise(first.values)):
+        is_beside = any(not x.sample or first.top[2:] and len(set(x.top)) > 1 for x in beside)
+        if is_beside or [a for a, _b in pairs] in FACES:
+            return _("{name} may only list the outcomes, or number the rows.", name=name)
+    are_dashed = pairs[1:] and all("-" in cell for cell in first.top)
+    if are_dashed and all(y[0] == x[1] + 1 for x, y in pairwise(pairs)):
         return _("{name} may hold ranges, which cannot be tested.", name=name)
     if not first.is_known and (0 < len(first.header) < 3 or outcome_in(first.header) is not None):
         return _("{name} may be a header, or a throw with a typo.", name=name)

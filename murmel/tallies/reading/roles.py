@@ -183,6 +183,7 @@ def _suit_the_headers(roles: Roles) -> bool:
             x.is_known and y.is_known and (x.strokes or y.strokes or not (x.kind and y.kind))
             for x, y in seconds
         )
+        and not any(x.is_regular and x.place < throws[0].place for x in known[COUNT])
         and (COUNT not in roles.values() or known[COUNTS] == having(roles, COUNTS))
         and (bool(counts) or all(x.says not in (Says.COUNT, Says.NUMBER) for x in known[TOTAL]))
     )

@@ -15,7 +15,7 @@ from murmel.text import MurmelError, _, quoted
 _LABELLING = (Says.GROUP, Says.PERSON, Says.PIPS, Says.SUM)
 _WORDY = re.compile(r"\s*[^\d\s]")
 _UNSPLIT = re.compile(r"[^\W\d][ ,;\t]+\d\d?([ ,;\t]+\d\d?)*$")
-_REMARK = re.compile(r"(?s)\D\S+ \S+ .*\D")
+_REMARK = re.compile(r"(?s)# .*|[^\d ]+ [^\d ]+ \D+")
 
 
 @dataclass(eq=False)
@@ -45,6 +45,8 @@ class Table:
         for column in self.columns:
             if column is self.columns[0] or column.says in _LABELLING:
                 self._find_summaries(column)
+        if self.rows[3:] and self._ends_in_total():
+            self.summaries[self.lines[-1]] = self.rows[-1]
         if self.summaries:
             are_kept = [line not in self.summaries for line in self.lines]
             self.rows = list(compress(self.rows, are_kept))
@@ -76,6 +78,16 @@ class Table:
         for line, row in zip(self.lines, self.rows, strict=True) if found or remarks else ():
             if row[column.place] in found or row[column.place] in remarks and not _filled(row)[1:]:
                 self.summaries[line] = row
+
+    def _ends_in_total(self) -> bool:
+        """Whether the last row has no number where the others do, and adds them up."""
+        first, *rest = self.columns or [Column(0, "", "", [])]
+        if self.rows[-1][first.place] or not first.is_regular:
+            return False
+        counts = [
+            [cells.count(cell.strip()) or 0 for cell in x.cells] for x in rest if x.kind is int
+        ]
+        return any(own[-1] for own in counts) and all(2 * own[-1] == sum(own) for own in counts)
 
     def _tell_by_neighbours(self) -> None:
         """Outcomes along the top, the row numbers of pandas and R, and a coin beside those."""
@@ -158,17 +170,26 @@ def _table(rows: list[Row], lines: Sequence[int], is_list: bool) -> Table:
     heads = [n for n in range(first) if len(_figures(top[n])) != 1]
     if not (heads := [n for n in heads if is_narrow or _filled(top[n][1:])]):
         return Table((), rows[first:], lines[first:], titles, is_list=is_list)
-    n = max(heads, key=lambda n: (_known(top[n]) + len(_figures(top[n])), len(_filled(top[n])), n))
+    n = max(
+        heads, key=lambda n: (_known(top[n]) + len(_figures(top[n])[2:]), len(_filled(top[n])), n)
+    )
     if n + 1 in heads and not top[n + 1][0] and _filled(top[n + 1])[1:]:
         n += 1
     headers, said = _stripped(top[n]), _filled(top[n])
     needs_more = len(set(said)) < len(said) or not headers[0]
     if needs_more and n - 1 in heads and _filled(top[n - 1])[1:] and ":" not in titles[n - 1]:
         upper, lower = zip(*zip_longest(_stripped(top[n - 1]), headers, fillvalue=""), strict=True)
-        above = tuple(low and up for up, low in zip(filled_on([*upper]), lower, strict=True))
+        above = tuple(
+            low and _as_name(up) for up, low in zip(filled_on([*upper]), lower, strict=True)
+        )
         headers = tuple(low or up for up, low in zip(upper, lower, strict=True))
         return Table(headers, rows[n + 1 :], lines[n + 1 :], titles[: n - 1], above)
     return Table(headers, rows[n + 1 :], lines[n + 1 :], titles[:n])
+
+
+def _as_name(upper: str) -> str:
+    """An upper header such as "Pips" or "Groups" names nobody."""
+    return "" if is_label(upper) and meaning(upper).says not in (Says.A, Says.B) else upper
 
 
 def _is_turned(rows: list[Row]) -> bool:
@@ -202,7 +223,7 @@ def _is_heading(row: Row, below: Row = ()) -> bool:
         is_run = numbers == run * (len(numbers) // len(run)) and (
             run == sorted(run) or steps == {-1}
         )
-        return is_run and len(run) > 1 and meaning(labels[0]).says is not Says.COUNT
+        return is_run and len(run) > 1 and meaning(labels[-1]).says not in (Says.COUNT, Says.OTHER)
     return not row[0] and steps == {1} and numbers[0] <= 2 and any(below[:1])
 
 

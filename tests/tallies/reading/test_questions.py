@@ -148,7 +148,7 @@ def sizes(throws):
         ("Anna,,,Ben,/Pips,Count,,Pips,Count/0,5,,0,4/1,7,,1,6/2,10,,2,10", BOTH),
         (TOP + ANNA + "Sous-total,5,7,6,4/" + BEN + "Subtotal,4,6,8,2/Σ,9,13,14,6", BOTH),
         (TOP + ANNA + BEN + "Total général,9,13,14,6/Theoretical,10,10,10,10", BOTH),
-        ("Counts/" + TOP + ANNA + BEN + "/Percentages/" + TOP + "Anna,23,32,27,18", BOTH),
+        ("Counts/" + TOP + ANNA + BEN + "/Expected/" + TOP + "Anna,23,32,27,18", BOTH),
         ("Name,Class,0,1,2,3/Anna,7b,5,7,6,4/Ben,7b,4,6,8,2/Cleo,7b,ill,,,", BOTH),
         ("Name,Zeros,Ones,Twos,Threes/" + ANNA + BEN, BOTH),
         ("Nom,Prénom,0,1/Roy,Ada,1,2/Roy,Léo,3,1", {"Roy, Ada": 3, "Roy, Léo": 4}),
@@ -162,6 +162,8 @@ def sizes(throws):
             {"Klasse 7a": 9, "7b": 9},
         ),
         ("Wurf;Augen/1;2/2;3/3;0/4;1/5;2/Häufigster Wert;2", {"": 5}),
+        ("No.,Stick A,Stick B/Example,2,1/1,3,0/2,0,2/3,1,1/4,1,1/5,0,0/,5,4", {"": 5}),
+        ("Name,Number of pips,,,/,0,1,2,3/" + ANNA + BEN, BOTH),
         ("Pips,Group 1,Group 2,Class/0,5,4,9/1,7,6,13", {"Group 1": 12, "Group 2": 10}),
     ],
 )
@@ -181,6 +183,11 @@ def test_sheets_as_teachers_lay_them_out(text, groups):
         (TOP + ANNA + BEN + "Total,9,13,14,6/Fair,10,10,10,10", "below the total in line 4"),
         (TOP + ANNA + "Ben 4 6 8 2", "Line 3 is not split"),
         ("Pips,Anna,Ben/0,,/1,,/2,,/3,,", "only list the outcomes"),
+        ("Result,Anna,Ben/Heads,,/Tails,,", "only list the outcomes"),
+        ("0-5/1-7/2-6/3-4", "only list the outcomes"),
+        ("Count,Pips/1,2/2,3/3,0/4,1", "go together"),
+        ("Pips/1/2/then 3 and 2 again/0", "Line 4"),
+        ("Results in %/" + TOP + "Anna,25,35,30,10", "percentages"),
         ("Pips,Percent/0,23/1,32/2,27/3,18", "percentages"),
         ("Name,Throws/Anna,1 2 3 0 2/Ben,2 2 1 0 3", "Line 2.*cannot be read"),
     ],
@@ -193,5 +200,7 @@ def test_sheets_that_would_be_misread(text, message):
 def test_a_copy_is_known_by_its_groups_and_a_chart_by_its_sums():
     sheet = lines(TOP + ANNA + BEN).encode()
     assert sizes(read_throws({"7b.csv": sheet, "7b final.csv": sheet})) == BOTH
+    later = sheet + b"Cleo,1,2,3,5\n"
+    assert sizes(read_throws({"monday.csv": sheet, "friday.csv": later})) == BOTH | {"Cleo": 11}
     with pytest.raises(MurmelError, match="“chart.csv” seems to add up"):
         read_throws({"7b.csv": sheet, "chart.csv": b"Pips,Count\n0,9\n1,13\n2,14\n3,6\n"})

@@ -67,7 +67,7 @@ SUMS = "3\n3\n0\n2\n1\n3\n5\n3\n6\n1\n4\n"
         ("x 1 4 1 5 2 6 3 5", "Line 1, column 1.*“x”"),
         ("3 1 4 1 5 2 6 3 5\n2 6 1 3 5 0 0 1 2 abc\n", "Line 2, column 10.*“abc”"),
         ("Stick A,2,3,0,2\nStick B,1,0,x,0\n", "Line 2, column 4.*“x”"),
-        ("Throw,A,B\n" + "1,2,1\n2,3,0\n3,3,3\n4,1,1\n5,3,3\n,12,8\n", "Line 7.*“12”.*Total"),
+        ("Throw,A,B\n" + "1,2,1\n2,3,0\n3,3,3\n4,1,1\n5,3,3\n,12,9\n", "Line 7.*“12”.*Total"),
         ("\n", "no throws"),
     ],
 )

@@ -68,7 +68,7 @@ LONG = b"Pips\n" + b"".join(b"%d\n" % (n * n % 7) for n in range(30))
 
 
 @pytest.mark.parametrize(
-    "copy", ["owls (1).csv", "owls - Copy.csv", "Kopie von owls.csv", "owls.txt"]
+    "copy", ["owls (1).csv", "owls - Copy.csv", "Kopie von owls.csv", "owls.txt", "owls_v2.csv"]
 )
 def test_a_copy_is_counted_once(copy):
     throws = read_throws({copy: OWLS.replace(b",", b";"), "owls.csv": OWLS, "foxes.csv": OWLS})
