@@ -98,5 +98,6 @@ class Column:
     def is_regular(self) -> bool:
         """Whether it counts up, keeps one step or never changes, for long enough to tell."""
         steps = {b - a for a, b in pairwise(self.numbers)}
-        is_telling = len(self.numbers) > 3 or self.place == 0 and self.numbers[:2] == [1, 2]
+        is_first = self.place == 0 and (self.numbers[:2] == [1, 2] or len(self.numbers) > 3)
+        is_telling = is_first or len(self.numbers) > 6
         return is_telling and (self.counts_up or len(steps) == 1)

@@ -23,7 +23,7 @@ _RUN_TOGETHER = r"(?m)^(?:.*: *)?(?:[0-6]{7,}|[HT]{4,}|[FP]{4,}|[KWZ]{4,}) *$"
 _TYPED_CELL = re.compile(
     rf'"[^"]*"|^[^:]{{1,60}}(?=:\s)|{_BRACKETS}|\d+ ?\+ ?\d+(?: ?= ?\d+)?|\d+ (?:pips?|dots?)\b'
     r"|[|/卌]+(?: +[|/卌]+)*"
-    r"|(?i:group|groupe|gruppe|team|table|class|stick|bâtonnet|stäbchen) \d*\w\b"
+    r"|(?i:groupe?|gruppe|team|équipe|table|tisch|[ck]lasse?|stick|bâtonnet|stäbchen) \d*\w\b"
     r"|^[^\W\d]{3}[^\d:|]{0,40}(?= \d)|[^\s,;:\[\]]+"
 )
 _TITLE = re.compile(r"(?i)\b(my|our|the|of|on|mes|nos|les|des?|du|meine|unsere|der|vom|am)\b")

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from murmel.chance.fit.models import LABELS, thing_in
 from murmel.tallies.reading.headers import is_summary, is_total, is_working
@@ -68,35 +69,47 @@ def _named_after_thing(throws: Throws) -> Throws:
 
 
 def _without_copies(parts: Parts, report: list[str]) -> Parts:
-    """Two groups may well have the same counts. A copy has its file's name too, or its order."""
     kept: Parts = {}
     stems = {name: re.sub(_ENDING, "", name).casefold() for name in parts}
-    bare = {name: re.sub(_COPY, "", stem) for name, stem in stems.items()}
     for name in sorted(parts, key=lambda name: (-len(parts[name]), len(name))):
-        own = parts[name]
-        for other, theirs in kept.items():
-            is_named_so = bare[name] and (stems[name] == bare[other] or bare[name] == stems[other])
-            start = own._order and theirs._order and own._order[:NO_LUCK] == theirs._order[:NO_LUCK]
-            is_start = start and own._order == (theirs._order or [])[: len(own)]
-            is_long = start and len(own) >= NO_LUCK
-            same = [x for x in own._counts if own._counts[x] == theirs._counts.get(x)]
-            has_names = same[1:] and not own.things
-            is_version = stems[name].startswith(tuple(stems[other] + x for x in " _-"))
-            is_version = is_version and len(own.pooled()) > 2
-            is_equal = same == list(own._counts) and (is_named_so or has_names or is_version)
-            if is_equal or is_start and (is_named_so or is_long):
+        for other in kept:
+            is_kin, repeats = _compare(stems[name], parts[name], stems[other], parts[other])
+            if is_kin and repeats:
                 said = _("{name} repeats {other}, so it is not counted again.")
                 report.append(said.format(name=quoted(name), other=quoted(other)))
                 break
-            if is_long or has_names or is_named_so and own._counts.keys() & theirs._counts.keys():
+            if is_kin:
                 message = _(
                     "{name} and {other} look like two versions of the same throws. Leave one out. "
                     "If they are different groups, name each after its group."
                 )
                 raise MurmelError(message.format(name=quoted(name), other=quoted(other)))
         else:
-            kept[name] = own
+            kept[name] = parts[name]
     return {name: throws for name, throws in parts.items() if name in kept}
+
+
+def _compare(name: str, own: Throws, other: str, theirs: Throws) -> tuple[bool, bool]:
+    """Whether two parts hold the same throws, and whether the first adds nothing to the second.
+
+    Two groups may well have equal counts, so there must be more: the name, the groups or the order.
+    """
+    equal = [group for group, tally in own._counts.items() if tally == theirs._counts.get(group)]
+    is_equal = len(equal) == len(own._counts)
+    if own._order and theirs._order and own._order[:NO_LUCK] == theirs._order[: len(own)][:NO_LUCK]:
+        is_equal = own._order == theirs._order[: len(own)]
+        if len(own) >= NO_LUCK:
+            return True, is_equal
+    is_copy = name and other and (name == other or name == _bare(other) or _bare(name) == other)
+    is_version = is_equal and name.startswith((other + " ", other + "_")) and len(own.pooled()) > 2
+    has_groups = equal[1:] and not own.things
+    shares_groups = not own._counts.keys().isdisjoint(theirs._counts)
+    return bool(is_copy and shares_groups or is_version or has_groups), is_equal
+
+
+@lru_cache(maxsize=1024)
+def _bare(name: str) -> str:
+    return re.sub(_COPY, "", name)
 
 
 def _without_totals(parts: Parts, report: list[str]) -> Parts:

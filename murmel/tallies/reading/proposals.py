@@ -21,6 +21,7 @@ from murmel.tallies.reading.roles import (
     outcomes_on_top,
     readings,
     with_groups,
+    wrong_sums,
 )
 from murmel.tallies.reading.tables import Table
 from murmel.text import _, as_text, pick, quoted, some
@@ -75,6 +76,11 @@ def _surprise(table: Table, roles: Roles) -> float:
     throws, counts = having(roles, *OF_THROWS), having(roles, *OF_COUNTS)
     cost = sum(_surprise_of(x, roles.get(x, Role.UNUSED)) for x in table.columns if x.has_numbers)
     cost += 3 * sum(map(_too_high, throws))
+    if len(totals := having(roles, Role.TOTAL)) == 1:
+        cost += 4 * wrong_sums(totals[0], counts or throws) ** 2
+    places = [column.place for column in throws + counts]
+    left_out = (x for x in table.columns if x.has_numbers and not x.header and x not in roles)
+    cost += sum(6 for x in left_out if min(places) < x.place < max(places))
     if not counts:
         has_gaps = Role.A in roles.values() and len({x.top.count("") for x in throws}) > 1
         return (

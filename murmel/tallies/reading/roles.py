@@ -191,13 +191,15 @@ def _suit_the_headers(roles: Roles) -> bool:
 
 def _adds_up(total: Column, parts: list[Column]) -> bool:
     """Mostly, for a wrong total is to be named."""
+    is_sum = parts[1:] or total.says not in (Says.COUNT, Says.NUMBER) and not parts[0].strokes
+    share = 1 / 5 if total.says is Says.NAME or not total.is_known else 1 / 2
+    return bool(is_sum) and wrong_sums(total, parts) <= share * len(total.numbers or total.top)
+
+
+def wrong_sums(total: Column, parts: list[Column]) -> int:
     rows = zip(total.top, *(column.values for column in parts), strict=True)
     sums = ((cell, sum(sum(cells.pips(value)) for value in row)) for cell, *row in rows)
-    wrong = sum(cell not in ("", cells.FORMULA) and cells.count(cell) != n for cell, n in sums)
-    is_sum = bool(parts[1:]) or total.says not in (Says.COUNT, Says.NUMBER) and not parts[0].strokes
-    return is_sum and wrong <= len(total.numbers or total.top) / (
-        5 if total.says is Says.NAME or not total.is_known else 2
-    )
+    return sum(cell not in ("", cells.FORMULA) and cells.count(cell) != n for cell, n in sums)
 
 
 def _counts_each_once(roles: Roles) -> bool:

@@ -82,11 +82,13 @@ class Table:
     def _ends_in_total(self) -> bool:
         """Whether the last row has no number where the others do, and adds them up."""
         first, *rest = self.columns or [Column(0, "", "", [])]
-        if self.rows[-1][first.place] or not first.is_regular:
+        if self.rows[-1][first.place] or not first.is_regular or self.lines[-1] in self.summaries:
             return False
-        counts = [
-            [cells.count(cell.strip()) or 0 for cell in x.cells] for x in rest if x.kind is int
+        rows = [
+            row for n, row in zip(self.lines, self.rows, strict=True) if n not in self.summaries
         ]
+        places = [column.place for column in rest if column.kind is int]
+        counts = [[cells.count(row[place].strip()) or 0 for row in rows] for place in places]
         return any(own[-1] for own in counts) and all(2 * own[-1] == sum(own) for own in counts)
 
     def _tell_by_neighbours(self) -> None:
@@ -213,12 +215,14 @@ def _is_heading(row: Row, below: Row = ()) -> bool:
     if not figures:
         throws = [n for n, cell in enumerate(_stripped(row[:TOP])) if cells.throw(cell)]
         has_label = any(is_label(cell) and not cells.throw(cell) for cell in said)
-        return not throws or has_label or any(_figures(below[n : n + 1]) for n in throws)
+        under = [cells.throw(cell.strip()) for n in throws for cell in below[n : n + 1]]
+        is_above_numbers = _figures(below) and not any(isinstance(x, str) for x in under)
+        return not throws or has_label or bool(is_above_numbers)
     labels = [x for x in takewhile(lambda cell: cell not in figures, said) if x[1:] and is_label(x)]
     numbers = [n for n in map(cells.throw, figures) if isinstance(n, int)]
     if not (steps := {b - a for a, b in pairwise(numbers)}):  # "Class: 5", or dates along the top
         return said[0] in labels and not cells.throw(said[0])
-    if labels:
+    if labels and (steps == {1} or not cells.throw(labels[-1])):
         run = list(dict.fromkeys(numbers))  # it may come again for each stick or group
         is_run = numbers == run * (len(numbers) // len(run)) and (
             run == sorted(run) or steps == {-1}
