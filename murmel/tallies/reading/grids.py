@@ -190,7 +190,7 @@ def _split_again(grid: Grid) -> Grid:
 
 
 def _text(text: str) -> Grid:
-    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\0\x1a\n")
+    text = io.StringIO(text, newline=None).read().rstrip("\0\x1a\n")
     text = text if text.isascii() else re.sub("[\ufeff\u200b\u200e\u200f\u2060]", "", text)
     if text.count("[") == 1 and text[:1] + text[-1:] == "[]":
         text = text[1:-1]  # a list, as Python prints it
@@ -241,9 +241,10 @@ def _separator(text: str) -> str | None:
 
 
 def _separated(text: str, separator: str) -> list[Row]:
-    typed = text.split("\n")
     # Most lines of a long list are equal, and are split only once.
-    distinct = list(set(typed)) if '"' not in text and len(set(typed[:999])) < 500 else []
+    top = text[:10_000].split("\n")
+    typed = text.split("\n") if '"' not in text and 2 * len(set(top)) < len(top) else []
+    distinct = list(set(typed))
     source = distinct or io.StringIO(text)
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     try:

@@ -80,7 +80,7 @@ def _surprise(table: Table, roles: Roles) -> float:
         cost += 4 * wrong_sums(totals[0], counts or throws) ** 2
     places = [column.place for column in throws + counts]
     left_out = (x for x in table.columns if x.has_numbers and not x.header and x not in roles)
-    cost += sum(6 for x in left_out if min(places) < x.place < max(places))
+    cost += sum(6 for x in left_out if not x.is_regular and min(places) < x.place < max(places))
     if not counts:
         has_gaps = Role.A in roles.values() and len({x.top.count("") for x in throws}) > 1
         return (

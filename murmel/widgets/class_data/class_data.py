@@ -1,7 +1,6 @@
 """A class's real throws, from wherever they are, tested against a model."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,14 +10,13 @@ from murmel.chance.fit.models import LABELS, model_of
 from murmel.files import PathLike, as_path
 from murmel.game.edition import Edition, EditionLike, as_edition
 from murmel.tallies.opening import stored_throws
-from murmel.tallies.reading import ClassFiles
 from murmel.tallies.storing import Store
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, pick
-from murmel.widgets.class_data.column_roles import ColumnRoles
+from murmel.widgets.class_data.file_reading import FileReading
 from murmel.widgets.class_data.results import VIEWS, Results
 from murmel.widgets.class_data.tally_pad import TallyPad
-from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible, with_labels
+from murmel.widgets.panel import Panel, Text, row, set_class, set_visible
 
 ACCEPTED = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"
 
@@ -65,7 +63,6 @@ class ClassData(Panel):
         self._edition = as_edition(edition)
         self._model = None if model is None else model_of(model, self._edition).key
         self._throws: Throws | None = None
-        self._files: ClassFiles | None = None
         self._is_from_pad = False
         self._view = None if view is None else pick(view, VIEWS, "view")
         self._report = Text(small=True)
@@ -116,15 +113,9 @@ class ClassData(Panel):
 
     # These two are half of the widget, so they are made only when throws come.
     @cached_property
-    def _roles(self) -> ColumnRoles:
-        roles = ColumnRoles(self._wiring, self._go_on)
-        self._change = self._button(_("Change how it is read"), self._open_roles)
-        self._sheets = widgets.Text(description=_("Sheets"))
-        self._highest = widgets.Text(description=_("Highest number"))
-        again = self._button(_("Read again"), self._load)
-        self._more = folded(_("Sheets and high numbers"), row(self._sheets, self._highest, again))
-        self._above.children = (roles, row(self._change), self._more)
-        return roles
+    def _reading(self) -> FileReading:
+        self._above.children = [reading := FileReading(self._wiring, self._mark_stale, self._take)]
+        return reading
 
     @cached_property
     def _results(self) -> Results:
@@ -171,54 +162,18 @@ class ClassData(Panel):
     def _read(self, source: Any, columns: Sequence[str] | None = None) -> None:
         if (stored := stored_throws(source, self._model)) is not None:
             return self._show(stored, self._model or stored.thrown)
-        self._source = source, columns
-        set_visible(self._roles, False)
-        self._sheets.value = self._highest.value = ""
-        self._load()
+        self._reading.read(source, columns)
 
-    def _load(self) -> None:
-        sheets = [name.strip() for name in self._sheets.value.split(";") if name.strip()]
-        typed = self._highest.value.strip()[:15]
-        highest: Any = int(typed) if typed.isdecimal() else typed or None
-        self._files = None
-        self._step(lambda: ClassFiles(*self._source, sheets=sheets, highest=highest))
-
-    def _go_on(self) -> None:
-        self._step(lambda: self._files)
-
-    def _step(self, files: Callable[[], Any]) -> None:
-        """Ask about the next table that is in doubt, or else show the throws."""
-        for part, is_visible in (self._hint, False), (self._roles, False), (self._above, True):
-            set_visible(part, is_visible)
-        set_visible(self._change, False)
-        set_visible(self._more, True)
+    def _mark_stale(self) -> None:
+        set_visible(self._hint, False)
+        set_visible(self._above, True)
         if self._throws:
             self._report.show(_("The results below are still those of the throws before."))
             set_class(self._results, "murmel-stale", True)
-        try:
-            self._files = read = files()
-            for n, layout in enumerate(read.layouts):
-                if layout.doubt:
-                    return self._roles.show(read, n)
-            set_visible(self._change, bool(read.layouts))
-            self._show(read.throws(), self._model)
-            set_visible(self._above, True)
-            set_visible(self._more, False)
-        except MurmelError as error:  # its advice names Python's arguments
-            labels = {"sheets": self._sheets.description, "highest": self._highest.description}
-            message = with_labels(str(error), **labels)
-            for argument, label in labels.items():
-                message = re.sub(
-                    rf"{argument}=(\[...\])?", _("“{label}”", label=label) + " ", message
-                )
-            self._more.children[0].value = message != str(error)
-            raise MurmelError(message.replace(" .", ".")) from None
 
-    def _open_roles(self) -> None:
-        set_visible(self._change, False)
-        set_visible(self._more, True)
-        if self._files:
-            self._roles.show(self._files, 0)
+    def _take(self, throws: Throws) -> None:
+        self._show(throws, self._model)
+        set_visible(self._above, True)
 
     def _show(
         self,

@@ -15,8 +15,6 @@ MOST_COLUMNS = 24  # on show, each with its own menu
 
 
 class ColumnRoles(widgets.VBox):
-    """Hidden until it is given files to `show`."""
-
     def __init__(self, wiring: Wiring, accepted: Callable[[], object]) -> None:
         super().__init__()
         self._wiring, self._accepted = wiring, accepted
@@ -30,7 +28,6 @@ class ColumnRoles(widgets.VBox):
         self.children += (self._headline, self._counts, self._accept)
         wiring.watch([self._table], lambda: self.show(self._files, self._table.value))
         wiring.watch([self._reading], lambda: self._propose(self._reading.value))
-        set_visible(self, False)
 
     @property
     def _layout(self) -> Layout:
@@ -59,7 +56,6 @@ class ColumnRoles(widgets.VBox):
             self._reading.value = 0
         set_visible(self._table, len(files.layouts) > 1)
         set_visible(self._reading, len(self._proposals) > 1)
-        set_visible(self, True)
         self._propose(0)
 
     def _propose(self, n: int) -> None:
