@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from babel.dates import get_month_names
 
@@ -151,9 +151,12 @@ def csv_path(name: str, overwrite: bool) -> Path:
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """French and German spreadsheets split at semicolons, and all need the mark to see UTF-8."""
-    text = io.StringIO()
+    text, rows = io.StringIO(), [list(row) for row in rows]
     delimiter = "," if language() == "en" else ";"
-    csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    # Unquoted, a cell such as "Ann; Bo" would suggest the other delimiter.
+    is_risky = any(re.search("[,;|\t]", str(cell)) for row in rows for cell in row)
+    quoting: Any = csv.QUOTE_NONNUMERIC if is_risky else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter=delimiter, quoting=quoting).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -64,7 +64,7 @@ WALKS = {
         [("Tap throws in", True), "3", "Test the throws", ("Tap throws in", True), "3"],
     ),
     "class, with dice on the pad": (
-        lambda: murmel.ClassData(THROWS, model="b", files=False),
+        lambda: murmel.ClassData(THROWS.replace("Pips", "Stick B"), files=False),
         [("Test as", "a"), ("Tap throws in", True), ("We throw", "die"), ("We throw", "a")],
     ),
 }
