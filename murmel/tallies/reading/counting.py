@@ -53,6 +53,10 @@ def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
         raise table.fault(table.lines[list(map(used, rows)).index(row)], *typo.args) from None
     if reader.groups and not reader.throws:
         _check_for_sums(table, reader.groups[0], reader.counts, len(rows))
+    if reader.groups and not reader.throws and reader.counts[3:]:
+        _check_for_repeats(
+            table, reader.groups[0], [used(x) if found[used(x)] else None for x in rows]
+        )
     for columns in reader.tallies.values() if totals else ():
         _check_totals(table, columns, totals, rows)
     counts: dict[str, Counter[Outcome]] = {}
@@ -207,6 +211,15 @@ def _check_for_sums(table: Table, names: Column, counts: list[Column], size: int
                 "group, put an apostrophe before its name."
             )
             raise table.fault(table.lines[n], names, problem)
+
+
+def _check_for_repeats(table: Table, names: Column, rows: list[Row | None]) -> None:
+    """A form that was sent twice gives the same name and counts again."""
+    first: dict[Row, int] = {}
+    for line, row in zip(table.lines, rows, strict=False):
+        if row and first.setdefault(row, line) != line:
+            problem = _("this repeats line {n}. Delete it, or give it another name.", n=first[row])
+            raise table.fault(line, names, problem)
 
 
 def _believable(found: dict[tuple, list[Entry]], seen: Counter[tuple], table: Table) -> int:

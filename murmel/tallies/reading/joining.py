@@ -119,6 +119,7 @@ def _without_totals(parts: Parts, report: list[str]) -> Parts:
             sums[name][sum(outcome) if isinstance(outcome, tuple) else outcome] += n
     whole = sum(sums.values(), Counter())
     are_alike = len({(x._order is None, bool(x.groups)) for x in parts.values()}) == 1
+    parts_are_many = len(parts) > 2 and whole.total() > NO_LUCK
     tallies_first = sorted(parts, key=lambda name: (bool(parts[name]._order), parts[name].groups))
     for name in tallies_first if len(parts) > 1 else []:
         stem = "" if parts[name].things else re.sub(_ENDING, "", name)
@@ -128,9 +129,7 @@ def _without_totals(parts: Parts, report: list[str]) -> Parts:
                 _("{name} adds up the others, so it is not counted again.", name=quoted(name))
             )
             return {other: throws for other, throws in parts.items() if other != name}
-        is_no_luck = (
-            len(whole) > 2 and whole.total() > NO_LUCK and (len(parts) > 2 or not are_alike)
-        )
+        is_no_luck = len(whole) > 2 and (not are_alike or parts_are_many)
         if is_total(stem) or adds_up and is_no_luck:
             message = _(
                 "{name} seems to add up the others. Leave it out, or name the sheets to read with "

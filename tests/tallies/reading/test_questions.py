@@ -181,6 +181,7 @@ def test_sheets_as_teachers_lay_them_out(text, groups):
         (TOP + ANNA + BEN + "5b,9,13,14,6", "Line 4.*adds up other lines"),
         (TOP + "5b,9,13,14,6/" + ANNA + BEN, "Line 2.*adds up other lines"),
         (TOP + ANNA + BEN + "Total,9,13,14,6/Fair,10,10,10,10", "below the total in line 4"),
+        (TOP + ANNA + BEN + ANNA, "Line 4.*repeats line 2"),
         (TOP + ANNA + "Ben 4 6 8 2", "Line 3 is not split"),
         ("Pips,Anna,Ben/0,,/1,,/2,,/3,,", "only list the outcomes"),
         ("Result,Anna,Ben/Heads,,/Tails,,", "only list the outcomes"),
