@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from operator import add, itemgetter, sub
 from typing import Any
 
@@ -54,9 +54,7 @@ def throws_in(table: Table, roles: Roles, highest: int | None) -> Throws:
     if reader.groups and not reader.throws:
         _check_for_sums(table, reader.groups[0], reader.counts, len(rows))
     if reader.groups and not reader.throws and reader.counts[3:]:
-        _check_for_repeats(
-            table, reader.groups[0], [used(x) if found[used(x)] else None for x in rows]
-        )
+        _check_for_repeats(table, reader.groups[0], [bool(found[used(row)]) for row in rows])
     for columns in reader.tallies.values() if totals else ():
         _check_totals(table, columns, totals, rows)
     counts: dict[str, Counter[Outcome]] = {}
@@ -213,11 +211,12 @@ def _check_for_sums(table: Table, names: Column, counts: list[Column], size: int
             raise table.fault(table.lines[n], names, problem)
 
 
-def _check_for_repeats(table: Table, names: Column, rows: list[Row | None]) -> None:
-    """A form that was sent twice gives the same name and counts again."""
+def _check_for_repeats(table: Table, names: Column, have_throws: list[bool]) -> None:
+    """A form that was sent twice gives the same row again, but for its time."""
     first: dict[Row, int] = {}
-    for line, row in zip(table.lines, rows, strict=False):
-        if row and first.setdefault(row, line) != line:
+    rows = zip(*(x.cells for x in table.columns if x.says is not Says.OTHER), strict=True)
+    for line, row in compress(zip(table.lines, rows, strict=True), have_throws):
+        if first.setdefault(row, line) != line:
             problem = _("this repeats line {n}. Delete it, or give it another name.", n=first[row])
             raise table.fault(line, names, problem)
 

@@ -143,6 +143,7 @@ def sizes(throws):
     ("text", "groups"),
     [
         (TOP + ANNA + TOP + BEN, BOTH),
+        ("Group," + TOP + "A,Ada,1,2,1,1/A,Bo,1,2,1,1/B,Cy,3,0,0,0", {"A": 10, "B": 3}),
         ("Anna/Pips,0,1,2,3/Count,5,7,6,4//Ben/Pips,0,1,2,3/Count,2,4,6,8", BOTH),
         ("Anna/Pips,Count/0,5/1,17//Ben/Pips,Count/0,4/1,16", BOTH),
         ("Anna,,,Ben,/Pips,Count,,Pips,Count/0,5,,0,4/1,7,,1,6/2,10,,2,10", BOTH),
