@@ -14,8 +14,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from babel.dates import get_month_names
-
 from murmel.text import LANGUAGES, N_, MurmelError, _, brief, language, number
 
 PathLike = str | os.PathLike[str]
@@ -171,6 +169,8 @@ def kept_as_text(text: str) -> str:
 @cache
 def _words_in_values() -> set[str]:
     """As in 1e5, 9 am and Mai 3."""
+    from babel.dates import get_month_names
+
     months = [name.casefold() for x in LANGUAGES for name in get_month_names(locale=x).values()]
     return {"e", "a", "p", "am", "pm", "mrz"} | {x[:n] for x in months for n in range(3, 10)}
 

@@ -13,7 +13,7 @@ from murmel.game.edition import Edition, as_edition
 from murmel.tallies import choosing
 from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
 from murmel.tallies.opening import stored_throws
-from murmel.tallies.reading import ClassFiles, by_column, described
+from murmel.tallies.reading import ClassFiles
 from murmel.tallies.reading.roles import Role
 from murmel.tallies.throws import Throws
 from murmel.text import MurmelError, _, harmless, in_columns
@@ -117,10 +117,7 @@ def _read(source: Any, arguments: argparse.Namespace) -> Throws:
         if layout.doubt:
             choices, readings = {}, files.readings(layout)
             for roles, throws in readings:
-                said = (
-                    f"{throws.headline} {described(layout.table, by_column(layout.table, roles))}"
-                )
-                choices[f"{flags}--roles {' '.join(roles)}"] = said, roles
+                choices[f"{flags}--roles {' '.join(roles)}"] = layout.describe(roles, throws), roles
             _print_table(layout.preview(8))
             for _roles, throws in readings[:1]:
                 _say(_("The first reading would give these counts:"))

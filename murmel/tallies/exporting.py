@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 
-from murmel.chance.fit.models import LABELS, outcome_label, outcomes_label
+from murmel.chance.fit.models import outcome_label, outcomes_label, thing_name
 from murmel.files import csv_bytes, kept_as_text
 from murmel.tallies.reading.headers import is_summary
 from murmel.tallies.throws import Throws
@@ -50,7 +50,7 @@ def _rows(throws: Throws, guard: Callable[[str], str]) -> Iterator[list[str | in
     thrown = []
     if throws.thrown:
         head.append(_("What was thrown"))
-        thrown.append(_(LABELS[throws.thrown]) if throws.sides == 6 else f"d{throws.sides}")
+        thrown.append(thing_name(throws.thrown, throws.sides))
     names = {group: [_as_name(group, guard)] for group in throws.groups}
     yield [_("Group"), *head] if names else [*head]
     for group, outcome, count in lines:

@@ -1,6 +1,6 @@
 """A class's throws tested against one model: all together, and group by group."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from murmel.chance.fit.goodness import (
@@ -27,8 +27,9 @@ class Findings:
 
     throws: Throws
     model: Model
+    _fits: dict[str | None, Fit] = field(default_factory=dict, init=False, compare=False)
 
-    @cached_property
+    @property
     def pooled(self) -> Fit:
         return self.of(None)
 
@@ -47,7 +48,10 @@ class Findings:
         return {group: self.of(group) for group in self.throws.groups if self.throws.counts(group)}
 
     def of(self, group: str | None) -> Fit:
-        return goodness_of_fit(self.model.count(self.throws.counts(group)), self.model.chances)
+        if group not in self._fits:
+            counts = self.model.count(self.throws.counts(group))
+            self._fits[group] = goodness_of_fit(counts, self.model.chances)
+        return self._fits[group]
 
     @cached_property
     def _accused(self) -> set[str]:

@@ -160,6 +160,11 @@ def sides_in(name: str) -> int | None:
     return sides if sides in DICE else None
 
 
+def thing_name(key: str, sides: int) -> str:
+    """As `thing_in` reads it back."""
+    return _(LABELS[key]) if sides == 6 else f"d{sides}"
+
+
 def thing_in(name: str) -> tuple[str, int] | None:
     """The model's key and sides, for a name such as "d20", "Stick A" or "Owls, Stick A"."""
     last = name.rpartition(", ")[2].casefold()

@@ -113,6 +113,10 @@ class Layout:
     def name(self) -> str:
         return some([source.place or source.table.title for source in self.sources], 2)
 
+    def describe(self, roles: list[Role], throws: Throws) -> str:
+        """A reading in words."""
+        return f"{throws.headline} {described(self.table, by_column(self.table, roles))}"
+
     def preview(self, most_columns: int) -> tuple[list[str], list[list[str]]]:
         """The head and the first rows."""
         columns = self.table.columns[:most_columns]
@@ -236,11 +240,10 @@ class ClassFiles:
             if layout.doubt:
                 readings = {}
                 for roles, throws in self.readings(layout):
-                    said = described(layout.table, by_column(layout.table, roles))
                     given = [
                         list(map(str, x)) for x in [*(x.roles for x in self.layouts[:n]), roles]
                     ]
-                    readings[f"{throws.headline} {said}"] = {"roles": given if n else given[0]}
+                    readings[layout.describe(roles, throws)] = {"roles": given if n else given[0]}
                 names = [column.name for column in layout.table.columns]
                 raise UnclearColumns(layout.question, names, readings)
         if not (throws := self.count({layout: layout.roles for layout in self.layouts})):
@@ -251,8 +254,13 @@ class ClassFiles:
         return throws
 
 
+def for_every_column(table: Table, roles: list[Role]) -> list[Role]:
+    """The last role holds for any further columns."""
+    return (roles + roles[-1:] * len(table.columns))[: len(table.columns)]
+
+
 def by_column(table: Table, roles: list[Role]) -> Roles:
-    given = zip(table.columns, roles + roles[-1:] * len(table.columns), strict=False)
+    given = zip(table.columns, for_every_column(table, roles), strict=False)
     return {column: role for column, role in given if role is not Role.UNUSED}
 
 

@@ -257,8 +257,9 @@ def _filled_down(rows: list[Row], column: Column) -> list[Row]:
 
 def _name(text: str, column: Column) -> str:
     name = " ".join(text.removeprefix("'").split())
-    is_stick = column.says in (Says.A, Says.B) or STICKS.intersection(words(column.header))
-    return _("Stick {name}", name=name.upper()) if len(name) == 1 and is_stick else name
+    if len(name) == 1 and (column.says in (Says.A, Says.B) or STICKS & set(words(column.header))):
+        return _("Stick {name}", name=name.upper())
+    return name
 
 
 def _owner(column: Column, ending: str = "") -> str:

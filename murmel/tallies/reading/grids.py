@@ -18,6 +18,7 @@ from murmel.text import MurmelError, _, as_text, brief, natural_order, number
 
 MOST_BYTES, MOST_ROWS, MOST_CELLS = 50_000_000, 1_000_000, 10_000_000
 ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".dat", ".xlsx", ".xlsm", ".ods", ".xls", ".numbers")
+ENDING = r"\.[a-zA-Z]\w{1,6}$"  # of any file's name
 _BRACKETS = r"[(\[] ?\d+ ?[,;] ?\d+ ?[)\]]"
 _RUN_TOGETHER = r"(?m)^(?:.*: *)?(?:[0-6]{7,}|[HT]{4,}|[FP]{4,}|[KWZ]{4,}) *$"
 _TYPED_CELL = re.compile(
@@ -59,32 +60,33 @@ def files_of(source: Any) -> Iterator[tuple[str, bytes | str | None]]:
         yield "", _frame_as_csv(pandas.DataFrame(source))
     elif isinstance(source, Mapping) and all(isinstance(name, str) for name in source):
         for name, content in source.items():
-            yield name, content if isinstance(content, str) else _checked(content, memoryview)
+            if not isinstance(content, str | bytes | bytearray | memoryview):
+                raise _unknown(content)
+            yield name, content if isinstance(content, str) else bytes(content)
     elif hasattr(source, "read") and not getattr(source, "closed", False):
         content = getattr(source, "buffer", source).read(MOST_BYTES + 1)
         yield os.path.basename(as_text(getattr(source, "name", ""))), content
     else:
-        items = _checked(source.tolist() if hasattr(source, "tolist") else source, Iterable)
+        given = source.tolist() if hasattr(source, "tolist") else source
+        if not isinstance(given, Iterable) or isinstance(given, Mapping):
+            raise _unknown(given)
+        items = list(given)
         if items and isinstance(items[0], Real | tuple | list):
             yield "", "\n".join(as_text(x if isinstance(x, Real) else brief(x)) for x in items)
         else:
             yield from (file for item in items for file in files_of(item))
 
 
-def _checked(given: Any, kind: Any) -> Any:
-    if kind is memoryview and isinstance(given, bytes | bytearray | memoryview):
-        return bytes(given)
-    if kind is Iterable and isinstance(given, Iterable) and not isinstance(given, Mapping):
-        return list(given)
+def _unknown(given: object) -> MurmelError:
     message = _("{given} cannot be read. Give a file, a folder, an upload, text or a DataFrame.")
-    raise MurmelError(message.format(given=brief(given)))
+    return MurmelError(message.format(given=brief(given)))
 
 
 def _is_pasted(text: str) -> bool:
     """Text has several lines, or is mostly throws. Anything else is a path, right or not."""
     if re.search(r"[\r\n]", text) or len(text) > 4000:
         return True
-    if os.path.exists(os.path.expanduser(text)) or re.search(r"\.[a-zA-Z]\w{1,6}$", text):
+    if os.path.exists(os.path.expanduser(text)) or re.search(ENDING, text):
         return False
     typed = _TYPED_CELL.findall(text)
     throws = sum(cells.throw(cell) is not None for cell in typed)

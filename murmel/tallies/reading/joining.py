@@ -4,20 +4,20 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from murmel.chance.fit.models import LABELS, thing_in
+from murmel.chance.fit.models import thing_in, thing_name
+from murmel.tallies.reading.grids import ENDING
 from murmel.tallies.reading.headers import is_summary, is_total, is_working
 from murmel.tallies.throws import Outcome, Throws
 from murmel.text import MurmelError, _, quoted, some
 
 Parts = dict[str, Throws]
 NO_LUCK = 25  # throws in the same order
-_ENDING = r"\.[a-zA-Z]\w{1,6}$"
 _COPY = r"(?i)^(copy of|copie de|kopie von) |( ?\(\d+\)|[ _-]+(copy|copie|kopie)( ?\(?\d+\)?)?)$"
 
 
 def joined(parts: Parts, is_chosen: bool = False) -> Throws:
     """A part without groups of its own is a group."""
-    kept = {name: x for name, x in parts.items() if x and not is_working(re.sub(_ENDING, "", name))}
+    kept = {name: x for name, x in parts.items() if x and not is_working(re.sub(ENDING, "", name))}
     kept = kept or {name: throws for name, throws in parts.items() if throws}
     empty = [
         quoted(name)
@@ -41,7 +41,7 @@ def joined(parts: Parts, is_chosen: bool = False) -> Throws:
     counts: dict[str, Counter[Outcome]] = {}
     order: list[tuple[str, Outcome]] = []
     for n, (name, throws) in enumerate(parts.items(), 1):
-        stem = re.sub(rf"{_ENDING}|^\(\d+\)$", "", name)
+        stem = re.sub(rf"{ENDING}|^\(\d+\)$", "", name)
         whose = {x: _whose(x, stem or str(n)) if len(parts) > 1 else x for x in throws._counts}
         for group, tally in throws._counts.items():
             counts.setdefault(whose[group], Counter()).update(tally)
@@ -62,7 +62,7 @@ def _named_after_thing(throws: Throws) -> Throws:
     """Where the parts threw different things, each group's name says which."""
     if not throws.thrown:
         return throws
-    thing = _(LABELS[throws.thrown]) if throws.sides == 6 else f"d{throws.sides}"
+    thing = thing_name(throws.thrown, throws.sides)
     names = {group: f"{group}, {thing}" if group else thing for group in throws._counts}
     order = throws._order and [(names[group], outcome) for group, outcome in throws._order]
     return Throws({names[x]: tally for x, tally in throws._counts.items()}, throws.report, order)
@@ -70,7 +70,7 @@ def _named_after_thing(throws: Throws) -> Throws:
 
 def _without_copies(parts: Parts, report: list[str]) -> Parts:
     kept: Parts = {}
-    stems = {name: re.sub(_ENDING, "", name).casefold() for name in parts}
+    stems = {name: re.sub(ENDING, "", name).casefold() for name in parts}
     for name in sorted(parts, key=lambda name: (-len(parts[name]), len(name))):
         for other in kept:
             is_kin, repeats = _compare(stems[name], parts[name], stems[other], parts[other])
@@ -122,7 +122,7 @@ def _without_totals(parts: Parts, report: list[str]) -> Parts:
     parts_are_many = len(parts) > 2 and whole.total() > NO_LUCK
     tallies_first = sorted(parts, key=lambda name: (bool(parts[name]._order), parts[name].groups))
     for name in tallies_first if len(parts) > 1 else []:
-        stem = "" if parts[name].things else re.sub(_ENDING, "", name)
+        stem = "" if parts[name].things else re.sub(ENDING, "", name)
         adds_up = sums[name] + sums[name] == whole
         if adds_up and (is_total(stem) or is_summary(stem) and not are_alike):
             report.append(

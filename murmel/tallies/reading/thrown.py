@@ -18,9 +18,8 @@ def thrown_in(table: Table, roles: Roles) -> tuple[str | None, int]:
                 message = _("Different things were thrown: {things}. Keep them apart.")
                 raise MurmelError(message.format(things=some(sorted(things))))
             if thing := thing_in(things[0]):
-                return "dice" if thing[0] == "die" and Role.A in roles.values() else thing[
-                    0
-                ], thing[1]
+                key, sides = thing
+                return "dice" if key == "die" and Role.A in roles.values() else key, sides
     throws = having(roles, *OF_THROWS)
     if not throws or not all(column.is_known and column.kind is not str for column in throws):
         return None, 6
@@ -34,9 +33,9 @@ def thrown_in(table: Table, roles: Roles) -> tuple[str | None, int]:
         is_pair or not throws[1:] and not any(x[-1] == "s" for x in said & STICKS)
     ):
         return "both" if is_pair else {Says.A: "a", Says.B: "b"}.get(first.says, "stick"), 6
-    sides, *others = {sides_in(column.header) for column in throws}
+    named, *others = {sides_in(column.header) for column in throws}
     # A die may be any die. Only a six, and nothing higher, leaves the usual one.
     faces = {cells.throw(cell) for column in throws for cell in column.distinct}
-    if not others and (sides or said & DIE and 6 in faces and faces <= set(range(1, 7))):
-        return "dice" if is_pair else "die", sides or 6
+    if not others and (named or said & DIE and 6 in faces and faces <= set(range(1, 7))):
+        return "dice" if is_pair else "die", named or 6
     return None, 6

@@ -6,7 +6,7 @@ from itertools import pairwise
 import ipywidgets as widgets
 
 from murmel.draw.tables import html_table
-from murmel.tallies.reading import ROLE_LABELS, ClassFiles, Layout
+from murmel.tallies.reading import MOST_READINGS, ROLE_LABELS, ClassFiles, Layout, for_every_column
 from murmel.tallies.reading.roles import Role
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Text, Wiring, row, set_visible
@@ -48,7 +48,8 @@ class ColumnRoles(widgets.VBox):
         for menu, span in zip(self._roles, self._spans, strict=False):
             ends = dict.fromkeys(layout.table.columns[n].label for n in (span[0], span[-1]))
             menu.description = " … ".join(ends)
-        self._proposals = [layout.roles, *(x for x in layout.proposals if x != layout.roles)][:5]
+        others = [roles for roles in layout.proposals if roles != layout.roles]
+        self._proposals = [layout.roles, *others][:MOST_READINGS]
         with self._wiring.setting_controls():
             self._table.options = [(x.name, place) for place, x in enumerate(files.layouts)]
             self._table.value = n
@@ -59,8 +60,7 @@ class ColumnRoles(widgets.VBox):
         self._propose(0)
 
     def _propose(self, n: int) -> None:
-        roles, width = self._proposals[n], len(self._layout.table.columns)
-        self._proposed = (roles + roles[-1:] * width)[:width]
+        self._proposed = for_every_column(self._layout.table, self._proposals[n])
         with self._wiring.setting_controls():
             for menu, span in zip(self._roles, self._spans, strict=False):
                 menu.value = self._proposed[span[0]]

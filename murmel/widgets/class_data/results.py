@@ -259,9 +259,7 @@ class Results(widgets.VBox):
     def _play(self, found: Findings, group: str | None) -> None:
         """Each stick has its own counts, if the two were thrown one after the other."""
         edition, key, other = self._edition, found.model.key, self._other_stick
-        sticks = dict(of_each_stick(self._throws, group)) or {
-            key: Counter(found.throws.counts(group))
-        }
+        sticks = of_each_stick(self._throws, group) or {key: Counter(found.throws.counts(group))}
         if other and group in (None, *other.groups) and key in ("a", "b"):
             sticks["b" if key == "a" else "a"] = Counter(other.counts(group))
         name = (group or "").rpartition(", ")[0] if self._throws.things else group
