@@ -1,5 +1,8 @@
 """Random set-ups and games, for property tests."""
 
+from itertools import combinations
+
+import networkx as nx
 from hypothesis import strategies as st
 
 import murmel
@@ -13,13 +16,36 @@ faces = st.builds(
     st.sampled_from([1, 2, 0.35]),
 )
 sticks = st.lists(faces, min_size=1, max_size=5).map(lambda rest: [murmel.Face(1), *rest])
-editions = st.builds(
-    murmel.Edition,
-    lap=st.sampled_from([20, 24, 40]),
-    flowers=st.permutations([*COLOURS, "red", "red", "green", "blue"]),
-    stick_a=sticks,
-    stick_b=sticks,
-)
+
+
+@st.composite
+def meadows(draw):
+    """Any that can be played: a random tree, then more paths until no square is a dead end."""
+    squares = draw(st.permutations(range(draw(st.integers(8, 12)))))
+    meadow = nx.Graph()
+    for n, square in enumerate(squares[1:], 1):
+        meadow.add_edge(square, draw(st.sampled_from(squares[:n])))
+    while ends := [square for square in squares if meadow.degree[square] < 2]:
+        meadow.add_edge(ends[0], draw(st.sampled_from(sorted(nx.non_neighbors(meadow, ends[0])))))
+    meadow.add_edges_from(draw(st.lists(st.sampled_from(list(combinations(squares, 2))))))
+    return meadow
+
+
+@st.composite
+def any_edition(draw):
+    meadow = draw(st.just(nx.cycle_graph(8)) | meadows())
+    more = [draw(st.sampled_from(COLOURS)) for _square in range(len(meadow) - 4)]
+    return murmel.Edition(
+        lap=draw(st.sampled_from([20, 24, 40])),
+        flowers=draw(st.permutations([*COLOURS, *more])),
+        stick_a=draw(sticks),
+        stick_b=draw(sticks),
+        meadow=meadow,
+        apples=draw(st.sampled_from([4, 3, 2, 1])),
+    )
+
+
+editions = any_edition()
 
 
 @st.composite

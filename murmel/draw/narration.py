@@ -2,20 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from murmel.draw.words import word
+from murmel.draw.words import goal, word
 from murmel.game import events
-from murmel.game.names import (
-    APPLE,
-    APPLES,
-    CLAW,
-    COLOURS,
-    FIFF,
-    LIGHTNING,
-    RACE,
-    ROLL,
-    TRADE,
-    Colour,
-)
+from murmel.game.names import APPLE, CLAW, COLOURS, FIFF, LIGHTNING, RACE, ROLL, TRADE, Colour
 from murmel.game.play import Choice
 from murmel.game.position import Apples, Position
 from murmel.game.state import State
@@ -69,19 +58,24 @@ def _any_phase(event: events.Event, who: str, names: Names) -> str | None:
         case events.PhaseChanged():
             return _("The tree is bare. The trade begins: from now on the symbols count.")
         case events.Triggered():
-            return _("{who} has four apples stored. That ends the trade.", who=who)
+            return _(
+                "{who} has {apples} stored. That ends the trade.",
+                who=who,
+                apples=goal(now.setup.edition),
+            )
         case events.Stored():
             return _storing(event, who, names)
     return None
 
 
 def _win(event: events.Won, who: str, names: Names) -> str:
+    parts = {"who": who, "apples": goal(event.after.setup.edition)}
     if event.old is TRADE:
-        said = _("{who} has four apples stored and an empty stack, and wins at once!", who=who)
+        said = _("{who} has {apples} stored and an empty stack, and wins at once!", **parts)
     elif event.old is RACE:
-        said = _("{who} is home with four apples stored, and wins!", who=who)
+        said = _("{who} is home with {apples} stored, and wins!", **parts)
     else:
-        said = _("{who} has four apples stored, and wins!", who=who)
+        said = _("{who} has {apples} stored, and wins!", **parts)
     if event.after.setup.teams:
         team = listing(name_of(colour, names) for colour in event.after.setup.team(event.colour))
         said += " " + _("{team} win together.", team=team)
@@ -95,30 +89,35 @@ def _storing(event: events.Stored, who: str, names: Names) -> str:
     else:
         said = _("{who} puts {apples} into {owner}'s burrow.", who=who, apples=apples, owner=owner)
     count = event.after.stored[event.apple.seat]
-    return said + " " + _("That makes {n} of {all}.", n=count, all=APPLES)
+    return said + " " + _("That makes {n} of {all}.", n=count, all=event.after.setup.edition.apples)
 
 
 def _on_the_meadow(event: events.Event, who: str, names: Names) -> str | None:
+    is_ring = event.after.setup.edition.board.is_ring
     match event:
-        case events.Forbidden(rule="H2", place=square):
+        case events.Forbidden(rule="H2", places=(square,)) if is_ring:
             return _(
                 "{who} may not go to square {square}: the tree has no apple left for that flower, "
                 "and the other way gives one.",
                 who=who,
                 square=square,
             )
-        case events.Moved(walk=walk) if walk.clockwise:
-            return _("{who} walks clockwise to square {square}.", who=who, square=walk.squares[-1])
-        case events.Moved(walk=walk):
+        case events.Forbidden(rule="H2", places=squares):
             return _(
-                "{who} walks anticlockwise to square {square}.", who=who, square=walk.squares[-1]
+                "{who} may not go to square {squares}: that brings no apple, and another way does.",
+                who=who,
+                squares=listing(squares, "or"),
             )
+        case events.Moved():
+            return _walk(event, who)
         case events.Harvested(apple=apple):
             return _("{who} takes {apple} from the tree.", who=who, apple=_apples(apple))
         case events.FoundNoApple():
             return _("{who} gets nothing: the tree has no apple left for this flower.", who=who)
         case events.SharedSquare(others=others):
             met = listing(name_of(other, names) for other in others)
+            if event.after.phase is TRADE:
+                return _("{who} meets {others}. In this game nobody swaps.", who=who, others=met)
             return _("{who} meets {others}. In the harvest nobody swaps.", who=who, others=met)
         case events.Swapped(other=other):
             return _("{who} swaps stacks with {other}.", who=who, other=name_of(other, names))
@@ -126,6 +125,19 @@ def _on_the_meadow(event: events.Event, who: str, names: Names) -> str | None:
             found = listing(_apples(apple, pile.count(apple)) for apple in dict.fromkeys(pile))
             return _("{who} picks up {apples}.", who=who, apples=found)
     return None
+
+
+def _walk(event: events.Moved, who: str) -> str:
+    board, (*passed, square) = event.after.setup.edition.board, event.walk
+    if board.is_ring:
+        start = ("burrow", event.colour) if event.start is None else ("meadow", event.start)
+        if board.graph[start]["meadow", event.walk[0]]["direction"] == "clockwise":
+            return _("{who} walks clockwise to square {square}.", who=who, square=square)
+        return _("{who} walks anticlockwise to square {square}.", who=who, square=square)
+    if not passed:
+        return _("{who} walks to square {square}.", who=who, square=square)
+    way = listing(passed)
+    return _("{who} walks by way of {way} to square {square}.", who=who, way=way, square=square)
 
 
 def _action(event: events.Event, who: str, names: Names) -> str | None:
@@ -200,7 +212,7 @@ def _on_the_track(event: events.Event, who: str, names: Names) -> str | None:
                 who=who,
                 other=name_of(other, names),
             )
-        case events.CameHome() if event.after.stored[event.colour.seat] < APPLES:
+        case events.CameHome() if not event.after.has_all(event.colour):
             return _("{who} is home, but must wait for the missing apples.", who=who)
         case events.CameHome():
             return _("{who} is home.", who=who)
@@ -212,7 +224,7 @@ def _on_the_track(event: events.Event, who: str, names: Names) -> str | None:
             )
         case events.Fell():
             return _("The wand makes {apple} fall onto the track.", apple=_apples(event.colour))
-        case events.Forbidden(place=run):
+        case events.Forbidden(places=(run,)):
             return _(
                 "{who} may not roll the crossed apple: it has only {left} to go, and would "
                 "overshoot.",

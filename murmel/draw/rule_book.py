@@ -1,5 +1,6 @@
 """The rules in words. The stepper shows one beside each event, and the paper game prints all."""
 
+from murmel.draw.words import goal
 from murmel.game.setup import Setup
 from murmel.game.switches import SWITCHES
 from murmel.text import N_, _
@@ -47,7 +48,7 @@ RULES = {
     ),
     "T1": (
         N_("Walking in the trade"),
-        N_("First walk your pips, either way. Then swap, pick up, and do the action."),
+        N_("First walk your pips. Then swap, pick up, and do the action."),
     ),
     "T2": (
         N_("Swapping"),
@@ -88,9 +89,9 @@ RULES = {
         ),
     ),
     "T9": (
-        N_("Four stored"),
+        N_("All stored"),
         N_(
-            "The trade ends when a playing marmot has four apples stored, even after a doublet. "
+            "The trade ends when a playing marmot has {apples} stored, even after a doublet. "
             "That marmot starts the race. Ties go to the first from the thrower on."
         ),
     ),
@@ -98,7 +99,7 @@ RULES = {
         N_("Lining up"),
         N_(
             "Each playing marmot picks up what lies on its two exits, stores nothing, and goes to "
-            "its corner of the track. The one with four stored throws first."
+            "its corner of the track. The one who ended the trade throws first."
         ),
     ),
     "R2": (N_("Running"), N_("Run your pips clockwise, for one lap. Symbols do nothing.")),
@@ -123,8 +124,7 @@ RULES = {
     "R6": (
         N_("Winning the race"),
         N_(
-            "The first to be home with four apples stored wins, even while waiting for the last "
-            "apple."
+            "The first to be home with {apples} stored wins, even while waiting for the last apple."
         ),
     ),
     "A1": (
@@ -168,11 +168,26 @@ RULES = {
     ),
     "A7": (
         N_("Winning with apples"),
-        N_("The first colour with four apples stored wins, even by another player's push."),
+        N_("The first colour with {apples} stored wins, even by another player's push."),
     ),
 }
 _IN_THE_MAGIC_APPLE = {
     "S5": N_("Add the pips of both sticks. Of the symbols, only the wand counts."),
+}
+_OFF_THE_RING = {
+    "M1": N_(
+        "Walk all your pips along the paths. At a fork, choose; but never step straight back."
+    ),
+    "M2": N_(
+        "Two flowers are joined to your burrow: its exits. Take your first step onto either, and "
+        "your second not onto the other."
+    ),
+    "H2": N_("If some way gives you an apple, you must take such a way."),
+}
+_WITHOUT_SWAPS = {
+    "T1": N_("First walk your pips. Then pick up, and do the action."),
+    "T2": N_("In this game nobody swaps: marmots share squares, as in the harvest."),
+    "T4": N_("With no pips you pick nothing up, but you do the action."),
 }
 
 
@@ -181,9 +196,13 @@ def rule_title(rule: str) -> str:
 
 
 def rule_text(rule: str, setup: Setup) -> str:
-    """The rule, with the readings that this game plays it by."""
-    own_words = _IN_THE_MAGIC_APPLE if setup.variant == "magic_apple" else {}
-    said = [_(own_words.get(rule, RULES[rule][1]))]
+    """The rule, with the board and the readings that this game plays it by."""
+    own_words = (
+        (_IN_THE_MAGIC_APPLE if setup.variant == "magic_apple" else {})
+        | ({} if setup.edition.board.is_ring else _OFF_THE_RING)
+        | ({} if setup.swap else _WITHOUT_SWAPS)
+    )
+    said = [_(own_words.get(rule, RULES[rule][1]), apples=goal(setup.edition))]
     for name, switch in SWITCHES.items():
         if rule not in switch.rules:
             continue

@@ -44,6 +44,13 @@ def word(name: str) -> str:
     return _(_WORDS[name])
 
 
+def goal(edition: Edition) -> str:
+    """The apples of one colour, which a marmot must store. German has them in the accusative."""
+    return (_("one apple"), _("two apples"), _("three apples"), _("four apples"))[
+        edition.apples - 1
+    ]
+
+
 def letter(colour: str) -> str:
     """The letter that goes with a colour, for those who cannot tell the colours apart."""
     letters = _("R Y G B").split()

@@ -1,11 +1,11 @@
-"""An edition: the flowers, the lap and the sticks of one copy of the game, and its TOML file."""
+"""An edition: the board, the apples and the sticks of one copy of the game, and its TOML file."""
 
 import json
 import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -16,9 +16,10 @@ import tomli_w
 from murmel.files import PathLike, as_path, decode, read_bytes, write_bytes
 from murmel.game.board import Board, Graph, board_of
 from murmel.game.listing import Listing
-from murmel.game.names import COLOURS, MEADOW, Colour
+from murmel.game.meadow import RING, Paths, checked_flowers, checked_meadow, graph_of, paths_of
+from murmel.game.names import MOST_APPLES, Colour
 from murmel.game.sticks import MOST_FACES, Face, Stick, Throw, throw_table
-from murmel.text import MurmelError, _, brief, listing, pick, whole_number
+from murmel.text import MurmelError, _, brief, pick, whole_number
 
 LONGEST_LAP = 400
 LONGEST_NAME = 200
@@ -29,8 +30,7 @@ MOST_DOTS = 300  # in a line: tomllib's time grows with the square of a dotted k
 MOST_DIGITS = 30  # above and below a weight's fraction bar, so that exact sums stay quick
 STICKS = ("stick_a", "stick_b")
 
-# Our reconstruction: no source that we found gives the flowers, the lap or the faces.
-_FLOWERS = ("yellow", "green", "green", "blue", "blue", "red", "red", "yellow")
+# Our reconstruction: no source that we found gives the lap or the faces.
 _STICK_A = (
     Face(0, ["lightning", "fiff"]),
     Face(1, ["apple", "claw"]),
@@ -51,8 +51,13 @@ class Edition:
 
     name: up to 200 characters.
     lap: the track's squares: a multiple of 4, longer than the largest throw, and at most 400.
-    flowers: the colours of meadow squares 0 to 7, with every colour among them.
+    flowers: a colour for each meadow square, with every colour among them. Without it, a square
+        has the `flower` of its node; on a meadow of 8 squares, ours fill the gaps.
     stick_a, stick_b: 2 to 20 of `Face` each. Some throw must have pips.
+    meadow: a connected networkx Graph on 8 to 12 squares, numbered from 0, each with at least two
+        paths; or a list of its paths, as pairs. Every path is one step, whatever its weight.
+        `Edition().meadow` is a copy of the usual ring, yours to change.
+    apples: how many of each colour there are, and must be stored: 1 to 4.
 
     Legal sticks can still make a game endless: without a wand, the magic apple cannot start.
 
@@ -61,6 +66,10 @@ class Edition:
     >>> ours = murmel.Edition("Our bent coin", lap=32, stick_b=coin)
     >>> murmel.event("wand", edition=ours).chance()
     1/3
+    >>> meadow = murmel.Edition().meadow
+    >>> meadow.add_edge(0, 4)
+    >>> murmel.Edition(meadow=meadow, apples=3)
+    Edition('', lap 24, sticks [0, 1, 2, 3] and [0, 1, 2, 3], 8 squares, 9 paths, apples 3)
     """
 
     name: str
@@ -68,19 +77,28 @@ class Edition:
     flowers: tuple[Colour, ...]
     stick_a: Stick
     stick_b: Stick
+    apples: int
+    paths: Paths = field(init=False)
+    # A graph can be changed and has no hash, so only its paths are kept.
+    meadow: nx.Graph = field(default=property(lambda self: graph_of(self.paths)), compare=False)
 
     def __init__(
         self,
         name: str = "",
         lap: int = 24,
-        flowers: Sequence[str] = _FLOWERS,
+        flowers: Sequence[str] | None = None,
         stick_a: Sequence[Face] = _STICK_A,
         stick_b: Sequence[Face] = _STICK_B,
+        meadow: nx.Graph | Sequence[Sequence[int]] | None = None,
+        apples: int = MOST_APPLES,
     ) -> None:
         if not isinstance(name, str) or len(name) > LONGEST_NAME:
             raise MurmelError(_("name: use a text of at most {n} characters.", n=LONGEST_NAME))
         object.__setattr__(self, "name", name)
-        object.__setattr__(self, "flowers", _flowers(flowers))
+        graph = checked_meadow(RING if meadow is None else meadow)
+        object.__setattr__(self, "paths", paths_of(graph))
+        object.__setattr__(self, "flowers", checked_flowers(flowers, graph))
+        object.__setattr__(self, "apples", whole_number(apples, 1, MOST_APPLES, "apples"))
         object.__setattr__(self, "stick_a", _stick(stick_a, "stick_a"))
         object.__setattr__(self, "stick_b", _stick(stick_b, "stick_b"))
         object.__setattr__(self, "lap", whole_number(lap, 4, LONGEST_LAP, "lap"))
@@ -116,7 +134,7 @@ class Edition:
     @cached_property
     def board(self) -> Board:
         """What the rules look up in the graph: walks, exits and routes."""
-        return board_of(self.flowers, self.lap)
+        return board_of(self.paths, self.flowers, self.lap)
 
     @property
     def graph(self) -> nx.DiGraph:
@@ -129,7 +147,12 @@ class Edition:
 
     def __repr__(self) -> str:
         pips = [[face.pips for face in stick] for stick in (self.stick_a, self.stick_b)]
-        return f"Edition({self.name!r}, lap {self.lap}, sticks {pips[0]} and {pips[1]})"
+        parts = [repr(self.name), f"lap {self.lap}", f"sticks {pips[0]} and {pips[1]}"]
+        if self.paths != RING:
+            parts += [f"{len(self.flowers)} squares", f"{len(self.paths)} paths"]
+        if self.apples != MOST_APPLES:
+            parts.append(f"apples {self.apples}")
+        return f"Edition({', '.join(parts)})"
 
 
 EditionLike = Edition | str | os.PathLike[str] | None
@@ -149,21 +172,6 @@ def as_edition(given: EditionLike) -> Edition:
             given=brief(given),
         )
     )
-
-
-def _flowers(given: Sequence[str]) -> tuple[Colour, ...]:
-    if not isinstance(given, list | tuple) or len(given) != MEADOW:
-        raise MurmelError(_("flowers: give a list of 8 colours, one for each meadow square."))
-    flowers = tuple(pick(flower, COLOURS, "flowers") for flower in given)
-    if missing := [colour for colour in COLOURS if colour not in flowers]:
-        raise MurmelError(
-            _(
-                "flowers: there is no {colours}, so the tree could never be bare. "
-                "Use every colour at least once.",
-                colours=listing(map(repr, missing), "or"),
-            )
-        )
-    return flowers
 
 
 def _stick(given: Sequence[Face], key: str) -> Stick:
@@ -189,9 +197,9 @@ def load_edition(path: PathLike) -> Edition:
 
     path: a file of up to 100 kB, in UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
 
-    The keys are `format = 1` and the arguments of `Edition` and `Face`, in any letter case. Both
-    sticks and each face's pips must be given. A weight may be a fraction in quotes, with at most
-    30 digits above and below the bar.
+    The keys are `format = 1` and the arguments of `Edition` and `Face`, in any letter case; the
+    meadow is `paths = [[0, 1], [1, 2], ...]`. Both sticks and each face's pips must be given.
+    A weight may be a fraction in quotes, with at most 30 digits above and below the bar.
 
     >>> import murmel
     >>> with open("coins.toml", "w", encoding="utf-8") as file:
@@ -226,24 +234,31 @@ def parse_edition(content: bytes, name: str) -> Edition:
 
 
 def edition_from_dict(given: object) -> Edition:
-    keys = ("format", "name", "lap", "flowers", *STICKS)
+    keys = ("format", "name", "lap", "flowers", "paths", "apples", *STICKS)
     if isinstance(given, Mapping):  # first, because a newer format may have keys unknown to us
         _check_format(given.get("format", FORMAT))
     parts = _table(given, keys, ("format", *STICKS), "format = 1")
     _check_format(parts.pop("format"))
     for key in STICKS:
         parts[key] = _read_stick(parts[key], key)
+    if "paths" in parts:
+        parts["meadow"] = checked_meadow(parts.pop("paths"), "paths")
     return Edition(**parts)
 
 
 def edition_to_dict(edition: Edition) -> dict[str, Any]:
     """Only what JSON and TOML both hold. A weight such as 1/3 becomes the text "1/3"."""
-    return {
+    parts: dict[str, Any] = {
         "format": FORMAT,
         "name": edition.name,
         "lap": edition.lap,
         "flowers": [str(flower) for flower in edition.flowers],
-    } | {
+    }
+    if edition.paths != RING:
+        parts["paths"] = list(map(list, edition.paths))
+    if edition.apples != MOST_APPLES:
+        parts["apples"] = edition.apples
+    return parts | {
         key: [
             {
                 "pips": face.pips,
@@ -261,7 +276,7 @@ def edition_toml(edition: Edition) -> str:
     parts = edition_to_dict(edition)
     lines = [
         tomli_w.dumps({key: parts[key] for key in ("format", "name", "lap")}).rstrip("\n"),
-        f"flowers = {json.dumps(parts['flowers'])}",
+        *(f"{k} = {json.dumps(parts[k])}" for k in ("apples", "flowers", "paths") if k in parts),
     ]
     for key in STICKS:
         lines.append(f"{key} = [")

@@ -48,9 +48,9 @@ class Stayed(Event):
 
 @_event
 class Forbidden(Event):
-    """A rule takes an option away: a meadow square (H2), or the apple with that run (A3)."""
+    """A rule takes options away: meadow squares (H2), or the apple with that run (A3)."""
 
-    place: int
+    places: tuple[int, ...]
 
 
 @_event
@@ -137,7 +137,7 @@ class Clawed(Event):
 
 @_event
 class Triggered(Event):
-    """The marmot has four apples stored, and so starts the race."""
+    """The marmot has all its apples stored, and so starts the race."""
 
 
 @_event

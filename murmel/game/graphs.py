@@ -6,7 +6,7 @@ import networkx as nx
 
 from murmel.game.board import Graph
 from murmel.game.edition import EditionLike, as_edition
-from murmel.game.names import COLOURS, MEADOW
+from murmel.game.names import COLOURS
 from murmel.game.state import new_game
 from murmel.game.switches import check_switch
 from murmel.text import _
@@ -21,7 +21,8 @@ def board_graph(edition: EditionLike = None, jumps: bool = False) -> nx.DiGraph:
         square of the track) or "home" (back again).
 
     Nodes are ("meadow", n), ("burrow", colour) and ("track", n). Each has its `kind`, `x` and `y`,
-    and some have a `flower` or an `owner`. An edge of the `kind` "step" has a `direction`.
+    and some have a `flower` or an `owner`. An edge of the `kind` "step" has a `direction`:
+    "clockwise" to the next number, "anticlockwise" back, or else "across".
 
     >>> import murmel, networkx as nx
     >>> board = murmel.board_graph(jumps=True)
@@ -40,7 +41,8 @@ def board_graph(edition: EditionLike = None, jumps: bool = False) -> nx.DiGraph:
         graph.add_edge(plain[start], plain[end], kind="step", direction=direction)
     for colour in COLOURS if check_switch(jumps, "jumps") else ():
         burrow, square = ("burrow", str(colour)), ("track", board.routes[colour.seat][0])
-        graph.add_edges_from(((("meadow", n), burrow) for n in range(MEADOW)), kind="lightning")
+        meadow = (("meadow", n) for n in range(len(board.flowers)))
+        graph.add_edges_from(((node, burrow) for node in meadow), kind="lightning")
         graph.add_edge(burrow, square, kind="race")
         graph.add_edge(square, burrow, kind="home")
     return graph

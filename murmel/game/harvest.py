@@ -7,7 +7,7 @@ from murmel.game.position import add, put
 
 
 def begin(play: Play) -> None:
-    """H2, M3: walk the pips, if there are any. If only one way brings an apple, go that way."""
+    """H2, M3: walk the pips, if there are any. If some way brings an apple, go such a way."""
     if play.throw.pips == 0:
         play.tell(events.Stayed, "M3", play.mover)
         _end(play)
@@ -16,8 +16,8 @@ def begin(play: Play) -> None:
     squares = list(board.walks(play.mover, play.now.at[play.mover.seat], play.throw.pips))
     fruitful = [square for square in squares if play.now.tree[board.flowers[square].seat]]
     if 0 < len(fruitful) < len(squares):
-        squares.remove(fruitful[0])
-        play.tell(events.Forbidden, "H2", play.mover, squares[0])
+        barren = tuple(square for square in squares if square not in fruitful)
+        play.tell(events.Forbidden, "H2", play.mover, barren)
     play.ask("move", fruitful or squares, _arrive)
 
 

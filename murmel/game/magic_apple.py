@@ -1,7 +1,7 @@
 """The variant: the apples themselves roll round the track (A1 to A7)."""
 
 from murmel.game import events
-from murmel.game.names import APPLES, COLOURS, Colour
+from murmel.game.names import COLOURS, Colour
 from murmel.game.play import Play
 from murmel.game.position import add, put
 
@@ -23,7 +23,7 @@ def begin(play: Play) -> None:
             if run + pips <= play.setup.edition.lap:
                 movable.append(run)
             else:
-                play.tell(events.Forbidden, "A3", mover, run)
+                play.tell(events.Forbidden, "A3", mover, (run,))
         if movable:
             play.ask("apple", movable, _roll)
         else:
@@ -42,7 +42,7 @@ def _fail(play: Play) -> None:
 
 
 def _roll(play: Play, start: int, rule: str = "A3") -> None:
-    """A4, A5, A7: an apple pushes on the one it stops on, a full lap stores it, and four win."""
+    """A4, A5, A7: an apple pushes on the one it stops on, a lap stores it, and the last wins."""
     colour, run, lap = play.mover, start + play.throw.pips, play.setup.edition.lap
     if run > start:
         _shift(play, colour, start, run)
@@ -56,7 +56,7 @@ def _roll(play: Play, start: int, rule: str = "A3") -> None:
         rolling = put(now.rolling, colour.seat, now.rolling[colour.seat][:-1])
         play.change(rolling=rolling, stored=add(now.stored, colour, 1))
         play.tell(events.Stored, "A5", colour, colour, 1)
-        if play.now.stored[colour.seat] == APPLES:
+        if play.now.has_all(colour):
             play.win(colour, "A7")
             return
     play.end_throw()

@@ -2,8 +2,7 @@
 
 from enum import StrEnum
 
-APPLES = 4  # of each colour
-MEADOW = 8  # squares
+MOST_APPLES = 4  # of each colour, as in the real game
 
 
 class _Word(StrEnum):

@@ -64,7 +64,7 @@ class Play:
             self.question = OpenChoice(_choices(kind, tuple(values)), then)
 
     def walk(self, square: int, rule: str) -> None:
-        """M1, M2: the thrower walks all its pips one way round the meadow, to this square."""
+        """M1, M2: the thrower walks all its pips along the paths, to this square."""
         start = self.now.at[self.mover.seat]
         walk = self.setup.edition.board.walks(self.mover, start, self.throw.pips)[square]
         self.change(at=put(self.now.at, self.mover.seat, square))

@@ -3,18 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from murmel.game.names import (
-    APPLES,
-    COLOURS,
-    HARVEST,
-    MEADOW,
-    OVER,
-    RACE,
-    ROLL,
-    TRADE,
-    Colour,
-    Phase,
-)
+from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.setup import Setup
 from murmel.text import MurmelError, _, as_text, listing, pick, whole_number
 
@@ -30,10 +19,10 @@ class Position(NamedTuple):
     phase: Phase
     turn: Colour
     tree: tuple[int, ...]
+    ground: tuple[Apples, ...]  # first dropped to last
     stored: tuple[int, ...] = (0,) * 4
     at: tuple[int | None, ...] = (None,) * 4  # a meadow square, or the run in the race
     stacks: tuple[Apples, ...] = ((),) * 4  # bottom to top
-    ground: tuple[Apples, ...] = ((),) * MEADOW  # first dropped to last
     rolling: tuple[tuple[int, ...], ...] = ((),) * 4  # the magic apple's sorted runs
     tries: int = TRIES
     winner: Colour | None = None
@@ -43,6 +32,10 @@ class Position(NamedTuple):
     def scene(self) -> Phase:
         """The phase whose board is on the table, also when the game is over."""
         return self.ended_in or self.phase
+
+    def has_all(self, colour: Colour) -> bool:
+        """Whether all apples of this colour are stored: four, or as many as the edition has."""
+        return self.stored[colour.seat] == self.setup.edition.apples
 
     def to_dict(self) -> dict[str, Any]:
         """The position in plain words and numbers, as `new_game(position=...)` takes it."""
@@ -79,10 +72,11 @@ class Position(NamedTuple):
 
 
 def start_position(setup: Setup) -> Position:
+    apples, ground = setup.edition.apples, ((),) * len(setup.edition.flowers)
     if setup.variant == "classic":
-        return Position(setup, HARVEST, setup.marmots[0], tree=(APPLES,) * 4)
-    tree = tuple(APPLES if colour in setup.marmots else 0 for colour in COLOURS)
-    return Position(setup, ROLL, setup.marmots[0], tree)
+        return Position(setup, HARVEST, setup.marmots[0], (apples,) * 4, ground)
+    tree = tuple(apples if colour in setup.marmots else 0 for colour in COLOURS)
+    return Position(setup, ROLL, setup.marmots[0], tree, ground)
 
 
 def put(values: tuple[Item, ...], index: int, value: Item) -> tuple[Item, ...]:
@@ -123,12 +117,12 @@ def read_position(given: object, setup: Setup) -> Position:
     if missing := [key for key in keys if key not in parts]:
         raise MurmelError(_("{place}: add {keys}.", place="position", keys=listing(missing)))
 
-    position = Position(
-        setup,
-        phase,
+    apples = setup.edition.apples
+    position = start_position(setup)._replace(
+        phase=phase,
         turn=pick(parts["turn"], setup.marmots, "position.turn"),
-        tree=tuple(whole_number(n, 0, APPLES, at) for at, n in _by_colour(parts, "tree")),
-        stored=tuple(whole_number(n, 0, APPLES, at) for at, n in _by_colour(parts, "stored")),
+        tree=tuple(whole_number(n, 0, apples, at) for at, n in _by_colour(parts, "tree")),
+        stored=tuple(whole_number(n, 0, apples, at) for at, n in _by_colour(parts, "stored")),
         winner=winner,
         ended_in=ended_in,
     )
@@ -147,14 +141,14 @@ def _bare_ending(setup: Setup, winner: Colour) -> Position:
         turn=winner,
         winner=winner,
         ended_in=ROLL if start.phase is ROLL else TRADE,
-        tree=add(start.tree, winner, -APPLES),
-        stored=add(start.stored, winner, APPLES),
+        tree=add(start.tree, winner, -setup.edition.apples),
+        stored=add(start.stored, winner, setup.edition.apples),
     )
 
 
 def _with_marmots(position: Position, parts: Mapping[str, Any]) -> Position:
-    racing = position.scene is RACE
-    furthest = position.setup.edition.lap if racing else MEADOW - 1
+    racing, ground = position.scene is RACE, list(position.ground)
+    furthest = position.setup.edition.lap if racing else len(ground) - 1
     stacks = tuple(_apples(stack, place) for place, stack in _by_colour(parts, "stacks"))
     at: list[int | None] = []
     for colour, (place, square) in zip(COLOURS, _by_colour(parts, "at"), strict=True):
@@ -169,9 +163,8 @@ def _with_marmots(position: Position, parts: Mapping[str, Any]) -> Position:
             )
         in_burrow = sick or (square is None and not racing)
         at.append(None if in_burrow else whole_number(square, 0, furthest, place))
-    ground: list[Apples] = [()] * MEADOW
     for key, pile in _mapping(parts["ground"], "position.ground").items():
-        square = int(pick(as_text(key), map(str, range(MEADOW)), "position.ground"))
+        square = int(pick(as_text(key), map(str, range(len(ground))), "position.ground"))
         ground[square] += _apples(pile, f"position.ground.{key}")
     return position._replace(at=tuple(at), stacks=stacks, ground=tuple(ground))
 
@@ -210,9 +203,9 @@ def _check_race(position: Position) -> None:
                 colour=repr(position.turn),
             )
         )
-    if all(position.stored[colour.seat] < APPLES for colour in position.setup.marmots):
+    if not any(map(position.has_all, position.setup.marmots)):
         raise MurmelError(
-            _("position.stored: a race needs a playing marmot that has four apples stored.")
+            _("position.stored: a race needs a playing marmot that has all its apples stored.")
         )
 
 

@@ -1,13 +1,13 @@
 """Phase 3: one lap of the track, delivering apples on the way (R1 to R6)."""
 
 from murmel.game import events
-from murmel.game.names import APPLES, COLOURS, RACE, TRADE, Colour
+from murmel.game.names import COLOURS, RACE, TRADE, Colour
 from murmel.game.play import Play
 from murmel.game.position import add, put
 
 
 def line_up(play: Play, trigger: Colour) -> None:
-    """R1: all go to their burrow squares on the track, and the one with four stored begins."""
+    """R1: all go to their burrow squares on the track, and the trigger begins."""
     at = tuple(0 if colour in play.setup.marmots else None for colour in COLOURS)
     play.change(phase=RACE, turn=trigger, at=at)
     play.tell(events.PhaseChanged, "R1", trigger, TRADE)
@@ -69,11 +69,11 @@ def _deliver(play: Play, owner: Colour) -> None:
 
 
 def _somebody_wins(play: Play) -> bool:
-    """R6: the first marmot that is home with four apples stored wins, also while it waits."""
+    """R6: the first marmot that is home with all its apples stored wins, also while it waits."""
     now, lap = play.now, play.setup.edition.lap
     if lap in now.at:
         for colour in play.setup.rounds[play.mover.seat]:
-            if now.at[colour.seat] == lap and now.stored[colour.seat] == APPLES:
+            if now.at[colour.seat] == lap and now.has_all(colour):
                 play.win(colour, "R6")
                 return True
     return False

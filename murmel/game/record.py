@@ -297,7 +297,7 @@ def game_json(
         "variant": setup.variant,
         "marmots": setup.marmots,
         "edition": edition_to_dict(setup.edition),
-        "readings": setup.switches,
+        "readings": setup.changed_switches,
         "names": game.names,
         "players": _players(players or {}, game),
         "real_sticks": real_sticks,

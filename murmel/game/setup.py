@@ -21,6 +21,7 @@ class Setup:
     deposit: str
     shelter: bool
     clean_win: bool
+    swap: bool
     teams: bool
 
     @cached_property

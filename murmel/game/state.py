@@ -245,6 +245,7 @@ def new_game(
         deposit="one": with "all", entering the burrow stores every own apple.
         shelter=False: with True, the claw cannot rob a marmot in its burrow.
         clean_win=True: with False, there is always a race.
+        swap=True: with False, marmots share squares in the trade as in the harvest.
         teams=False: with True, red and green win together, as do yellow and blue.
 
     >>> import murmel

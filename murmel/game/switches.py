@@ -6,7 +6,7 @@ from murmel.text import N_, MurmelError, _, brief, pick
 
 
 class Switch(NamedTuple):
-    rules: tuple[str, ...]  # that it changes
+    rules: tuple[str, ...]  # whose text it adds to
     when_on: str  # what the game is then like
     when_off: str = ""  # only where the rule's own text leaves that open
     off: Any = False
@@ -31,7 +31,8 @@ SWITCHES = {
     "optional_rethrow": Switch(("S6", "A6"), N_("The extra throw may be refused")),
     "deposit": Switch(("T5",), N_("Lightning stores all own apples"), off="one", on="all"),
     "shelter": Switch(("T8",), N_("The burrow shelters from the claw")),
-    "clean_win": Switch(("T9",), N_("Four stored and an empty stack win at once"), starts_on=True),
+    "clean_win": Switch(("T9",), N_("All stored and an empty stack win at once"), starts_on=True),
+    "swap": Switch((), N_("Marmots that meet swap their stacks"), starts_on=True),
     "teams": Switch(("S7",), N_("Two teams: Red and Green against Yellow and Blue")),
 }
 

@@ -1,13 +1,13 @@
 """Phase 2: move, swap, pick up, act, and see whether the phase ends (T1 to T9)."""
 
 from murmel.game import events, race
-from murmel.game.names import APPLE, APPLES, CLAW, COLOURS, FIFF, LIGHTNING, Colour, Symbol
+from murmel.game.names import APPLE, CLAW, COLOURS, FIFF, LIGHTNING, Colour, Symbol
 from murmel.game.play import Play
 from murmel.game.position import add, put, without_last
 
 
 def begin(play: Play) -> None:
-    """T1, T4: walk the pips either way. With no pips, go straight on to the action."""
+    """T1, T4: walk the pips. With no pips, go straight on to the action."""
     if play.throw.pips == 0:
         play.tell(events.Stayed, "T4", play.mover)
         _pick_symbol(play)
@@ -18,12 +18,15 @@ def begin(play: Play) -> None:
 
 
 def _arrive(play: Play, square: int) -> None:
-    """T2: a marmot that lands among others must pick one to swap with."""
+    """T2: a marmot that lands among others must pick one to swap with, unless nobody swaps."""
     play.walk(square, "T1")
-    if others := play.others_on(square):
+    others = play.others_on(square)
+    if others and play.setup.swap:
         play.ask("swap", [colour for colour in COLOURS if colour in others], _swap)
-    else:
-        _pick_up(play)
+        return
+    if others:
+        play.tell(events.SharedSquare, "T2", play.mover, others)
+    _pick_up(play)
 
 
 def _swap(play: Play, other: Colour) -> None:
@@ -170,12 +173,12 @@ _ACTIONS = {LIGHTNING: _lightning, FIFF: _fiff, APPLE: _apple, CLAW: _claw}
 
 
 def _end(play: Play) -> None:
-    """T9: four stored apples start the race, or win at once if that marmot carries nothing.
+    """T9: a marmot with all apples stored starts the race, or wins at once if it carries nothing.
 
     R1: before the race, each marmot picks up what lies on its two exits.
     """
     now, setup = play.now, play.setup
-    full = [c for c in setup.rounds[play.mover.seat] if now.stored[c.seat] == APPLES]
+    full = [c for c in setup.rounds[play.mover.seat] if now.has_all(c)]
     if not full:
         play.end_throw()
     elif setup.clean_win and (clean := [c for c in full if not now.stacks[c.seat]]):

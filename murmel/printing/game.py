@@ -13,7 +13,7 @@ from murmel.draw.palette import FILL, GREY, INK
 from murmel.draw.rule_book import RULES, rule_text
 from murmel.draw.words import edition_note, letter, note_given, word
 from murmel.game.edition import Edition, EditionLike, as_edition
-from murmel.game.names import APPLES, COLOURS, Colour
+from murmel.game.names import COLOURS, MOST_APPLES, Colour
 from murmel.game.setup import make_setup
 from murmel.printing.paper import (
     FONT,
@@ -175,7 +175,7 @@ def _store(colour: Colour) -> str:
         label(word(colour), x - 34.5, y - 2.5, 4, 16, bold=True),
         label(_("stored"), x - 34.5, y + 2.5, 3.2, 16),
     ]
-    for apple in range(APPLES):
+    for apple in range(MOST_APPLES):
         spot = x - 17 + apple * (TILE + 1.3)
         parts.append(box(spot, y, TILE, TILE, stroke=GREY, rx=1))
         parts.append(text(letter(colour), spot, y, 5, GREY))
@@ -226,7 +226,7 @@ def _pieces_sheet() -> list[Flowable]:
         parts.append(placed(_strip(), 0.5 + (seat + 0.5) * STRIP, 203, 100))
         parts.append(placed(_marmot(colour), 105 + seat * (MARMOT_WIDTH + 5), 40, 100))
         x, spare = 115.5 + seat * TILE, 176
-        for y in [*(104 + apple * TILE for apple in range(APPLES)), spare]:
+        for y in [*(104 + apple * TILE for apple in range(MOST_APPLES)), spare]:
             parts += [box(x, y, TILE, TILE), placed(scenery.lettered("apple", colour), x, y, 13)]
     title = paragraph(_("Marmots, apples and stacks"), "title")
     return [title, paragraph(how), drawing("".join(parts), WIDTH, 204)]

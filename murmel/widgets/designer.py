@@ -27,7 +27,7 @@ from murmel.game.edition import (
     save_edition,
     weight_from_text,
 )
-from murmel.game.names import COLOURS, LIGHTNING, MEADOW, SYMBOLS
+from murmel.game.names import COLOURS, LIGHTNING, SYMBOLS
 from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face
@@ -81,7 +81,7 @@ class Designer(Panel):
         colours = [(word(colour), colour) for colour in COLOURS]
         self._flowers = [
             widgets.Dropdown(description=_("Square {n}", n=square), options=colours)
-            for square in range(MEADOW)
+            for square in range(8)
         ]
         self._sticks = [StickEditor(stick, self._watch_edits) for stick in "AB"]
         self._watch_edits([self._name, self._lap, *self._flowers, *self._rules.values()])

@@ -2,12 +2,17 @@
 
 import json
 
+import networkx as nx
 import pytest
 
 import murmel
 from tests.places import DATA
 
-LINES = (DATA / "throws.jsonl").read_text(encoding="utf-8").splitlines()
+LINES = [
+    line
+    for name in ("throws.jsonl", "boards.jsonl")
+    for line in (DATA / name).read_text(encoding="utf-8").splitlines()
+]
 
 
 def endings(state):
@@ -25,6 +30,9 @@ def as_set(positions):
 @pytest.mark.parametrize("line", range(1, len(LINES) + 1))
 def test_a_throw_leads_to_the_known_positions(line):
     case = json.loads(LINES[line - 1])
-    state = murmel.new_game(position=case["position"], **case["new_game"])
+    parts = case.get("edition", {})
+    meadow = nx.Graph(parts.pop("paths")) if "paths" in parts else None
+    edition = murmel.Edition(meadow=meadow, **parts)
+    state = murmel.new_game(position=case["position"], edition=edition, **case["new_game"])
     assert state.to_dict() == case["position"]
     assert as_set(endings(state.throw(*case["throw"]))) == as_set(case["after"])

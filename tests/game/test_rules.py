@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-import murmel
 from murmel import Choice, Edition, Face, new_game
 from tests.positions import apples, classic, magic
 
@@ -122,7 +121,7 @@ def test_h1_the_flower_gives_its_apple_if_one_is_left():
 
 def test_h2_the_only_fruitful_way_is_compulsory():
     state = classic("harvest", [0, 4, 4, 4], ["", "gggg", "", ""]).throw(0, 1)
-    assert (state.at["red"], state.events[1].rule, state.events[1].place) == (7, "H2", 1)
+    assert (state.at["red"], state.events[1].rule, state.events[1].places) == (7, "H2", (1,))
 
 
 def test_h3_nobody_swaps_and_lightning_does_nothing():
@@ -255,7 +254,7 @@ def test_a2_the_wand_must_bring_an_apple_down():
 def test_a3_an_apple_may_not_overshoot():
     state = magic([[2, 9, 22], [], [], []]).throw(0, 3)
     assert values(state) == [2, 9]
-    assert (state.events[1].rule, state.events[1].place) == ("A3", 22)
+    assert (state.events[1].rule, state.events[1].places) == ("A3", (22,))
 
 
 def test_a4_pushes_go_down_the_line():
@@ -276,19 +275,3 @@ def test_a6_a_doublet_gives_one_throw_not_three():
 
 def test_a7_a_push_can_make_another_colour_win():
     assert magic([[2], [23], [], []], (0, 3, 0, 0)).throw(0, 3).winner == "yellow"
-
-
-def test_moves_are_read_from_the_graph(monkeypatch):
-    """A shortcut from square 0 to square 3 changes where one pip leads."""
-    import networkx as nx
-
-    from murmel.game import board
-
-    graph = nx.DiGraph(board.step_graph(Edition().flowers, 24))
-    graph.remove_edge(("meadow", 0), ("meadow", 1))
-    graph.add_edge(("meadow", 0), ("meadow", 3), direction="clockwise")
-    monkeypatch.setattr(board, "step_graph", lambda flowers, lap: graph)
-    edition = Edition()
-    vars(edition)["board"] = board.Board(edition.flowers, 24)
-    assert values(classic("harvest", [0, 4, 4, 4], edition=edition).throw(0, 1)) == [3, 7]
-    assert murmel.new_game().graph.has_edge(("meadow", 0), ("meadow", 1))

@@ -53,7 +53,7 @@ def changed(state=None, **parts):
         (lambda: classic("trade", [0, 1, None, None], marmots=("red", "blue")), "sick"),
         (lambda: classic("race", [24, 0, 0, 0], stored=(0, 4, 0, 0)), "is home"),
         (lambda: classic("race", [25, 0, 0, 0], stored=(0, 4, 0, 0)), "from 0 to 24"),
-        (lambda: classic("race", [0, 0, 0, 0]), "four apples stored"),
+        (lambda: classic("race", [0, 0, 0, 0]), "all its apples stored"),
         (lambda: magic([[24], [], [], []]), "from 0 to 23"),
         (lambda: magic([[], [], [], []], tries=4), "from 1 to 3"),
         (lambda: magic([[], [], [], []], marmots=("red", "blue")), "'yellow' add up to 4"),

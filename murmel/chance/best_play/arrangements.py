@@ -2,7 +2,7 @@
 
 This and backward.py are a copy of A1 to A7: see docs/architecture.md.
 
-An arrangement lists four places, the rearmost first: TREE, a run, or the lap for a stored apple.
+An arrangement lists the apples' places, the rearmost first: TREE, a run, or the lap if stored.
 Apples only move forward, so in sorted order every move leads to a higher number.
 """
 
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from murmel.game.names import APPLES, Colour
+from murmel.game.names import MOST_APPLES, Colour
 from murmel.game.position import TRIES, Position
 from murmel.game.setup import Setup
 
@@ -30,6 +30,7 @@ class Rules(NamedTuple):
     first_run: int  # no apple stops before this one
     throws: tuple[tuple[int, bool, bool, float], ...]  # pips, wand, doublet, chance
     optional_rethrow: bool
+    apples: int
 
     def with_tries(self, tries: int) -> float:
         """A1: the chance of the wand in so many tries, as a share of that in all three."""
@@ -43,8 +44,8 @@ class Rules(NamedTuple):
         shared = len(runs & {(run + self.gap) % self.lap for run in runs})
         own = len(runs) - shared
 
-        def with_rolling(n: int) -> int:  # the others hang or are stored, but not all four
-            return APPLES - n + 1 if n else APPLES
+        def with_rolling(n: int) -> int:  # the others hang or are stored, but not all are stored
+            return self.apples - n + 1 if n else self.apples
 
         return 2 * sum(
             math.comb(shared, taken)
@@ -52,9 +53,9 @@ class Rules(NamedTuple):
             * with_rolling(mine)
             * math.comb(len(runs) - taken, yours)
             * with_rolling(yours)
-            for mine in range(APPLES + 1)
+            for mine in range(self.apples + 1)
             for taken in range(min(mine, len(runs)) + 1)
-            for yours in range(APPLES + 1)
+            for yours in range(self.apples + 1)
         )
 
 
@@ -72,9 +73,8 @@ def rules_of(setup: Setup) -> Rules:
     throws = tuple(sorted((*kind, chance) for kind, chance in chances.items() if chance))
     first_run = min((pips for pips, wand, _doublet, _chance in throws if wand), default=0)
     first, second = (setup.edition.board.routes[colour.seat] for colour in sides(setup))
-    return Rules(
-        setup.edition.lap, first.index(second[0]), first_run, throws, setup.optional_rethrow
-    )
+    lap, gap = setup.edition.lap, first.index(second[0])
+    return Rules(lap, gap, first_run, throws, setup.optional_rethrow, setup.edition.apples)
 
 
 def places_of(position: Position, colour: Colour) -> Places:
@@ -83,13 +83,13 @@ def places_of(position: Position, colour: Colour) -> Places:
 
 
 def arrangements(rules: Rules) -> dict[Places, int]:
-    places = [TREE, *range(rules.first_run, rules.lap + 1)]
+    spots = [TREE, *range(rules.first_run, rules.lap + 1)]
     possible = (
-        four
-        for four in combinations_with_replacement(places, APPLES)
-        if all(four.count(run) == 1 for run in four if TREE < run < rules.lap)
+        places
+        for places in combinations_with_replacement(spots, rules.apples)
+        if all(places.count(run) == 1 for run in places if TREE < run < rules.lap)
     )
-    return {four: n for n, four in enumerate(possible)}
+    return {places: n for n, places in enumerate(possible)}
 
 
 class Moves(NamedTuple):
@@ -108,27 +108,27 @@ class Moves(NamedTuple):
 def moves_of(rules: Rules, numbers: dict[Places, int]) -> Moves:
     lap, count, kinds = rules.lap, len(numbers), len({throw[:2] for throw in rules.throws})
 
-    def move(four: Places, start: int, end: int) -> tuple[int, int]:
-        while end < lap and end in four:  # A4: to push one's own apple is to roll on
+    def move(places: Places, start: int, end: int) -> tuple[int, int]:
+        while end < lap and end in places:  # A4: to push one's own apple is to roll on
             end += 1
-        moved = sorted([*four, end])
+        moved = sorted([*places, end])
         moved.remove(start)
         return numbers[tuple(moved)], end
 
-    rolls = np.zeros((count, kinds, APPLES, 2), np.uint16)
+    rolls = np.zeros((count, kinds, MOST_APPLES, 2), np.uint16)
     pushes = np.zeros((lap + 1, count, 2), np.uint16)
     chances, moving = np.zeros((count, kinds, 2), np.float32), np.zeros((count, 2))
     one_try = np.ones(count, np.float32)
-    for four, n in list(numbers.items())[:-1]:  # the last has won
-        runs = [run for run in four if TREE < run < lap]
+    for places, n in list(numbers.items())[:-1]:  # the last has won
+        runs = [run for run in places if TREE < run < lap]
         for run in runs:
-            pushes[run, n] = move(four, run, run + 1)
+            pushes[run, n] = move(places, run, run + 1)
         # Throws with the same moves are of one kind.
         found: dict[tuple[tuple[int, int], ...], list[float]] = defaultdict(lambda: [0.0, 0.0])
         for pips, wand, doublet, chance in rules.throws:
-            falls = wand and TREE in four  # A2, or else A3
+            falls = wand and TREE in places  # A2, or else A3
             ways = [(TREE, pips)] if falls else [(r, r + pips) for r in runs if r < r + pips <= lap]
-            found[tuple(move(four, *way) for way in ways)][not doublet] += chance
+            found[tuple(move(places, *way) for way in ways)][not doublet] += chance
         idle_doublet, idle = found.pop((), (0, 0))
         moves = sum(map(sum, found.values()))
         for kind, (options, split) in enumerate(found.items()):

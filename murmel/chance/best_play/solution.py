@@ -221,8 +221,8 @@ class _SolvedTable:
             fill = backward.fill
         # Rows whose apples have come equally far cannot lead to each other, so cores share them.
         levels = defaultdict(list)
-        for four, row in self._numbers.items():
-            levels[sum(four)].append(row)
+        for places, row in self._numbers.items():
+            levels[sum(places)].append(row)
         _won, *others = (levels[level] for level in sorted(levels, reverse=True))
         last_row, sizes = self._starts[-2], np.diff(self._starts)
         self._chances[:last_row], self._chances[last_row:] = 0, (1, 0)

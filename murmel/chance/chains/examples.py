@@ -8,7 +8,7 @@ from murmel.chance.chains.chain import Chain, ChainLength
 from murmel.chance.lengths import Length
 from murmel.chance.one_throw import distribution
 from murmel.game.edition import EditionLike, as_edition
-from murmel.game.names import COLOURS, GREEN, MEADOW, RED
+from murmel.game.names import COLOURS, GREEN, RED
 from murmel.text import N_, _, pick, whole_number
 
 BURROW = "burrow"
@@ -17,11 +17,11 @@ BURROW = "burrow"
 def meadow_walk(
     edition: EditionLike = None, marmot: str = "red", start: int | None = None
 ) -> Chain:
-    """The `Chain` of a marmot that moves by its pips, either way with equal chance (M1 to M3).
+    """The `Chain` of a marmot that walks its pips, to each destination with equal chance.
 
     edition: an `Edition`, the path of its file, or None for our reconstruction.
     marmot: its colour, which says where its burrow opens.
-    start: a square from 0 to 7, or None for the burrow.
+    start: a square of the meadow, or None for the burrow.
 
     The states are "burrow" and the squares. One step is one throw.
     Apples and symbols play no part.
@@ -31,7 +31,7 @@ def meadow_walk(
     1/8
     """
     chosen, colour = as_edition(edition), pick(marmot, COLOURS, "marmot")
-    pips_chances = distribution("pips", chosen)
+    pips_chances, squares = distribution("pips", chosen), range(len(chosen.flowers))
 
     def step(place: Any) -> dict[Any, Fraction]:
         chances: dict[Any, Fraction] = defaultdict(Fraction)
@@ -40,13 +40,13 @@ def meadow_walk(
             ends = list(chosen.board.walks(colour, square, pips)) if pips else [place]
             for end in ends:
                 chances[end] += chance / len(ends)
-        return {end: chances[end] for end in (BURROW, *range(MEADOW)) if end in chances}
+        return {end: chances[end] for end in (BURROW, *squares) if end in chances}
 
     is_inside = start is None or (isinstance(start, str) and start == BURROW)
-    first = BURROW if is_inside else whole_number(start, 0, MEADOW - 1, "start")
+    first = BURROW if is_inside else whole_number(start, 0, squares[-1], "start")
     walk, nodes = Chain(first, step), chosen.board.graph.nodes
     walk._edition, walk._names = chosen, {BURROW: N_("Burrow")}
-    walk._squares = {square: nodes["meadow", square] for square in range(MEADOW)}
+    walk._squares = {square: nodes["meadow", square] for square in squares}
     walk._squares |= {BURROW: nodes["burrow", colour]}
     return walk
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from murmel.chance import compiled
 from murmel.chance.one_throw import turn_chances
-from murmel.game.names import APPLES, RACE, Colour
+from murmel.game.names import RACE, Colour
 from murmel.game.position import Position
 from murmel.game.setup import Setup
 from murmel.game.state import State
@@ -137,7 +137,7 @@ def _race(position: Position, marmots: list[Colour]) -> _Race:
             brings = position.stacks[carrier.seat].count(colour) if run < burrow else 0
             apples += brings
             need.append(lap if carrier is colour else burrow if brings else 0)
-        if apples == APPLES:
+        if apples == position.setup.edition.apples:
             needs[colour] = _still(tuple(need), runs)
     return _Race(position.setup, runs, needs)
 

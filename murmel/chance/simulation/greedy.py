@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from murmel.game.names import APPLE, APPLES, CLAW, FIFF, HARVEST, LIGHTNING, Colour, Symbol
+from murmel.game.names import APPLE, CLAW, FIFF, HARVEST, LIGHTNING, Colour, Symbol
 from murmel.game.play import Choice
 from murmel.game.state import State
 from murmel.game.streams import Stream
@@ -28,7 +28,7 @@ def _move(state: State, square: int) -> int:
     if now.phase is HARVEST:
         return state.edition.board.flowers[square] is me
     there = [c for c in state.setup.marmots if c is not me and now.at[c.seat] == square]
-    stack = max(_swap(state, colour) for colour in there or [me])
+    stack = max(_swap(state, colour) for colour in (there if there and state.setup.swap else [me]))
     return stack + _worth(now.ground[square], me)
 
 
@@ -43,7 +43,8 @@ def _symbol(state: State, symbol: Symbol) -> int:
     if symbol is LIGHTNING:
         stack = now.stacks[me.seat]
         # T9: the last apple wins at once if it is the only one, so that is worth waiting for.
-        waits = state.setup.clean_win and now.stored[me.seat] == APPLES - 1 and len(stack) > 1
+        is_last = now.stored[me.seat] == state.edition.apples - 1
+        waits = state.setup.clean_win and is_last and len(stack) > 1
         return 4 if me in stack and now.at[me.seat] is not None and not waits else 0
     if symbol is CLAW:
         tops = [

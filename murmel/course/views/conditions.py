@@ -23,7 +23,7 @@ from murmel.draw.palette import GREY, INK
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.game.names import APPLES, COLOURS, GREEN, RED
+from murmel.game.names import COLOURS, GREEN, MOST_APPLES, RED
 from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
@@ -99,7 +99,7 @@ def _race(head_start: int) -> dict[str, Any]:
         "phase": "race",
         "turn": GREEN,
         "tree": dict.fromkeys(COLOURS, 0),
-        "stored": dict.fromkeys(COLOURS, APPLES),
+        "stored": dict.fromkeys(COLOURS, MOST_APPLES),
         "at": dict.fromkeys(COLOURS) | {RED: head_start, GREEN: 0},
         "stacks": {colour: [] for colour in COLOURS},
         "ground": {},

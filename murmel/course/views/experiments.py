@@ -11,7 +11,8 @@ from murmel.chance.distributions import Distribution
 from murmel.chance.lengths import wand_wait
 from murmel.chance.one_throw import EventLike, distribution
 from murmel.chance.school_laws import binomial
-from murmel.game.names import COLOURS, MEADOW, SYMBOLS
+from murmel.game.edition import DEFAULT_EDITION
+from murmel.game.names import COLOURS, SYMBOLS
 from murmel.game.position import TRIES
 from murmel.text import _, whole_number
 from murmel.widgets.chart import Sizes, sizes
@@ -119,12 +120,12 @@ def best_player(games: int = 20, lead: int = 8, families: Sizes = (10, 100, 10_0
 
 
 def walks(throws: Sizes = (1, 2, 3, 4, 10)) -> Experiment:
-    burrow = _("Burrow")
+    burrow, ring = _("Burrow"), len(DEFAULT_EDITION.flowers)
 
     def end(steps: Sequence[int]) -> Any:
         """Red leaves its burrow forward by square 1, and backward by square 0."""
         first = next(filter(None, steps), 0)
-        return (sum(steps) + (1 if first < 0 else 0)) % MEADOW if first else burrow
+        return (sum(steps) + (1 if first < 0 else 0)) % ring if first else burrow
 
     return Experiment(
         distribution("pips") * Distribution({1: 1, -1: 1}),

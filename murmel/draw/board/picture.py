@@ -88,7 +88,7 @@ def _way(piece: Piece, position: Position, event: events.Event | None) -> list[P
     if event is None or event.colour is not piece.colour:
         return []
     if isinstance(event, events.Moved) and piece.kind == "marmot":
-        return [centre(edition, ("meadow", square)) for square in event.walk.squares[:-1]]
+        return [centre(edition, ("meadow", square)) for square in event.walk[:-1]]
     if (isinstance(event, events.Ran) and piece.kind == "marmot") or (
         isinstance(event, events.Rolled) and piece.area == f"run-{event.end}"
     ):
@@ -183,10 +183,10 @@ def _stands(position: Position, event: events.Event | None) -> str:
 def _ban(position: Position, event: events.Forbidden) -> str:
     edition = position.setup.edition
     if position.scene is ROLL:
-        x, y = layout.track_point(edition, event.colour, event.place)
+        spots = [layout.track_point(edition, event.colour, run) for run in event.places]
     else:
-        x, y = centre(edition, ("meadow", event.place))
-    cross = f"M {x - 20:.0f} {y - 20:.0f} l 40 40 m 0 -40 l -40 40"
+        spots = [centre(edition, ("meadow", square)) for square in event.places]
+    cross = " ".join(f"M {x - 20:.0f} {y - 20:.0f} l 40 40 m 0 -40 l -40 40" for x, y in spots)
     return tag("path", d=cross, stroke=PAPER, stroke_width=13) + tag(
         "path", d=cross, stroke=INK, stroke_width=7
     )

@@ -10,7 +10,7 @@ from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
 from murmel.draw.palette import FILL, INK, ON_FILL
 from murmel.draw.words import letter
 from murmel.game.edition import Edition
-from murmel.game.names import APPLES, COLOURS, SYMBOLS, Colour
+from murmel.game.names import COLOURS, SYMBOLS, Colour
 
 GRASS, SAND, EARTH, HOLE, CROWN = "#bfe3a0", "#f3e2b8", "#a9794b", "#4a3220", "#e2f3c4"
 TINT = {"red": "#fbd9d5", "yellow": "#fff3b8", "green": "#d8f3df", "blue": "#d6e5fb"}
@@ -132,7 +132,7 @@ def _store(edition: Edition, colour: Colour) -> str:
     x, y = centre(edition, ("burrow", colour))
     look = {"fill": TINT[colour], "stroke": FILL[colour], "stroke_width": 3}
     shelf = tag("rect", x=x - 56, y=y + 23, width=112, height=32, rx=9, **look)
-    places = (store_point(edition, colour, n) for n in range(APPLES))
+    places = (store_point(edition, colour, n) for n in range(edition.apples))
     dents = "".join(tag("circle", cx=u, cy=v, r=9, fill="#fff", stroke="#999") for u, v in places)
     return shelf + dents
 

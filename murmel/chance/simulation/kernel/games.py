@@ -10,7 +10,7 @@ from murmel.chance.jit import jit
 from murmel.chance.simulation.greedy import greedy
 from murmel.chance.simulation.kernel import harvest, magic_apple, race, trade
 from murmel.chance.simulation.kernel.packing import Game, packed
-from murmel.chance.simulation.kernel.play import open_streams, signed
+from murmel.chance.simulation.kernel.play import open_streams
 from murmel.chance.simulation.kernel.tables import (
     APPLE,
     CLAW,
@@ -19,6 +19,7 @@ from murmel.chance.simulation.kernel.tables import (
     Rules,
     as_set,
     rules_of,
+    signed,
 )
 from murmel.chance.simulation.runs import NOBODY, ROW, Rows, RunPlan
 

@@ -13,8 +13,7 @@ from murmel.chance.simulation.kernel.bits import (
 )
 from murmel.chance.simulation.kernel.packing import GROUND, Game
 from murmel.chance.simulation.kernel.play import is_outside
-from murmel.chance.simulation.kernel.tables import APPLE, CLAW, LIGHTNING, Rules
-from murmel.game.names import APPLES
+from murmel.chance.simulation.kernel.tables import APPLE, APPLES, CLAW, LIGHTNING, Rules
 
 WORST = -1000
 ON_ITS_OWNER = 0x8421  # as claw targets: each marmot's top apple, if it is its own
@@ -42,11 +41,11 @@ def flowers(rules: Rules, me: int, options: int) -> int:
 
 
 @apart
-def squares(game: Game, me: int, options: int) -> int:
+def squares(game: Game, rules: Rules, me: int, options: int) -> int:
     liked, best = 0, WORST
     while options:
         square = lowest(options)
-        there = _prefer(four(game.standing, square) | 1 << me, ~(1 << me))
+        there = _prefer(four(game.standing, square) & rules.swapping | 1 << me, ~(1 << me))
         stack = game.piles[lowest(swaps(game, me, there))]
         score = _worth(stack, me) + _worth(game.piles[GROUND + square], me)
         liked, best = _better(liked, best, square, score)

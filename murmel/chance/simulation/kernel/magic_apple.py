@@ -4,8 +4,7 @@ from murmel.chance.simulation.kernel import greedy
 from murmel.chance.simulation.kernel.bits import four, inline, lowest
 from murmel.chance.simulation.kernel.packing import IN_ROLL, NO_APPLE, Game
 from murmel.chance.simulation.kernel.play import choose, is_greedy, throw_sticks, throws_again, win
-from murmel.chance.simulation.kernel.tables import PIPS, WAND, Rules
-from murmel.game.names import APPLES
+from murmel.chance.simulation.kernel.tables import APPLES, PIPS, WAND, Rules
 from murmel.game.position import TRIES
 
 

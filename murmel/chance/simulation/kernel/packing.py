@@ -5,10 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from murmel.chance.simulation.kernel.tables import NOWHERE, PLACES, SEATS, as_set
+from murmel.chance.simulation.kernel.tables import (
+    APPLES,
+    BURROWS,
+    NOWHERE,
+    PLACES,
+    SEATS,
+    as_set,
+    signed,
+)
 from murmel.chance.simulation.runs import NOBODY
 from murmel.game.edition import LONGEST_LAP
-from murmel.game.names import ACTIONS, APPLES, MEADOW, PHASES, RACE, ROLL
+from murmel.game.names import ACTIONS, PHASES, RACE, ROLL
 from murmel.game.position import Apples, Position
 
 Game = Any  # one record of the type CLASSIC or MAGIC_APPLE
@@ -61,7 +69,9 @@ def packed(position: Position) -> Game:
     game = table[0]
     game["phase"], game["turn"] = PHASES.index(position.phase), position.turn.seat
     game["winner"] = position.winner.seat if position.winner else NOBODY
-    game["tree"], game["stored"] = _in_fours(position.tree), _in_fours(position.stored)
+    spared = APPLES - position.setup.edition.apples
+    game["tree"] = _in_fours(position.tree)
+    game["stored"] = _in_fours(count + spared for count in position.stored)
     (_add_rolling if position.scene is ROLL else _add_marmots)(game, position)
     return table
 
@@ -77,7 +87,7 @@ def _add_marmots(game: Game, position: Position) -> None:
             run = game["runs"][seat] = lap if at is None else at
             game["squares"][seat] = NOWHERE if run == lap else board.routes[seat][run]
         else:
-            game["standing"] |= 1 << 4 * (MEADOW + seat if at is None else at) + seat
+            game["standing"] |= signed(1 << 4 * (BURROWS + seat if at is None else at) + seat)
 
 
 def _add_rolling(game: Game, position: Position) -> None:

@@ -13,25 +13,24 @@ from murmel.chance.simulation.kernel.bits import (
     times,
 )
 from murmel.chance.simulation.kernel.packing import IS_OVER, Game
-from murmel.chance.simulation.kernel.tables import DOUBLET, FINE_BITS, UNCLEAR, Rules
+from murmel.chance.simulation.kernel.tables import (
+    BURROWS,
+    DOUBLET,
+    FINE_BITS,
+    UNCLEAR,
+    Rules,
+    signed,
+)
 from murmel.game import streams
-from murmel.game.names import MEADOW
-
-
-def signed(bits: int) -> int:
-    """The same 64 bits in the kernel's one kind of number."""
-    return bits - (bits >> 63 << 64)
-
 
 GOLDEN, STRETCH = signed(streams.GOLDEN), signed(streams.STRETCH)
 STICKS, CHOICES = streams.STICKS, streams.CHOICES
 FIRST_FACTOR, SECOND_FACTOR = signed(0xBF58476D1CE4E5B9), signed(0x94D049BB133111EB)
-ON_MEADOW = (1 << 4 * MEADOW) - 1  # the part of `standing` that is not in a burrow
+ON_MEADOW = (1 << 4 * BURROWS) - 1  # the part of `standing` that is not in a burrow
 
-#: At 8 * set + n: member number n of that set.
-MEMBERS = np.array(
-    [([m for m in range(8) if members >> m & 1] + [0] * 8)[:8] for members in range(256)], np.uint8
-).ravel()
+#: At 16 * set + n: member number n of that set, which is at most one of meadow squares.
+_LACKS = np.arange(1 << BURROWS)[:, None] >> np.arange(16) & 1 == 0
+MEMBERS = (np.argsort(_LACKS, kind="stable") % BURROWS).astype(np.uint8).ravel()
 
 
 @inline
@@ -94,8 +93,8 @@ def draw_lots(game: Game, open_choices: int, among: int) -> int:
 
 @inline
 def choose(game: Game, options: int, liked: int) -> int:
-    """One member of `liked`, which is a part of the set `options`. Both have members below 8."""
-    return MEMBERS[8 * liked + draw_lots(game, size(options), size(liked)) & 2047] + 0
+    """One member of `liked`, which is a part of the set `options`. Both have members below 12."""
+    return MEMBERS[16 * liked + draw_lots(game, size(options), size(liked)) & 0xFFFF] + 0
 
 
 @inline
@@ -109,7 +108,7 @@ def choose_of_many(game: Game, options: int, liked: int) -> int:
             either(lot < below, lot, lot - below),
             either(lot < below, skipped, skipped + width),
         )
-    return skipped + MEMBERS[8 * (liked >> skipped & 255) + lot & 2047]
+    return skipped + MEMBERS[16 * (liked >> skipped & 255) + lot & 0xFFFF]
 
 
 @inline

@@ -3,8 +3,7 @@
 from murmel.chance.simulation.kernel.bits import four, inline, of_colour, of_colours, size
 from murmel.chance.simulation.kernel.packing import IN_RACE, Game
 from murmel.chance.simulation.kernel.play import end_throw, first_from, throw_sticks, win
-from murmel.chance.simulation.kernel.tables import NOWHERE, PIPS, SEATS, Rules
-from murmel.game.names import APPLES
+from murmel.chance.simulation.kernel.tables import APPLES, NOWHERE, PIPS, SEATS, Rules
 
 
 @inline

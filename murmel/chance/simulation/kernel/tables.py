@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from murmel.game.edition import LONGEST_LAP
-from murmel.game.names import ACTIONS, APPLES, COLOURS, MEADOW
+from murmel.game.meadow import MOST_SQUARES
+from murmel.game.names import ACTIONS, COLOURS, MOST_APPLES
 from murmel.game.setup import Setup
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Throw
 from murmel.game.streams import face_limits
@@ -14,7 +15,10 @@ from murmel.game.streams import face_limits
 Rules = Any  # one record of the type RULES
 
 SEATS = len(COLOURS)
-PLACES = MEADOW + SEATS  # the meadow's squares, then the burrows
+BURROWS = MOST_SQUARES  # places are numbered: the meadow's squares, then from here the burrows
+PLACES = BURROWS + SEATS
+# With fewer apples, the kernel counts the others as stored from the start. So four are always all.
+APPLES = MOST_APPLES
 NOWHERE = LONGEST_LAP  # the track square of a marmot that is home or sick
 
 # A throw is one number: its pips, then the set of its actions, then two flags.
@@ -31,6 +35,7 @@ RULES = np.dtype(
         ("deposit", "?"),  # all own apples
         ("shelter", "?"),
         ("clean_win", "?"),
+        ("swapping", "u1"),  # a set of seats: all, or none
         ("lap", "i8"),
         ("limit", "i8"),
         ("full", "i8"),  # `stored`, if every playing marmot had all its apples
@@ -39,9 +44,9 @@ RULES = np.dtype(
         ("face_limits", "i8", (2, MOST_FACES)),
         ("throws", "u2", (MOST_FACES, MOST_FACES)),  # by the two faces
         ("rough_throws", "u2", (1 << 32 - FINE_BITS,) * 2),  # by each stick's first bits
-        ("walks", "u1", (PLACES, 64)),  # by place and pips: the set of squares reached
-        ("flowers", "u1", (MEADOW,)),
-        ("squares_of", "u1", (SEATS,)),  # by flower: the set of its squares
+        ("walks", "u2", (PLACES, 64)),  # by place and pips: the set of squares reached
+        ("flowers", "u1", (PLACES,)),
+        ("squares_of", "u2", (SEATS,)),  # by flower: the set of its squares
         ("exits", "u1", (SEATS, 2)),
         ("passed", "u1", (SEATS, 512)),  # by seat and run: the set of burrows reached so far
         ("routes", "u2", (SEATS, 512)),  # by seat and run: the track square
@@ -49,7 +54,12 @@ RULES = np.dtype(
     ],
     align=True,
 )
-assert 2 * MOST_PIPS + SEATS <= PIPS and LONGEST_LAP < 512
+assert 2 * MOST_PIPS + SEATS <= PIPS and LONGEST_LAP < 512 and 4 * PLACES <= 64
+
+
+def signed(bits: int) -> int:
+    """The same 64 bits in the kernel's one kind of number."""
+    return bits - (bits >> 63 << 64)
 
 
 def as_set(members: Any) -> int:
@@ -63,6 +73,7 @@ def rules_of(setup: Setup, greedy: int, limit: int) -> Rules:
     rules = table[0]
     rules["greedy"], rules["limit"], rules["lap"] = greedy, limit, setup.edition.lap
     rules["playing"] = as_set(colour.seat for colour in setup.marmots)
+    rules["swapping"] = rules["playing"] if setup.swap else 0
     rules["full"] = sum(APPLES << 4 * colour.seat for colour in setup.marmots)
     for switch in ("optional_rethrow", "deposit", "shelter", "clean_win"):
         rules[switch] = setup.is_on(switch)
@@ -99,10 +110,10 @@ def _as_number(throw: Throw, setup: Setup) -> int:
 def _add_meadow(rules: Rules, setup: Setup) -> None:
     board = setup.edition.board
     for pips in range(1, setup.edition.most_pips + 1):
-        for square in range(MEADOW):
+        for square in range(len(board.flowers)):
             rules["walks"][square, pips] = as_set(board.walks(COLOURS[0], square, pips))
         for colour in COLOURS:
-            rules["walks"][MEADOW + colour.seat, pips] = as_set(board.walks(colour, None, pips))
+            rules["walks"][BURROWS + colour.seat, pips] = as_set(board.walks(colour, None, pips))
     for square, flower in enumerate(board.flowers):
         rules["flowers"][square] = flower.seat
         rules["squares_of"][flower.seat] |= 1 << square

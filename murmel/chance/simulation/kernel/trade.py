@@ -29,15 +29,16 @@ from murmel.chance.simulation.kernel.play import (
 from murmel.chance.simulation.kernel.tables import (
     ACTIONS_AT,
     APPLE,
+    BURROWS,
     FIFF,
     LIGHTNING,
     PIPS,
     SEATS,
     Rules,
+    signed,
 )
-from murmel.game.names import MEADOW
 
-ALL_IN_BURROWS = sum(1 << 4 * (MEADOW + seat) + seat for seat in range(SEATS))
+ALL_IN_BURROWS = signed(sum(1 << 4 * (BURROWS + seat) + seat for seat in range(SEATS)))
 
 
 @inline
@@ -58,9 +59,9 @@ def play(game: Game, rules: Rules) -> None:
 @inline
 def _move(game: Game, rules: Rules, me: int, pips: int) -> None:
     options = rules.walks[place_of(game, me), pips] + 0
-    liked = greedy.squares(game, me, options) if is_greedy(rules, me) else options
+    liked = greedy.squares(game, rules, me, options) if is_greedy(rules, me) else options
     square = choose(game, options, liked)
-    others = four(game.standing, square) & ~(1 << me)
+    others = four(game.standing, square) & rules.swapping & ~(1 << me)
     walk(game, me, square)
     game.swaps += others != 0
     other = lowest(others | 16 << me) & 3  # alone, I swap with myself
