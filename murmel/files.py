@@ -18,6 +18,9 @@ from murmel.text import LANGUAGES, N_, MurmelError, _, brief, language, number
 
 PathLike = str | os.PathLike[str]
 PATIENCE = 5  # seconds to wait for a lock
+PICTURES = (".gif", ".png", ".svg", ".pdf")  # which save_picture writes
+OTHER_PICTURES = (".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".mp4", ".mov", ".webm")
+DOCUMENTS = (".csv", ".tsv", ".xlsx", ".ods", ".docx", ".odt", ".pptx", ".html", ".ipynb", ".py")
 HELD_OPEN = (5, 32)  # Windows' "access is denied" and "used by another process"
 
 # Or Beautiful Soup would print that an empty file has letters which it cannot read.
@@ -72,6 +75,25 @@ def decode(content: bytes) -> str:
     # Latin-1 reads any bytes, so the library never comes to guess.
     encodings = ["utf-8", "cp1252", "latin-1"]
     return UnicodeDammit(content, user_encodings=encodings).unicode_markup or ""
+
+
+def check_ending(given: PathLike, ours: str, pictured: str) -> None:
+    """Refuse a name that promises a picture or a document, where a file of ours is written."""
+    path = as_path(given)
+    ending = path.suffix.lower()
+    if ending not in (*PICTURES, *OTHER_PICTURES, *DOCUMENTS):
+        return
+    said = _(
+        "{name} was not written: this call makes no {ending} file. Name it {right}.",
+        name=path.name,
+        ending=ending,
+        right=path.with_suffix(ours).name,
+    )
+    if ending not in DOCUMENTS:
+        picture = path.name if ending in PICTURES else path.with_suffix(".png").name
+        call = f"murmel.save_picture({pictured}, {picture!r})"
+        said += " " + _("For a picture, use {call}.", call=call)
+    raise MurmelError(said)
 
 
 def write_bytes(given: PathLike, content: bytes) -> None:

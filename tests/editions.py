@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import networkx as nx
 from hypothesis import strategies as st
 
 from murmel import Edition, Face
@@ -21,6 +22,11 @@ LARGEST = Edition(
     lap=44,
     stick_a=[Face(n + 1, SYMBOLS[: n % 5], Fraction(n, 2 * n + 1)) for n in range(20)],
     stick_b=[Face(n, SYMBOLS[: n % 6], 1 / (n + 3)) for n in range(20)],
+)
+SHORT_CUT = Edition(meadow=[*nx.cycle_graph(8).edges, (0, 4)])
+TWELVE = Edition(meadow=nx.cycle_graph(12), flowers=["red", "yellow", "green", "blue"] * 3)
+GRID = Edition(
+    meadow=nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4)), flowers=TWELVE.flowers
 )
 
 _weights = st.fractions(0, 50, max_denominator=100)

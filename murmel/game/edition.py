@@ -13,7 +13,7 @@ from typing import Any
 import networkx as nx
 import tomli_w
 
-from murmel.files import PathLike, as_path, decode, read_bytes, write_bytes
+from murmel.files import PathLike, as_path, check_ending, decode, read_bytes, write_bytes
 from murmel.game.board import Board, Graph, board_of
 from murmel.game.listing import Listing
 from murmel.game.meadow import RING, Paths, checked_flowers, checked_meadow, graph_of, paths_of
@@ -222,6 +222,7 @@ def save_edition(edition: Edition, path: PathLike) -> None:
     """
     if not isinstance(edition, Edition):
         raise MurmelError(_("Give the edition first, then the file: save_edition(edition, path)."))
+    check_ending(path, ".toml", "murmel.new_game(edition=edition)")
     write_bytes(path, edition_toml(edition).encode("utf-8", errors="replace"))
 
 

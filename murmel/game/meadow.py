@@ -32,7 +32,6 @@ def checked_meadow(given: object, key: str = "meadow") -> nx.Graph:
     """A networkx graph, or a list of paths as a graph. Errors begin with the `key`."""
     try:
         meadow = _numbered(given) if isinstance(given, nx.Graph) else _listed(given)
-        _check_size(meadow)
         _check_paths(meadow)
     except MurmelError as error:
         raise MurmelError(_("{place}: {problem}", place=key, problem=error)) from None
@@ -49,7 +48,15 @@ def _numbered(meadow: nx.Graph) -> nx.Graph:
                 usual="murmel.Edition().meadow",
             )
         )
-    _check_size(meadow)
+    if not FEWEST_SQUARES <= len(meadow) <= MOST_SQUARES:
+        raise MurmelError(
+            _(
+                "The number of squares is {n}. Use {fewest} to {most}.",
+                n=number(len(meadow)),
+                fewest=FEWEST_SQUARES,
+                most=MOST_SQUARES,
+            )
+        )
     for square in meadow:
         if not isinstance(square, Integral) or not 0 <= int(square) < len(meadow):
             raise MurmelError(
@@ -77,21 +84,16 @@ def _listed(paths: object) -> nx.Graph:
         start, end = (whole_number(square, 0, MOST_SQUARES - 1, place) for square in path)
         pairs.append((start, end))
     meadow = graph_of(tuple(pairs))
+    if len(meadow) < FEWEST_SQUARES:
+        raise MurmelError(
+            _(
+                "No path leads to square {n}. List every path of the meadow, not just new ones.",
+                n=len(meadow),
+            )
+        )
     if not meadow[0]:
         raise MurmelError(_("No path leads to square 0. Count the squares from 0, or add a path."))
     return meadow
-
-
-def _check_size(meadow: nx.Graph) -> None:
-    if not FEWEST_SQUARES <= len(meadow) <= MOST_SQUARES:
-        raise MurmelError(
-            _(
-                "The number of squares is {n}. Use {fewest} to {most}.",
-                n=number(len(meadow)),
-                fewest=FEWEST_SQUARES,
-                most=MOST_SQUARES,
-            )
-        )
 
 
 def _check_paths(meadow: nx.Graph) -> None:

@@ -14,7 +14,15 @@ from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from murmel.files import PathLike, as_path, check_size, decode, read_bytes, write_bytes
+from murmel.files import (
+    PathLike,
+    as_path,
+    check_ending,
+    check_size,
+    decode,
+    read_bytes,
+    write_bytes,
+)
 from murmel.game import streams
 from murmel.game.edition import edition_from_dict, edition_to_dict
 from murmel.game.events import Event, Triggered, Won
@@ -201,19 +209,31 @@ class Game:
         other._throws = sum(not isinstance(move, Choice) for move in other._moves)
         return other
 
-    def to_frame(self) -> "pd.DataFrame":
-        """A pandas table with a row for each event.
+    def to_frame(self, by: str = "event") -> "pd.DataFrame":
+        """A pandas table with a row for each "event", or for each "throw".
 
-        `throw` counts from 1, and `phase` is the one in which that throw was made. `colour` is the
-        marmot that the event is about, `event` its kind, `rule` the id behind it, and `text` tells
-        it. `pips` stands in a throw's first row, and `action` in the one row that decides it.
+        `throw` counts from 1, and `phase` is the one in which that throw was made. By event,
+        `colour` is the marmot that it is about, `event` its kind, `rule` the id behind it, and
+        `text` tells it. `pips` stands in a throw's first row, and `action` in the row that decides
+        it. By throw, `colour` is the thrower, and `arrived` the meadow square that it walked to.
+        Then come the marmots, after that throw: `red_square` on the meadow (empty in the burrow and
+        the race), `red_run` in the race, `red_stack` from the bottom, `red_carried` and
+        `red_stored`, and so on. The magic apple has `red_rolling` and `red_stored`.
+
+        >>> import murmel
+        >>> throws = murmel.Game(seed=3).play().to_frame(by="throw")
+        >>> int(throws.filter(like="square").stack().value_counts().idxmax())
+        1
         """
-        from murmel.draw.tables.listings import events_frame
+        from murmel.draw.tables.listings import events_frame, throws_frame
 
+        if pick(by, ("event", "throw"), "by") == "throw":
+            return throws_frame(self.events, self.state.setup)
         return events_frame(self.events, self.names)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the whole game to `path` as JSON, for `load_game`, or write nothing at all."""
+        check_ending(path, ".json", "game")
         write_bytes(path, game_json(self))
 
     def __repr__(self) -> str:

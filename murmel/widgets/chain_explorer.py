@@ -45,7 +45,7 @@ EXAMPLES = {
     ),
     "meadow": (
         N_("The walk on the meadow"),
-        N_("A marmot moves by its pips, and a coin picks the direction. A step is one throw."),
+        N_("A marmot walks its pips, to any of its destinations at random. A step is one throw."),
     ),
     "lap": (
         N_("One lap of the track"),

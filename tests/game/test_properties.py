@@ -25,7 +25,8 @@ def test_apples_are_conserved_after_every_event(game):
             found = position["tree"][colour] + position["stored"][colour]
             found += sum(pile.count(colour) for pile in piles)
             found += len(position.get("rolling", {}).get(colour, ()))
-            assert found == (4 if setup.variant == "classic" or colour in setup.marmots else 0)
+            is_in_play = setup.variant == "classic" or colour in setup.marmots
+            assert found == (setup.edition.apples if is_in_play else 0)
 
 
 @given(games())

@@ -3,8 +3,9 @@ from collections import Counter
 
 import pytest
 
-from murmel import Choice, Edition, Face, Game
+from murmel import Choice, Edition, Face, Game, MurmelError
 from murmel.game.streams import Stream
+from tests.positions import classic
 
 
 def throws_of(game):
@@ -58,3 +59,37 @@ def test_random_games_last_as_long_as_in_an_independent_model():
         found = statistics.mean(game.phase_throws[phase] for game in games)
         assert found == pytest.approx(mean, abs=4 * spread / 500**0.5)
     assert all(game.trigger == game.state.winner for game in games if not game.phase_throws["race"])
+
+
+def test_a_row_for_each_throw_has_the_position_after_it():
+    game = Game(3).play()
+    table = game.to_frame(by="throw")
+    after = [state for state in game.states[1:] if not state.choices()]
+    assert list(table.throw) == list(range(1, 80)) and len(after) == 79
+    assert table.phase.value_counts().to_dict() == game.phase_throws
+    assert list(table.pips) == [state.last_throw.pips for state in after]
+    assert list(table.blue_stack) == [state.stacks["blue"] for state in after]
+    assert list(table.blue_carried) == [len(state.stacks["blue"]) for state in after]
+    assert list(table.red_stored) == [state.stored["red"] for state in after]
+    # The run of the race must not pass for a square of the meadow.
+    on_meadow = [s.at["red"] for s in after[:51] if s.at["red"] is not None]
+    assert list(table.red_square.dropna()) == on_meadow
+    assert list(table.red_run.dropna()) == [state.at["red"] for state in after[51:]]
+
+
+def test_a_row_tells_where_the_thrower_arrived_though_lightning_sent_it_home():
+    game = Game(position=classic("trade", [3, None, None, None]).to_dict())
+    game.throw(2, 0), game.choose(Choice("move", 5))
+    (row,) = game.to_frame(by="throw").itertuples()
+    assert (row.colour, row.action, row.arrived) == ("red", "lightning", 5)
+    assert game.to_frame(by="throw").red_square.isna().all()
+
+
+def test_rows_of_the_magic_apple_and_of_a_game_not_begun():
+    game = Game(3, variant="magic_apple", marmots=("green", "red"))
+    columns = ["red_rolling", "red_stored", "green_rolling", "green_stored"]
+    assert list(game.to_frame(by="throw"))[4:] == columns
+    last, state = game.play().to_frame(by="throw").iloc[-1], game.state
+    assert (last.red_rolling, last.green_stored) == (state.rolling["red"], state.stored["green"])
+    with pytest.raises(MurmelError, match="by: 'turn'.*'throw'"):
+        game.to_frame(by="turn")

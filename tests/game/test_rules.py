@@ -104,7 +104,7 @@ def test_m2_the_exit_is_the_first_step():
     state = new_game(marmots=("green", "red"))
     assert values(state.throw(0, 1)) == [4, 5]
     assert values(state.throw(0, 3)) == [2, 7]
-    assert state.throw(0, 3).choose(Choice("move", 2)).events[0].walk.squares == (4, 3, 2)
+    assert state.throw(0, 3).choose(Choice("move", 2)).events[0].walk == (4, 3, 2)
 
 
 def test_m3_no_pips_arrive_nowhere():

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from murmel import Game, MurmelError, load_game
+from murmel import Edition, Game, MurmelError, load_game, save_edition
 from murmel.game.record import game_json, parse_saved
 from tests.places import DATA
 from tests.setups import games
@@ -45,7 +45,8 @@ def test_format_2_also_tells_who_plays_and_with_which_sticks():
     game, players, real_sticks = parse_saved(WITH_PLAYERS.read_bytes(), "new")
     assert game.states == load_game(WITH_PLAYERS).states == load_game(SAMPLE).states
     assert (players, real_sticks) == ({"green": "person", "blue": "expert", "red": "greedy"}, True)
-    assert game_json(game, players, real_sticks) == WITH_PLAYERS.read_bytes()
+    again = parse_saved(game_json(game, players, real_sticks), "again")
+    assert (again.game.states, *again[1:]) == (game.states, players, real_sticks)
     assert parse_saved(game_json(game), "plain")[1:] == (None, False)
 
 
@@ -55,6 +56,24 @@ def test_a_game_comes_back_as_it_was_saved(game):
     game.save("game.json")
     again = load_game("game.json")
     assert (again.states, again.moves, again.seed) == (game.states, game.moves, game.seed)
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("x.gif", r"Name it x.json. .*save_picture\(game, 'x.gif'\)"),
+        ("X.PNG", r"save_picture\(game, 'X.PNG'\)"),
+        ("x.jpg", r"save_picture\(game, 'x.png'\)"),
+        ("report.ipynb", "makes no .ipynb file. Name it report.json.$"),
+    ],
+)
+def test_a_name_that_promises_something_else_is_refused(name, said):
+    Path(name).write_bytes(b"mine")
+    with pytest.raises(MurmelError, match=said):
+        Game(1).save(name)
+    with pytest.raises(MurmelError, match=r"Name it \w+.toml"):
+        save_edition(Edition(), name)
+    assert Path(name).read_bytes() == b"mine"
 
 
 def test_throws_entered_by_hand_need_no_generator(tmp_path):

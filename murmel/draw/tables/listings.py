@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from murmel.draw.narration import Names, face_label, narrate
 from murmel.draw.tables import MOST_ROWS, html_table
 from murmel.draw.words import is_note_given, word
-from murmel.game.events import Event, Thrown
+from murmel.game.events import Event, Moved, Thrown
 from murmel.game.listing import Listing
-from murmel.game.names import ACTIONS
+from murmel.game.names import ACTIONS, RACE, ROLL, Colour
 from murmel.game.play import Choice
+from murmel.game.position import Position, start_position
 from murmel.game.setup import Setup
 from murmel.game.state import State
 from murmel.game.sticks import Face, Throw
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 ENDS = 6  # rows at each end of a long table
 COLUMNS = ("throw", "phase", "colour", "event", "rule", "pips", "action", "text")
+_ACTIONS = list(map(str, ACTIONS))
 
 
 def events_frame(events: Sequence[Event], names: Names) -> "pd.DataFrame":
@@ -35,9 +37,43 @@ def events_frame(events: Sequence[Event], names: Names) -> "pd.DataFrame":
         kind = re.sub(r"(?<=.)(?=[A-Z])", "_", type(event).__name__).lower()
         action, text = event.action and str(event.action), narrate(event, names)
         rows.append((throw, phase, str(event.colour), kind, event.rule, pips, action, text))
-    actions = pd.CategoricalDtype(list(map(str, ACTIONS)))
-    kinds = {"throw": "int64", "pips": "Int64", "action": actions}
+    kinds = {"throw": "int64", "pips": "Int64", "action": pd.CategoricalDtype(_ACTIONS)}
     return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
+
+
+def throws_frame(events: Sequence[Event], setup: Setup) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows: list[dict[str, Any]] = []
+    for event in events:
+        if isinstance(event, Thrown):
+            who = {"phase": str(event.after.phase), "colour": str(event.colour)}
+            rows.append({"throw": len(rows) + 1, **who, "pips": event.throw.pips})
+        if event.action:
+            rows[-1]["action"] = str(event.action)
+        if isinstance(event, Moved):
+            rows[-1]["arrived"] = event.walk[-1]
+        rows[-1]["after"] = event.after
+    told = ["action", "arrived"] if setup.variant == "classic" else []
+    columns = ["throw", "phase", "colour", "pips", *told, *_marmots(start_position(setup))]
+    table = pd.DataFrame([row | _marmots(row["after"]) for row in rows], columns=columns)
+    # pandas would make floats of whole numbers with gaps.
+    kinds: dict[str, Any] = dict.fromkeys(("arrived", "square", "run"), "Int64")
+    kinds["action"] = pd.CategoricalDtype(_ACTIONS)
+    return table.astype({c: kinds[end] for c in columns if (end := c.split("_")[-1]) in kinds})
+
+
+def _marmots(position: Position) -> dict[str, Any]:
+    def parts(seat: int) -> dict[str, Any]:
+        if position.scene is ROLL:
+            return {"rolling": position.rolling[seat], "stored": position.stored[seat]}
+        at, stack = position.at[seat], tuple(map(str, position.stacks[seat]))
+        square, run = (None, at) if position.scene is RACE else (at, None)
+        carried = {"stack": stack, "carried": len(stack), "stored": position.stored[seat]}
+        return {"square": square, "run": run} | carried
+
+    playing = (colour for colour in Colour if colour in position.setup.marmots)
+    return {f"{c}_{name}": value for c in playing for name, value in parts(c.seat).items()}
 
 
 def item_html(item: Face | Throw | Setup) -> str:

@@ -41,9 +41,9 @@ PLAYER_LABELS = {
 }
 AIMS = {
     "harvest": N_("Harvest: pick apples from the tree. Those of your colour are the best."),
-    "trade": N_("Trade: bring your four apples into your burrow. The lightning takes you there."),
-    "race": N_("Race: run once round the track, and be the first home with four apples."),
-    "roll": N_("The wand makes an apple fall. Roll all four of yours once round the track."),
+    "trade": N_("Trade: bring all your apples into your burrow. The lightning takes you there."),
+    "race": N_("Race: run once round the track, and be the first home with all your apples."),
+    "roll": N_("The wand makes an apple fall. Roll all of yours once round the track."),
 }
 TASKS = {
     "move": N_("Tap a ringed square."),
@@ -262,7 +262,7 @@ def _form(buttons: widgets.Widget) -> tuple[SetupForm, widgets.VBox]:
         widgets.HBox([widgets.HTML(icon(shapes(art.marmot(colour)))), menu])
         for colour, menu in form.players.items()
     ]
-    goal = _("Bring four apples of your colour into your burrow.")
+    goal = _("Bring all the apples of your colour into your burrow.")
     page = [
         widgets.HTML(tag("h2", "Murmel Fiff") + tag("p", escape(goal))),
         form.variant.add_class("murmel-options"),

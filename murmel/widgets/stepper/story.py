@@ -312,7 +312,7 @@ def rule_example(rule: str, setup: Setup) -> Story:
         throws, seed = throws + game.throws, seed + 1
     raise MurmelError(
         _(
-            "Rule {rule} did not come up in {n} games with these sticks. Try another edition.",
+            "Rule {rule} did not come up in {n} games of this edition. Try another one.",
             rule=rule,
             n=seed,
         )

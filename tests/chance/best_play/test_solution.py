@@ -14,6 +14,8 @@ COLOURS = ("red", "yellow", "green", "blue")
 EIGHT, TWELVE = Edition(lap=8), Edition(lap=12)
 EDITIONS = {
     "ours": TWELVE,
+    "three apples": Edition(lap=8, apples=3),
+    "one apple": Edition(lap=12, apples=1),
     "a wand with no pips": Edition(
         lap=8, stick_a=[Face(0), Face(1, weight=3)], stick_b=[Face(0, ["wand"]), Face(1), Face(2)]
     ),
@@ -47,10 +49,10 @@ def any_position(rng, marmots, edition, **readings):
     rolling = {colour: [] for colour in COLOURS}
     for colour in marmots:
         burrow = COLOURS.index(colour) * edition.lap // 4
-        count = min(rng.randint(0, 4), len(squares))
+        count = min(rng.randint(0, edition.apples), len(squares))
         rolling[colour] = [(squares.pop() - burrow) % edition.lap for _apple in range(count)]
-        stored[colour] = rng.randint(0, min(3, 4 - count))
-        tree[colour] = 4 - count - stored[colour]
+        stored[colour] = rng.randint(0, edition.apples - max(1, count))
+        tree[colour] = edition.apples - count - stored[colour]
     position |= {"tree": tree, "stored": stored, "rolling": rolling}
     return start(marmots, edition, position=position, **readings)
 
@@ -104,6 +106,16 @@ def test_each_value_is_the_best_over_the_engines_successors(name, marmots, blank
         assert solved.chances(state)[colour] == pytest.approx(expected, abs=1e-6), state
         later = rng.choice(after)[0]
         assert solved.chances(later)[colour] == pytest.approx(best(solved, later, colour))
+
+
+@pytest.mark.parametrize("apples", [1, 2, 3])
+def test_positions_with_fewer_apples_are_counted_and_kept_apart(apples):
+    solved = murmel.solve(edition=Edition(lap=8, apples=apples))
+    table = solved._table
+    unfinished = len(table._chances) - 2 * len(table._numbers) + 1
+    assert solved.positions == 2 * unfinished
+    with pytest.raises(MurmelError, match="for another game"):
+        solved.chances(start(edition=EIGHT))
 
 
 def test_it_can_be_best_to_refuse_an_extra_throw():

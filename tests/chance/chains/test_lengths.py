@@ -1,13 +1,16 @@
 from collections import defaultdict
+from dataclasses import replace
 from fractions import Fraction as F
 
 import icepool
+import networkx as nx
 import pytest
 
 import murmel
 from murmel import Chain, Edition, Face, MurmelError
 from murmel.chance.chains.examples import whose_throw
 from murmel.game.state import State
+from tests.editions import GRID, SHORT_CUT, TWELVE
 
 WEIGHTED = Edition(
     lap=12,
@@ -74,18 +77,6 @@ def harvest_by_the_engine(**arguments):
     return step, murmel.new_game(**arguments).position
 
 
-@pytest.fixture
-def one_apple_each(monkeypatch):
-    """A tree with four apples in all, so that the engine can list every position."""
-    from murmel.chance.chains import harvest as flow
-
-    trees = [tree for tree in flow.TREES if max(tree) <= 1]
-    monkeypatch.setattr(flow, "TREES", trees)
-    monkeypatch.setattr(flow, "TREE_NUMBERS", {tree: n for n, tree in enumerate(trees)})
-    monkeypatch.setattr(flow, "LEVELS", [0, 1, 5, 11, 15])
-    monkeypatch.setattr(flow, "harvest_chances", flow.harvest_chances.__wrapped__)
-
-
 @pytest.mark.parametrize(
     "arguments",
     [
@@ -95,11 +86,24 @@ def one_apple_each(monkeypatch):
         {"marmots": ["green", "red", "blue"], "edition": sticks([1, 2], [1, 1], flowers=LOPSIDED)},
         {"marmots": ["yellow", "red", "green", "blue"], "edition": sticks([1, 1], [1, 3])},
         {"marmots": ["yellow", "red"], "edition": sticks([1, 1], [1, 1])},  # only doublets
+        {"marmots": ["yellow", "blue"], "edition": SHORT_CUT},
+        {
+            "marmots": ["red", "green"],
+            "edition": sticks([1, 2], [0, 1], meadow=GRID.meadow, flowers=GRID.flowers),
+        },
+        {
+            "marmots": ["red", "yellow"],
+            "edition": sticks(
+                [1, 2], [0, 3], meadow=nx.petersen_graph(), flowers=GRID.flowers[:10]
+            ),
+        },
     ],
 )
-def test_the_harvest_is_the_engines(arguments, one_apple_each):
+def test_the_harvest_is_the_engines(arguments):
+    # With one apple of each colour, the engine can list every position.
+    arguments = arguments | {"edition": replace(arguments["edition"], apples=1)}
     step, start = harvest_by_the_engine(**arguments)
-    expected = Chain.explore(start._replace(tree=(1, 1, 1, 1)), step).length()
+    expected = Chain.explore(start, step).length()
     found = murmel.harvest_length(**arguments)
     assert found.mean() == pytest.approx(expected.mean(), abs=1e-10)
     assert found.chances(30) == pytest.approx(expected.chances(30), abs=1e-12)
@@ -109,30 +113,44 @@ def test_the_harvest_is_the_engines(arguments, one_apple_each):
 @pytest.mark.parametrize(
     "flowers", [Edition().flowers, ["red", "red", "blue", "green", "blue", "yellow", "red", "red"]]
 )
-def test_a_harvest_that_may_not_end_is_refused(flowers, one_apple_each):
-    arguments = {"marmots": ["red", "green"], "edition": sticks([0, 4], [0, 0], flowers=flowers)}
+def test_a_harvest_that_may_not_end_is_refused(flowers):
+    edition = sticks([0, 4], [0, 0], flowers=flowers, apples=1)
+    arguments = {"marmots": ["red", "green"], "edition": edition}
     step, start = harvest_by_the_engine(**arguments)
     with pytest.raises(MurmelError, match="may never end"):
-        Chain.explore(start._replace(tree=(1, 1, 1, 1)), step).mean_steps()
+        Chain.explore(start, step).mean_steps()
     with pytest.raises(MurmelError, match="may never end"):
         murmel.harvest_length(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("edition", "mean", "deviation"),
+    [(SHORT_CUT, 17.77, 1.5), (TWELVE, 21.40, 3.5), (Edition(apples=3), 14.92, 2.3)],
+)
+def test_the_harvests_that_an_independent_model_simulated(edition, mean, deviation):
+    found = murmel.harvest_length(edition=edition)
+    assert found.mean() == pytest.approx(mean, abs=3 * deviation / 100)  # it played 10,000 games
+    assert found.std() == pytest.approx(deviation, abs=0.1)
 
 
 def test_harvests_that_cannot_be_worked_out():
     slow = Edition(stick_a=[Face(0), Face(1, weight=0.01)], stick_b=[Face(0), Face(0)])
     with pytest.raises(MurmelError, match="Use simulate"):
         murmel.harvest_length(edition=slow)
+    with pytest.raises(MurmelError, match="this meadow.*Use simulate, or fewer marmots"):
+        murmel.harvest_length(edition=GRID)
     with pytest.raises(MurmelError, match="only the classic game"):
         murmel.harvest_length(variant="magic_apple")
 
 
 @pytest.mark.parametrize("start", [None, 5])
-def test_the_meadow_walk_is_the_engines_first_move(start):
-    step, position = harvest_by_the_engine(marmots=["green", "red"], edition=WEIGHTED)
+@pytest.mark.parametrize("edition", [WEIGHTED, GRID])
+def test_the_meadow_walk_is_the_engines_first_move(start, edition):
+    step, position = harvest_by_the_engine(marmots=["green", "red"], edition=edition)
     expected = defaultdict(float)
     for after, chance in step(position._replace(at=(None, None, start, None))).items():
         expected["burrow" if after.at[2] is None else after.at[2]] += chance
-    found = murmel.meadow_walk(WEIGHTED, "green", start).after(1)
+    found = murmel.meadow_walk(edition, "green", start).after(1)
     assert {place: p for place, p in found.items() if p} == pytest.approx(expected)
 
 

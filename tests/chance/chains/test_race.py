@@ -1,4 +1,5 @@
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 import murmel
 from murmel import Edition, Face, MurmelError
 from murmel.chance.chains import race
+from tests.editions import GRID
 
 COLOURS = tuple(murmel.Colour)
 SMALL_STICKS = [
@@ -103,6 +105,15 @@ def test_any_race_agrees_with_the_engine(state, rng):
             throw = max((t for t in state.edition.throws if t.chance), key=lambda t: t.pips)
             state = state.throw(throw.a, throw.b)
     assert murmel.race_chances(state)[state.winner] == 1
+
+
+def test_a_race_for_fewer_apples():
+    start = position("red", {"red": 1, "green": 3}, {"red": 2, "green": 1}, {"red": ["green"]})
+    start |= {"ground": {"11": ["yellow", "blue"] * 2}}
+    edition = replace(GRID, lap=8, apples=2)
+    state = murmel.new_game(marmots=["red", "green"], edition=edition, position=start)
+    chances = murmel.race_chances(state)
+    assert chances == pytest.approx(by_the_engine(state), abs=1e-12) and 0 < chances["red"] < 1
 
 
 def test_a_marmot_at_home_wins_by_another_marmots_delivery():

@@ -46,6 +46,32 @@ def test_any_set_up(set_up, seed, first, data):
     assert_same(murmel.new_game(**set_up), strategies, seed, range(first, first + 4))
 
 
+@settings(max_examples=60)
+@given(setups.meadows(), st.integers(1, 4), st.booleans(), st.integers(0, 2**64 - 1), st.data())
+def test_whole_games_on_any_connected_meadow(meadow, apples, swap, seed, data):
+    flowers = data.draw(st.permutations(editions.GRID.flowers[: len(meadow)]))
+    edition = murmel.Edition(meadow=meadow, flowers=flowers, apples=apples)
+    start = murmel.new_game(edition=edition, swap=swap)
+    assert_same(start, some_strategies(data, COLOURS), seed, range(6), limit=10_000)
+
+
+@pytest.mark.parametrize(
+    ("set_up", "means", "without_a_race"),
+    [
+        ({"edition": editions.SHORT_CUT}, [17.77, 39.6, 15.9], 0.266),
+        ({"edition": editions.TWELVE}, [21.40, 44.5, 15.8], 0.285),
+        ({"edition": murmel.Edition(apples=3)}, [14.92, 29.6, 15.4], 0.288),
+        ({"swap": False}, [19.57, 48.0, 16.5], 0.242),
+    ],
+)
+def test_the_means_of_an_independent_model(set_up, means, without_a_race):
+    """It played 10,000 games, so each figure may be off by three hundredths of a deviation."""
+    games = murmel.simulate(200_000, **set_up)
+    for phase, mean in zip(["harvest", "trade", "race"], means, strict=True):
+        assert games[phase].mean() == pytest.approx(mean, abs=0.03 * games[phase].std())
+    assert (games.race == 0).mean() == pytest.approx(without_a_race, abs=0.014)
+
+
 @given(set_ups(), st.integers(0, 120), st.data())
 def test_from_any_moment_of_a_game(set_up, throws, data):
     start = murmel.Game(1, **set_up).play(limit=throws).state
@@ -73,6 +99,9 @@ TYPED_IN = {
     "one stack of sixteen": classic("trade", (0, 1, 2, 3), (ALL, "", "", "")),
     "blue at the bottom of sixteen": classic("trade", (0, 1, 2, 3), ("", "", "", ALL[::-1])),
     "one pile of sixteen": classic("trade", (0, 0, 0, 0), ground={2: ALL[::-1]}),
+    "blue apples on the twelfth square": classic(
+        "trade", (0, 11, 5, None), ("r", "b", "", "g"), ground={11: "bgb"}, edition=editions.GRID
+    ),
     "a harvest with a bare tree": classic("harvest", (None,) * 4, ("rrrr", "yyyy", "gggg", "bbbb")),
     "a trade that is already full": classic("trade", (1, 2, 3, 4), ("y", "", "", ""), (4, 0, 4, 0)),
     "two runners on one square": classic("race", (5, 1, 19, 3), ("gb", "", "y", ""), (4, 3, 3, 3)),

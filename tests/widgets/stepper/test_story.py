@@ -1,10 +1,15 @@
+import re
+from dataclasses import replace
+
 import pytest
 
 import murmel
 from murmel.chance.simulation.greedy import greedy
 from murmel.chance.simulation.strategies import BUILT_IN
+from murmel.draw.rule_book import RULES, rule_text, rule_title
 from murmel.game import events
 from murmel.widgets.stepper.story import Story, rule_example
+from tests.editions import GRID
 
 RIVALS = ("yellow", "green", "blue")
 PLAYERS = {"red": "person"} | dict.fromkeys(RIVALS, "expert")
@@ -86,3 +91,14 @@ def test_an_example_changes_the_board(rule, kind, marmots):
     story.go_to(story.step + 1)
     assert (story.event.rule, type(story.event)) == (rule, kind)
     assert story.position != before
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_every_rule_has_an_example_and_true_words_under_house_rules(rule):
+    setup = murmel.new_game(edition=replace(GRID, apples=3), swap=False).setup
+    story = rule_example(rule, setup)
+    story.go_to(story.step + 1)
+    assert (story.event.rule, story.state.edition) == (rule, setup.edition)
+    said = f"{rule_title(rule)} {rule_text(rule, setup)} {story.event!r}"
+    said = re.sub("nobody swaps|without swapping|Swapping", "", said)
+    assert not re.search(r"(?i)four|\bring|either way|direction|swap|walks \w*clockwise", said)
