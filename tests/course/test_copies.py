@@ -72,7 +72,7 @@ def test_the_start_page_offers_three_ways_in_and_every_link_leads_somewhere():
     start = text("here/00-start.ipynb")
     assert re.findall(r"(?m)^## (.*)", start) == ["Play the game", "Learn", "Explore"]
     links = re.findall(r"\]\((.*?)\)", start)
-    assert sum(link.startswith("explore/") for link in set(links)) == 6
+    assert sum(link.startswith("explore/") for link in set(links)) == 7
     for link in links:
         nbformat.validate(nbformat.read(Path("here", link), 4))
     (game,) = run_cells(json.loads(Path("here", links[0]).read_bytes())).values()
