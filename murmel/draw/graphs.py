@@ -177,14 +177,14 @@ class Painting:
 
     def _label(self, edge: Edge, with_flow: bool = False) -> str:
         facts = {} if self._is_crowded else self.graph.edges[edge]
-        if is_drawable_number(facts.get("chance")) and 0 <= facts["chance"] <= 1:
+        if is_chance(facts.get("chance")):
             words = chance_text(facts["chance"])
         elif is_drawable_number(facts.get("weight")):
             words = _number_text(facts["weight"])
         else:
             words = shortened(node_name(facts.get("rule", "")), 60)
         if with_flow and edge in self.flows:
-            return f"{words}: {guarded_percent(self.flows[edge])}"
+            return f"{words}: {_flow_text(self.flows[edge])}"
         return words
 
     def _pen(self, edge: Edge) -> Stroke:
@@ -229,7 +229,7 @@ class Painting:
             Label(middle + 15j + 16j * n, line, 14) for n, line in enumerate(lines)
         ]
         if edge in self.flows:
-            label.append(Label(middle - 18j, guarded_percent(self.flows[edge]), 17, is_bold=True))
+            label.append(Label(middle - 18j, _flow_text(self.flows[edge]), 17, is_bold=True))
         return route, label
 
     def _curve(self, edge: Edge) -> tuple[list[complex], list[Shape]]:
@@ -377,6 +377,14 @@ def is_drawable_number(value: Any) -> bool:
         return isinstance(value, Real | Decimal) and abs(float(value)) <= LARGEST
     except (OverflowError, ValueError):
         return False
+
+
+def is_chance(value: Any) -> bool:
+    return is_drawable_number(value) and bool(0 <= value <= 1)
+
+
+def _flow_text(flow: float) -> str:
+    return guarded_percent(flow, 1 if 0 < flow < 1 else 0)
 
 
 def _number_text(value: Any) -> str:

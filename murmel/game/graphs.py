@@ -1,13 +1,10 @@
 """The board and the phases as graphs for users: theirs to change, in values that files can hold."""
 
-from typing import Any
-
 import networkx as nx
 
 from murmel.game.board import Graph
 from murmel.game.edition import EditionLike, as_edition
 from murmel.game.names import COLOURS
-from murmel.game.state import new_game
 from murmel.game.switches import check_switch
 from murmel.text import _
 
@@ -48,22 +45,15 @@ def board_graph(edition: EditionLike = None, jumps: bool = False) -> nx.DiGraph:
     return graph
 
 
-def phase_graph(**new_game_arguments: Any) -> nx.DiGraph:
-    """The phases as a networkx DiGraph of your own, with the `rule` that leads along each edge.
-
-    new_game_arguments: the set-up, as for `new_game`.
-
-    >>> import murmel
-    >>> list(murmel.phase_graph(clean_win=False).edges(data="rule"))
-    [('harvest', 'trade', 'H4'), ('trade', 'race', 'T9'), ('race', 'over', 'R6')]
-    """
-    setup, graph = new_game(**new_game_arguments).setup, Graph(name=_("The phases"))
-    if setup.variant == "magic_apple":
+def phases_of(variant: str, clean_win: bool, apples: int | None) -> nx.DiGraph:
+    """The phases, with the `rule` that leads along each edge. `apples` is for the captions."""
+    graph = Graph(name=_("The phases"), **({"apples": apples} if apples else {}))
+    if variant == "magic_apple":
         graph.add_edge("roll", "over", rule="A7")
         return graph
     graph.add_edge("harvest", "trade", rule="H4")
     graph.add_edge("trade", "race", rule="T9")
     graph.add_edge("race", "over", rule="R6")
-    if setup.clean_win:
+    if clean_win:
         graph.add_edge("trade", "over", rule="T9")
     return graph

@@ -8,10 +8,12 @@ the phases that it completed, but not in the wins or the lengths of whole games.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+import networkx as nx
 import numpy as np
 
 from murmel.chance.intervals import Z_95, wilson
@@ -20,14 +22,92 @@ from murmel.chance.simulation.runs import NOBODY, Rows, unfinished_note
 from murmel.chance.simulation.simulate import make_plan
 from murmel.draw.tables.runs import WHOLE, Estimate, Flows, InPhase, Lengths, Numbers, Rate
 from murmel.draw.words import word
-from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour
+from murmel.game.graphs import phases_of
+from murmel.game.names import COLOURS, HARVEST, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.game.record import THROW_LIMIT, random_choice
 from murmel.game.setup import Setup
 from murmel.game.state import new_game
 from murmel.text import _
 
+PHASES = {"classic": (HARVEST, TRADE, RACE), "magic_apple": (ROLL,)}
 
-class PhaseCounts:
+
+class PhaseChanges:
+    """When games left each phase, and for which. Tables and widgets are both counted here."""
+
+    def __init__(self, variant: str, limit: int) -> None:
+        self.variant, self.phases = variant, PHASES[variant]
+        self.games = self.finished = 0
+        #: whether a race may have begun unseen, with the last throw of an unfinished game
+        self.may_lack_races = False
+        #: by phase and throw: how many games left the phase with that throw
+        self._left = {phase: np.zeros(limit + 1, np.int64) for phase in self.phases}
+        self._flows: Counter[tuple[Phase, Phase]] = Counter()
+        self._known = limit  # the last throw after which the phase of every game is known
+
+    def count(
+        self, throws: Mapping[Phase, Numbers], finished: Numbers, triggered: Numbers | None
+    ) -> dict[Phase, Numbers]:
+        """Add games by their throws in each phase, and tell which of them are past each phase.
+
+        `triggered` says whose trade has ended, if that is known.
+        """
+        whole: Any = sum(throws.values())
+        so_far, past = np.zeros(len(finished), np.intp), {}
+        for phase in self.phases:
+            so_far += throws[phase]
+            past[phase] = finished | (so_far < whole)
+            if phase is TRADE and triggered is not None:
+                past[phase] |= triggered
+            _tally(self._left[phase], so_far[past[phase]])
+            left = past[phase] & (throws[phase] > 0)  # a game from a position skips the first ones
+            ended = left & finished & (so_far == whole)
+            self._flows[phase, OVER] += int(np.count_nonzero(ended))
+            if phase in (HARVEST, TRADE):
+                following = TRADE if phase is HARVEST else RACE
+                self._flows[phase, following] += int(np.count_nonzero(left & ~ended))
+        if not finished.all():
+            # Nothing tells if a game's last throw ended its harvest; only `triggered`, its trade.
+            in_doubt = ~past.get(TRADE if triggered is None else HARVEST, finished | True)
+            self._known = int((whole - in_doubt)[~finished].min(initial=self._known).clip(0))
+            if triggered is None and TRADE in past:
+                self.may_lack_races |= bool((in_doubt & past[HARVEST]).any())
+        self.games += len(finished)
+        self.finished += int(np.count_nonzero(finished))
+        return past
+
+    def in_phase(self) -> InPhase:
+        """How many games are in each phase, or over, after 0, 1, 2… throws."""
+        games, reached = {}, np.full(self._known + 1, self.games)
+        for phase in self.phases:
+            past = self._left[phase][: self._known + 1].cumsum()
+            games[phase], reached = reached - past, past
+        return games | {OVER: reached}
+
+    def flows(self) -> Flows:
+        """How many games went along each arrow of the phase graph."""
+        if self.phases == (ROLL,):
+            return {(ROLL, OVER): self._flows[ROLL, OVER]}
+        arrows = (HARVEST, TRADE), (TRADE, RACE), (TRADE, OVER), (RACE, OVER)
+        return {arrow: self._flows[arrow] for arrow in arrows}
+
+    def measured_graph(self, clean_win: bool, apples: int | None) -> nx.DiGraph:
+        """The phase graph, with the `games` and the `chance` of each edge."""
+        graph = phases_of(self.variant, clean_win or self._flows[TRADE, OVER] > 0, apples)
+        nx.set_edge_attributes(graph, self.flows(), "games")
+        for phase, games in self.in_phase().items():
+            leaving = graph.out_degree(phase, weight="games")
+            for _old, new, facts in list(graph.out_edges(phase, data=True)):
+                if leaving:
+                    facts["chance"] = facts["games"] / leaving
+                else:
+                    graph.remove_edge(phase, new)
+            if nx.is_isolate(graph, phase) and not games.any():
+                graph.remove_node(phase)
+        return graph
+
+
+class PhaseCounts(PhaseChanges):
     """The games that `simulate` would play with these arguments, added up batch by batch."""
 
     def __init__(
@@ -42,14 +122,11 @@ class PhaseCounts:
         self.plan = make_plan(
             new_game(**setup.arguments, position=position), seed, strategies, limit
         )
-        self.phases = (HARVEST, TRADE, RACE) if setup.variant == "classic" else (ROLL,)
-        self.games = 0
+        super().__init__(setup.variant, self.plan.limit)
         size, parts = self.plan.limit + 1, (WHOLE, *self.phases)
         #: by part and length: how many games had it, and the number of the first of them
         self.counts: dict[str, Numbers] = {part: np.zeros(size, np.int64) for part in parts}
         self.first_game = {part: np.full(size, np.iinfo(np.int64).max) for part in parts}
-        #: by phase and throw: how many games left the phase with that throw
-        self._left = {phase: np.zeros(size, np.int64) for phase in self.phases}
         self._wins = np.zeros(len(COLOURS), np.int64)
 
     def play(self, games: int, may_load_numba: bool = True) -> Iterator[int]:
@@ -66,26 +143,14 @@ class PhaseCounts:
     def add(self, rows: Rows) -> None:
         """Count the run's next games."""
         finished, whole = rows["winner"] != NOBODY, rows["throws"]
-        numbers, so_far = self.games + np.arange(len(rows)), np.zeros(len(rows), np.intp)
-
-        def count(part: str, throws: Numbers, which: Numbers) -> None:
-            lengths = throws[which].astype(np.intp)
+        numbers = self.games + np.arange(len(rows))
+        throws: dict[Any, Numbers] = {p: whole if p is ROLL else rows[p] for p in self.phases}
+        past: dict[Any, Numbers] = self.count(throws, finished, rows["trigger"] != NOBODY)
+        for part, which in (past | {WHOLE: finished}).items():
+            lengths = throws.get(part, whole)[which].astype(np.intp)
             _tally(self.counts[part], lengths)
             np.minimum.at(self.first_game[part], lengths, numbers[which])
-
-        for phase in self.phases:
-            throws = whole if phase is ROLL else rows[phase]
-            so_far += throws
-            past = finished | (so_far < whole)  # an unfinished game is still in its last phase
-            count(phase, throws, past)
-            _tally(self._left[phase], so_far[past])
-        count(WHOLE, whole, finished)
         _tally(self._wins, rows["winner"][finished])
-        self.games += len(rows)
-
-    @property
-    def finished(self) -> int:
-        return int(self._wins.sum())
 
     @property
     def note(self) -> str:
@@ -95,26 +160,6 @@ class PhaseCounts:
     def lengths(self, part: str = WHOLE) -> Lengths | None:
         """Those of a phase or of the whole game; None if no game completed it."""
         return lengths_of(self.counts[part]) if self.counts[part].any() else None
-
-    def in_phase(self) -> InPhase:
-        """How many games are in each phase, or over, after 0, 1, 2… throws."""
-        games, reached = {}, np.full(self.plan.limit + 1, self.games)
-        for phase in self.phases:
-            past = self._left[phase].cumsum()
-            games[phase], reached = reached - past, past
-        return games | {OVER: reached}
-
-    def flows(self) -> Flows:
-        """How many games went along each arrow of the phase graph."""
-        if self.phases == (ROLL,):
-            return {(ROLL, OVER): self.finished}
-        direct = int(self.counts[RACE][0])
-        return {
-            (HARVEST, TRADE): int(self.counts[HARVEST].sum()),
-            (TRADE, RACE): int(self.counts[TRADE].sum()) - direct,
-            (TRADE, OVER): direct,
-            (RACE, OVER): self.finished - direct,
-        }
 
     def wins(self) -> dict[tuple[Colour, ...], int]:
         """The wins of each marmot, or of each team, in turn order."""

@@ -1,4 +1,4 @@
-"""Many games as a table, under one set-up or several, and any one of them again as a whole game."""
+"""Many games as a table, under one set-up or several."""
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
@@ -9,7 +9,8 @@ import numpy as np
 
 from murmel.chance.limits import check_games, most_games
 from murmel.chance.simulation.batches import reported
-from murmel.chance.simulation.engine_games import play_game
+from murmel.chance.simulation.edition_labels import labelled
+from murmel.chance.simulation.origins import origins_note
 from murmel.chance.simulation.playouts import check_expert
 from murmel.chance.simulation.runs import (
     COLUMNS,
@@ -25,9 +26,9 @@ from murmel.chance.simulation.runs import (
 )
 from murmel.chance.simulation.strategies import as_strategy, expert, name_of
 from murmel.game.names import COLOURS
-from murmel.game.record import THROW_LIMIT, Game
+from murmel.game.record import THROW_LIMIT
 from murmel.game.state import State, new_game
-from murmel.game.streams import MASK, as_seed
+from murmel.game.streams import as_seed
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, brief, number, pick, whole_number
 
@@ -100,6 +101,7 @@ def simulate(
     )
     with reporting(progress, games) as advance:
         table = _table(plan, games, cores, advance)
+    table.attrs["origins"] = origins_note([plan], {})
     if table.attrs["unfinished"] and not callable(progress):  # a widget shows the note itself
         print(table.attrs["unfinished"], file=sys.stderr)
     return table
@@ -147,7 +149,7 @@ def make_plan(
 
 
 def _table(plan: RunPlan, games: int, cores: int | None, advance: Advance) -> "pd.DataFrame":
-    import pandas as pd  # only now, so that a refusal is quick and a replay does not load it
+    import pandas as pd  # only now, so that a refusal is quick
 
     is_classic = plan.start.setup.variant == "classic"
     names, counts = (COLUMNS, COUNTS) if is_classic else (("winner", "throws"), ("doublets",))
@@ -191,28 +193,6 @@ def _check_measure(name: str, taken: Collection[str], so_far: int = 0) -> None:
         raise MurmelError(_("measure: use at most {n} names.", n=MOST_MEASURES))
 
 
-def replay(
-    seed: int,
-    game: int,
-    strategies: Strategies = None,
-    *,
-    limit: int = THROW_LIMIT,
-    **new_game_arguments: Any,
-) -> Game:
-    """One row of `simulate` as a `Game`, with all its moves.
-
-    game: the row's number.
-    seed, strategies, limit, new_game_arguments: those that `simulate` had.
-
-    >>> import murmel
-    >>> murmel.replay(1, 2).phase_throws
-    {'harvest': 23, 'trade': 36, 'race': 25}
-    """
-    seed = whole_number(seed, 0, MASK, "seed")
-    plan = make_plan(new_game(**new_game_arguments), seed, strategies, limit)
-    return play_game(plan, whole_number(game, 0, MASK, "game"))
-
-
 def sweep(
     n: int,
     seed: int | None = 0,
@@ -231,8 +211,12 @@ def sweep(
     options: `strategies`, and the arguments of `new_game`. Each one that is a list is swept, and
         gets a column. For `marmots`, a list of colours is one set-up, and a list of lists several.
 
-    The column `game` has the number for `replay`. Games of one number have the same random numbers,
-    so the set-ups meet the same luck, and their games are not independent of each other.
+    `replay(games, label)` gives any row's game. The column `game` has its number. Games of one
+    number have the same random numbers, so the set-ups meet the same luck, and their games are not
+    independent of each other.
+
+    The column `edition` holds the editions. Each is written as its name, or as what sets it apart,
+    such as "ring + 0–4, apples 3"; `games.edition.astype(str)` gives these texts.
 
     >>> import murmel
     >>> games = murmel.sweep(1000, deposit=["one", "all"], marmots=["red", "green"])
@@ -257,7 +241,7 @@ def sweep(
                 _check_measure(name, lists)
     note = "\n".join(dict.fromkeys(filter(None, (t.attrs["unfinished"] for t in tables))))
     table = _joined(tables, labels, n)
-    table.attrs = {"seed": seed, "unfinished": note}
+    table.attrs = {"seed": seed, "unfinished": note, "origins": origins_note(plans, labels)}
     if note and not callable(progress):
         print(note, file=sys.stderr)
     return table
@@ -294,10 +278,12 @@ def _check_size(n: int, lists: Mapping[str, Sequence[Any]]) -> None:
 def _labels(lists: Mapping[str, Sequence[Any]], plans: list[RunPlan]) -> dict[str, list[Any]]:
     """For each list, what its column holds for each plan."""
     labels: dict[str, list[Any]] = {name: [] for name in lists}
+    editions = labelled([plan.start.setup.edition for plan in plans])
     places = product(*(range(len(values)) for values in lists.values()))
     for plan, place in zip(plans, places, strict=True):
         known = plan.start.setup.arguments
         players = (f"{colour}: {name_of(strategy)}" for colour, strategy in plan.players.items())
+        known["edition"] = editions[known["edition"]]
         known["marmots"] = tuple(map(str, known["marmots"]))
         known["strategies"] = ", ".join(players) or "random"
         for name, at in zip(lists, place, strict=True):

@@ -1,32 +1,47 @@
-"""The phase graph as SVG, with the condition on each arrow."""
+"""The phase graph in words and as SVG, with the condition on each arrow."""
 
-from collections.abc import Mapping
+import networkx as nx
 
-from murmel.draw.graphs import Painting, to_svg
-from murmel.game.graphs import phase_graph
-from murmel.game.names import HARVEST, OVER, RACE, ROLL, TRADE, Phase
+from murmel.draw.graphs import Edge, Painting, is_chance, to_svg
+from murmel.draw.words import goal
+from murmel.game.edition import Edition
+from murmel.game.graphs import phases_of
+from murmel.game.names import HARVEST, MOST_APPLES, OVER, RACE, ROLL, TRADE, Phase
 from murmel.game.setup import Setup
 from murmel.text import N_, _
 
 ROW = 796  # pixels from the first phase to the last
 CONDITIONS = {
     (HARVEST, TRADE): N_("the tree is bare"),
-    (TRADE, RACE): N_("someone has four apples stored"),
-    (TRADE, OVER): N_("four stored and an empty stack"),
-    (RACE, OVER): N_("someone is home with four stored"),
-    (ROLL, OVER): N_("someone has four apples stored"),
+    (TRADE, RACE): N_("someone has {apples} stored"),
+    (TRADE, OVER): N_("{apples} stored and an empty stack"),
+    (RACE, OVER): N_("someone is home with {apples} stored"),
+    (ROLL, OVER): N_("someone has {apples} stored"),
 }
+CHANCES_NOTE = N_("Percentages: of the games that leave the phase.")
 
 
-def phase_graph_svg(
-    setup: Setup,
-    current: Phase | None = None,
-    flows: Mapping[tuple[Phase, Phase], float] | None = None,
-) -> str:
-    """`current` is lit; `flows` gives the share of games that took each arrow."""
-    graph = phase_graph(**setup.arguments)
+def caption(graph: nx.Graph, with_rules: bool) -> dict[Edge, float]:
+    """Put each arrow's condition into its `rule`, and take out the chances, to show as flows."""
+    n, chances = graph.graph.get("apples"), {}
+    is_known = isinstance(n, int) and 1 <= n <= MOST_APPLES
+    apples = goal(Edition(apples=int(n))) if is_known else _("all apples")
     for arrow, facts in graph.edges.items():
-        facts["rule"] = _(CONDITIONS[arrow])
-    shares = {} if flows is None else {arrow: flows.get(arrow, 0.0) for arrow in graph.edges}
-    painting = Painting(graph, ROW, in_a_row=True, flows=shares, lit=current)
-    return to_svg(painting, _("The phases"), least_width=940)
+        if arrow in CONDITIONS and "rule" in facts:
+            condition = _(CONDITIONS[arrow], apples=apples)
+            facts["rule"] = f"{facts['rule']}: {condition}" if with_rules else condition
+            if is_chance(facts.get("chance")):
+                chances[arrow] = float(facts.pop("chance"))
+    return chances
+
+
+def phases_svg(graph: nx.DiGraph, current: Phase | None = None) -> str:
+    """`current` is lit. A measured graph shows its chances."""
+    graph = graph.copy()
+    chances = caption(graph, with_rules=False)
+    painting = Painting(graph, ROW, in_a_row=True, flows=chances, lit=current)
+    return to_svg(painting, _("The phases"), _(CHANCES_NOTE) if chances else "", least_width=940)
+
+
+def phase_graph_svg(setup: Setup, current: Phase | None = None) -> str:
+    return phases_svg(phases_of(setup.variant, setup.clean_win, setup.edition.apples), current)

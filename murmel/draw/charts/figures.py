@@ -5,6 +5,7 @@ import threading
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -100,6 +101,18 @@ def checked_axes(given: object) -> Axes:
             _("ax: give one of matplotlib's axes, as from {example}.", example="plt.subplots()")
         )
     return given
+
+
+def shown_once(figure: Figure) -> Figure:
+    """A notebook shows what a cell ends on, and then pyplot's open figures, which it closes.
+
+    So a figure of pyplot's that is asked to show itself there is closed at once.
+    """
+    if figure.canvas.manager and "inline" in matplotlib.get_backend():
+        from matplotlib import pyplot
+
+        vars(figure)["_repr_html_"] = partial(pyplot.close, figure)
+    return figure
 
 
 def is_narrow(axes: Axes) -> bool:

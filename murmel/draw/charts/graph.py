@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from murmel.draw import graphs
-from murmel.draw.board.phase_graph import CONDITIONS
+from murmel.draw.board.phase_graph import CHANCES_NOTE, caption
 from murmel.draw.charts.figures import checked_axes, new_figure, settings, short, styled
 from murmel.draw.charts.shapes import POINTS, add_shape
 from murmel.draw.palette import GREY, PAPER, SEEN
@@ -49,9 +49,6 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
         )
     numbers = _read_values(graph, values)
     graph = nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)  # a copy, of single edges
-    for edge, facts in graph.edges.items():
-        if "rule" in facts and edge in CONDITIONS:
-            facts["rule"] = f"{facts['rule']}: {_(CONDITIONS[edge])}"
     if ax is None:
         return _on_a_new_figure(graph, numbers)
     with settings({"text.parse_math": False}):
@@ -115,7 +112,8 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     in_a_row = _is_a_row(graph)
     few_or_many = min(0.35 + 0.06 * len(graph), 0.84)  # few nodes are large, and have labels too
     size = 0.68 * across if in_a_row else few_or_many * min(across, up)
-    painting = graphs.Painting(graph, size, in_a_row=in_a_row, values=numbers)
+    chances = caption(graph, with_rules=True) if in_a_row else {}
+    painting = graphs.Painting(graph, size, in_a_row=in_a_row, values=numbers, flows=chances)
     if bar:
         shades.set_clim(painting.least, painting.most)
         bar.formatter = FuncFormatter(lambda value, _place: painting.value_text(value))
@@ -132,12 +130,14 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     for shape in shapes:
         add_shape(axes, shape, POINTS * zoom, transform=pixels)
 
+    note = _(CHANCES_NOTE) if chances else ""
     if any(graphs.colour_of(graph, node) for node in graph):
         note = (
             _("Rims show flowers and owners.")
             if is_note_given()
             else _("Rims show flowers and owners. The default board is our reconstruction.")
         )
+    if note:
         fitting = min(11, POINTS * across / (graphs.LETTER * len(note)))
         axes.text(
             0.5, 0, note, transform=axes.transAxes, ha="center", va="top", size=fitting, c=GREY

@@ -1,14 +1,16 @@
 """Charts of a run of many games: its lengths, its phases throw by throw, and its win rates."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
-from murmel.draw.charts.figures import is_narrow, label_beside
+from murmel.draw.charts.figures import checked_axes, is_narrow, label_beside, shown_once
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MARKER, PAPER, PHASE_FILL, SEEN
 from murmel.draw.tables.runs import (
     InPhase,
@@ -22,6 +24,7 @@ from murmel.draw.tables.runs import (
     part_name,
 )
 from murmel.draw.words import word
+from murmel.game.names import OVER
 from murmel.game.record import THROW_LIMIT
 from murmel.text import _, ngettext, percent
 
@@ -92,12 +95,12 @@ def shares_chart(
     height: float = 3.8,
 ) -> Drawing:
     """Bands that add up to all games. `exact_harvest` has the chance of each harvest length."""
-    last = max(horizon(in_phase), horizon(pinned) if pinned else 0)
-    last = min(math.ceil(last / 20) * 20, THROW_LIMIT)
+    runs = [in_phase, pinned] if pinned else [in_phase]
+    last = min(math.ceil(max(map(horizon, runs)) / 20) * 20, *(len(run[OVER]) - 1 for run in runs))
     throws = np.arange(last + 1)
 
     def marks(axes: Axes) -> None:
-        _bands(axes, in_phase, throws)
+        _bands(axes, in_phase, last)
         if pinned:
             borders = np.cumsum(list(pinned.values()), axis=0)[:-1, : last + 1]
             lines = axes.plot(throws, borders.T / games_in(pinned), "--", color=INK, lw=1.6)
@@ -109,27 +112,50 @@ def shares_chart(
             axes.axvline(marked, color=INK)
 
     title = ngettext("The phases of {n} game", "The phases of {n} games", games_in(in_phase))
-    across = Scale(_("Throws so far"), (0, last), "whole", most=9)
+    across = Scale(_("Throws so far"), (0, max(last, 1)), "whole", most=9)
     extras = {_("Pinned run"): pinned, _("Harvest, exact"): exact_harvest}
     keys = tuple(name for name, extra in extras.items() if extra is not None)
     frame = Frame(title, across, Scale(_("Share of the games"), (0, 1), "share"))
     return Drawing(marks, frame, size=(9, height), keys=keys)
 
 
-def _bands(axes: Axes, in_phase: InPhase, throws: Numbers) -> None:
-    floor, last = np.zeros(len(throws)), throws[-1]
+def shares_figure(in_phase: InPhase, about: str, ax: Axes | None) -> Figure:
+    """`shares_chart` for a report: with a legend, and with more about the games in its title."""
+    chart = shares_chart(in_phase, height=4.6)
+    (frame,) = chart.layout.frames
+    title = "\n".join([frame.title, *textwrap.wrap(about, 60 if ax is None else 40, max_lines=3)])
+    keys = tuple(word(phase) for phase in in_phase)
+    if ax is None:
+        return Drawing(chart.marks, frame._replace(title=title), size=(8, 4.6), keys=keys).figure()
+    # On a shared scale, a chart of shorter games must not cut off the one before.
+    beside = checked_axes(ax).get_shared_x_axes().get_siblings(ax)
+    end = max([frame.across.limits[1], *(a.get_xlim()[1] for a in beside if a.has_data())])
+    across = frame.across._replace(limits=(0, end), most=6)
+    frame = frame._replace(title="" if ax.get_title() else title, across=across)
+    figure = Drawing(chart.marks, frame).figure(ax)
+    ax.legend(loc="upper right", fontsize="small", frameon=True, framealpha=0.9)
+    return shown_once(figure)
+
+
+def _bands(axes: Axes, in_phase: InPhase, last: int) -> None:
+    # They go on beyond the frame, which a user may widen. Only their corners need drawing.
+    is_change = np.diff(list(in_phase.values())).any(axis=0)
+    changes, end = np.flatnonzero(is_change), len(is_change)
+    throws = np.union1d(np.arange(last + 1), [*changes, *(changes + 1), end])
+    floor = np.zeros(len(throws))
     # On a phone, names at one height would meet, and the last would jut out.
-    parts, end = ({"trade": 0.4, "race": 0.8}, 0.78) if is_narrow(axes) else ({}, 0.9)
+    parts, right = ({"trade": 0.4, "race": 0.8}, 0.78) if is_narrow(axes) else ({}, 0.9)
     for phase, games in in_phase.items():
         share = games[throws] / games_in(in_phase)
-        axes.fill_between(throws, floor, floor + share, fc=PHASE_FILL[phase], ec=GREY, lw=0.8)
-        if share.any():
+        look = {"fc": PHASE_FILL[phase], "ec": GREY, "lw": 0.8, "label": word(phase)}
+        axes.fill_between(throws, floor, floor + share, **look)
+        if (seen := share[: last + 1]).any():
             # Each band bears its name where it is thickest, so colour is never the only sign.
-            thick = throws[share >= 0.8 * share.max()]
+            thick = np.flatnonzero(seen >= 0.8 * seen.max())
             x = int(thick[len(thick) // 2])
             part = parts.get(phase, 0.5) if floor.any() else 0.25
             axes.text(
-                np.clip(x, 0.05 * last, end * last),
+                np.clip(x, 0.05 * last, right * last),
                 np.clip(floor[x] + share[x] * part, 0.06, 0.94),
                 word(phase),
                 ha="center",

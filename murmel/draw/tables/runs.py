@@ -182,7 +182,7 @@ def shares_table(in_phase: InPhase, caption: str = "") -> str:
     step = next(n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000) if last <= 15 * n)
     rows = [
         [number(throw), *(percent(there[throw] / games, 1) for there in in_phase.values())]
-        for throw in range(0, last + step, step)
+        for throw in range(0, min(last + step, len(in_phase[OVER])), step)
     ]
     return html_table([_("Throws so far"), *map(word, in_phase)], rows, caption)
 

@@ -6,8 +6,9 @@ import ipywidgets as widgets
 
 from murmel.chance.limits import check_games, default_games, most_games
 from murmel.chance.simulation.phase_counts import PhaseCounts, exact_harvest
+from murmel.chance.simulation.replay import replay
 from murmel.chance.simulation.runs import Strategies, is_compiled
-from murmel.chance.simulation.simulate import make_plan, replay
+from murmel.chance.simulation.simulate import make_plan
 from murmel.chance.simulation.strategies import BUILT_IN, as_strategy, fewer_for_expert, name_of
 from murmel.draw.tables.runs import WHOLE, Numbers, part_name
 from murmel.draw.words import edition_note, note_given, word

@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as widgets
 
 from murmel.chance.simulation.phase_counts import PhaseCounts
-from murmel.draw.board.phase_graph import phase_graph_svg
+from murmel.draw.board.phase_graph import phases_svg
 from murmel.draw.charts import runs as charts
 from murmel.draw.tables import runs as tables
 from murmel.game.names import HARVEST
@@ -85,8 +85,8 @@ class PhaseViews(widgets.VBox):
             before = tables.flow_sentence(pinned.flows(), pinned.games)
             sentence += " " + _("{name}: {value}", name=_("Pinned run"), value=before)
             table += tables.flow_table(pinned.flows(), pinned.games, _("Pinned run"))
-        shares = {arrow: along / games for arrow, along in flows.items()}
-        self._instead(captioned(phase_graph_svg(run.setup, flows=shares), sentence, table))
+        graph = run.measured_graph(run.setup.clean_win, run.setup.edition.apples)
+        self._instead(captioned(phases_svg(graph), sentence, table))
 
     def _wins(self, run: PhaseCounts, pinned: PhaseCounts | None) -> None:
         if not run.finished:

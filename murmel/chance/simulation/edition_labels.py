@@ -1,0 +1,74 @@
+"""Short labels that tell the editions of a sweep apart. Like its columns, they are in English."""
+
+from collections.abc import Sequence
+
+import networkx as nx
+
+from murmel.game.edition import DEFAULT_EDITION, STICKS, Edition, edition_to_dict, plain_weight
+from murmel.game.meadow import RING, paths_of
+
+LONGEST = 44  # pandas cuts a cell at 50 letters, and a number may come in front
+MOST_CHANGES = 3  # to a ring, for each to be named
+
+
+class LabelledEdition(Edition):
+    """Equal to the edition that it was made from, but written as its label."""
+
+    label = ""
+
+    def __repr__(self) -> str:
+        return self.label or super().__repr__()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Edition) and edition_to_dict(self) == edition_to_dict(other)
+
+    __hash__ = Edition.__hash__
+
+
+def labelled(editions: Sequence[Edition]) -> dict[Edition, LabelledEdition]:
+    """Each by its name if that is its own, or else by the parts in which the editions differ."""
+    parts = {edition: _parts(edition) for edition in editions}
+    compared = [*parts.values()] if len(parts) > 1 else [*parts.values(), _parts(DEFAULT_EDITION)]
+    keys = set().union(*compared)
+    differing = {key for key in keys if len({each[key] for each in compared if key in each}) > 1}
+    names, labels = [edition.name for edition in parts], []
+    for name, own in zip(names, parts.values(), strict=True):
+        said = [] if name and names.count(name) == 1 else [own[k] for k in own if k in differing]
+        label = " ".join(", ".join(filter(None, [name, *said])).split()) or "unnamed"
+        labels.append(label if len(label) <= LONGEST else label[: LONGEST - 1] + "…")
+    if len(set(labels)) < len(labels):
+        labels = [f"{place}: {label}" for place, label in enumerate(labels, 1)]
+
+    found = {edition: object.__new__(LabelledEdition) for edition in parts}
+    for (edition, twin), label in zip(found.items(), labels, strict=True):
+        vars(twin).update(vars(edition), label=label)
+    return found
+
+
+def _parts(edition: Edition) -> dict[object, str]:
+    """In words. Flowers, weights and symbols are compared only where there are as many."""
+    flowers = "".join(colour[0].upper() for colour in edition.flowers)
+    parts: dict[object, str] = {
+        "meadow": _meadow(edition),
+        "apples": f"apples {edition.apples}",
+        "lap": f"lap {edition.lap}",
+        ("flowers", len(flowers)): f"flowers {flowers}",
+    }
+    for letter, key in zip("AB", STICKS, strict=True):
+        stick = getattr(edition, key)
+        weights = ":".join(str(plain_weight(face.weight)) for face in stick)
+        parts[key] = f"pips {letter} " + " ".join(str(face.pips) for face in stick)
+        parts[key, len(stick)] = f"weights {letter} {weights}"
+        for n, face in enumerate(stick):
+            parts[key, len(stick), n] = f"face {letter}{n} " + ("+".join(face.symbols) or "blank")
+    return parts
+
+
+def _meadow(edition: Edition) -> str:
+    squares, paths = len(edition.flowers), set(edition.paths)
+    ring = set(paths_of(nx.cycle_graph(squares)))
+    changes = [f"+ {a}–{b}" for a, b in sorted(paths - ring)]
+    changes += [f"without {a}–{b}" for a, b in sorted(ring - paths)]
+    if len(changes) > MOST_CHANGES:
+        return f"{squares} squares, {len(paths)} paths"
+    return " ".join(["ring" if squares == len(RING) else f"ring of {squares}", *changes])
