@@ -21,6 +21,7 @@ THINGS = surface.RESULTS | {
     "a state": lambda: GAME.states[40],
     "a chain": murmel.meadow_walk,
     "a store": murmel.AnswerStore,
+    "a measured graph": lambda: murmel.phase_graph(murmel.simulate(5)),
     "a wide sum": lambda: murmel.distribution().sum_of(100),
 }
 EXPLORATIONS = sorted((ROOT / "notebooks" / "explore").glob("*.ipynb"))
@@ -86,6 +87,10 @@ def test_the_version_is_that_of_the_installed_package():
         (lambda: murmel.TallyPad(store="tally.json"), "store:.*add, undo and read"),
         (lambda: murmel.ClassData(store=murmel.AnswerStore()), "store:.*add, undo and read"),
         (lambda: murmel.load_game(pd.Series(["a", "b"])), r"Series\(…\) is not the name of a file"),
+        (lambda: murmel.phase_shares(1000), r"games: 1000 .*simulate\(1000\)"),
+        (lambda: murmel.plot_phases(GAME), "games: .*Use a table"),
+        (lambda: murmel.plot_phases(murmel.simulate(2), ax=[1, 2]), "ax: give one of"),
+        (lambda: murmel.phase_graph(murmel.simulate(2), swap=False), "its own set-up"),
         (lambda: GAME.save(pd.Series(["a"])), "not the name of a file"),
         (lambda: murmel.new_game(shelter=pd.Series([True])), "shelter: Series.*True or False"),
     ],

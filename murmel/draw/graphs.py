@@ -117,9 +117,8 @@ class Painting:
         if places := own_places(graph):
             return places
         # With flows it is a chain's diagram, where a state must be easy to find.
-        if len(graph) > MOST_IN_RING and not self.flows and nx.is_connected(nx.Graph(graph)):
-            layout = nx.kamada_kawai_layout(nx.Graph(graph), weight=None)
-            return {node: complex(*layout[node]) for node in graph}
+        if not self.flows and (places := _spread_out(graph)):
+            return places
         first, turn = math.pi if len(graph) == 2 else math.pi / 2, math.tau / len(graph)
         return {node: cmath.rect(1, first - n * turn) for n, node in enumerate(in_order(graph))}
 
@@ -220,13 +219,18 @@ class Painting:
         middle = (start.at + end.at) / 2
         detours = [other for other in self.graph.edges if self._is_blocked(other)]
         if edge in detours:
-            foot, low = -1j * (PILL_HEIGHT / 2 + 3), -1j * (56 + 32 * detours.index(edge))
+            foot, low = (
+                -1j * (PILL_HEIGHT / 2 + 3),
+                -1j * ((64 if self.flows else 56) + 32 * detours.index(edge)),
+            )
             route = [start.at + foot, start.at + low, end.at + low, end.at + foot]
-            return route, [Label(middle + low + 14j, self._label(edge, with_flow=True), 14)]
-        route = [start.at + start.width / 2 + 4, end.at - end.width / 2 - 4]
-        lines = textwrap.wrap(self._label(edge), max(round(abs(route[1] - route[0]) / 7), 5))[::-1]
+            lines, middle = [self._label(edge)], middle + low
+        else:
+            route = [start.at + start.width / 2 + 4, end.at - end.width / 2 - 4]
+            lines = textwrap.wrap(self._label(edge), max(round(abs(route[1] - route[0]) / 7), 5))
+        above = middle + (19j if self.flows else 15j)
         label: list[Shape] = [
-            Label(middle + 15j + 16j * n, line, 14) for n, line in enumerate(lines)
+            Label(above + 16j * n, line, 14) for n, line in enumerate(lines[::-1])
         ]
         if edge in self.flows:
             label.append(Label(middle - 18j, _flow_text(self.flows[edge]), 17, is_bold=True))
@@ -257,13 +261,15 @@ class Painting:
     def _bend(self, edge: Edge) -> float:
         """How far an arrow swerves to its left, as a share of its length."""
         both = [self.graph.edges[way] for way in (edge, edge[::-1]) if way in self.graph.edges]
-        if not self.graph.is_directed() or any(str(way.get("kind")) == "lightning" for way in both):
+        if any(str(way.get("kind")) == "lightning" for way in both):
             return 0
         start, end = self._boxes[edge[0]], self._boxes[edge[1]]
         inward = math.copysign(1, ((self._centre - start.at) / (end.at - start.at)).imag)
         if self.flows and abs(end.at - start.at) - start.width < 16:  # too short to show a width
             return 1 if len(both) == 2 else inward
-        if len(both) == 2:  # it keeps apart from the arrow back
+        # It keeps apart from the arrow back. But paths across the meadow are many, so they share.
+        is_path = not self.graph.is_directed() or str(both[0].get("direction")) == "across"
+        if len(both) == 2 and not is_path:
             return 0.2
         if self._is_blocked(edge):  # it swerves by about half a node
             return inward * min(0.45, 1.4 * end.width / abs(end.at - start.at))
@@ -277,6 +283,26 @@ class Painting:
             if 0.001 < along.real < 0.999 and abs(along.imag * (end - start)) < box.width / 2:
                 return True
         return False
+
+
+def _spread_out(graph: nx.Graph) -> dict[Any, complex]:
+    """Places for a graph that is too large for a ring, or is a grid; none for any other."""
+    plain = nx.Graph((a, b) for a, b in graph.edges if a != b)
+    if len(plain) < len(graph) or not nx.is_connected(plain):
+        return {}
+    if len(graph) > MOST_IN_RING:
+        return {
+            n: complex(*at)
+            for n, at in nx.kamada_kawai_layout(nx.Graph(graph), weight=None).items()
+        }
+    if graph.is_directed() or nx.is_path(plain, in_order(graph)) or not nx.is_planar(plain):
+        return {}
+    layout = nx.kamada_kawai_layout(plain, pos=nx.planar_layout(plain))
+    steps = [complex(*(layout[b] - layout[a])) for a, b in plain.edges]
+    if max(map(abs, steps)) > 1.3 * min(map(abs, steps)):  # a grid's paths are all alike
+        return {}
+    upright = cmath.rect(1, -cmath.phase(sum(step**4 for step in steps)) / 4)
+    return {node: complex(*at) * upright for node, at in layout.items()}
 
 
 def _inscription(box: Box, name: str, value: str) -> list[Label]:

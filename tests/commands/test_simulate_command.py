@@ -20,10 +20,10 @@ def test_every_flag_reaches_the_games(capsys, tmp_path):
     edition = murmel.Edition(lap=32)
     murmel.save_edition(edition, tmp_path / "long.toml")
     flags = "--games 30 --seed 2 --marmots blue,red --strategy Red=greedy --deposit all"
-    flags += " --no-clean-win --shelter --blank-doublet --optional-rethrow --csv"
+    flags += " --no-clean-win --no-swap --shelter --blank-doublet --optional-rethrow --csv"
     assert main(["simulate", "--edition", str(tmp_path / "long.toml"), *flags.split()]) == 0
     readings = dict.fromkeys(["shelter", "blank_doublet", "optional_rethrow"], True)
-    readings |= {"deposit": "all", "clean_win": False}
+    readings |= {"deposit": "all", "clean_win": False, "swap": False}
     games = murmel.simulate(
         30, 2, {"red": "greedy"}, marmots=["blue", "red"], edition=edition, **readings
     )

@@ -7,6 +7,7 @@ import networkx as nx
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
 
 import murmel
 from murmel import MurmelError, board_graph, draw_graph, phase_graph
@@ -71,6 +72,42 @@ def test_values_shade_and_label_the_nodes():
     walk = murmel.meadow_walk()
     assert texts(draw_graph(walk.graph, walk.stationary())).count("12.5%") == 8
     assert any("our reconstruction" in text for text in texts(draw_graph(board_graph())))
+
+
+@pytest.mark.parametrize("inches", [4, 11])
+def test_a_measured_graph_shows_its_chances(inches):
+    games = murmel.simulate(200, edition=murmel.Edition(apples=3))
+    graph, raced = phase_graph(games), (games.race > 0).mean()
+    for figure in (draw_graph(graph), draw_graph(graph, ax=Figure((inches, 4)).subplots())):
+        assert {"100%", f"{raced:.1%}", f"{1 - raced:.1%}"} <= set(texts(figure))
+    assert graph.edges["trade", "race"] == {"rule": "T9", "games": raced * 200, "chance": raced}
+
+
+def test_the_captions_count_the_editions_apples():
+    one = murmel.Edition(apples=1)
+    assert "T9: one apple stored and an empty stack" in texts(draw_graph(phase_graph(edition=one)))
+    mixed = phase_graph(murmel.sweep(5, edition=[None, one]))
+    assert "T9: all apples stored and an empty stack" in texts(draw_graph(mixed))
+
+
+def test_a_grid_is_drawn_as_one():
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4))
+    meadow = murmel.Edition(meadow=grid, flowers=["red", "yellow", "green", "blue"] * 3).meadow
+    at = {int(t.get_text()): t.get_position() for t in draw_graph(meadow).axes[0].texts}
+    nearest = sorted(nx.complete_graph(12).edges, key=lambda pair: math.dist(*map(at.get, pair)))
+    assert set(nearest[:17]) == set(grid.edges)
+
+
+@pytest.mark.parametrize("whole_board", [False, True])
+def test_a_short_cut_goes_round_the_square_that_it_skips(whole_board):
+    meadow = nx.cycle_graph(12)
+    meadow.add_edge(0, 2)
+    edition = murmel.Edition(meadow=meadow, flowers=["red", "yellow", "green", "blue"] * 3)
+    figure = draw_graph(board_graph(edition) if whole_board else meadow)
+    skipped = nodes(figure)[1].get_path()
+    lines = [patch.get_path() for patch in figure.axes[0].patches if isinstance(patch, PathPatch)]
+    middles = [curve(0.5) for line in lines for curve, _code in line.iter_bezier() if curve.degree]
+    assert len(middles) > 12 and not skipped.contains_points(middles).any()
 
 
 def test_a_chains_arrows_and_loops_bear_their_chances():

@@ -1,6 +1,8 @@
 """Short labels that tell the editions of a sweep apart. Like its columns, they are in English."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import combinations
 
 import networkx as nx
 
@@ -22,6 +24,10 @@ class LabelledEdition(Edition):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Edition) and edition_to_dict(self) == edition_to_dict(other)
 
+    def __lt__(self, other: object) -> bool:
+        """For `groupby`, once two sweeps are joined."""
+        return str(self) < str(other)
+
     __hash__ = Edition.__hash__
 
 
@@ -29,11 +35,10 @@ def labelled(editions: Sequence[Edition]) -> dict[Edition, LabelledEdition]:
     """Each by its name if that is its own, or else by the parts in which the editions differ."""
     parts = {edition: _parts(edition) for edition in editions}
     compared = [*parts.values()] if len(parts) > 1 else [*parts.values(), _parts(DEFAULT_EDITION)]
-    keys = set().union(*compared)
-    differing = {key for key in keys if len({each[key] for each in compared if key in each}) > 1}
+    ways = Counter(key for key, _words in {part for each in compared for part in each.items()})
     names, labels = [edition.name for edition in parts], []
     for name, own in zip(names, parts.values(), strict=True):
-        said = [] if name and names.count(name) == 1 else [own[k] for k in own if k in differing]
+        said = [] if name and names.count(name) == 1 else [own[k] for k in own if ways[k] > 1]
         label = " ".join(", ".join(filter(None, [name, *said])).split()) or "unnamed"
         labels.append(label if len(label) <= LONGEST else label[: LONGEST - 1] + "…")
     if len(set(labels)) < len(labels):
@@ -49,7 +54,7 @@ def _parts(edition: Edition) -> dict[object, str]:
     """In words. Flowers, weights and symbols are compared only where there are as many."""
     flowers = "".join(colour[0].upper() for colour in edition.flowers)
     parts: dict[object, str] = {
-        "meadow": _meadow(edition),
+        **_meadow(edition),
         "apples": f"apples {edition.apples}",
         "lap": f"lap {edition.lap}",
         ("flowers", len(flowers)): f"flowers {flowers}",
@@ -64,11 +69,18 @@ def _parts(edition: Edition) -> dict[object, str]:
     return parts
 
 
-def _meadow(edition: Edition) -> str:
+def _meadow(edition: Edition) -> dict[object, str]:
+    """As a changed ring; or else by its size, and among those of one size by their paths."""
     squares, paths = len(edition.flowers), set(edition.paths)
     ring = set(paths_of(nx.cycle_graph(squares)))
     changes = [f"+ {a}–{b}" for a, b in sorted(paths - ring)]
     changes += [f"without {a}–{b}" for a, b in sorted(ring - paths)]
-    if len(changes) > MOST_CHANGES:
-        return f"{squares} squares, {len(paths)} paths"
-    return " ".join(["ring" if squares == len(RING) else f"ring of {squares}", *changes])
+    if len(changes) <= MOST_CHANGES:
+        return {
+            "meadow": " ".join(["ring" if squares == len(RING) else f"ring of {squares}", *changes])
+        }
+    size, pairs = f"{squares} squares, {len(paths)} paths", combinations(range(squares), 2)
+    return {
+        "meadow": size,
+        **{(size, a, b): f"with {a}–{b}" if (a, b) in paths else "" for a, b in pairs},
+    }

@@ -29,7 +29,7 @@ class OriginsNote(str):
     Users' functions stand beside the text. They may be huge, so they are never copied.
     """
 
-    functions: Sequence[Mapping[str, Any]] = ()  # by run and colour
+    functions: tuple[tuple[int, str, Any], ...] = ()  # each with its run and colour
 
     def __deepcopy__(self, memo: object) -> "OriginsNote":
         return self
@@ -39,8 +39,7 @@ class OriginsNote(str):
 
     def __eq__(self, other: object) -> bool:
         """`pd.concat` keeps a note only if all of its tables have the same."""
-        same_functions = self.functions == getattr(other, "functions", self.functions)
-        return str(self) == str(other) and same_functions
+        return str(self) == str(other) and self.functions == getattr(other, "functions", ())
 
     __hash__ = str.__hash__
 
@@ -55,9 +54,9 @@ def origins_note(plans: Sequence[RunPlan], labels: Mapping[str, Sequence[Any]]) 
         names = {str(c): None if c in own else name_of(how) for c, how in plan.players.items()}
         swept = {name: str(column[place]) for name, column in labels.items()}
         origins.append(Origin(swept, plan.seed, plan.limit, setup.arguments | plain, names))
-        functions.append(own)
+        functions += [(place, colour, how) for colour, how in own.items()]
     note = OriginsNote(json.dumps([origin._asdict() for origin in origins]))
-    note.functions = functions
+    note.functions = tuple(functions)
     return note
 
 
@@ -68,8 +67,8 @@ def origins_of(games: "pd.DataFrame") -> list[Origin]:
         origins = [Origin(**origin) for origin in json.loads(note)]
     except (TypeError, ValueError):  # somebody else's note
         return []
-    for origin, functions in zip(origins, getattr(note, "functions", ()), strict=False):
-        origin.strategies.update(functions)
+    for place, colour, function in getattr(note, "functions", ()):
+        origins[place].strategies[colour] = function
     for name in origins[0].labels if origins else ():
         seen = values_in(games, name)
         if seen and seen <= {origin.labels[name] for origin in origins}:  # or it was changed

@@ -76,7 +76,7 @@ def phase_graph(games: "pd.DataFrame | None" = None, **new_game_arguments: Any) 
 
     games: a table, as for `phase_shares`. Each edge then also has the `games` that took it, and
         its `chance`: their share of the games that left that phase. A phase that no game left has
-        no edges out of it.
+        no edges out of it. An unfinished game counts for the phases that its row shows it left.
     new_game_arguments: without a table, the set-up, as for `new_game`.
 
     >>> import murmel

@@ -88,11 +88,12 @@ def _from_table(games: "pd.DataFrame", label: Any) -> Game:
         )
     number = whole_number(numbers.tolist()[0], 0, MASK, "game")
     if None in origin.strategies.values():
+        call = f"replay({origin.seed}, {number}, strategies, ...)"
         raise MurmelError(
             _(
                 "A saved table does not keep a strategy of your own. Give it again, with the "
                 "set-up: {call}.",
-                call=f"replay({origin.seed}, {number}, strategies, ...)",
+                call=call,
             )
         )
     setup = origin.setup | {"edition": edition_from_dict(origin.setup["edition"])}

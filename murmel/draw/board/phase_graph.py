@@ -21,15 +21,18 @@ CONDITIONS = {
 CHANCES_NOTE = N_("Percentages: of the games that leave the phase.")
 
 
-def caption(graph: nx.Graph, with_rules: bool) -> dict[Edge, float]:
-    """Put each arrow's condition into its `rule`, and take out the chances, to show as flows."""
+def caption(graph: nx.Graph, form: str) -> dict[Edge, float]:
+    """Write each arrow's `rule` in a form such as "{rule}: {condition}", and take out the chances.
+
+    They are given back, to be shown as flows beside it.
+    """
     n, chances = graph.graph.get("apples"), {}
     is_known = isinstance(n, int) and 1 <= n <= MOST_APPLES
     apples = goal(Edition(apples=int(n))) if is_known else _("all apples")
     for arrow, facts in graph.edges.items():
         if arrow in CONDITIONS and "rule" in facts:
             condition = _(CONDITIONS[arrow], apples=apples)
-            facts["rule"] = f"{facts['rule']}: {condition}" if with_rules else condition
+            facts["rule"] = form.format(rule=facts["rule"], condition=condition)
             if is_chance(facts.get("chance")):
                 chances[arrow] = float(facts.pop("chance"))
     return chances
@@ -38,7 +41,7 @@ def caption(graph: nx.Graph, with_rules: bool) -> dict[Edge, float]:
 def phases_svg(graph: nx.DiGraph, current: Phase | None = None) -> str:
     """`current` is lit. A measured graph shows its chances."""
     graph = graph.copy()
-    chances = caption(graph, with_rules=False)
+    chances = caption(graph, "{condition}")
     painting = Painting(graph, ROW, in_a_row=True, flows=chances, lit=current)
     return to_svg(painting, _("The phases"), _(CHANCES_NOTE) if chances else "", least_width=940)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubplotParams
 
 from murmel.draw.palette import INK, PAPER
 from murmel.text import MurmelError, _
@@ -101,6 +101,17 @@ def checked_axes(given: object) -> Axes:
             _("ax: give one of matplotlib's axes, as from {example}.", example="plt.subplots()")
         )
     return given
+
+
+def make_room(figure: Figure) -> None:
+    """Keep the words of a user's subplots apart, unless the user has spaced them out."""
+    grids = [axes.get_gridspec() for axes in figure.axes]
+    is_plain = all(
+        grid and grid is grids[0] and not grid.locally_modified_subplot_params() for grid in grids
+    )  # type: ignore[attr-defined]
+    is_untouched = vars(figure.subplotpars) == vars(SubplotParams())
+    if is_plain and is_untouched and not figure.get_layout_engine():
+        figure.set_layout_engine("tight")
 
 
 def shown_once(figure: Figure) -> Figure:

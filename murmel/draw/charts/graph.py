@@ -28,7 +28,8 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
     """Draw a networkx graph, and give the matplotlib Figure.
 
     graph: up to 500 nodes and 2,000 edges. Nodes stand at their `x` and `y`, or their `pos`, if all
-        have one. Up to 16 edges are labelled with their `chance`, `rule` or `weight`.
+        have one. Up to 16 edges are labelled with their `chance`, `rule` or `weight`; those of a
+        measured `phase_graph` with both rule and chance.
     values: a number for each node, as a dict or a pandas Series, which shades it. A node without
         one is grey. Numbers may be up to 1e100 in size.
     ax: matplotlib axes to draw on.
@@ -91,11 +92,11 @@ def _jumps(graph: nx.Graph) -> list[Any]:
 
 @styled
 def _on_a_new_figure(graph: nx.Graph, numbers: Mapping[Any, float]) -> Figure:
-    width, height = (9.8, 2.6) if _is_a_row(graph) else (6.6, 6.4 if len(graph) > 8 else 5)
+    width, height = (9.8, 2.9) if _is_a_row(graph) else (6.6, 6.4 if len(graph) > 8 else 5)
     figure = new_figure(width + 1 if numbers else width, height)
     figure.set_layout_engine("none")  # the letters' size depends on the room, so that must stay
     size = _("Nodes: {nodes}. Edges: {edges}", nodes=len(graph), edges=graph.number_of_edges())
-    foot, top = 0.12 if _jumps(graph) else 0.06, 1 - 0.45 / height
+    foot, top = 0.12 if _jumps(graph) else max(0.06, 0.3 / height), 1 - 0.45 / height
     axes = figure.add_axes((0.01, foot, 0.98, top - foot), title=short(str(graph.name), 50) or size)
     return _draw(graph, numbers, axes)
 
@@ -111,8 +112,11 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     across, up = room.width * pixels_per_dot, room.height * pixels_per_dot
     in_a_row = _is_a_row(graph)
     few_or_many = min(0.35 + 0.06 * len(graph), 0.84)  # few nodes are large, and have labels too
-    size = 0.68 * across if in_a_row else few_or_many * min(across, up)
-    chances = caption(graph, with_rules=True) if in_a_row else {}
+    size, chances = few_or_many * min(across, up), {}
+    if in_a_row:  # on small axes it shrinks as a whole, and has no room for sentences
+        is_roomy = across > 640
+        size = max(0.68 * across, 640 if is_roomy else 520)
+        chances = caption(graph, "{rule}: {condition}" if is_roomy else "{rule}")
     painting = graphs.Painting(graph, size, in_a_row=in_a_row, values=numbers, flows=chances)
     if bar:
         shades.set_clim(painting.least, painting.most)

@@ -3,6 +3,7 @@
 import math
 import textwrap
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,14 @@ from matplotlib.figure import Figure
 
 from murmel.draw.charts.bars import Bars, bars_chart
 from murmel.draw.charts.drawing import Drawing, Frame, Scale, named, rounded_up
-from murmel.draw.charts.figures import checked_axes, is_narrow, label_beside, shown_once
+from murmel.draw.charts.figures import (
+    Picture,
+    checked_axes,
+    is_narrow,
+    label_beside,
+    make_room,
+    shown_once,
+)
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MARKER, PAPER, PHASE_FILL, SEEN
 from murmel.draw.tables.runs import (
     InPhase,
@@ -133,33 +141,41 @@ def shares_figure(in_phase: InPhase, about: str, ax: Axes | None) -> Figure:
     across = frame.across._replace(limits=(0, end), most=6)
     frame = frame._replace(title="" if ax.get_title() else title, across=across)
     figure = Drawing(chart.marks, frame).figure(ax)
-    ax.legend(loc="upper right", fontsize="small", frameon=True, framealpha=0.9)
+    corner: Any = "upper right" if in_phase[OVER][-1] > games_in(in_phase) / 2 else "lower right"
+    ax.legend(loc=corner, fontsize="small", frameon=True, framealpha=0.9)
+    make_room(figure)
     return shown_once(figure)
 
 
 def _bands(axes: Axes, in_phase: InPhase, last: int) -> None:
-    # They go on beyond the frame, which a user may widen. Only their corners need drawing.
-    is_change = np.diff(list(in_phase.values())).any(axis=0)
-    changes, end = np.flatnonzero(is_change), len(is_change)
-    throws = np.union1d(np.arange(last + 1), [*changes, *(changes + 1), end])
+    # They go on beyond the frame, which a user may widen. There, only their corners are drawn.
+    counts = np.array(list(in_phase.values()))
+    changes = np.flatnonzero(np.diff(counts).any(axis=0))
+    throws = np.union1d(np.arange(last + 1), [*changes, *(changes + 1), counts.shape[1] - 1])
     floor = np.zeros(len(throws))
     # On a phone, names at one height would meet, and the last would jut out.
     parts, right = ({"trade": 0.4, "race": 0.8}, 0.78) if is_narrow(axes) else ({}, 0.9)
+    is_upright = not isinstance(axes.figure, Picture)  # a user's axes may be very narrow
     for phase, games in in_phase.items():
         share = games[throws] / games_in(in_phase)
-        look = {"fc": PHASE_FILL[phase], "ec": GREY, "lw": 0.8, "label": word(phase)}
+        look: Any = {"fc": PHASE_FILL[phase], "ec": GREY, "lw": 0.8, "label": word(phase)}
         axes.fill_between(throws, floor, floor + share, **look)
-        if (seen := share[: last + 1]).any():
+        seen = share[: last + 1]
+        if seen.max() > (0.2 if is_upright else 0):
             # Each band bears its name where it is thickest, so colour is never the only sign.
             thick = np.flatnonzero(seen >= 0.8 * seen.max())
             x = int(thick[len(thick) // 2])
-            part = parts.get(phase, 0.5) if floor.any() else 0.25
+            is_low = not floor.any() or (is_upright and phase is OVER)  # under the legend
+            is_at_edge = x < 0.055 * last and not is_upright
             axes.text(
-                np.clip(x, 0.05 * last, right * last),
-                np.clip(floor[x] + share[x] * part, 0.06, 0.94),
+                0.008 * last if is_at_edge else min(x, right * last),
+                np.clip(
+                    floor[x] + share[x] * (0.25 if is_low else parts.get(phase, 0.5)), 0.06, 0.94
+                ),
                 word(phase),
-                ha="center",
+                ha="left" if is_at_edge else "center",
                 va="center",
+                rotation=90 if is_upright else 0,
                 weight="bold",
                 bbox={"boxstyle": "round,pad=0.2", "fc": PAPER, "ec": "none", "alpha": 0.85},
                 zorder=5,

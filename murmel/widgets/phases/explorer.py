@@ -11,9 +11,11 @@ from murmel.chance.simulation.runs import Strategies, is_compiled
 from murmel.chance.simulation.simulate import make_plan
 from murmel.chance.simulation.strategies import BUILT_IN, as_strategy, fewer_for_expert, name_of
 from murmel.draw.tables.runs import WHOLE, Numbers, part_name
-from murmel.draw.words import edition_note, note_given, word
+from murmel.draw.words import edition_note, goal, note_given, word
+from murmel.game.edition import DEFAULT_EDITION
 from murmel.game.names import HARVEST
 from murmel.game.record import THROW_LIMIT, Strategy
+from murmel.game.setup import Setup
 from murmel.game.state import new_game
 from murmel.game.streams import as_seed
 from murmel.game.switches import SWITCHES, is_wanted
@@ -44,7 +46,8 @@ class PhaseExplorer(Panel):
 
     The games are those of `simulate`. Wins have 95% Wilson intervals, each by itself, and a mean
     has a 95% normal interval from 100 games on. The exact curve of `harvest_length` shows when all
-    choose at random. Stop waits while that is worked out, or while numba compiles.
+    choose at random; for four marmots on a meadow of your own it is slow, and waits for a press.
+    Stop waits while that is worked out, or while numba compiles.
 
     >>> import murmel
     >>> murmel.PhaseExplorer(100, seed=1, view="wins", strategies={"red": "greedy"})
@@ -76,8 +79,8 @@ class PhaseExplorer(Panel):
         self._seed, self._files = plan.seed, is_wanted(files, "files")
         self._run: PhaseCounts | None = None
         self._pinned: PhaseCounts | None = None
-        self._exact: tuple[Numbers, float] | None = None
-        self._exact_sought = False
+        #: the exact harvest of the last set-up that had one sought, or why there is none
+        self._exact: dict[Setup, tuple[Numbers, float] | str] = {}
         self._stepper: Stepper | None = None
         players = {c: plan.players.get(c, BUILT_IN["random"]) for c in plan.start.setup.marmots}
         # The expert is too slow for these thousands of games.
@@ -87,7 +90,7 @@ class PhaseExplorer(Panel):
         form.fill(plan.start.setup, players)
         fields = [[*form.players.values()], [form.first, form.lap], [*form.switches.values()]]
         self._job, self._views = LongJob(self._wiring), PhaseViews()
-        self._unfinished, self._source, self._story = Text(), Text(small=True), Text()
+        self._lacks, self._source, self._story = Text(), Text(small=True), Text()
         self._stage = widgets.VBox()
 
         sizes = sorted({games, *(size for size in SIZES if size <= most_games())})
@@ -103,7 +106,8 @@ class PhaseExplorer(Panel):
         self._pin = self._button(_("Pin this run"), self._pin_run)
         self._unpin = self._button(_("Remove the pin"), self._remove_pin)
         self._close = self._button(_("Close the game"), self._close_game)
-        for part_of_later in (self._unpin, self._close, self._stage):
+        self._seek = self._button(_("Work out the exact curve"), self._seek_exact)
+        for part_of_later in (self._seek, self._unpin, self._close, self._stage):
             set_visible(part_of_later, False)
         set_visible(self._part, view == "lengths")
         self._watch([form.variant, *sum(fields, []), self._games], self._play)
@@ -112,8 +116,8 @@ class PhaseExplorer(Panel):
         self.children = (
             row(form.variant, self._games, again, self._pin, self._unpin),
             folded(_("Marmots, strategies, lap and readings"), *(row(*line) for line in fields)),
-            row(self._view, self._part, self._job.view),
-            self._unfinished,
+            row(self._view, self._part, self._seek, self._job.view),
+            self._lacks,
             self._views,
             self._source,
             row(
@@ -153,8 +157,7 @@ class PhaseExplorer(Panel):
         if not run.games:
             return
         self._offer_parts(run, self._part.value)
-        self._run, self._exact, self._exact_sought = run, None, False
-        self._unfinished.show(run.note)
+        self._run = run
         self._draw()
 
     def _offer_parts(self, run: PhaseCounts, wanted: str) -> None:
@@ -168,22 +171,30 @@ class PhaseExplorer(Panel):
         if run is None:
             return
         pinned = None if self._pinned is run else self._pinned
-        self._views.show(view, self._shown_part, run, pinned, self._exact)
+        is_due = run.has_exact_harvest and (view == "shares" or self._shown_part == HARVEST)
+        exact = self._exact.get(run.setup) if is_due else None
+        curve, why_not = (None, exact) if isinstance(exact, str) else (exact, "")
+        self._views.show(view, self._shown_part, run, pinned, curve)
+        self._lacks.show(f"{run.note} {why_not}".strip())
         self._describe(run)
         if lengths := run.lengths(self._shown_part):
             self._length.value = round(lengths.median)
         # The exact curve can take a second, so the experiment is on screen first.
-        wanted = view == "shares" or self._shown_part == HARVEST
-        if wanted and not self._exact_sought and run.has_exact_harvest:
-            self._exact_sought = True
-            self._say(_("Working out the exact curve…"))
-            try:
-                self._exact = exact_harvest(run.setup)
-            except MurmelError as error:
-                self._say(_("There is no exact curve here. {reason}", reason=error))
-                return
-            self._say("")
-            self._draw()
+        is_missing = is_due and exact is None
+        set_visible(self._seek, is_missing and _is_slow(run.setup))
+        if is_missing and not _is_slow(run.setup):
+            self._seek_exact()
+
+    def _seek_exact(self) -> None:
+        setup = self._played().setup
+        wait = _("On this meadow, that can take half a minute.") if _is_slow(setup) else ""
+        self._say((_("Working out the exact curve…") + " " + wait).strip())
+        try:
+            self._exact = {setup: exact_harvest(setup)}
+        except MurmelError as error:
+            self._exact = {setup: _("There is no exact curve here. {reason}", reason=error)}
+        self._say("")
+        self._draw()
 
     def _describe(self, run: PhaseCounts) -> None:
         lines = [f"{describe_run(run)}. {edition_note(run.setup.edition)}"]
@@ -250,6 +261,12 @@ class PhaseExplorer(Panel):
         set_visible(self._stage, False)
 
 
+def _is_slow(setup: Setup) -> bool:
+    """Whether the exact harvest may keep the widget from answering for many seconds."""
+    meadow = setup.edition.paths, setup.edition.flowers
+    return len(setup.marmots) == 4 and meadow != (DEFAULT_EDITION.paths, DEFAULT_EDITION.flowers)
+
+
 def describe_run(run: PhaseCounts) -> str:
     """All that it takes to play the same games again."""
     setup = run.setup
@@ -266,9 +283,15 @@ def describe_run(run: PhaseCounts) -> str:
         )
         for name in setup.changed_switches
     ]
-    lap, seed = _("lap of {n}", n=setup.edition.lap), _("seed {seed}", seed=run.seed)
-    games = ngettext("{n} game", "{n} games", run.games)
-    return " · ".join([games, word(setup.variant), listing(players), lap, *readings, seed])
+    edition = setup.edition
+    board = [_("lap of {n}", n=edition.lap)]
+    if edition.paths != DEFAULT_EDITION.paths:
+        squares, paths = len(edition.flowers), len(edition.paths)
+        board.append(_("{squares} squares and {paths} paths", squares=squares, paths=paths))
+    if edition.apples != DEFAULT_EDITION.apples:
+        board.append(_("store {apples}", apples=goal(edition)))
+    games, seed = ngettext("{n} game", "{n} games", run.games), _("seed {seed}", seed=run.seed)
+    return " · ".join([games, word(setup.variant), listing(players), *board, *readings, seed])
 
 
 def _way(player: Strategy) -> str:

@@ -1,9 +1,12 @@
 """Counts, measures and sweeps."""
 
+import dataclasses
 import os
 
+import networkx as nx
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import murmel
 from murmel import MurmelError, simulate, sweep
@@ -83,6 +86,59 @@ def test_what_can_be_swept():
     assert sweep(1, variant=["classic", "magic_apple"]).race.isna().tolist() == [False, True]
 
 
+def changed_face(**parts):
+    first, *rest = murmel.Edition().stick_a
+    return murmel.Edition(stick_a=[dataclasses.replace(first, **parts), *rest])
+
+
+def with_paths(*paths, name=""):
+    return murmel.Edition(name, meadow=[*nx.cycle_graph(8).edges, *paths])
+
+
+USUAL = murmel.Edition()
+
+
+@pytest.mark.parametrize(
+    ("editions", "labels"),
+    [
+        ([USUAL, with_paths((0, 4))], ["ring", "ring + 0–4"]),
+        ([USUAL, with_paths((0, 4), name="Short cut")], ["ring", "Short cut"]),
+        ([USUAL, murmel.Edition(lap=8, apples=3)], ["apples 4, lap 24", "apples 3, lap 8"]),
+        ([murmel.Edition("A", 8), murmel.Edition("A", 12)], ["A, lap 8", "A, lap 12"]),
+        ([murmel.Edition(apples=3)], ["apples 3"]),
+        (
+            [USUAL, murmel.Edition(flowers=["red", "yellow", "green", "blue"] * 2)],
+            ["flowers YGGBBRRY", "flowers RYGBRYGB"],
+        ),
+        ([USUAL, changed_face(pips=4)], ["pips A 0 1 2 3", "pips A 4 1 2 3"]),
+        ([USUAL, changed_face(weight=0.5)], ["weights A 1:1:1:1", "weights A 0.5:1:1:1"]),
+        ([USUAL, changed_face(symbols="wand")], ["face A0 lightning+fiff", "face A0 wand"]),
+        (
+            [with_paths((0, 2), (0, 3), (0, 4), (0, n)) for n in (5, 6)],
+            ["with 0–5", "with 0–6"],
+        ),
+        ([murmel.Edition("x" * 99 + n) for n in "ab"], [f"{n}: {'x' * 43}…" for n in (1, 2)]),
+    ],
+)
+def test_a_sweep_tells_editions_apart(editions, labels):
+    games = sweep(1, edition=editions)
+    assert games.edition.astype(str).tolist() == labels
+    assert all(label in repr(games[["edition"]]) for label in labels)
+    means = games.groupby("edition", observed=True).throws.mean()
+    axes = means.plot.bar(ax=Figure().subplots())
+    assert [tick.get_text() for tick in axes.get_xticklabels()] == labels
+    # They are the editions still.
+    assert games[games.edition == editions[-1]].index.tolist() == [len(editions) - 1]
+    again = murmel.replay(0, 0, edition=games.edition.iloc[-1])
+    assert again.throws == means[editions[-1]] and again.state.edition == editions[-1]
+
+
+def test_two_sweeps_of_editions_can_be_joined():
+    both = pd.concat([sweep(1, edition=[USUAL, murmel.Edition(lap=lap)]) for lap in (8, 12)])
+    sizes = both.groupby("edition").size().rename(str)
+    assert sizes.to_dict() == {"lap 8": 1, "lap 12": 1, "lap 24": 2}
+
+
 def test_a_sweep_reports_as_one_run(capsys):
     told = []
     games = sweep(50, limit=5, shelter=[False, True], progress=lambda *both: told.append(both))
@@ -111,6 +167,7 @@ SWITCHES = dict.fromkeys(["shelter", "teams", "clean_win", "blank_doublet"], (Fa
         (lambda: sweep(10**7, deposit=["one", "al"]), "Did you mean 'all'"),
         (lambda: sweep(1, deposit=[]), "empty"),
         (lambda: sweep(1, deposit=["one", "ONE"]), "List each once"),
+        (lambda: sweep(1, edition=[None, USUAL]), "List each once"),
         (lambda: sweep(1, depot=["one"]), "Did you mean 'deposit'"),
     ],
 )

@@ -17,6 +17,7 @@ from murmel.game.setup import make_setup
 def rows(winners, **throws):
     made = np.zeros(len(winners), ROW)
     made["winner"], made["throws"] = winners, np.sum(list(throws.values()), axis=0)
+    made["trigger"] = winners
     for phase, column in throws.items():
         made[phase] = column
     return made

@@ -1,3 +1,4 @@
+import networkx as nx
 import pytest
 from scipy.stats import binomtest
 
@@ -45,6 +46,35 @@ def test_the_exact_curve_shows_only_where_it_holds():
     assert "The exact mean is 19.600." in text_of(explorer)
     choose(explorer, "Red", "greedy")
     assert "exact mean" not in text_of(explorer)
+
+
+def test_a_meadow_of_ones_own_stays_and_its_exact_curve_waits_for_a_press():
+    meadow = murmel.Edition().meadow
+    meadow.add_edge(0, 4)
+    edition = murmel.Edition(meadow=meadow, apples=2)
+    explorer = murmel.PhaseExplorer(20, seed=1, phase="harvest", edition=edition)
+    control(explorer, "Marmots that meet swap their stacks").value = False
+    assert "8 squares and 9 paths · store two apples" in text_of(explorer)
+    assert "exact mean" not in text_of(explorer)
+    press(explorer, "Work out the exact curve")
+    exact = f"The exact mean is {murmel.harvest_length(edition=edition).mean():.3f}."
+    assert exact in text_of(explorer)
+    choose(explorer, "Show", "Paths")
+    raced = (murmel.simulate(20, 1, edition=edition, swap=False).race > 0).mean()
+    assert f"Trade → Race (someone has two apples stored: {raced:.1%})" in text_of(explorer)
+    choose(explorer, "Show", "Lengths")
+    press(explorer, "Play new games")
+    assert exact in text_of(explorer)
+
+
+def test_a_harvest_that_is_too_much_work_is_said_to_be():
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4))
+    edition = murmel.Edition(meadow=grid, flowers=["red", "yellow", "green", "blue"] * 3)
+    explorer = murmel.PhaseExplorer(20, edition=edition)
+    press(explorer, "Work out the exact curve")
+    press(explorer, "Play new games")
+    assert "There is no exact curve here" in text_of(explorer)
+    assert "The phases of 20 games" in text_of(explorer)
 
 
 def test_a_pinned_run_stays_in_every_view_even_of_another_variant():
