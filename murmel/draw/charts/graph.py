@@ -13,7 +13,7 @@ from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
 from murmel.draw import graphs
-from murmel.draw.board.phase_graph import CONDITIONS
+from murmel.draw.board.phase_graph import CHANCES_NOTE, caption
 from murmel.draw.charts.figures import checked_axes, new_figure, settings, short, styled
 from murmel.draw.charts.shapes import POINTS, add_shape
 from murmel.draw.palette import GREY, PAPER, SEEN
@@ -28,7 +28,8 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
     """Draw a networkx graph, and give the matplotlib Figure.
 
     graph: up to 500 nodes and 2,000 edges. Nodes stand at their `x` and `y`, or their `pos`, if all
-        have one. Up to 16 edges are labelled with their `chance`, `rule` or `weight`.
+        have one. Up to 16 edges are labelled with their `chance`, `rule` or `weight`; those of a
+        measured `phase_graph` with both rule and chance.
     values: a number for each node, as a dict or a pandas Series, which shades it. A node without
         one is grey. Numbers may be up to 1e100 in size.
     ax: matplotlib axes to draw on.
@@ -49,9 +50,6 @@ def draw_graph(graph: nx.Graph, values: Any = None, ax: Axes | None = None) -> F
         )
     numbers = _read_values(graph, values)
     graph = nx.DiGraph(graph) if graph.is_directed() else nx.Graph(graph)  # a copy, of single edges
-    for edge, facts in graph.edges.items():
-        if "rule" in facts and edge in CONDITIONS:
-            facts["rule"] = f"{facts['rule']}: {_(CONDITIONS[edge])}"
     if ax is None:
         return _on_a_new_figure(graph, numbers)
     with settings({"text.parse_math": False}):
@@ -94,11 +92,11 @@ def _jumps(graph: nx.Graph) -> list[Any]:
 
 @styled
 def _on_a_new_figure(graph: nx.Graph, numbers: Mapping[Any, float]) -> Figure:
-    width, height = (9.8, 2.6) if _is_a_row(graph) else (6.6, 6.4 if len(graph) > 8 else 5)
+    width, height = (9.8, 2.9) if _is_a_row(graph) else (6.6, 6.4 if len(graph) > 8 else 5)
     figure = new_figure(width + 1 if numbers else width, height)
     figure.set_layout_engine("none")  # the letters' size depends on the room, so that must stay
     size = _("Nodes: {nodes}. Edges: {edges}", nodes=len(graph), edges=graph.number_of_edges())
-    foot, top = 0.12 if _jumps(graph) else 0.06, 1 - 0.45 / height
+    foot, top = 0.12 if _jumps(graph) else max(0.06, 0.3 / height), 1 - 0.45 / height
     axes = figure.add_axes((0.01, foot, 0.98, top - foot), title=short(str(graph.name), 50) or size)
     return _draw(graph, numbers, axes)
 
@@ -114,8 +112,12 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     across, up = room.width * pixels_per_dot, room.height * pixels_per_dot
     in_a_row = _is_a_row(graph)
     few_or_many = min(0.35 + 0.06 * len(graph), 0.84)  # few nodes are large, and have labels too
-    size = 0.68 * across if in_a_row else few_or_many * min(across, up)
-    painting = graphs.Painting(graph, size, in_a_row=in_a_row, values=numbers)
+    size, chances = few_or_many * min(across, up), {}
+    if in_a_row:  # on small axes it shrinks as a whole, and has no room for sentences
+        is_roomy = across > 640
+        size = max(0.68 * across, 640 if is_roomy else 520)
+        chances = caption(graph, "{rule}: {condition}" if is_roomy else "{rule}")
+    painting = graphs.Painting(graph, size, in_a_row=in_a_row, values=numbers, flows=chances)
     if bar:
         shades.set_clim(painting.least, painting.most)
         bar.formatter = FuncFormatter(lambda value, _place: painting.value_text(value))
@@ -132,12 +134,14 @@ def _draw(graph: nx.Graph, numbers: Mapping[Any, float], axes: Axes) -> Figure:
     for shape in shapes:
         add_shape(axes, shape, POINTS * zoom, transform=pixels)
 
+    note = _(CHANCES_NOTE) if chances else ""
     if any(graphs.colour_of(graph, node) for node in graph):
         note = (
             _("Rims show flowers and owners.")
             if is_note_given()
             else _("Rims show flowers and owners. The default board is our reconstruction.")
         )
+    if note:
         fitting = min(11, POINTS * across / (graphs.LETTER * len(note)))
         axes.text(
             0.5, 0, note, transform=axes.transAxes, ha="center", va="top", size=fitting, c=GREY
