@@ -16,7 +16,16 @@ import tomli_w
 from murmel.files import PathLike, as_path, check_ending, decode, read_bytes, write_bytes
 from murmel.game.board import Board, Graph, board_of
 from murmel.game.listing import Listing
-from murmel.game.meadow import RING, Paths, checked_flowers, checked_meadow, graph_of, paths_of
+from murmel.game.meadow import (
+    FLOWERS,
+    RING,
+    Meadow,
+    Paths,
+    checked_flowers,
+    checked_meadow,
+    graph_of,
+    paths_of,
+)
 from murmel.game.names import MOST_APPLES, Colour
 from murmel.game.sticks import MOST_FACES, Face, Stick, Throw, throw_table
 from murmel.text import MurmelError, _, brief, pick, whole_number
@@ -79,14 +88,19 @@ class Edition:
     stick_b: Stick
     apples: int
     paths: Paths = field(init=False)
-    # A graph can be changed and has no hash, so only its paths are kept.
-    meadow: nx.Graph = field(default=property(lambda self: graph_of(self.paths)), compare=False)
+
+    def _meadow(self) -> nx.Graph:
+        """The meadow as a networkx Graph on the squares' numbers: a copy, yours to change."""
+        return Meadow(graph_of(self.paths))
+
+    # A graph can be changed and has no hash, so only its paths are kept and compared.
+    meadow: nx.Graph = field(default=property(_meadow), compare=False)
 
     def __init__(
         self,
         name: str = "",
         lap: int = 24,
-        flowers: Sequence[str] | None = None,
+        flowers: Sequence[str] = FLOWERS,
         stick_a: Sequence[Face] = _STICK_A,
         stick_b: Sequence[Face] = _STICK_B,
         meadow: nx.Graph | Sequence[Sequence[int]] | None = None,

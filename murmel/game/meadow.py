@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Integral
+from typing import Any
 
 import networkx as nx
 
@@ -12,7 +13,23 @@ FEWEST_SQUARES, MOST_SQUARES = 8, 12
 Paths = tuple[tuple[int, int], ...]  # sorted, each with its lower square first
 
 # Our reconstruction: no source that we found gives the flowers.
-_FLOWERS = ("yellow", "green", "green", "blue", "blue", "red", "red", "yellow")
+FLOWERS = ("yellow", "green", "green", "blue", "blue", "red", "red", "yellow")
+
+
+class ShowsItself:
+    """What makes a networkx graph show as a picture in a notebook."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_png_(self: Any) -> Any:
+        from murmel.draw.charts.graph import draw_graph, is_drawable
+
+        return draw_graph(self)._repr_png_() if is_drawable(self) else None  # type: ignore
+
+
+class Meadow(ShowsItself, nx.Graph):
+    """A plain networkx Graph, but that it shows itself in a notebook."""
 
 
 def paths_of(meadow: nx.Graph) -> Paths:
@@ -25,7 +42,7 @@ def graph_of(paths: Paths) -> nx.Graph:
     return meadow
 
 
-RING = paths_of(nx.cycle_graph(len(_FLOWERS)))
+RING = paths_of(nx.cycle_graph(len(FLOWERS)))
 
 
 def checked_meadow(given: object, key: str = "meadow") -> nx.Graph:
@@ -117,10 +134,10 @@ def _check_paths(meadow: nx.Graph) -> None:
         )
 
 
-def checked_flowers(given: Sequence[str] | None, meadow: nx.Graph) -> tuple[Colour, ...]:
+def checked_flowers(given: Sequence[str], meadow: nx.Graph) -> tuple[Colour, ...]:
     """Those given; or else each square's own `flower`, with ours on a meadow of the usual size."""
-    if given is None:
-        usual = dict(enumerate(_FLOWERS)) if len(meadow) == len(_FLOWERS) else {}
+    if given is FLOWERS:  # none were given
+        usual = dict(enumerate(FLOWERS)) if len(meadow) == len(FLOWERS) else {}
         planted = usual | nx.get_node_attributes(meadow, "flower")
         given = [planted[square] for square in sorted(planted)]
         bare = min(set(meadow) - set(planted), default=None)
