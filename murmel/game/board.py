@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from murmel.game.meadow import Paths, graph_of, paths_of
 from murmel.game.names import COLOURS, Colour
@@ -32,8 +33,11 @@ def step_graph(paths: Paths, flowers: tuple[Colour, ...], lap: int) -> nx.DiGrap
     Edges are single steps, with a `direction`: "across", unless they join neighbours in number.
     """
     graph, squares = nx.DiGraph(), len(flowers)
+    doors = [seat * squares // 4 for seat in range(5)]  # E2; the fifth is the first again
     for square, flower in enumerate(flowers):
-        angle = math.radians(135 - (square - 0.5) * 360 / squares)
+        # The squares stand in a circle, spaced so that each burrow's corner is between its exits.
+        quarters = np.interp((square - 0.5) % squares, doors, range(5))
+        angle = math.radians(135 - 90 * quarters)
         pos = (0.59 * math.cos(angle), 0.59 * math.sin(angle))
         graph.add_node(("meadow", square), flower=flower, owner=None, pos=pos)
     directions = {1: "clockwise", squares - 1: "anticlockwise"}
@@ -46,7 +50,7 @@ def step_graph(paths: Paths, flowers: tuple[Colour, ...], lap: int) -> nx.DiGrap
     for colour, (x, y) in zip(COLOURS, CORNERS, strict=True):
         burrow = ("burrow", colour)
         graph.add_node(burrow, flower=None, owner=colour, pos=(0.635 * x, 0.635 * y))
-        door = colour.seat * squares // 4  # E2
+        door = doors[colour.seat]
         graph.add_edge(burrow, ("meadow", door), direction="anticlockwise")
         graph.add_edge(burrow, ("meadow", door + 1), direction="clockwise")
         to_x, to_y = CORNERS[(colour.seat + 1) % 4]

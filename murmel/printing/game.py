@@ -7,14 +7,15 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, KeepInFrame, PageBreak, Paragraph, Table
 
 from murmel.draw.board import art, scenery
-from murmel.draw.board.layout import BOARD, centre
-from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
+from murmel.draw.board.layout import centre
+from murmel.draw.board.plan import BOARD, Spot, plan_of
+from murmel.draw.board.svg import Point, placed, shapes, tag, text
 from murmel.draw.palette import FILL, GREY, INK
 from murmel.draw.rule_book import RULES, rule_text
-from murmel.draw.words import edition_note, letter, note_given, word
+from murmel.draw.words import edition_note, goal, letter, note_given, word
 from murmel.game.edition import Edition, EditionLike, as_edition
-from murmel.game.names import COLOURS, MOST_APPLES, Colour
-from murmel.game.setup import make_setup
+from murmel.game.names import COLOURS, Colour
+from murmel.game.setup import Setup, make_setup
 from murmel.printing.paper import (
     FONT,
     SHADE,
@@ -38,13 +39,15 @@ TILE = 16  # the side of an apple's card
 def game_pdf(edition: EditionLike = None, *, paper: str = "a4") -> bytes:
     """Rules, board, pieces, sticks, dice table and tally sheet, each on sheets of its own."""
     edition = as_edition(edition)
+    setup = make_setup(edition=edition)
     sheets = [
         # A language with longer words gets slightly smaller letters, never a third page.
-        [KeepInFrame(*room(paper), _first_rules(), mode="shrink")],
-        [KeepInFrame(*room(paper), _last_rules(), mode="shrink")],
+        [KeepInFrame(*room(paper), _first_rules(setup), mode="shrink")],
+        [KeepInFrame(*room(paper), _last_rules(setup), mode="shrink")],
         [paragraph(_("The board"), "title"), _board(edition)],
+        *_tree_sheet(edition),
         *_track_sheets(edition),
-        _pieces_sheet(),
+        _pieces_sheet(edition.apples),
         *stick_sheets(edition),
         dice_sheet(edition),
         tally_sheet(edition),
@@ -58,34 +61,41 @@ def game_pdf(edition: EditionLike = None, *, paper: str = "a4") -> bytes:
 SYMBOL_OF_RULE = {"S5": "wand", "T5": "lightning", "T6": "fiff", "T7": "apple", "T8": "claw"}
 
 
-def _first_rules() -> list[Flowable]:
+def _first_rules(setup: Setup) -> list[Flowable]:
     aim = _(
-        "Two to four marmots want their four apples safely stored. They pick apples of every "
-        "colour, trade them, and then race home."
+        "Two to four marmots play. Each wants to store {apples} of its own colour. They pick "
+        "apples of every colour, trade them, and then race home.",
+        apples=goal(setup.edition),
     )
     start = _(
-        "Put the 16 apples on the tree and each marmot in its burrow. A marmot that nobody plays "
-        "is sick: it stays there and cannot win, but its apples are in play."
+        "Put {apples} of each colour on the tree, and each marmot in its burrow. A marmot that "
+        "nobody plays is sick: it stays there and cannot win, but its colour is in play.",
+        apples=goal(setup.edition),
     )
     stack = _(
         "Take a strip for your stack. Lay your first apple on place 1 and each new one above it: "
-        "the highest is your top apple. Stored apples go on the four places by their burrow, and "
-        "stay there."
+        "the highest is your top apple. Stored apples go in the box by their burrow, and stay "
+        "there."
     )
+    first = _("Whoever has the next birthday starts.")
+    bridges = _("Where two paths cross, one is a bridge: you can turn only on a square.")
+    if not setup.edition.board.is_ring:
+        start += " " + bridges
     return [
         paragraph(_("Murmel Fiff: how to play"), "title"),
         paragraph(aim, "rule"),
-        *_part(_("Getting ready"), start, stack + " " + _("Whoever has the next birthday starts.")),
-        *_part(_("Your turn"), letters="SM"),
-        *_part(_("Phase 1: the harvest"), letters="H"),
-        *_part(_("Phase 2: the trade"), letters="T"),
+        *_part(setup, _("Getting ready"), start, stack + " " + first),
+        *_part(setup, _("Your turn"), letters="SM"),
+        *_part(setup, _("Phase 1: the harvest"), letters="H"),
+        *_part(setup, _("Phase 2: the trade"), letters="T"),
     ]
 
 
-def _last_rules() -> list[Flowable]:
+def _last_rules(setup: Setup) -> list[Flowable]:
     magic_apple = _(
-        "Here the apples run, and the marmots watch. Put the four apples of each player on the "
-        "tree. The youngest starts. The only symbol that counts is the wand."
+        "Here the apples run, and the marmots watch. Put {apples} of each player's colour on the "
+        "tree. The youngest starts. The only symbol that counts is the wand.",
+        apples=goal(setup.edition),
     )
     teams = _(
         "Two players can take two marmots each, Red and Green against Yellow and Blue. A player "
@@ -98,20 +108,20 @@ def _last_rules() -> list[Flowable]:
         "the game on screen with its default readings."
     )
     return [
-        *_part(_("Phase 3: the race"), letters="R"),
-        *_part(_("Another game: the magic apple"), magic_apple, letters="A"),
-        *_part(_("For the teacher"), teams, credit),
+        *_part(setup, _("Phase 3: the race"), letters="R"),
+        *_part(setup, _("Another game: the magic apple"), magic_apple, letters="A"),
+        *_part(setup, _("For the teacher"), teams, credit),
     ]
 
 
-def _part(heading: str, *paragraphs: str, letters: str = "") -> Iterator[Flowable]:
+def _part(setup: Setup, heading: str, *paragraphs: str, letters: str = "") -> Iterator[Flowable]:
     """A heading, some paragraphs, and each rule whose id begins with one of the letters."""
     yield paragraph(heading, "heading")
     yield from (paragraph(words, "rule") for words in paragraphs)
     for rule, (title, _words) in RULES.items():
         if rule[0] not in letters:
             continue
-        markup = f"<b>{escape(_(title))}.</b> {escape(rule_text(rule, make_setup()))}"
+        markup = f"<b>{escape(_(title))}.</b> {escape(rule_text(rule, setup))}"
         said = Paragraph(markup, STYLES["rule"])
         if symbol := SYMBOL_OF_RULE.get(rule):
             icon = drawing(placed(shapes(art.symbol(symbol)), 4, 4, 8), 8, 8)
@@ -136,18 +146,22 @@ COLUMNS, ROWS, STEP = 8, 10, 72  # on a track sheet; STEP is in units
 
 def _board(edition: Edition) -> Flowable:
     """No computer moves the pieces here, so the paths are dark, and nothing lies over them."""
-    parts = [scenery.meadow(edition, FLOWER, INK, 4), scenery.tree()]
+    plan = plan_of(edition.board)
+    width = 4 if len(edition.paths) < 30 else 1.5
+    parts = [scenery.path(route, INK, width) for route in plan.paths.values()]
+    parts.append(scenery.squares(edition, FLOWER))
+    scale = min(1, plan.radius / FLOWER)
     for square, flower in enumerate(edition.flowers):
         x, y = centre(edition, ("meadow", square))
-        parts += [placed(scenery.lettered("flower", flower), x, y - 7, 56)]
-        parts += [text(str(square), x, y + 30, 15)]
-    parts.append(label(_("Apple tree"), BOARD / 2, BOARD / 2 - 14, 20, 160, bold=True))
+        parts += [placed(scenery.lettered("flower", flower), x, y - 7 * scale, 56 * scale)]
+        parts += [text(str(square), x, y + 30 * scale, 15 * scale)]
+    parts.append("" if plan.is_tree_aside else _tree(plan.tree))
     for colour in COLOURS:
-        x, y = centre(edition, ("burrow", colour))
-        outside = y - 46 if y < BOARD / 2 else y + 40
-        parts += [scenery.burrow(edition, colour), label(word(colour), x, outside, 17, 100, True)]
+        burrow = plan.spots["burrow", colour]
+        outside = burrow.point(0, -46 if burrow.y < BOARD / 2 else 40)
+        parts += [scenery.burrow(edition, colour), label(word(colour), *outside, 17, 100, True)]
         for square in edition.board.exits[colour.seat]:
-            parts.append(scenery.arrow((x, y), centre(edition, ("meadow", square)), INK))
+            parts.append(scenery.arrow(burrow.point(0, 0), plan.centre(("meadow", square)), INK))
     if edition.lap <= LONGEST_ON_BOARD:
         places = [centre(edition, ("track", square)) for square in range(edition.lap)]
         parts += [scenery.track(edition, STONE), _numbers(places, edition.board.owners)]
@@ -155,7 +169,20 @@ def _board(edition: Edition) -> Flowable:
         note = _("A lap of {n} squares does not fit here: use the track sheets.", n=edition.lap)
         parts.append(label(note, BOARD / 2, BOARD - 28, 14, BOARD))
     board = placed(scenery.definitions() + "".join(parts), 0, STORE, 100 * WIDTH / BOARD)
-    return drawing(board + "".join(map(_store, COLOURS)), WIDTH, WIDTH + 2 * STORE)
+    stores = "".join(_store(colour, edition.apples) for colour in COLOURS)
+    return drawing(board + stores, WIDTH, WIDTH + 2 * STORE)
+
+
+def _tree(spot: Spot) -> str:
+    name = label(_("Apple tree"), *spot.point(0, -14), 20 * spot.scale, 160 * spot.scale, True)
+    return scenery.tree(spot) + name
+
+
+def _tree_sheet(edition: Edition) -> Iterator[list[Flowable]]:
+    if plan_of(edition.board).is_tree_aside:
+        how = _("Paths cross the middle of this board, so lay the tree beside it.")
+        tree = drawing(_tree(Spot(WIDTH / 2, 75, 0.6)), WIDTH, 150)
+        yield [paragraph(_("Apple tree"), "title"), paragraph(how), tree]
 
 
 def _numbers(places: list[Point], owners: Sequence[Colour | None], first: int = 0) -> str:
@@ -166,8 +193,8 @@ def _numbers(places: list[Point], owners: Sequence[Colour | None], first: int = 
     )
 
 
-def _store(colour: Colour) -> str:
-    """Four places for stored apples, in the burrow's corner of the sheet."""
+def _store(colour: Colour, apples: int) -> str:
+    """The places for stored apples, in the burrow's corner of the sheet."""
     x = WIDTH / 4 if colour in ("red", "blue") else 3 * WIDTH / 4
     y = STORE / 2 - 1 if colour in ("red", "yellow") else WIDTH + 1.5 * STORE + 1
     parts = [
@@ -175,7 +202,7 @@ def _store(colour: Colour) -> str:
         label(word(colour), x - 34.5, y - 2.5, 4, 16, bold=True),
         label(_("stored"), x - 34.5, y + 2.5, 3.2, 16),
     ]
-    for apple in range(MOST_APPLES):
+    for apple in range(apples):
         spot = x - 17 + apple * (TILE + 1.3)
         parts.append(box(spot, y, TILE, TILE, stroke=GREY, rx=1))
         parts.append(text(letter(colour), spot, y, 5, GREY))
@@ -193,8 +220,7 @@ def _track_sheets(edition: Edition) -> Iterator[list[Flowable]]:
             row, along = divmod(n, COLUMNS)
             column = COLUMNS - 1 - along if row % 2 else along
             places.append(((column + 0.5) * STEP, (row + 0.5) * STEP))
-        look = {"fill": "none", "stroke": scenery.SAND, "stroke_width": 50}
-        track = tag("polyline", points=points(places), **look)
+        track = scenery.path(places, scenery.SAND, 50)
         track += scenery.stones(places, owners, False, STONE) + _numbers(places, owners, first)
         last, unit = first + len(owners) - 1, WIDTH / (COLUMNS * STEP)
         after = _(
@@ -215,7 +241,7 @@ STRIP, PLACES = 21, 12  # a strip's width, and its places; a longer stack goes o
 MARMOT_WIDTH, MARMOT_HEIGHT, FOOT = 18, 24, 14
 
 
-def _pieces_sheet() -> list[Flowable]:
+def _pieces_sheet(apples: int) -> list[Flowable]:
     how = _(
         "Cut along the solid lines. Fold each marmot on the dashed lines into a tent, and glue "
         "its two grey feet on top of each other. Each marmot gets one strip for the apples that "
@@ -226,7 +252,7 @@ def _pieces_sheet() -> list[Flowable]:
         parts.append(placed(_strip(), 0.5 + (seat + 0.5) * STRIP, 203, 100))
         parts.append(placed(_marmot(colour), 105 + seat * (MARMOT_WIDTH + 5), 40, 100))
         x, spare = 115.5 + seat * TILE, 176
-        for y in [*(104 + apple * TILE for apple in range(MOST_APPLES)), spare]:
+        for y in [*(104 + apple * TILE for apple in range(apples)), spare]:
             parts += [box(x, y, TILE, TILE), placed(scenery.lettered("apple", colour), x, y, 13)]
     title = paragraph(_("Marmots, apples and stacks"), "title")
     return [title, paragraph(how), drawing("".join(parts), WIDTH, 204)]

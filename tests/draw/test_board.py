@@ -3,8 +3,9 @@
 import math
 import xml.etree.ElementTree as ET
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, pairwise
 
+import networkx as nx
 import pytest
 from hypothesis import given, settings
 
@@ -12,11 +13,14 @@ import murmel
 from murmel.draw.board.layout import pieces as pieces_of
 from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.board.picture import board_svg
+from murmel.draw.board.plan import plan_of
+from murmel.draw.board.svg import points
 from murmel.draw.board.timeline import apple_counts, timeline_svg
 from murmel.draw.narration import choice_label, narrate, question
 from murmel.draw.rule_book import rule_text
-from tests.positions import classic
-from tests.setups import games
+from murmel.game.events import Moved
+from tests.positions import COLOURS, classic
+from tests.setups import games, meadows
 
 
 def having(svg, attribute):
@@ -27,7 +31,7 @@ def having(svg, attribute):
 @given(games())
 def test_every_piece_is_drawn_inside_the_picture_and_every_choice_can_be_clicked(game):
     setup = game.state.setup
-    apples = 16 if setup.variant == "classic" else 4 * len(setup.marmots)
+    apples = setup.edition.apples * (4 if setup.variant == "classic" else len(setup.marmots))
     for state in game.states[::3]:
         svg = board_svg(state.position, state.last_throw, choices=state.choices())
         pieces = having(svg, "data-piece")
@@ -98,3 +102,78 @@ def test_marmots_on_one_square_do_not_cover_each_other(crowd):
     marmots = [piece for piece in pieces_of(position) if piece.area == "meadow-1"]
     assert len(marmots) == crowd
     assert all(math.dist((a.x, a.y), (b.x, b.y)) >= a.size for a, b in combinations(marmots, 2))
+
+
+def spots(svg, name):
+    """The middles of the pieces whose area begins with the name."""
+    found = [node for node in having(svg, "data-area") if node.get("data-area").startswith(name)]
+    return [tuple(map(float, node.get("transform")[10:].split(")")[0].split())) for node in found]
+
+
+def gap(route, point):
+    """From a point to the nearest place on a line through these corners."""
+    corners, at = [complex(*corner) for corner in route], complex(*point)
+    shares = ((a, b, min(max(((at - a) / (b - a)).real, 0), 1)) for a, b in pairwise(corners))
+    return min(abs(a + share * (b - a) - at) for a, b, share in shares)
+
+
+def edition_on(meadow, **more):
+    return murmel.Edition(meadow=meadow, flowers=(COLOURS * 3)[: len(meadow)], **more)
+
+
+def check_that_paths_touch_only_their_ends(meadow):
+    edition = edition_on(meadow)
+    plan, svg = plan_of(edition.board), murmel.new_game(edition=edition)._repr_svg_()
+    lines = {node.get("points") for node in having(svg, "points") if node.tag.endswith("polyline")}
+    routes = [[tuple(map(float, at.split(","))) for at in line.split()] for line in lines]
+    places = {n: plan.centre(("meadow", n)) for n in meadow}
+    places |= {colour: plan.centre(("burrow", colour)) for colour in COLOURS}
+    touched = [frozenset(x for x, at in places.items() if gap(r, at) < 50) for r in routes]
+    doors = {colour: seat * len(meadow) // 4 for seat, colour in enumerate(COLOURS)}
+    exits = [(colour, door + n) for colour, door in doors.items() for n in (0, 1)]
+    assert Counter(touched) == Counter(map(frozenset, [*meadow.edges, *exits]))
+    if plan.is_usual:  # its tree and its signs do cover paths
+        return
+    assert all(math.dist(a, b) > 2 * plan.radius + 15 for a, b in combinations(places.values(), 2))
+    signs = [sign[:2] for square in meadow for sign in plan.signs(square)]
+    assert all(gap(route, sign) > 20 for route in routes for sign in signs)
+    assert all(gap(route, apple) > 45 for route in routes for apple in spots(svg, "tree"))
+    assert all(gap(route, plan.tree[:2]) > 118 * plan.tree.scale for route in routes)
+
+
+@settings(max_examples=25)
+@given(meadows())
+def test_each_path_of_any_meadow_is_drawn_clear_of_all_but_its_ends(meadow):
+    check_that_paths_touch_only_their_ends(meadow)
+
+
+@pytest.mark.parametrize("squares", range(8, 13))
+@pytest.mark.parametrize("shape", [nx.cycle_graph, nx.complete_graph])
+def test_so_it_is_with_the_fewest_paths_and_the_most(shape, squares):
+    check_that_paths_touch_only_their_ends(shape(squares))
+
+
+@pytest.mark.parametrize(("path", "is_aside"), [((0, 2), False), ((0, 4), True)])
+def test_the_tree_makes_way_for_a_path_and_keeps_clear_of_the_stacks(path, is_aside):
+    edition = edition_on(nx.Graph([*nx.cycle_graph(8).edges, path]), apples=3)
+    start = murmel.new_game(edition=edition).position
+    tree = spots(board_svg(start), "tree")
+    assert len(tree) == 12 and {x > 600 for x, _y in tree} == {is_aside}
+    laden = board_svg(start._replace(stacks=(tuple(COLOURS) * 3, (), (), ())))
+    assert all(math.dist(a, b) > 60 for a in tree for b in spots(laden, "stack"))
+
+
+@settings(max_examples=15)
+@given(games())
+def test_a_marmot_walks_on_the_drawn_paths_from_where_it_stood(game):
+    moves = [x for state in game.states for x in state.events if isinstance(x, Moved)]
+    for move in moves[:12]:
+        svg, plan = board_svg(move.after, event=move), plan_of(game.state.edition.board)
+        (walker,) = having(svg, "data-via")
+        way = walker.get("data-via").split()
+        lines = [x.get("points").split() for x in having(board_svg(move.after), "points")]
+        drawn = {frozenset(piece) for line in lines for piece in pairwise(line)}
+        assert set(map(frozenset, pairwise(way))) <= drawn
+        nodes = {points([plan.centre(node)]): node[1] for node in plan.spots}
+        start = move.colour if move.start is None else move.start
+        assert [nodes[at] for at in way if at in nodes] == [start, *move.walk]

@@ -123,3 +123,15 @@ def test_any_edition_prints_without_a_nearly_empty_page(stick_a, stick_b, quarte
     murmel.set_language("de")
     printed = pages(Edition("", 4 * quarter, stick_a=stick_a, stick_b=stick_b), paper="letter")
     assert all(len(page.get_contents().get_data()) > 2000 for page in printed)
+
+
+def test_another_meadow_and_fewer_apples_are_printed_with_their_own_rules():
+    meadow = Edition().meadow
+    meadow.add_edge(0, 4)
+    printed, usual = pages(Edition(meadow=meadow, apples=3)), usual_pages()
+    rules = text(printed[0]) + text(printed[1])
+    assert not re.search(r"four (apples|places)|16|\bring\b|one way or|one direction", rules)
+    assert rules.count("three apples") == 6 and "along the paths" in rules
+    assert "Apple tree" in labels(printed[3]) and "Apple tree" not in labels(printed[2])
+    for sheet, usual_sheet in [(2, 2), (4, 3)]:  # a place and an apple fewer
+        assert labels(usual[usual_sheet]).count("R") - labels(printed[sheet]).count("R") == 1

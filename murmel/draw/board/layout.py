@@ -1,18 +1,16 @@
-"""Where things go in the picture. Squares and burrows take their places from the board's graph."""
+"""Where the pieces go in the picture."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
+from murmel.draw.board.plan import BOARD, plan_of
 from murmel.draw.board.svg import Point
 from murmel.game.board import Node
 from murmel.game.edition import Edition
-from murmel.game.names import COLOURS, RACE, ROLL, Colour
+from murmel.game.names import COLOURS, HARVEST, RACE, ROLL, Colour
 from murmel.game.position import Position
 
-BOARD = 600  # the board is a square; the sticks and stacks stand to its right
-WIDTH, HEIGHT = 830, 622
-SQUARE = 58  # the radius of a meadow square
-STACK_FOOT, STACK_ROOM = 562, 262
+STACK_FOOT = 562
 _CROWDS = (  # marmots on one meadow square: their size, and each one's place from its centre
     (76, [(0, -2)]),
     (54, [(-28, 6), (28, 6)]),
@@ -32,8 +30,7 @@ class Piece(NamedTuple):
 
 
 def centre(edition: Edition, node: Node) -> Point:
-    x, y = edition.board.graph.nodes[node]["pos"]
-    return BOARD / 2 * (1 + x), BOARD / 2 * (1 - y)
+    return plan_of(edition.board).centre(node)
 
 
 def track_point(edition: Edition, colour: Colour, run: int) -> Point:
@@ -41,16 +38,28 @@ def track_point(edition: Edition, colour: Colour, run: int) -> Point:
 
 
 def store_point(edition: Edition, colour: Colour, index: int) -> Point:
-    x, y = centre(edition, ("burrow", colour))
-    return x + 27 * (index - 1.5), y + 39
+    burrow = plan_of(edition.board).spots["burrow", colour]
+    return burrow.point(27 * (index - (edition.apples - 1) / 2), 39)
+
+
+def has_tree_aside(position: Position) -> bool:
+    """A tree beside the board is there only while it is needed. Then the stacks get its room."""
+    is_aside = plan_of(position.setup.edition.board).is_tree_aside
+    return is_aside and position.scene in (HARVEST, ROLL)
+
+
+def stack_top(position: Position) -> int:
+    return 364 if has_tree_aside(position) else 228
 
 
 def stack_x(colour: Colour) -> float:
     return BOARD + 33 + 55 * colour.seat
 
 
-def stack_point(colour: Colour, index: int, height: int) -> Point:
-    return stack_x(colour), STACK_FOOT - 46 - index * min(38, STACK_ROOM / max(height - 1, 1))
+def stack_point(position: Position, colour: Colour, index: int) -> Point:
+    lowest, highest = STACK_FOOT - 46, stack_top(position) + 26
+    gaps = max(len(position.stacks[colour.seat]) - 1, 1)
+    return stack_x(colour), lowest - index * min(38, (lowest - highest) / gaps)
 
 
 def pieces(position: Position) -> list[Piece]:
@@ -72,7 +81,7 @@ def _marmots(position: Position) -> list[Piece]:
 
     found = []
     for node, colours in standing.items():
-        x, y = centre(edition, node)
+        spot = plan_of(edition.board).floor(node)
         crowd = len(colours)
         if node[0] == "meadow":
             size, shifts = _CROWDS[crowd - 1]
@@ -80,13 +89,14 @@ def _marmots(position: Position) -> list[Piece]:
             up = -5 if node[0] == "burrow" else 0
             size, shifts = 52, [(16 * n - 8 * (crowd - 1), up) for n in range(crowd)]
         area = f"{node[0]}-{node[1]}"
-        for colour, (right, down) in zip(colours, shifts, strict=True):
-            found.append(Piece("marmot", colour, area, 0, x + right, y + down, size))
+        for colour, shift in zip(colours, shifts, strict=True):
+            found.append(Piece("marmot", colour, area, 0, *spot.point(*shift), size * spot.scale))
     return found
 
 
 def _apples(position: Position) -> list[Piece]:
     edition, found = position.setup.edition, []
+    plan = plan_of(edition.board)
 
     def add(colour: Colour, area: str, index: int, point: Point, size: float) -> None:
         found.append(Piece("apple", colour, area, index, *point, size))
@@ -95,17 +105,19 @@ def _apples(position: Position) -> list[Piece]:
         seat = colour.seat
         for n in range(position.tree[seat]):
             spacing = 41 if seat in (1, 2) else 36
-            add(colour, "tree", n, (300 + spacing * (n - 1.5), 228 + 37 * seat), 34)
+            twig = plan.tree.point(spacing * (n - (edition.apples - 1) / 2), 37 * seat - 72)
+            add(colour, "tree", n, twig, 34 * plan.tree.scale)
         for n in range(position.stored[seat]):
-            add(colour, "store", n, store_point(edition, colour, n), 28)
-        stack = position.stacks[seat]
-        for n, apple in enumerate(stack):
-            add(apple, f"stack-{colour}", n, stack_point(colour, n, len(stack)), 42)
+            size = 28 * plan.spots["burrow", colour].scale
+            add(colour, "store", n, store_point(edition, colour, n), size)
+        for n, apple in enumerate(position.stacks[seat]):
+            add(apple, f"stack-{colour}", n, stack_point(position, colour, n), 42)
         for run in position.rolling[seat] if position.scene is ROLL else ():
             add(colour, f"run-{run}", 0, track_point(edition, colour, run), 46)
     for square, pile in enumerate(position.ground):
-        x, y = centre(edition, ("meadow", square))
+        spot = plan.floor(("meadow", square))
+        down, size = (44, 31) if plan.is_usual else (14, 26)  # the rim is for paths and signs
         for n, apple in enumerate(pile):
             shift = min(30, 96 / len(pile)) * (n - (len(pile) - 1) / 2)
-            add(apple, f"ground-{square}", n, (x + shift, y + 44), 31)
+            add(apple, f"ground-{square}", n, spot.point(shift, down), size)
     return found

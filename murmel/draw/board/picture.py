@@ -3,15 +3,18 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from murmel.draw.board import layout
-from murmel.draw.board.layout import BOARD, HEIGHT, STACK_FOOT, WIDTH, Piece, centre, stack_x
-from murmel.draw.board.scenery import lettered, scenery, signs, use
+from murmel.draw.board.layout import STACK_FOOT, Piece, centre, has_tree_aside, stack_x
+from murmel.draw.board.plan import BOARD, HEIGHT, SIDE, WIDTH, plan_of
+from murmel.draw.board.scenery import lettered, path, scenery, signs, tree, use
 from murmel.draw.board.svg import Point, fitted, picture, placed, points, shortened, tag, text
 from murmel.draw.narration import describe, name_of
-from murmel.draw.palette import CARD, GREY, INK, LIT, PAPER, STICK_FILL
+from murmel.draw.palette import CARD, FILL, GREY, INK, LIT, PAPER, STICK_FILL
 from murmel.draw.words import edition_note, word
 from murmel.game import events
+from murmel.game.board import Node
 from murmel.game.names import COLOURS, OVER, ROLL, Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
@@ -19,8 +22,7 @@ from murmel.game.state import State
 from murmel.game.sticks import Face, Throw
 from murmel.text import _, language
 
-SIDE = (BOARD + WIDTH) / 2  # the middle of the column beside the board
-Spot = tuple[float, float, float]  # a centre and a radius
+Ring = tuple[float, float, float]  # a centre and a radius
 
 
 def board_svg(
@@ -37,7 +39,9 @@ def board_svg(
         tag("rect", width=WIDTH, height=HEIGHT, rx=22, fill=CARD),
         scenery(edition, language()),
         _sticks(throw),
+        tree(plan_of(edition.board).tree) if has_tree_aside(position) else "",
         _stands(position, event),
+        _footprints(position, event) if isinstance(event, events.Moved) else "",
         *(_piece(piece, position, event) for piece in pieces),
         *(_name(position, colour, names) for colour in COLOURS),
         _ban(position, event) if isinstance(event, events.Forbidden) else "",
@@ -83,26 +87,42 @@ def _drawn(piece: Piece, is_sick: bool, is_lit: bool, way: str, _language: str) 
 
 
 def _way(piece: Piece, position: Position, event: events.Event | None) -> list[Point]:
-    """The squares that this piece has just passed over."""
+    """The way that this piece has just come, from its start to its end."""
     edition = position.setup.edition
     if event is None or event.colour is not piece.colour:
         return []
     if isinstance(event, events.Moved) and piece.kind == "marmot":
-        return [centre(edition, ("meadow", square)) for square in event.walk[:-1]]
+        return _walk(position, event)
     if (isinstance(event, events.Ran) and piece.kind == "marmot") or (
         isinstance(event, events.Rolled) and piece.area == f"run-{event.end}"
     ):
-        runs = range(event.start + 1, event.end)
+        runs = range(event.start, event.end + 1)
         return [layout.track_point(edition, piece.colour, run) for run in runs]
     return []
 
 
+def _walk(position: Position, event: events.Moved) -> list[Point]:
+    plan = plan_of(position.setup.edition.board)
+    start: Node = ("burrow", event.colour) if event.start is None else ("meadow", event.start)
+    steps = pairwise([start, *(("meadow", square) for square in event.walk)])
+    return [plan.centre(start), *(point for step in steps for point in plan.routes[step][1:])]
+
+
+def _footprints(position: Position, event: events.Moved) -> str:
+    """Where paths fork, the place of arrival does not tell the way."""
+    if position.setup.edition.board.is_ring:
+        return ""
+    walk, dots = _walk(position, event), "0.1 15"
+    return path(walk, INK, 11, dots) + path(walk, FILL[event.colour], 8, dots)
+
+
 def _name(position: Position, colour: Colour, names: Mapping[Colour, str]) -> str:
-    x, y = centre(position.setup.edition, ("burrow", colour))
+    plan = plan_of(position.setup.edition.board)
+    scale = plan.spots["burrow", colour].scale
     name = shortened(name_of(colour, names), 14)
     if colour not in position.setup.marmots:
         name = _("{who} (sick)", who=word(colour))
-    return fitted(name, x, y - 46, 19, 112, font_weight="bold")
+    return fitted(name, *plan.name_point(colour), 19 * scale, 112 * scale, font_weight="bold")
 
 
 def _sticks(throw: Throw | None) -> str:
@@ -161,13 +181,15 @@ def _throws_left(position: Position, event: events.Event | None) -> int:
 
 def _stands(position: Position, event: events.Event | None) -> str:
     """Under each stack, the marmot that carries it. The magic apple shows tries instead."""
+    top = layout.stack_top(position)
     if position.scene is ROLL:
         if position.phase is OVER:
             return ""
         tries = _("Throws left: {n}", n=_throws_left(position, event))
-        marmot = placed(lettered("marmot", position.turn), SIDE, 380, 150)
-        return marmot + fitted(tries, SIDE, 490, 24, 210, font_weight="bold")
-    parts = [fitted(_("Stacks"), SIDE, 212, 20, 210)]
+        y = 266 + top / 2
+        marmot = placed(lettered("marmot", position.turn), SIDE, y, 150)
+        return marmot + fitted(tries, SIDE, y + 110, 24, 210, font_weight="bold")
+    parts = [] if has_tree_aside(position) else [fitted(_("Stacks"), SIDE, 212, 20, 210)]
     for colour in position.setup.marmots:
         x, lit = stack_x(colour), colour is (position.winner or position.turn)
         look = {
@@ -175,7 +197,7 @@ def _stands(position: Position, event: events.Event | None) -> str:
             "stroke": INK if lit else None,
             "stroke_width": 3,
         }
-        parts.append(tag("rect", x=x - 26, y=228, width=52, height=368, rx=14, **look))
+        parts.append(tag("rect", x=x - 26, y=top, width=52, height=596 - top, rx=14, **look))
         parts.append(placed(lettered("marmot", colour), x, STACK_FOOT + 2, 52))
     return "".join(parts)
 
@@ -192,10 +214,10 @@ def _ban(position: Position, event: events.Forbidden) -> str:
     )
 
 
-def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Spot]:
+def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Ring]:
     """Where on the board a choice can be clicked. Symbols and the extra throw have buttons only."""
 
-    def ring(kind: str, area: str | None = None, colour: Colour | None = None) -> list[Spot]:
+    def ring(kind: str, area: str | None = None, colour: Colour | None = None) -> list[Ring]:
         return [
             (piece.x, piece.y, piece.size * 0.58)
             for piece in pieces
@@ -204,7 +226,8 @@ def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Spot
 
     match choice:
         case ("move", square):
-            return [(*centre(position.setup.edition, ("meadow", square)), layout.SQUARE + 3)]
+            plan = plan_of(position.setup.edition.board)
+            return [(*plan.centre(("meadow", square)), plan.radius + (3 if plan.is_usual else -2))]
         case ("swap", colour):
             return ring("marmot", colour=colour)
         case ("slot", slot):
@@ -218,7 +241,7 @@ def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Spot
     return []
 
 
-def _target(index: int, spots: list[Spot]) -> str:
+def _target(index: int, spots: list[Ring]) -> str:
     rings = "".join(
         tag(
             "circle", cx=x, cy=y, r=r, fill="transparent", stroke=PAPER, stroke_width=min(10, r / 4)

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from murmel.draw.board import art
-from murmel.draw.board.layout import BOARD, SQUARE, centre, store_point
+from murmel.draw.board.layout import centre, store_point
+from murmel.draw.board.plan import BOARD, Plan, Spot, plan_of
 from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
 from murmel.draw.palette import FILL, INK, ON_FILL
 from murmel.draw.words import letter
@@ -36,7 +37,9 @@ def scenery(edition: Edition, _language: str) -> str:
     """All that lies under the pieces on screen. Each language has its own letters in the cache."""
     ground = tag("rect", width=BOARD, height=BOARD, rx=22, fill=GRASS)
     burrows = "".join(burrow(edition, colour) + _store(edition, colour) for colour in COLOURS)
-    return definitions() + ground + track(edition) + meadow(edition) + burrows + tree()
+    plan = plan_of(edition.board)
+    parts = [definitions(), ground, track(edition), _paths(plan), squares(edition), burrows]
+    return "".join(parts) + ("" if plan.is_tree_aside else tree(plan.tree))
 
 
 def definitions() -> str:
@@ -49,9 +52,9 @@ def definitions() -> str:
 
 
 def track(edition: Edition, largest: float = 22) -> str:
-    squares = [centre(edition, ("track", square)) for square in range(edition.lap)]
-    sand = tag("polygon", points=points(squares), fill="none", stroke=SAND, stroke_width=50)
-    return sand + stones(squares, edition.board.owners, True, largest)
+    places = [centre(edition, ("track", square)) for square in range(edition.lap)]
+    sand = tag("polygon", points=points(places), fill="none", stroke=SAND, stroke_width=50)
+    return sand + stones(places, edition.board.owners, True, largest)
 
 
 def stones(
@@ -86,18 +89,24 @@ def arrow(start: Point, end: Point, fill: str = "#b59f70") -> str:
     return tag("path", d="M -5 -7 L 6 0 L -5 7 Z", fill=fill, transform=turn)
 
 
-def meadow(edition: Edition, radius: float = SQUARE, path: str = SAND, width: float = 18) -> str:
-    """The squares, and the paths to and between them."""
-    parts = [
-        tag(
-            "polyline",
-            points=points([centre(edition, start), centre(edition, end)]),
-            stroke=path,
-            stroke_width=width,
-        )
-        for start, end in edition.board.graph.edges
-        if start[0] == "burrow" or (start[0] == "meadow" and start < end)
-    ]
+def _paths(plan: Plan) -> str:
+    """With dark edges, one path bridges another where they cross. A burrow's have its colour."""
+    if plan.is_usual:
+        return "".join(path(route, SAND, 18) for route in plan.paths.values())
+    width = min(10, 260 / len(plan.routes) + 1)
+    return "".join(
+        path(route, "#6b5430", 1.2 * width + 1.5) + path(route, FILL.get(str(start), SAND), width)
+        for ((_kind, start), _end), route in plan.paths.items()
+    )
+
+
+def path(route: Sequence[Point], colour: str, width: float, dashes: str | None = None) -> str:
+    look = {"stroke": colour, "stroke_width": width, "stroke_dasharray": dashes}
+    return tag("polyline", points=points(route), fill="none", **look)
+
+
+def squares(edition: Edition, largest: float = math.inf) -> str:
+    parts, radius = [], min(largest, plan_of(edition.board).radius)
     for square, flower in enumerate(edition.board.flowers):
         x, y = centre(edition, ("meadow", square))
         look = {"fill": TINT[flower], "stroke": FILL[flower], "stroke_width": 4}
@@ -109,38 +118,43 @@ def meadow(edition: Edition, radius: float = SQUARE, path: str = SAND, width: fl
 def signs(edition: Edition, _language: str) -> str:
     """Each meadow square's flower and number. They go on top, where no ring can hide them."""
     parts = []
-    for square, flower in enumerate(edition.board.flowers):
-        x, y = centre(edition, ("meadow", square))
+    for square, colour in enumerate(edition.board.flowers):
+        number, flower = plan_of(edition.board).signs(square)
+        x, y, size = number.x, number.y, number.scale * (22 if square < 10 else 19)
+        look = {"fill": "#fff", "stroke": INK, "stroke_width": 1.5}
         parts += [
-            placed(lettered("flower", flower), x + 37, y - 39, 44),
-            tag("circle", cx=x - 39, cy=y - 40, r=15, fill="#fff", stroke=INK, stroke_width=1.5),
-            text(str(square), x - 39, y - 40, 22, font_weight="bold"),
+            placed(lettered("flower", colour), flower.x, flower.y, 44 * flower.scale),
+            tag("circle", cx=x, cy=y, r=15 * number.scale, **look),
+            text(str(square), x, y, size, font_weight="bold"),
         ]
     return tag("g", "".join(parts), pointer_events="none")
 
 
 def burrow(edition: Edition, colour: Colour) -> str:
-    x, y = centre(edition, ("burrow", colour))
     mound = [
         art.Shape("M -54 26 C -50 -54 50 -54 54 26 Z", EARTH, HOLE, 2),
         art.Shape("M -30 26 C -32 -40 32 -40 30 26 Z", HOLE, FILL[colour], 5),
     ]
-    return placed(shapes(mound), x, y, 100)
+    return _at(shapes(mound), plan_of(edition.board).spots["burrow", colour])
 
 
 def _store(edition: Edition, colour: Colour) -> str:
-    x, y = centre(edition, ("burrow", colour))
+    spot = plan_of(edition.board).spots["burrow", colour]
     look = {"fill": TINT[colour], "stroke": FILL[colour], "stroke_width": 3}
-    shelf = tag("rect", x=x - 56, y=y + 23, width=112, height=32, rx=9, **look)
+    shelf = _at(tag("rect", x=-56, y=23, width=112, height=32, rx=9, **look), spot)
     places = (store_point(edition, colour, n) for n in range(edition.apples))
-    dents = "".join(tag("circle", cx=u, cy=v, r=9, fill="#fff", stroke="#999") for u, v in places)
-    return shelf + dents
+    dent = {"r": 9 * spot.scale, "fill": "#fff", "stroke": "#999"}
+    return shelf + "".join(tag("circle", cx=x, cy=y, **dent) for x, y in places)
 
 
-def tree() -> str:
+def tree(spot: Spot) -> str:
     trunk = art.Shape("M -11 50 C -9 90 -9 104 -16 116 L 16 116 C 9 104 9 90 11 50 Z", EARTH, HOLE)
     angles = [math.radians(36 * n + 18) for n in range(10)]
     tufts = [art.oval(72 * math.sin(a), -14 + 64 * math.cos(a), 33) for a in angles]
     edge = [art.Shape(tuft, art.LEAF, "#2f6b28", 8) for tuft in tufts]
     leaves = [art.Shape(tuft, CROWN, "none") for tuft in [*tufts, art.oval(0, -14, 70)]]
-    return placed(shapes([trunk, *edge, *leaves]), BOARD / 2, BOARD / 2, 100)
+    return _at(shapes([trunk, *edge, *leaves]), spot)
+
+
+def _at(content: str, spot: Spot) -> str:
+    return placed(content, spot.x, spot.y, 100 * spot.scale)

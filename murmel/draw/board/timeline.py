@@ -54,7 +54,8 @@ def timeline_svg(positions: Sequence[Position]) -> str:
             text(legend[-1], RIGHT + 52, y, 16, text_anchor="start"),
         ]
         below = above
-    ticks = tuple((apples / total, str(apples)) for apples in range(0, total + 1, 4))
+    each = positions[0].setup.edition.apples
+    ticks = tuple((apples / total, str(apples)) for apples in range(0, total + 1, each))
     frame = _axes(_("Where the apples are"), _("Apples"), ticks, span, language())
     content = frame + "".join(parts) + _phase_marks(positions, span)
     return picture(content, WIDTH, HEIGHT, _("Where the apples are"), ". ".join(legend))

@@ -27,14 +27,22 @@ function pairs(before, after) {
   return found;
 }
 
+const apart = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
+
+// `via` is the way that a piece has just come, from its start to its end. It may be a round trip.
 function glide(piece, old) {
-  if (piece.x === old.x && piece.y === old.y) return;
+  const [from, to] = [[old.x, old.y, old.scale], [piece.x, piece.y]];
   const via = (piece.via?.split(" ") ?? []).map((point) => point.split(",").map(Number));
-  const stops = [[old.x, old.y, old.scale], ...via, [piece.x, piece.y]];
-  const frames = stops.map(([x, y, scale = piece.scale]) => ({
+  const walks = via.length > 2 && piece.via !== old.via && apart(from, via[0]) < 45;
+  const stops = [from, ...(walks ? via.slice(1, -1) : []), to];
+  let length = 0;
+  const marks = stops.map((stop, n) => (length += apart(stops[n - 1] ?? stop, stop)));
+  if (!length) return;
+  const frames = stops.map(([x, y, scale = piece.scale], n) => ({
     transform: `translate(${x}px, ${y}px) scale(${scale})`,
+    offset: marks[n] / length,
   }));
-  return piece.node.animate(frames, { duration: Math.min(900, 350 + 90 * via.length), easing: "ease-in-out" });
+  return piece.node.animate(frames, { duration: walks ? Math.min(900, 260 + 0.7 * length) : 350, easing: "ease-in-out" });
 }
 
 // Change only what differs. Building the whole board afresh takes the browser twice as long.
