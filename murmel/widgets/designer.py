@@ -1,4 +1,4 @@
-"""Design an edition: change sticks, flowers and lap, see what follows, save it and play it."""
+"""Design an edition: change sticks, meadow, apples and lap; test it, save it and play it."""
 
 import os
 import re
@@ -27,14 +27,16 @@ from murmel.game.edition import (
     save_edition,
     weight_from_text,
 )
-from murmel.game.names import COLOURS, LIGHTNING, SYMBOLS
+from murmel.game.names import COLOURS, LIGHTNING, MOST_APPLES, SYMBOLS
 from murmel.game.record import Game
 from murmel.game.state import new_game
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face
 from murmel.game.switches import check_switch
 from murmel.text import MurmelError, _, listing, number
+from murmel.widgets.bench import Bench
 from murmel.widgets.chart import Chart
-from murmel.widgets.panel import Panel, Text, folded, labelled, row
+from murmel.widgets.meadow_editor import MeadowEditor
+from murmel.widgets.panel import Panel, Text, labelled, row
 from murmel.widgets.setup_form import read_switches
 from murmel.widgets.stepper.stepper import Stepper
 
@@ -55,14 +57,15 @@ Draft = dict[str, Any]  # what all the controls hold, mistakes too, as JSON can 
 
 
 class Designer(Panel):
-    """Change faces, weights, flowers and lap, see what follows, then save or play the edition.
+    """Change sticks, paths, flowers, apples and lap, then test, save or play the edition.
 
     edition: the one to start from, the path of its file, or None for our reconstruction.
     files: with False, it offers uploads and downloads, and no paths. Save never overwrites a file.
 
     A weight is typed as 2, 0.35, 0,35 or 1/3. While the controls hold an edition that cannot be
     played, the designer says why, and neither saves nor plays it. Undo and Redo go through the
-    last 100 changes, one at a time.
+    last 100 changes, one at a time. A test plays 20,000 games, or 1,000 without numba, and sets
+    their lengths and each marmot's wins beside those of the usual game.
 
     >>> import murmel
     >>> murmel.Designer(murmel.Edition(lap=32)).edition.lap
@@ -78,15 +81,16 @@ class Designer(Panel):
         self._stepper: Stepper | None = None
         self._name = widgets.Text(description=_("Name"), continuous_update=False)
         self._lap = widgets.Dropdown(description=_("Lap"), options=range(4, LONGEST_LAP + 1, 4))
-        colours = [(word(colour), colour) for colour in COLOURS]
-        self._flowers = [
-            widgets.Dropdown(description=_("Square {n}", n=square), options=colours)
-            for square in range(8)
-        ]
+        self._apples = widgets.Dropdown(
+            description=_("Apples of each colour"), options=range(1, MOST_APPLES + 1)
+        )
+        self._meadow = MeadowEditor(self._wiring, self._edit)
         self._sticks = [StickEditor(stick, self._watch_edits) for stick in "AB"]
-        self._watch_edits([self._name, self._lap, *self._flowers, *self._rules.values()])
+        self._fill(self._edition)
+        self._bench = self._new_bench()
+        self._watch_edits([self._name, self._lap, self._apples, *self._rules.values()])
         self._path = widgets.Text(_newest() if files else FILE_NAME, description=_("File"))
-        self._board = widgets.HTML(layout={"flex": "1 1 220px", "max_width": "340px"})
+        self._board = widgets.HTML(layout={"flex": "1 1 300px", "max_width": "480px"})
         self._board.add_class("murmel-designer-board")
         self._chart, self._note, self._table = Chart(), Text(small=True), widgets.VBox()
         self._undo = self._button(_("Undo"), lambda: self._step(-1))
@@ -97,7 +101,8 @@ class Designer(Panel):
             self._button(_("Save"), self._save),
             self._button(_("Open"), lambda: self._open(load_edition(self._file()))),
         ]
-        order = _("Squares count clockwise. Red's burrow opens on squares 0 and 1.")
+        meadow = widgets.VBox([row(self._apples, self._meadow.squares), self._meadow, self._frame])
+        meadow.layout.flex = "1 1 300px"
         self.children = (
             widgets.HTML(STYLE, layout={"display": "none"}),
             row(
@@ -106,14 +111,13 @@ class Designer(Panel):
                 self._upload(_("Upload"), ".toml,.txt", self._receive),
             ),
             row(self._name, self._lap, *(stick.faces for stick in self._sticks), undoing),
-            row(widgets.VBox(self._sticks), self._board),
-            folded(_("Flowers"), row(*self._flowers), Text(order, small=True)),
-            self._frame,
+            widgets.VBox(self._sticks),
+            row(self._board, meadow),
+            self._bench,
             self._chart,
             row(self._button(_("Play this edition"), self._play, primary=True), self._note),
             self._table,
         )
-        self._fill(self._edition)
         self._history, self._now = [self._draft()], 0
         self._draw()
 
@@ -122,11 +126,16 @@ class Designer(Panel):
         """The edition on screen; while the controls hold a mistake, the last good one."""
         return self._edition
 
+    def _new_bench(self) -> Bench:
+        """It reads the controls, so it refuses a mistake in them as Save and Play do."""
+        return Bench(self._read, self._rules)
+
     def _watch_edits(self, controls: list[widgets.Widget]) -> None:
         self._watch(controls, self._edit)
 
     def _read(self) -> Edition:
-        flowers = [flower.value for flower in self._flowers]
+        meadow = self._meadow.draft()
+        flowers, paths = meadow["flowers"], meadow["paths"]
         if missing := [word(colour) for colour in COLOURS if colour not in flowers]:
             raise MurmelError(
                 _(
@@ -142,13 +151,15 @@ class Designer(Panel):
             stick_a=_("Stick {stick}", stick="A"),
             stick_b=_("Stick {stick}", stick="B"),
         ):
-            return Edition(self._name.value, self._lap.value, flowers, stick_a, stick_b)
+            name, lap, apples = self._name.value, self._lap.value, self._apples.value
+            return Edition(name, lap, flowers, stick_a, stick_b, paths, apples)
 
     def _draft(self) -> Draft:
         return {
             "name": self._name.value,
             "lap": self._lap.value,
-            "flowers": [str(flower.value) for flower in self._flowers],
+            "apples": self._apples.value,
+            **self._meadow.draft(),
             "sticks": [stick.draft() for stick in self._sticks],
             "rules": {name: box.value for name, box in self._rules.items()},
         }
@@ -156,8 +167,8 @@ class Designer(Panel):
     def _show(self, draft: Draft) -> None:
         with self._setting_controls():
             self._name.value, self._lap.value = draft["name"], draft["lap"]
-            for control, flower in zip(self._flowers, draft["flowers"], strict=True):
-                control.value = flower
+            self._apples.value = draft["apples"]
+            self._meadow.show(draft)
             for stick, faces in zip(self._sticks, draft["sticks"], strict=True):
                 stick.show(faces)
             for name, box in self._rules.items():
@@ -165,7 +176,7 @@ class Designer(Panel):
 
     def _fill(self, edition: Edition) -> None:
         sticks = [list(map(_line_of, stick)) for stick in (edition.stick_a, edition.stick_b)]
-        parts = {"name": edition.name, "lap": edition.lap, "flowers": edition.flowers}
+        parts = {x: getattr(edition, x) for x in ("name", "lap", "apples", "flowers", "paths")}
         self._show(self._draft() | parts | {"sticks": sticks})
 
     def _edit(self) -> None:
@@ -194,6 +205,7 @@ class Designer(Panel):
             raise MurmelError(f"{error} {still}") from None
         finally:
             self._draw()
+            self._bench.follow()
 
     def _draw(self) -> None:
         edition = self.edition

@@ -11,7 +11,7 @@ from murmel.draw.tables.runs import Estimate, comparison_rows
 from tests.operating import control, parts, press, restart, text_of
 from tests.places import DATA
 
-TEST = "Test this design"
+TEST, SWAP = "Test this design", "Marmots that meet swap their stacks"
 
 
 @pytest.fixture
@@ -103,6 +103,9 @@ def is_stale(view):
         ("Lap", 16),
         ("Lap", 4),
         ("A1 pips", 5),
+        ("Apples of each colour", 3),
+        ("Squares", 10),
+        (SWAP, False),
         ("B2 weight", "x"),
         ("Two blanks are a doublet", True),
     ],
@@ -181,3 +184,47 @@ def test_a_design_from_a_release_opens_and_undo_never_drops_it(workshop, tmp_pat
     control(workshop, "Lap").value = 16
     press(workshop, "Undo")
     assert design(workshop) == (5, 12, True) and workshop.edition.lap == 12
+
+
+def test_paths_apples_and_the_swap_are_described_kept_and_make_a_test_stale(workshop, monkeypatch):
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "400")
+    control(workshop, "Apples of each colour").value = 3
+    control(workshop, SWAP).value = False
+    for a, b, button in [(0, 4, "Add"), (5, 1, "Add"), (0, 1, "Remove")]:
+        press(workshop, TEST)
+        assert not is_stale(workshop)
+        control(workshop, "From square").value, control(workshop, "To square").value = a, b
+        press(workshop, f"{button} this path")
+        assert is_stale(workshop)
+    press(workshop, TEST)
+    again = restart(11).show("workshop")
+    said = f"three apples of each colour · Paths added: 0–4, 1–5 · Paths removed: 0–1 · {SWAP}: no"
+    assert f"This test: {said}" in text_of(again) and not is_stale(again)
+    assert again.edition == workshop.edition and not control(again, SWAP).value
+    press(again, "Undo")
+    assert (0, 1) in again.edition.paths and is_stale(again)
+
+
+@pytest.mark.parametrize("button", [TEST, "Compare with the original"])
+def test_tests_and_a_history_from_before_the_paths_go_on(workshop, tmp_path, button):
+    (folder := tmp_path / "murmel-answers").mkdir()
+    shutil.copy(DATA / "formats/work-2-tests.json", folder / "lesson-11.json")
+    workshop = restart(11).show("workshop")
+    assert design(workshop) == (1, 12, True) and control(workshop, SWAP).value
+    assert "Wins of Red" in text_of(workshop) and not is_stale(workshop)
+    press(workshop, button)
+    assert "Pinned run: " + ("lap of 12" if button == TEST else "the original") in text_of(workshop)
+    assert ("Wins of Blue</th>" in text_of(workshop)) == (button == TEST)
+    press(workshop, "Undo")
+    press(workshop, "Undo")
+    assert workshop.edition == murmel.Edition() and control(workshop, "Undo").disabled
+
+
+def test_a_kept_meadow_opens(workshop, tmp_path):
+    (folder := tmp_path / "murmel-answers").mkdir()
+    shutil.copy(DATA / "formats/work-3-meadow.json", folder / "lesson-11.json")
+    workshop = restart(11).show("workshop")
+    assert workshop.edition.meadow.has_edge(0, 4) and workshop.edition.apples == 3
+    assert "Wins of Blue" in text_of(workshop) and not is_stale(workshop)
+    press(workshop, "Undo")
+    assert workshop.edition == murmel.Edition(apples=3)

@@ -1,12 +1,18 @@
+import dataclasses
 import os
+import re
 from fractions import Fraction
 
+import networkx as nx
 import pytest
+from hypothesis import given, settings
 
 import murmel
 from murmel import Designer, Edition, Face
+from murmel.draw.board.scenery import scenery
 from tests.editions import COINS, FLATTENED, LARGEST
-from tests.operating import control, downloads, parts, press, text_of, upload
+from tests.operating import control, downloads, parts, press, table_of, text_of, upload
+from tests.setups import meadows
 
 
 @pytest.fixture
@@ -130,3 +136,76 @@ def test_the_history_is_bounded_and_a_new_change_ends_redo(designer, monkeypatch
     press(designer, "Redo")
     control(designer, "Lap").value = 32
     assert designer.edition.flowers[0] == "red" and control(designer, "Redo").disabled
+
+
+def path(designer, button, a, b):
+    control(designer, "From square").value, control(designer, "To square").value = a, b
+    press(designer, f"{button} this path")
+
+
+def test_paths_and_apples_are_drawn_downloaded_and_undone(designer, tmp_path):
+    wanted = Edition(meadow=[*nx.path_graph(8).edges, (0, 4), (3, 7)], apples=3)
+    for step in [("Add", 4, 0), ("Add", 0, 4), ("Add", 3, 7), ("Remove", 7, 0), ("Remove", 7, 0)]:
+        path(designer, *step)
+    control(designer, "Apples of each colour").value = 3
+    assert designer.edition == wanted and scenery(wanted, "en") in text_of(designer)
+    sent = downloads(designer)
+    press(designer, "Download")
+    (tmp_path / "sent.toml").write_bytes(sent["edition.toml"])
+    assert murmel.load_edition("sent.toml") == wanted
+    for _change in range(4):  # a second press was none
+        press(designer, "Undo")
+    assert designer.edition == Edition() and control(designer, "Undo").disabled
+
+
+def test_a_path_that_is_needed_stays_and_the_pupil_is_told_why(designer):
+    path(designer, "Remove", 2, 3)
+    assert "must stay" in designer.notice and "Square 2 needs at least two" in designer.notice
+    path(designer, "Add", 5, 5)
+    assert "two different squares" in designer.notice and designer.edition == Edition()
+    for step in [("Add", 0, 3), ("Add", 4, 7), ("Remove", 3, 4), ("Remove", 0, 7)]:
+        path(designer, *step)
+    assert "No way leads from square 0 to square 4" in designer.notice
+    assert (0, 7) in designer.edition.paths and (3, 4) not in designer.edition.paths
+
+
+@settings(max_examples=3)
+@given(meadows())
+def test_any_meadow_can_be_reached_from_the_ring(meadow):
+    designer = Designer(files=False)
+    control(designer, "Squares").value = len(meadow)
+    for ends in meadow.edges:
+        path(designer, "Add", *ends)
+    for ends in nx.difference(nx.cycle_graph(len(meadow)), meadow).edges:
+        path(designer, "Remove", *ends)
+    assert nx.utils.edges_equal(designer.edition.meadow.edges, meadow.edges)
+
+
+def test_a_larger_meadow_is_kept_whole_and_can_change_its_size():
+    meadow = nx.Graph([*nx.cycle_graph(12).edges, (1, 5), (2, 11)])
+    large = Edition(meadow=meadow, flowers=["blue", "red", "green", "yellow"] * 3, apples=2)
+    designer = Designer(large, files=False)
+    control(designer, "To square").value = 11
+    control(designer, "Lap").value = 32
+    assert designer.edition == dataclasses.replace(large, lap=32)
+    control(designer, "Squares").value = 9
+    assert set(designer.edition.paths) == {(n, n + 1) for n in range(8)} | {(0, 8), (1, 5)}
+    assert designer.edition.flowers == large.flowers[:9]
+    press(designer, "Undo")
+    assert designer.edition == dataclasses.replace(large, lap=32)
+
+
+def test_one_apple_makes_a_shorter_game_that_is_less_fair(designer):
+    control(designer, "Apples of each colour").value = 1
+    press(designer, "Test this design")
+    rows = {
+        name: [float(re.match(r"[\d.]+", cell)[0]) for cell in cells[:2]]
+        for name, *cells in table_of(designer)
+        if "±" in "".join(cells)
+    }
+    for column, apples in enumerate([4, 1]):
+        games = murmel.simulate(20_000, seed=1, edition=Edition(apples=apples))
+        assert rows["Whole game: mean throws"][column] == pytest.approx(games.throws.mean(), abs=1)
+        for colour, share in games.winner.value_counts(normalize=True).items():
+            assert rows[f"Wins of {colour.title()}"][column] == pytest.approx(100 * share, abs=2)
+    assert re.search("misses 25.0% for [^.]*Blue", text_of(designer))
