@@ -2,10 +2,10 @@
 
 import math
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from murmel.game.meadow import Paths, graph_of, paths_of
 from murmel.game.names import COLOURS, Colour
@@ -34,10 +34,14 @@ def step_graph(paths: Paths, flowers: tuple[Colour, ...], lap: int) -> nx.DiGrap
     """
     graph, squares = nx.DiGraph(), len(flowers)
     doors = [seat * squares // 4 for seat in range(5)]  # E2; the fifth is the first again
+    # The squares stand in a circle. Those between two burrows share a quarter of it.
+    quarters = {
+        square % squares: seat + (square - door - 0.5) / (next_door - door)
+        for seat, (door, next_door) in enumerate(pairwise(doors))
+        for square in range(door + 1, next_door + 1)
+    }
     for square, flower in enumerate(flowers):
-        # The squares stand in a circle, spaced so that each burrow's corner is between its exits.
-        quarters = np.interp((square - 0.5) % squares, doors, range(5))
-        angle = math.radians(135 - 90 * quarters)
+        angle = math.radians(135 - 90 * quarters[square])
         pos = (0.59 * math.cos(angle), 0.59 * math.sin(angle))
         graph.add_node(("meadow", square), flower=flower, owner=None, pos=pos)
     directions = {1: "clockwise", squares - 1: "anticlockwise"}

@@ -50,7 +50,7 @@ STYLE = f"""<style>
 .murmel .murmel-face-line .widget-text input {{ width: 4.2em; flex: none; padding: 0 4px; }}
 .murmel .murmel-line-A {{ border-color: {STICK_FILL["A"]}; }}
 .murmel .murmel-line-B {{ border-color: {STICK_FILL["B"]}; }}
-.murmel-designer-board svg {{ width: 100%; height: auto; color: {INK}; }}
+.murmel-designer-board svg {{ width: 100%; height: auto; margin-top: 8px; color: {INK}; }}
 </style>"""
 
 Draft = dict[str, Any]  # what all the controls hold, mistakes too, as JSON can keep it
@@ -101,8 +101,10 @@ class Designer(Panel):
             self._button(_("Save"), self._save),
             self._button(_("Open"), lambda: self._open(load_edition(self._file()))),
         ]
-        meadow = widgets.VBox([row(self._apples, self._meadow.squares), self._meadow, self._frame])
-        meadow.layout.flex = "1 1 300px"
+        meadow = widgets.VBox(  # at the top, or a notice would push its buttons away
+            [row(self._apples, self._meadow.squares), self._meadow, self._frame],
+            layout={"flex": "1 1 300px", "align_self": "flex-start", "margin": "8px 0"},
+        )
         self.children = (
             widgets.HTML(STYLE, layout={"display": "none"}),
             row(

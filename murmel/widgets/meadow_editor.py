@@ -22,7 +22,7 @@ class MeadowEditor(widgets.VBox):
     def __init__(self, wiring: Wiring, on_change: Callable[[], None]) -> None:
         self._wiring, self._on_change, self._paths = wiring, on_change, RING
         sizes = range(FEWEST_SQUARES, MOST_SQUARES + 1)
-        self.squares = widgets.Dropdown(description=_("Squares"), options=sizes)
+        self.squares = widgets.Dropdown(description=_("Meadow squares"), options=sizes)
         self._ends = [
             widgets.Dropdown(description=label, options=range(FEWEST_SQUARES), value=square)
             for label, square in ((_("From square"), 0), (_("To square"), 4))

@@ -1,11 +1,13 @@
 """The stepper in a real JupyterLab."""
 
+import math
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 import murmel
+from murmel.draw.board.layout import centre
 from murmel.widgets.stepper.stage import Stage
 from tests.browser.driving import PATIENCE, button, command, run_all
 from tests.operating import control, parts, press
@@ -160,3 +162,39 @@ def test_a_longer_game_opens_at_its_own_step(page, tmp_path):
         expect(page.get_by_text(f"to see the rule {rule}")).to_be_visible()
         button(page, "Next").click()
         expect(narration(page)).to_contain_text(told)
+
+
+def test_a_marmot_walks_over_a_short_cut_and_round_to_its_own_square(browser, lab):
+    meadow = [*murmel.Edition().paths, (0, 4)]
+    five, none = [murmel.Face(5)] * 2, [murmel.Face(0)] * 2
+    edition = murmel.Edition(meadow=meadow, stick_a=five, stick_b=none)
+    game = murmel.Game(1, edition=edition, marmots=["red", "yellow"])
+    for square in (1, 7, 1):
+        game.throw()
+        game.choose(next(x for x in game.state.choices() if x == ("move", square)))
+    game.save(lab.folder / "walks.json")
+    code = "import murmel\nmurmel.Stepper(game=murmel.load_game('walks.json'))"
+    page = lab.open(browser, lab.write("walks.ipynb", code))
+    run_all(page)
+    expect(narration(page)).to_contain_text("Red starts.")
+    page.evaluate(
+        """() => { window.walks = []; Element.prototype.animate = function (frames) {
+            if (this.dataset.piece === "marmot-red") walks.push(frames.map((x) => x.transform))
+        } }"""
+    )
+    for step, _event in enumerate(game.events, 1):
+        button(page, "Next").click()
+        expect(page.locator(".murmel-steps .widget-readout")).to_have_text(str(step))
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100)))")
+    places = {centre(edition, ("meadow", square)): square for square in range(8)}
+    walks = [
+        [n for stop in stops for at, n in places.items() if math.dist(at, point(stop)) < 10]
+        for stops in page.evaluate("walks")
+    ]
+    assert walks[0] == [0, 4, 3, 2, 1]  # out of the burrow
+    assert walks[1] in ([1, 0, 4, 3, 2, 1], [1, 2, 3, 4, 0, 1]) and len(walks) == 2
+    page.context.close()
+
+
+def point(transform):
+    return tuple(map(float, re.findall(r"[\d.]+(?=px)", transform)))

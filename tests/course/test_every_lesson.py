@@ -237,14 +237,14 @@ def test_the_pupils_copy_is_locked_and_holds_no_solution(number, code):
 
 
 def test_a_lesson_without_programming_is_a_page_that_sends_no_solution(number, tmp_path):
-    if number in (10, 11, 13):
+    if number in (10, 13):
         with pytest.raises(murmel.MurmelError, match="needs a notebook"):
             murmel.lesson_page(number)
         return
     page = murmel.lesson_page(number)
     states = [value for part in parts(page) for value in part.get_state().values()]
     sent = "\n".join(map(str, states))
-    assert as_html(source_of(number).cells[0].text.splitlines()[-1]) in sent
+    assert as_html(source_of(number).cells[0].text.split("\n\n")[-1]) in sent
     assert [s for s in solutions(source_of(number)) if s in sent or as_html(s) in sent] == []
     assert "lesson.show" not in sent and "in Python" not in sent and "data:image/svg+xml" in sent
     assert list(tmp_path.iterdir()) == []

@@ -104,7 +104,7 @@ def is_stale(view):
         ("Lap", 4),
         ("A1 pips", 5),
         ("Apples of each colour", 3),
-        ("Squares", 10),
+        ("Meadow squares", 10),
         (SWAP, False),
         ("B2 weight", "x"),
         ("Two blanks are a doublet", True),
@@ -228,3 +228,18 @@ def test_a_kept_meadow_opens(workshop, tmp_path):
     assert "Wins of Blue" in text_of(workshop) and not is_stale(workshop)
     press(workshop, "Undo")
     assert workshop.edition == murmel.Edition(apples=3)
+
+
+def test_two_screens_of_one_team_show_one_design_and_all_its_tests(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MURMEL_MOST_GAMES", "400")
+    lesson = murmel.lesson(11)
+    screens = first, second = lesson.show("workshop"), lesson.show("workshop")
+    press(first, "Add this path")
+    press(first, TEST)
+    control(second, SWAP).value = False
+    control(second, "Lap").value = 12
+    for screen in (*screens, restart(11).show("workshop")):
+        assert (0, 4) in screen.edition.paths and screen.edition.lap == 12
+        assert not control(screen, SWAP).value
+        assert "This test: Paths added: 0–4" in text_of(screen) and is_stale(screen)

@@ -173,7 +173,7 @@ def test_a_path_that_is_needed_stays_and_the_pupil_is_told_why(designer):
 @given(meadows())
 def test_any_meadow_can_be_reached_from_the_ring(meadow):
     designer = Designer(files=False)
-    control(designer, "Squares").value = len(meadow)
+    control(designer, "Meadow squares").value = len(meadow)
     for ends in meadow.edges:
         path(designer, "Add", *ends)
     for ends in nx.difference(nx.cycle_graph(len(meadow)), meadow).edges:
@@ -188,7 +188,7 @@ def test_a_larger_meadow_is_kept_whole_and_can_change_its_size():
     control(designer, "To square").value = 11
     control(designer, "Lap").value = 32
     assert designer.edition == dataclasses.replace(large, lap=32)
-    control(designer, "Squares").value = 9
+    control(designer, "Meadow squares").value = 9
     assert set(designer.edition.paths) == {(n, n + 1) for n in range(8)} | {(0, 8), (1, 5)}
     assert designer.edition.flowers == large.flowers[:9]
     press(designer, "Undo")

@@ -29,11 +29,14 @@ class KeptBench(Bench):
         super().__init__(edition, readings, games, bool(place.unrun))
         self._saved = place.saved.beside("tests")
         with self._setting_controls():
-            self._saved.restore(self._put_back)
+            self._saved.restore(self._put_ticks_back)
+        self._saved.follow(self._put_back)
 
-    def _put_back(self, kept: dict[str, Any]) -> None:
+    def _put_ticks_back(self, kept: dict[str, Any]) -> None:
         for name, is_on in kept["ticks"].items():
             self._readings[name].value = is_on
+
+    def _put_back(self, kept: dict[str, Any]) -> None:
         self._log, self._shown = kept["log"], list(map(Tested._make, kept["shown"]))
         self._pinned = kept["pinned"] and Tested._make(kept["pinned"])
         self._draw()
@@ -53,8 +56,8 @@ class Workshop(Designer):
         self._saved, self._saved_history = place.saved, place.saved.beside("history")
         self._saved.restore(self._put_back)
         self._history = [self._draft()]  # work without a history has nothing to undo
-        self._saved_history.restore(self._put_history_back)
         self._attempt(super()._follow)
+        self._saved_history.follow(self._put_history_back)
         # The chart and the stepper are folded away, to keep the lesson's questions near.
         start = self.children.index(self._chart)
         more = folded(_("See the chances of a throw, or play a game"), *self.children[start:])
@@ -74,14 +77,16 @@ class Workshop(Designer):
         now = range(len(drafts))[kept["now"]]
         self._show(drafts[now])
         self._history, self._now = drafts, now
+        self._attempt(super()._follow)
 
     def _follow(self) -> None:
         try:
             super()._follow()
         finally:
             setup = new_game(edition=self.edition, **read_switches(self._rules)).setup
-            self._saved.keep(changes(setup), edition_toml(self.edition))
+            # The history first: saving also fetches what another screen has kept.
             self._saved_history.keep("", {"drafts": self._history, "now": self._now})
+            self._saved.keep(changes(setup), edition_toml(self.edition))
 
 
 def _rule_boxes() -> dict[str, widgets.Checkbox]:

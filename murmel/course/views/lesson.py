@@ -244,7 +244,7 @@ def lesson_page(
 ) -> Panel:
     """The pupil's copy of a lesson as one widget, with no code in sight.
 
-    number: as for `lesson`. Lessons 10, 11 and 13 need a notebook, since pupils write code.
+    number: as for `lesson`. Lessons 10 and 13 need a notebook, since pupils write code.
     store, files: as for `lesson`.
 
     >>> import murmel
