@@ -3,27 +3,18 @@
 import math
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 import networkx as nx
 
-from murmel.game.meadow import Paths, graph_of, paths_of
+from murmel.game.meadow import Paths, ShowsItself, graph_of, paths_of
 from murmel.game.names import COLOURS, Colour
 
 Node = tuple[str, int | Colour]
 CORNERS = ((-1, 1), (1, 1), (1, -1), (-1, -1))  # by seat
 
 
-class Graph(nx.DiGraph):
+class Graph(ShowsItself, nx.DiGraph):
     """A plain networkx DiGraph, but that it shows itself in a notebook."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_png_(self) -> Any:
-        from murmel.draw.charts.graph import draw_graph, is_drawable
-
-        return draw_graph(self)._repr_png_() if is_drawable(self) else None  # type: ignore
 
 
 def step_graph(paths: Paths, flowers: tuple[Colour, ...], lap: int) -> nx.DiGraph:

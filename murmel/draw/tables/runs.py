@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from murmel.draw.tables import html_table
 from murmel.draw.words import word
-from murmel.game.names import OVER, RACE, ROLL, TRADE, Colour, Phase
+from murmel.game.names import COLOURS, OVER, RACE, ROLL, TRADE, Colour, Phase
 from murmel.text import N_, _, listing, number, percent
 
 WHOLE = "throws"  # the whole game, wherever a phase can be named
@@ -287,6 +287,8 @@ def differ(before: Estimate, now: Estimate) -> bool:
 def _label(name: str) -> str:
     if name in _SHARES:
         return _(_SHARES[name])
+    if name in COLOURS:
+        return _("Wins of {colour}", colour=word(name))
     return _("{part}: mean throws", part=part_name(name))
 
 
