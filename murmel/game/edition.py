@@ -91,7 +91,7 @@ class Edition:
 
     def _meadow(self) -> nx.Graph:
         """The meadow as a networkx Graph on the squares' numbers: a copy, yours to change."""
-        return Meadow(graph_of(self.paths))
+        return Meadow(graph_of(self.paths), name=self.name or _("The meadow"))
 
     # A graph can be changed and has no hash, so only its paths are kept and compared.
     meadow: nx.Graph = field(default=property(_meadow), compare=False)

@@ -94,8 +94,8 @@ def test_an_edition_keeps_the_paths_and_not_the_graph():
     meadow.add_edge(1, 5)
     edition.meadow.add_edge(2, 6)
     assert edition == SHORT_CUT == pickle.loads(pickle.dumps(edition)) != Edition()
-    assert hash(edition) == hash(SHORT_CUT) and nx.utils.graphs_equal(
-        edition.meadow, ring([(0, 4)])
+    assert hash(edition) == hash(SHORT_CUT) and nx.utils.edges_equal(
+        edition.meadow.edges, ring([(0, 4)]).edges
     )
     assert Edition(meadow=nx.relabel_nodes(ring(), np.int64)) == Edition()
     assert dataclasses.replace(GRID, lap=32) == Edition("", 32, GRID.flowers, meadow=GRID.meadow)
