@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import networkx as nx
 import pyspiel
 
 import murmel
@@ -68,9 +69,12 @@ def tell(what: str, figure: str, target: str, met: bool) -> None:
 
 
 def throughput() -> None:
+    meadow = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4))
+    grid = murmel.Edition(meadow=meadow, flowers=[*murmel.Colour] * 3, apples=3)
     runs: dict[str, dict[str, Any]] = {
         "classic": {},
         "classic, one greedy": {"strategies": {"red": "greedy"}},
+        "a grid of 12, three apples, no swaps": {"edition": grid, "swap": False},
         "magic apple": {"variant": "magic_apple"},
     }
     for name, arguments in runs.items():
