@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from murmel.commands.readings import add_readings, readings
 from murmel.files import as_path, free_path, make_folder, write_bytes
 from murmel.game.edition import as_edition
 from murmel.printing.paper import PAPERS, unprintable
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--seed", metavar="S", type=int, help=_("fixes the versions' numbers; the default is 1"))
     add_output(parser)
+    add_readings(parser)
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
@@ -56,7 +58,9 @@ def _print_game(arguments: argparse.Namespace, paper: str) -> None:
     if arguments.answers:
         raise MurmelError(_("Only worksheets have answers. Add --lesson 3, say, or --lesson all."))
     edition = as_edition(arguments.edition)
-    write(target(arguments, "murmel-fiff.pdf"), game_pdf(edition, paper=paper))
+    write(
+        target(arguments, "murmel-fiff.pdf"), game_pdf(edition, paper=paper, **readings(arguments))
+    )
     print(_("Print it on one side only, at actual size, on {paper} paper.", paper=paper.title()))
     for name, stick in named_sticks(edition).items():
         for note in stick_notes(stick):
@@ -84,6 +88,8 @@ def _print_worksheets(arguments: argparse.Namespace, paper: str) -> None:
 
     if arguments.edition is not None:
         raise MurmelError(_("The worksheets are for the default edition. Leave out --edition."))
+    if readings(arguments):
+        raise MurmelError(_("The worksheets are for the usual rules. Leave out the readings."))
     sources = lessons_named(arguments.lesson, takes_all=True)
     if not sources[0].is_ours:
         for cell in sources[0].cells:

@@ -4,7 +4,6 @@ import argparse
 import sys
 import textwrap
 from pathlib import Path
-from typing import Any
 
 from murmel.chance.limits import check_games, default_games
 from murmel.chance.simulation.batches import reported
@@ -12,6 +11,7 @@ from murmel.chance.simulation.phase_counts import PhaseCounts, rate_of
 from murmel.chance.simulation.runs import reporting
 from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.strategies import fewer_for_expert
+from murmel.commands.readings import add_readings, readings
 from murmel.draw.tables.runs import WHOLE, averages, part_name, rate_cells
 from murmel.draw.words import edition_note, word
 from murmel.files import csv_path, writing
@@ -19,7 +19,6 @@ from murmel.game.names import COLOURS, RACE, ROLL, VARIANTS
 from murmel.game.record import THROW_LIMIT
 from murmel.game.setup import make_setup
 from murmel.game.streams import as_seed
-from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, in_columns, listing, number, percent, pick
 
 USUAL_GAMES = 100_000
@@ -60,16 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=_("write one row for each game to this file; with no file, print the rows"),
     )
     add("--overwrite", action="store_true", help=_("replace the file if it exists"))
-    readings = parser.add_argument_group(_("readings of the rules"))
-    for name, switch in SWITCHES.items():
-        kind: dict[str, Any] = {"action": argparse.BooleanOptionalAction, "help": _(switch.when_on)}
-        if isinstance(switch.on, str):
-            kind = {"metavar": f"{switch.off}|{switch.on}", "help": f"{switch.on}: {kind['help']}"}
-        readings.add_argument(f"--{name.replace('_', '-')}", default=switch.default, **kind)
+    add_readings(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    switches = {name: getattr(arguments, name) for name in SWITCHES}
+    switches = readings(arguments)
     marmots = COLOURS if arguments.marmots is None else arguments.marmots
     setup = make_setup(arguments.variant.replace("-", "_"), marmots, arguments.edition, **switches)
     strategies = _strategies(arguments.strategy)

@@ -25,6 +25,7 @@ from murmel.game.meadow import (
     checked_meadow,
     graph_of,
     paths_of,
+    read_only,
 )
 from murmel.game.names import MOST_APPLES, Colour
 from murmel.game.sticks import MOST_FACES, Face, Stick, Throw, throw_table
@@ -65,7 +66,7 @@ class Edition:
     stick_a, stick_b: 2 to 20 of `Face` each. Some throw must have pips.
     meadow: a connected networkx Graph on 8 to 12 squares, numbered from 0, each with at least two
         paths; or a list of its paths, as pairs. Every path is one step, whatever its weight.
-        `Edition().meadow` is a copy of the usual ring, yours to change.
+        `Edition().meadow.copy()` is the usual ring, yours to change.
     apples: how many of each colour there are, and must be stored: 1 to 4.
 
     Legal sticks can still make a game endless: without a wand, the magic apple cannot start.
@@ -75,7 +76,7 @@ class Edition:
     >>> ours = murmel.Edition("Our bent coin", lap=32, stick_b=coin)
     >>> murmel.event("wand", edition=ours).chance()
     1/3
-    >>> meadow = murmel.Edition().meadow
+    >>> meadow = murmel.Edition().meadow.copy()
     >>> meadow.add_edge(0, 4)
     >>> murmel.Edition(meadow=meadow, apples=3)
     Edition('', lap 24, sticks [0, 1, 2, 3] and [0, 1, 2, 3], 8 squares, 9 paths, apples 3)
@@ -90,8 +91,10 @@ class Edition:
     paths: Paths = field(init=False)
 
     def _meadow(self) -> nx.Graph:
-        """The meadow as a networkx Graph on the squares' numbers: a copy, yours to change."""
-        return Meadow(graph_of(self.paths), name=self.name or _("The meadow"))
+        """The meadow as a networkx Graph, with each square's `flower`. To change it, `copy` it."""
+        meadow = Meadow(graph_of(self.paths), name=self.name or _("The meadow"))
+        nx.set_node_attributes(meadow, dict(enumerate(map(str, self.flowers))), "flower")
+        return read_only(meadow)
 
     # A graph can be changed and has no hash, so only its paths are kept and compared.
     meadow: nx.Graph = field(default=property(_meadow), compare=False)
@@ -159,6 +162,11 @@ class Edition:
         """
         return Graph(self.board.graph)
 
+    def __hash__(self) -> int:
+        # That of its name, so that pandas finds a sweep's edition by its name too.
+        parts = (self.lap, self.flowers, self.stick_a, self.stick_b, self.apples, self.paths)
+        return hash(self.name or parts)
+
     def __repr__(self) -> str:
         pips = [[face.pips for face in stick] for stick in (self.stick_a, self.stick_b)]
         parts = [repr(self.name), f"lap {self.lap}", f"sticks {pips[0]} and {pips[1]}"]
@@ -180,11 +188,20 @@ def as_edition(given: EditionLike) -> Edition:
         return given
     if isinstance(given, str | os.PathLike):
         return load_edition(given)
+    if isinstance(given, nx.Graph):
+        raise part_of_an_edition("meadow")
     raise MurmelError(
         _(
             "edition: {given} is not possible. Use an Edition, the path of its file, or None.",
             given=brief(given),
         )
+    )
+
+
+def part_of_an_edition(name: str) -> MurmelError:
+    call = f"edition=murmel.Edition({name}=…)"
+    return MurmelError(
+        _("{name}: this is a part of the edition. Write {call}.", name=name, call=call)
     )
 
 

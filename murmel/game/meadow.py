@@ -32,6 +32,23 @@ class Meadow(ShowsItself, nx.Graph):
     """A plain networkx Graph, but that it shows itself in a notebook."""
 
 
+def read_only(meadow: nx.Graph) -> nx.Graph:
+    """A path that was added to an edition's own meadow would be lost unseen."""
+    changes = (name for name in dir(meadow) if name.startswith(("add_", "remove_", "clear")))
+    vars(meadow).update(dict.fromkeys(changes, _refuse_change))
+    return meadow
+
+
+def _refuse_change(*_given: object, **_named: object) -> None:
+    raise MurmelError(
+        _(
+            "An edition never changes. Take {copy}, change that, and play on {new}.",
+            copy="meadow = edition.meadow.copy()",
+            new="murmel.Edition(meadow=meadow)",
+        )
+    )
+
+
 def paths_of(meadow: nx.Graph) -> Paths:
     return tuple(sorted((int(min(ends)), int(max(ends))) for ends in meadow.edges))
 
@@ -62,7 +79,7 @@ def _numbered(meadow: nx.Graph) -> nx.Graph:
                 "Two squares have one path or none, and it leads both ways. Use {plain}, or start "
                 "from the usual meadow, {usual}.",
                 plain="nx.Graph(graph)",
-                usual="murmel.Edition().meadow",
+                usual="murmel.Edition().meadow.copy()",
             )
         )
     if not FEWEST_SQUARES <= len(meadow) <= MOST_SQUARES:

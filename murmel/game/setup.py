@@ -1,11 +1,11 @@
 """What is agreed before a game: variant, marmots, edition and readings."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
-from murmel.game.edition import Edition, EditionLike, as_edition
+from murmel.game.edition import Edition, EditionLike, as_edition, part_of_an_edition
 from murmel.game.names import COLOURS, VARIANTS, Colour
 from murmel.game.switches import SWITCHES
 from murmel.text import MurmelError, _, brief, pick
@@ -73,6 +73,8 @@ def make_setup(
 ) -> Setup:
     chosen = {name: switch.default for name, switch in SWITCHES.items()}
     for given, value in switches.items():
+        if given in {part.name for part in fields(Edition)} - {"name", "paths"}:
+            raise part_of_an_edition(given)
         name = pick(given, [*SWITCHES, "variant", "marmots", "edition", "position"], "new_game")
         name = pick(name, SWITCHES, "new_game")
         chosen[name] = SWITCHES[name].read(value, name)

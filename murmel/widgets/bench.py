@@ -1,5 +1,6 @@
 """A bench that tests a design of the game against a pinned one."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -8,8 +9,8 @@ import networkx as nx
 import numpy as np
 
 from murmel.chance.limits import default_games
-from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of, rate_of, share_of
-from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence, wins_sentence
+from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of, share_of
+from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence
 from murmel.draw.words import goal, word
 from murmel.game.edition import DEFAULT_EDITION, Edition, edition_toml, parse_edition
 from murmel.game.meadow import paths_of
@@ -19,13 +20,14 @@ from murmel.game.state import new_game
 from murmel.game.sticks import Face
 from murmel.game.streams import as_seed
 from murmel.game.switches import SWITCHES
-from murmel.text import MurmelError, _, ngettext, number
+from murmel.text import MurmelError, _, ngettext, number, percent
 from murmel.widgets.chart import sizes
 from murmel.widgets.comparison import Comparison, DesignFigures
 from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_visible
 from murmel.widgets.setup_form import read_switches
 
 GAMES = 20_000
+RANGE_95 = 3.633  # Tukey: four equal chances seldom lie more standard errors apart
 MOST_LOGGED = 50
 ENOUGH = 1_000  # even without numba: with fewer games, the margins hide what a change does
 
@@ -61,10 +63,22 @@ class Tested(NamedTuple):
 
     @property
     def fairness(self) -> str:
-        games = sum(self.counts)
-        wins = {x: round(self.estimates[x].value * games) for x in COLOURS if x in self.figures}
-        rates = [rate_of(word(colour), n, games) for colour, n in wins.items()]
-        return wins_sentence(rates) if rates else ""
+        """One verdict on all four seats: of four intervals, luck too often lets one miss."""
+        shares = {word(x): self.estimates[x].value for x in COLOURS if x in self.figures}
+        if not shares:
+            return ""
+        best, worst = max(shares, key=shares.__getitem__), min(shares, key=shares.__getitem__)
+        by_luck = RANGE_95 * math.sqrt(1 / len(shares) / sum(self.counts))
+        said = _(
+            "{best} wins most often ({most}), and {worst} least ({least}).",
+            best=best,
+            most=percent(shares[best], 1),
+            worst=worst,
+            least=percent(shares[worst], 1),
+        )
+        if shares[best] - shares[worst] <= by_luck:
+            return f"{said} " + _("In a fair game, luck alone can make such a gap.")
+        return f"{said} " + _("In a fair game, luck makes such a gap in under 1 test in 20.")
 
     def named(self, name: str) -> DesignFigures:
         return DesignFigures(name, self.estimates, lengths_of(np.array(self.counts)))

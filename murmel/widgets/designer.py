@@ -29,6 +29,7 @@ from murmel.game.edition import (
 )
 from murmel.game.names import COLOURS, LIGHTNING, MOST_APPLES, SYMBOLS
 from murmel.game.record import Game
+from murmel.game.setup import make_setup
 from murmel.game.state import new_game
 from murmel.game.sticks import MOST_FACES, MOST_PIPS, Face
 from murmel.game.switches import check_switch
@@ -230,10 +231,16 @@ class Designer(Panel):
         edition, path = self._read(), _next_file(as_path(self._file()))
         save_edition(edition, path)
         self._path.value = str(path)  # so that Open brings back what was saved
-        self._say(_("Saved as {path}.", path=path.absolute()))
+        self._say(_("Saved as {path}.", path=path.absolute()) + self._not_in_the_file())
 
     def _hand_over(self) -> None:
         self._download(FILE_NAME, edition_toml(self._read()).encode("utf-8", errors="replace"))
+        self._say(self._not_in_the_file().strip())
+
+    def _not_in_the_file(self) -> str:
+        if not make_setup(**read_switches(self._rules)).changed_switches:
+            return ""
+        return " " + _("The file has no tick boxes: write down which rules you changed.")
 
     def _receive(self, files: dict[str, bytes]) -> None:
         for name, content in files.items():

@@ -92,7 +92,9 @@ def test_an_edition_keeps_the_paths_and_not_the_graph():
     meadow = ring(add=[(4, 0)])
     edition = Edition(meadow=meadow)
     meadow.add_edge(1, 5)
-    edition.meadow.add_edge(2, 6)
+    edition.meadow.copy().add_edge(2, 6)
+    with pytest.raises(MurmelError, match=r"edition.meadow.copy\(\)"):
+        edition.meadow.add_edge(2, 6)
     assert edition == SHORT_CUT == pickle.loads(pickle.dumps(edition)) != Edition()
     assert hash(edition) == hash(SHORT_CUT) and nx.utils.edges_equal(
         edition.meadow.edges, ring([(0, 4)]).edges
@@ -108,6 +110,22 @@ def test_a_square_may_bring_its_flower():
     meadow = nx.Graph(reversed(list(ring(squares=12).edges)))
     nx.set_node_attributes(meadow, dict(enumerate(TWELVE.flowers)), "flower")
     assert Edition(meadow=meadow) == TWELVE
+
+
+def test_a_copied_meadow_keeps_its_flowers():
+    meadow = TWELVE.meadow.copy()
+    meadow.add_edge(0, 6)
+    assert Edition(meadow=meadow).flowers == TWELVE.flowers
+    meadow = Edition().meadow.copy()
+    nx.add_path(meadow, [0, 8, 4])
+    with pytest.raises(MurmelError, match="Square 8 has no flower"):
+        Edition(meadow=meadow)
+
+
+@pytest.mark.parametrize("slip", [{"apples": 3}, {"meadow": ring()}, {"edition": ring()}])
+def test_a_part_of_the_edition_in_its_place_is_told_where_it_goes(slip):
+    with pytest.raises(MurmelError, match=r"edition=murmel.Edition\((apples|meadow)="):
+        murmel.new_game(**slip)
 
 
 TWO_RINGS = nx.disjoint_union(nx.cycle_graph(4), nx.cycle_graph(4))

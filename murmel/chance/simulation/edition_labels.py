@@ -22,6 +22,8 @@ class LabelledEdition(Edition):
         return self.label or super().__repr__()
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            return other == self.label
         return isinstance(other, Edition) and edition_to_dict(self) == edition_to_dict(other)
 
     def __lt__(self, other: object) -> bool:

@@ -133,6 +133,13 @@ def test_a_sweep_tells_editions_apart(editions, labels):
     assert again.throws == means[editions[-1]] and again.state.edition == editions[-1]
 
 
+def test_a_sweeps_edition_is_found_by_its_name():
+    games = sweep(2, edition=[murmel.Edition("Long"), murmel.Edition("Short", apples=1)])
+    assert games[games.edition == "Short"].index.tolist() == [2, 3]
+    assert games[games.edition.isin(["Long"])].index.tolist() == [0, 1]
+    assert games.groupby("edition", observed=True).throws.sum()["Short"] == games.throws[2:].sum()
+
+
 def test_two_sweeps_of_editions_can_be_joined():
     both = pd.concat([sweep(1, edition=[USUAL, murmel.Edition(lap=lap)]) for lap in (8, 12)])
     sizes = both.groupby("edition").size().rename(str)
