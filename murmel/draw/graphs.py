@@ -21,6 +21,7 @@ from murmel.draw.board.svg import picture, shortened, tag, text
 from murmel.draw.palette import EXACT, FILL, GREY, INK, MIST, PAPER, PHASE_FILL, SEEN
 from murmel.draw.shapes import Box, Label, Shape, Stroke, svg_elements
 from murmel.draw.words import letter, word
+from murmel.game.meadow import MOST_SQUARES
 from murmel.game.names import Colour, Phase, Symbol
 from murmel.text import N_, _, brief, guarded_percent, listing, number
 
@@ -295,14 +296,29 @@ def _spread_out(graph: nx.Graph) -> dict[Any, complex]:
             n: complex(*at)
             for n, at in nx.kamada_kawai_layout(nx.Graph(graph), weight=None).items()
         }
-    if graph.is_directed() or nx.is_path(plain, in_order(graph)) or not nx.is_planar(plain):
+    cells = {} if graph.is_directed() else grid_layout(plain)
+    return {node: complex(column, -row) for node, (row, column) in cells.items()}
+
+
+def grid_layout(graph: nx.Graph) -> dict[Any, tuple[int, int]]:
+    """Each node's row and column, if the graph is a grid. A meadow may have a path more or less.
+
+    The grid is no taller than wide. A ring in the order of its nodes stays one, whatever is added.
+    """
+    nodes, fits = in_order(graph), []
+    if nx.is_path(graph, nodes + nodes[:1]):
         return {}
-    layout = nx.kamada_kawai_layout(plain, pos=nx.planar_layout(plain))
-    steps = [complex(*(layout[b] - layout[a])) for a, b in plain.edges]
-    if max(map(abs, steps)) > 1.3 * min(map(abs, steps)):  # a grid's paths are all alike
-        return {}
-    upright = cmath.rect(1, -cmath.phase(sum(step**4 for step in steps)) / 4)
-    return {node: complex(*at) * upright for node, at in layout.items()}
+    for rows in range(2, math.isqrt(len(graph)) + 1):
+        grid = nx.grid_2d_graph(rows, len(graph) // rows)
+        more = graph.number_of_edges() - grid.number_of_edges()
+        # On a larger graph, the search for a near miss can take half a minute.
+        is_near = len(grid) == len(graph) <= MOST_SQUARES and abs(more) <= 1
+        if is_near or nx.faster_could_be_isomorphic(graph, grid):
+            matcher = nx.isomorphism.GraphMatcher(*((graph, grid) if more > 0 else (grid, graph)))
+            for match in matcher.subgraph_monomorphisms_iter():
+                cells = match if more > 0 else {node: cell for cell, node in match.items()}
+                fits.append((abs(more), [cells[node] for node in nodes]))
+    return dict(zip(nodes, min(fits)[1], strict=True)) if fits else {}
 
 
 def _inscription(box: Box, name: str, value: str) -> list[Label]:

@@ -8,7 +8,7 @@ from reportlab.platypus import Flowable, KeepInFrame, PageBreak, Paragraph, Tabl
 
 from murmel.draw.board import art, scenery
 from murmel.draw.board.layout import centre
-from murmel.draw.board.plan import BOARD, Spot, plan_of
+from murmel.draw.board.plan import BOARD, GridPlan, Spot, plan_of
 from murmel.draw.board.svg import Point, placed, shapes, tag, text
 from murmel.draw.palette import FILL, GREY, INK
 from murmel.draw.rule_book import RULES, rule_text
@@ -147,8 +147,14 @@ COLUMNS, ROWS, STEP = 8, 10, 72  # on a track sheet; STEP is in units
 def _board(edition: Edition) -> Flowable:
     """No computer moves the pieces here, so the paths are dark, and nothing lies over them."""
     plan = plan_of(edition.board)
-    width = 4 if len(edition.paths) < 30 else 1.5
-    parts = [scenery.path(route, INK, width) for route in plan.paths.values()]
+    is_grid = isinstance(plan, GridPlan)
+    width = 9 if is_grid else 4 if len(edition.paths) < 30 else 1.5
+    parts = [
+        scenery.trail(route, Colour(str(start)), plan.radius)
+        if is_grid and kind == "burrow"
+        else scenery.path(route, INK, width)
+        for ((kind, start), _end), route in plan.paths.items()
+    ]
     parts.append(scenery.squares(edition, FLOWER))
     scale = min(1, plan.radius / FLOWER)
     for square, flower in enumerate(edition.flowers):
@@ -160,7 +166,7 @@ def _board(edition: Edition) -> Flowable:
         burrow = plan.spots["burrow", colour]
         outside = burrow.point(0, -46 if burrow.y < BOARD / 2 else 40)
         parts += [scenery.burrow(edition, colour), label(word(colour), *outside, 17, 100, True)]
-        for square in edition.board.exits[colour.seat]:
+        for square in () if is_grid else edition.board.exits[colour.seat]:  # a trail has its own
             parts.append(scenery.arrow(burrow.point(0, 0), plan.centre(("meadow", square)), INK))
     if edition.lap <= LONGEST_ON_BOARD:
         places = [centre(edition, ("track", square)) for square in range(edition.lap)]

@@ -1,9 +1,10 @@
 """The picture and the words for every moment of many games."""
 
 import math
+import random
 import xml.etree.ElementTree as ET
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations, product
 
 import networkx as nx
 import pytest
@@ -13,10 +14,11 @@ import murmel
 from murmel.draw.board.layout import pieces as pieces_of
 from murmel.draw.board.phase_graph import phase_graph_svg
 from murmel.draw.board.picture import board_svg
-from murmel.draw.board.plan import plan_of
+from murmel.draw.board.plan import GridPlan, plan_of
 from murmel.draw.board.svg import points
 from murmel.draw.board.timeline import apple_counts, timeline_svg
 from murmel.draw.narration import choice_label, narrate, question
+from murmel.draw.palette import FILL
 from murmel.draw.rule_book import rule_text
 from murmel.game.events import Moved
 from tests.positions import COLOURS, classic
@@ -128,7 +130,9 @@ def check_that_paths_touch_only_their_ends(meadow):
     routes = [[tuple(map(float, at.split(","))) for at in line.split()] for line in lines]
     places = {n: plan.centre(("meadow", n)) for n in meadow}
     places |= {colour: plan.centre(("burrow", colour)) for colour in COLOURS}
-    touched = [frozenset(x for x, at in places.items() if gap(r, at) < 50) for r in routes]
+    is_grid = isinstance(plan, GridPlan)  # its lanes are narrow, and its ways thin
+    reach = {x: plan.radius + 4 if is_grid and x in meadow else 50 for x in places}
+    touched = [frozenset(x for x, at in places.items() if gap(r, at) < reach[x]) for r in routes]
     doors = {colour: seat * len(meadow) // 4 for seat, colour in enumerate(COLOURS)}
     exits = [(colour, door + n) for colour, door in doors.items() for n in (0, 1)]
     assert Counter(touched) == Counter(map(frozenset, [*meadow.edges, *exits]))
@@ -136,7 +140,8 @@ def check_that_paths_touch_only_their_ends(meadow):
         return
     assert all(math.dist(a, b) > 2 * plan.radius + 15 for a, b in combinations(places.values(), 2))
     signs = [sign[:2] for square in meadow for sign in plan.signs(square)]
-    assert all(gap(route, sign) > 20 for route in routes for sign in signs)
+    assert all(math.dist(a, b) > 28 for a, b in combinations(signs, 2))
+    assert is_grid or all(gap(route, sign) > 20 for route in routes for sign in signs)
     assert all(gap(route, apple) > 45 for route in routes for apple in spots(svg, "tree"))
     assert all(gap(route, plan.tree[:2]) > 118 * plan.tree.scale for route in routes)
 
@@ -151,6 +156,93 @@ def test_each_path_of_any_meadow_is_drawn_clear_of_all_but_its_ends(meadow):
 @pytest.mark.parametrize("shape", [nx.cycle_graph, nx.complete_graph])
 def test_so_it_is_with_the_fewest_paths_and_the_most(shape, squares):
     check_that_paths_touch_only_their_ends(shape(squares))
+
+
+GRIDS = [(3, 3), (3, 4), (4, 3), (2, 4), (2, 5), (2, 6), (4, 2), (6, 2)]
+
+
+def grid(rows, columns):
+    return nx.convert_node_labels_to_integers(nx.grid_2d_graph(rows, columns))
+
+
+def check_that_squares_stand_in_rows(meadow, whole_grid):
+    """Neighbours in the grid are next to each other in a row or a column, and no others are."""
+    plan = plan_of(edition_on(meadow).board)
+    at = {n: plan.centre(("meadow", n)) for n in meadow}
+    xs, ys = (sorted(set(values)) for values in zip(*at.values(), strict=True))
+    cell = {n: (xs.index(x), ys.index(y)) for n, (x, y) in at.items()}
+    beside = nx.Graph((a, b) for a, b in combinations(at, 2) if math.dist(cell[a], cell[b]) == 1)
+    assert len(xs) * len(ys) == len(meadow) and nx.utils.edges_equal(beside.edges, whole_grid.edges)
+    check_that_paths_touch_only_their_ends(meadow)
+
+
+@pytest.mark.parametrize("size", GRIDS)
+def test_a_grid_looks_like_one_however_it_is_numbered(size):
+    meadow = grid(*size)
+    numbers = random.Random(str(size)).sample(range(len(meadow)), len(meadow))
+    for numbered in (meadow, nx.relabel_nodes(meadow, dict(enumerate(numbers)))):
+        check_that_squares_stand_in_rows(numbered, numbered)
+
+
+@pytest.mark.parametrize("path", [(5, 6), (1, 2), (0, 5), (0, 11), (4, 7)])
+def test_so_it_does_with_one_path_more_or_less(path):
+    meadow = nx.Graph(list(set(grid(3, 4).edges) ^ {path}))
+    check_that_squares_stand_in_rows(meadow, grid(3, 4))
+
+
+@pytest.mark.parametrize("size", GRIDS[:6])
+def test_no_sign_hides_a_path_or_a_burrows_way_on_a_grid(size):
+    meadow = grid(*size)
+    plan = plan_of(edition_on(meadow).board)
+    signs = [sign[:2] for square in meadow for sign in plan.signs(square)]
+    assert min(gap(route, sign) for route in plan.paths.values() for sign in signs) > 15
+
+
+def test_a_ring_stays_round_when_added_paths_make_it_a_ladder():
+    meadow = nx.Graph([*nx.cycle_graph(8).edges, (1, 6), (2, 5)])
+    assert nx.is_isomorphic(meadow, nx.ladder_graph(4))
+    plan = plan_of(edition_on(meadow).board)
+    assert len({round(math.dist(plan.centre(("meadow", n)), (300, 300))) for n in meadow}) == 1
+
+
+def crossings(route, other):
+    for (a, b), (c, d) in product(pairwise(route), pairwise(other)):
+        start, along = complex(*a), complex(*b) - complex(*a)
+        u, v = (complex(*c) - start) / along, (complex(*d) - start) / along  # ab is now 0 to 1
+        if u.imag * v.imag <= 0 and u.imag != v.imag:
+            share = u.real + (v.real - u.real) * u.imag / (u.imag - v.imag)
+            if -1e-9 <= share <= 1 + 1e-9:
+                yield (start + share * along).real, (start + share * along).imag
+
+
+@pytest.mark.parametrize(
+    "meadow",
+    [
+        nx.petersen_graph(),
+        *(nx.circular_ladder_graph(n) for n in (4, 5, 6)),
+        *(nx.circulant_graph(2 * n, [1, n]) for n in (4, 5, 6)),  # with every diameter
+    ],
+)
+def test_no_three_paths_cross_in_one_point(meadow):
+    plan = plan_of(edition_on(meadow).board)
+    gaps = [
+        gap(third, at)
+        for one, other, third in permutations(plan.paths.values(), 3)
+        if len(one) > 2 and len(other) > 2 and one < other
+        for at in crossings(one, other)
+        if min(math.dist(at, one[0]), math.dist(at, one[-1])) > plan.radius
+    ]
+    assert min(gaps) > 7
+
+
+def test_a_marmot_comes_out_along_its_burrows_way_to_a_far_exit():
+    state = murmel.new_game(edition=edition_on(grid(3, 4)), marmots=["yellow", "blue"])
+    state = state.throw(0, 1).choose(("move", 4))
+    (move,) = (event for event in state.events if isinstance(event, Moved))
+    (walker,) = having(board_svg(move.after, event=move), "data-via")
+    drawn = {x.get("points"): x.get("stroke") for x in having(board_svg(move.after), "points")}
+    assert len(walker.get("data-via").split()) > 2
+    assert drawn[walker.get("data-via")] == FILL["yellow"]
 
 
 @pytest.mark.parametrize(("path", "is_aside"), [((0, 2), False), ((0, 4), True)])

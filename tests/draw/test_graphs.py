@@ -90,12 +90,14 @@ def test_the_captions_count_the_editions_apples():
     assert "T9: all apples stored and an empty stack" in texts(draw_graph(mixed))
 
 
-def test_a_grid_is_drawn_as_one():
-    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 4))
-    meadow = murmel.Edition(meadow=grid, flowers=["red", "yellow", "green", "blue"] * 3).meadow
+@pytest.mark.parametrize("size", [(3, 4), (4, 2)])
+def test_a_grid_is_drawn_as_one(size):
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(*size))
+    flowers = ["red", "yellow", "green", "blue"] * (len(grid) // 4)
+    meadow = murmel.Edition(meadow=grid, flowers=flowers).meadow
     at = {int(t.get_text()): t.get_position() for t in draw_graph(meadow).axes[0].texts}
-    nearest = sorted(nx.complete_graph(12).edges, key=lambda pair: math.dist(*map(at.get, pair)))
-    assert set(nearest[:17]) == set(grid.edges)
+    nearest = sorted(nx.complete_graph(grid).edges, key=lambda pair: math.dist(*map(at.get, pair)))
+    assert set(nearest[: len(grid.edges)]) == set(grid.edges)
 
 
 @pytest.mark.parametrize("whole_board", [False, True])

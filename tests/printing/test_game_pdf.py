@@ -2,6 +2,7 @@ import io
 import re
 from functools import cache
 
+import networkx as nx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -135,3 +136,16 @@ def test_another_meadow_and_fewer_apples_are_printed_with_their_own_rules():
     assert "Apple tree" in labels(printed[3]) and "Apple tree" not in labels(printed[2])
     for sheet, usual_sheet in [(2, 2), (4, 3)]:  # a place and an apple fewer
         assert labels(usual[usual_sheet]).count("R") - labels(printed[sheet]).count("R") == 1
+
+
+def test_a_grid_is_printed_in_rows():
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(3, 3))
+    flowers = ["red", "yellow", "green", "blue"] * 2 + ["red"]
+    sheet = pages(Edition(meadow=grid, flowers=flowers, lap=40))[2]  # its track is on another
+    at = placed_words(sheet)
+    right, down = at["1"] - at["0"], at["3"] - at["0"]
+    assert right.real > 20 and down.imag < -20
+    for square in grid:
+        row, column = divmod(square, 3)
+        place = at["0"] + complex(column * right.real, row * down.imag)
+        assert at[str(square)] == pytest.approx(place, abs=0.1)

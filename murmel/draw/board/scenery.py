@@ -1,12 +1,13 @@
 """The parts of the board that never move, for screen and paper: track, meadow, burrows, tree."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from functools import lru_cache
 
 from murmel.draw.board import art
 from murmel.draw.board.layout import centre, store_point
-from murmel.draw.board.plan import BOARD, Plan, Spot, plan_of
+from murmel.draw.board.plan import BOARD, GridPlan, Plan, Spot, plan_of
 from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
 from murmel.draw.palette import FILL, INK, ON_FILL
 from murmel.draw.words import letter
@@ -93,11 +94,24 @@ def _paths(plan: Plan) -> str:
     """With dark edges, one path bridges another where they cross. A burrow's have its colour."""
     if plan.is_usual:
         return "".join(path(route, SAND, 18) for route in plan.paths.values())
-    width = min(10, 260 / len(plan.routes) + 1)
+    width = min(10, 130 / (len(plan.paths) - 4) + 1)
     return "".join(
-        path(route, "#6b5430", 1.2 * width + 1.5) + path(route, FILL.get(str(start), SAND), width)
-        for ((_kind, start), _end), route in plan.paths.items()
+        trail(route, Colour(str(start)), plan.radius)
+        if kind == "burrow" and isinstance(plan, GridPlan)
+        else path(route, "#6b5430", 1.2 * width + 1.5)
+        + path(route, FILL.get(str(start), SAND), width)
+        for ((kind, start), _end), route in plan.paths.items()
     )
+
+
+def trail(route: Sequence[Point], colour: Colour, radius: float) -> str:
+    """A burrow's way to a square of a grid. It is thin and ends in an arrow, unlike any path."""
+    before, end = complex(*route[-2]), complex(*route[-1])
+    back = cmath.rect(1, cmath.phase(before - end))
+    head = [end + back * (radius + corner) for corner in (1, 17 + 10j, 17 - 10j)]
+    look = {"fill": FILL[colour], "stroke": INK, "stroke_width": 1.5}
+    arrowhead = tag("polygon", points=points((at.real, at.imag) for at in head), **look)
+    return path(route, INK, 5) + path(route, FILL[colour], 3.5) + arrowhead
 
 
 def path(route: Sequence[Point], colour: str, width: float, dashes: str | None = None) -> str:
