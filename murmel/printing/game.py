@@ -1,6 +1,7 @@
 """The whole game as one PDF. Lengths in its drawings are millimetres."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 from xml.sax.saxutils import escape
 
 from reportlab.lib.units import mm
@@ -36,10 +37,10 @@ TILE = 16  # the side of an apple's card
 
 
 @note_given(False)  # the paper leaves the page that gave the note
-def game_pdf(edition: EditionLike = None, *, paper: str = "a4") -> bytes:
+def game_pdf(edition: EditionLike = None, *, paper: str = "a4", **readings: Any) -> bytes:
     """Rules, board, pieces, sticks, dice table and tally sheet, each on sheets of its own."""
     edition = as_edition(edition)
-    setup = make_setup(edition=edition)
+    setup = make_setup(edition=edition, **readings)
     sheets = [
         # A language with longer words gets slightly smaller letters, never a third page.
         [KeepInFrame(*room(paper), _first_rules(setup), mode="shrink")],

@@ -23,6 +23,14 @@ def test_it_writes_the_game_here_and_keeps_an_old_file(tmp_path, capsys):
     assert "murmel-fiff-2.pdf" in capsys.readouterr().out
 
 
+def test_the_printed_rules_follow_the_switches(capsys):
+    assert main(["print", "--no-swap", "--deposit", "all"]) == 0
+    rules = " ".join(PdfReader("murmel-fiff.pdf").pages[0].extract_text().split())
+    assert "nobody swaps" in rules and "stores all own" in rules and "swap your whole" not in rules
+    assert main(["print", "--no-swap", "--lesson", "2"]) == 1
+    assert "usual rules" in capsys.readouterr().err
+
+
 def test_a_named_file_is_replaced_only_when_asked(tmp_path, capsys):
     (tmp_path / "game.pdf").write_bytes(b"mine")
     assert main(["print", "-o", "game"]) == 1

@@ -4,12 +4,14 @@ import re
 from fractions import Fraction
 
 import networkx as nx
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import murmel
 from murmel import Designer, Edition, Face
 from murmel.draw.board.scenery import scenery
+from murmel.widgets import bench
 from tests.editions import COINS, FLATTENED, LARGEST
 from tests.operating import control, downloads, parts, press, table_of, text_of, upload
 from tests.setups import meadows
@@ -208,4 +210,15 @@ def test_one_apple_makes_a_shorter_game_that_is_less_fair(designer):
         assert rows["Whole game: mean throws"][column] == pytest.approx(games.throws.mean(), abs=1)
         for colour, share in games.winner.value_counts(normalize=True).items():
             assert rows[f"Wins of {colour.title()}"][column] == pytest.approx(100 * share, abs=2)
-    assert re.search("misses 25.0% for [^.]*Blue", text_of(designer))
+    assert re.search(r"Blue least .* under 1 test in 20", text_of(designer))
+
+
+def test_luck_alone_calls_one_fair_design_in_twenty_unfair():
+    def verdict(wins):
+        figures = {c: (n / 1000, 0.03, True) for c, n in zip(murmel.Colour, wins, strict=True)}
+        return bench.Tested("", {}, 0, figures, [1000]).fairness
+
+    tests = np.random.default_rng(1).multinomial(1000, [1 / 4] * 4, 2000)
+    assert np.mean(["1 test in 20" in verdict(wins) for wins in tests]) == pytest.approx(
+        0.05, abs=0.015
+    )
