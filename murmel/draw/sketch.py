@@ -87,7 +87,7 @@ class Sketch:
 
     @cached_property
     def _notes(self) -> list[Label]:
-        wrapped = textwrap.wrap(self.note, self.width // 7, max_lines=3, placeholder="…")
+        wrapped = textwrap.wrap(self.note, self.width // 7, max_lines=8, placeholder="…")
         first = complex((self.low + self.high).real / 2, self.low.imag - 6)
         return [
             Label(first - 1j * NOTE_LINE * n, words, NOTE_SIZE, colour=GREY)
