@@ -27,6 +27,7 @@ from murmel.chance.simulation.strategies import name_of
 from murmel.course.misprints import misprint_in
 from murmel.course.mistakes import mistake_of, numbered, quoted, told
 from murmel.text import MurmelError, _
+from murmel.widgets.shell import running_request, running_shell
 
 SECONDS, LINES, LETTERS = 3.0, 20, 2000
 CELL_SECONDS, CELL_LINES, CELL_LETTERS = 5.0, 200, 20_000
@@ -172,21 +173,10 @@ def watching(function: object) -> Iterator[Watch]:
         raise MurmelError(str(endless)) from endless
 
 
-def running_shell() -> Any:
-    """IPython's shell, or None outside it. Asking does not load IPython."""
-    ipython = sys.modules.get("IPython")
-    return ipython and ipython.get_ipython()
-
-
 def watch_cells(ids: Iterable[str]) -> None:
     """From now on, watch the notebook's cells that have these ids. Outside IPython, do nothing."""
     if shell := running_shell():
         _cells_of(shell).ids.update(ids)
-
-
-def running_request(part: str) -> dict[str, Any]:
-    """The "header" or the "metadata" of the message by which an editor has a cell run."""
-    return (getattr(running_shell(), "parent_header", None) or {}).get(part, {})
 
 
 def running_cell_id() -> str | None:

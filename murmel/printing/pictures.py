@@ -73,8 +73,10 @@ def _drawn(thing: Any) -> Any:
         return draw_graph(thing)
     if isinstance(thing, Sketch):  # a tree, in a browser without matplotlib
         return thing
-    if can(thing, "_repr_svg_"):
-        return thing._repr_svg_() or _drawn(thing.graph)  # a chain may be too large for a diagram
+    if can(thing, "diagram"):  # a chain, which says if it is too large for one
+        thing = thing.diagram()
+    if can(thing, "_repr_svg_") and (svg := thing._repr_svg_()):
+        return svg
     for figure in (thing, getattr(thing, "figure", None)):  # axes have one
         if can(figure, "savefig"):
             return figure

@@ -22,6 +22,7 @@ from murmel.draw.board.svg import tag
 from murmel.draw.words import shared
 from murmel.files import refused
 from murmel.text import _, fault_of
+from murmel.widgets.shell import running_request
 
 HERE = Path(__file__).parent
 BREATH = 0.01  # seconds in which a kernel can take a click
@@ -112,7 +113,9 @@ class Screen:
             if turn(0):
                 self.later(BREATH, again)
 
-        return self.later(BREATH, again)
+        # Where nobody could answer input(), as under nbconvert, nobody waits for a later result.
+        is_watched = running_request("content").get("allow_stdin", True)
+        return is_watched and self.later(BREATH, again)
 
     def explain(self, error: Exception) -> str:
         """What to show of an error that nothing foresaw. What it left undone is not known."""

@@ -143,6 +143,20 @@ function upload(view, files, most) {
   view.model.set_state({ value: [] });
 }
 
+// A page that was reloaded has forgotten which output a still picture's update is for.
+function keepStills({ kernel, context }) {
+  kernel.iopubMessage.connect((_, { content: { data, metadata } }) => {
+    for (const { outputs } of metadata?.murmel_still ? context.model.cells : []) {
+      for (let n = 0; n < outputs?.length; n++) {
+        const old = outputs.get(n), isMeant = old.metadata.murmel_still === metadata.murmel_still;
+        if (isMeant && old.data["text/html"] !== data["text/html"]) {
+          outputs.set(n, { output_type: "display_data", data, metadata });
+        }
+      }
+    }
+  });
+}
+
 let outboxes;
 
 // Every control's view ends a change with `touch`, and a press with `send`. JupyterLab, the static
@@ -156,7 +170,10 @@ async function useOutboxes({ late, most }) {
 
   function outboxOf({ el, model: { widget_manager: manager, comm_live } }) {
     if (!comm_live || !manager.kernel || !el.closest(".murmel")) return null;
-    if (!outboxes.has(manager.kernel)) outboxes.set(manager.kernel, new Outbox(manager, late));
+    if (!outboxes.has(manager.kernel)) {
+      outboxes.set(manager.kernel, new Outbox(manager, late));
+      if (manager.context) keepStills(manager);
+    }
     return outboxes.get(manager.kernel);
   }
 

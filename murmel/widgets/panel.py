@@ -17,6 +17,7 @@ from murmel.draw.board.svg import tag
 from murmel.draw.words import is_note_given, note_given
 from murmel.text import MurmelError, _, language, number
 from murmel.widgets.browser import SCREEN, WIDTHS, Markup, assets
+from murmel.widgets.still import keep_stills
 
 LARGEST_UPLOAD = 50_000_000  # bytes, of all files that are chosen at once
 
@@ -91,6 +92,7 @@ class Panel(widgets.VBox):
         )
         super().__init__([self._frame, *parts])
         self.add_class("murmel")
+        keep_stills()
 
     @property
     def notice(self) -> str:

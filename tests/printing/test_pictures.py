@@ -104,12 +104,6 @@ def test_a_blank_stays_blank():
     assert "11" not in shown and "13" in shown and "a" in [text for text, *_at in labels(svg)]
 
 
-def test_a_chain_too_large_for_its_diagram_is_drawn_as_its_graph():
-    chain = murmel.Chain(0, {n: {n + 1: 1} for n in range(60)} | {60: {}})
-    assert chain._repr_svg_() is None
-    assert "59" in PdfReader(saved(chain, "a.pdf")).pages[0].extract_text()
-
-
 def test_a_game_is_a_film_that_leaves_time_to_read():
     film = Image.open(saved(murmel.Game(3).play(limit=4), "a.gif"))
     frames = [
@@ -153,6 +147,7 @@ def test_an_endless_game_is_refused_with_a_part_that_fits():
         (42, "old.png", "42 has no picture"),
         (murmel.Game, "old.png", "has no picture"),
         (murmel.Edition(), "old.png", "has no picture"),
+        (murmel.Chain(0, lambda n: {(n + 1) % 99: 1}), "old.png", "more than 50 states"),
         (nx.Graph(), "old.png", "1 to 500 nodes"),
         (GAME.state, "a.gif", "shows a game that has been played"),
         (murmel.Game(), "a.gif", "shows a game that has been played"),

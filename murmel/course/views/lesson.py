@@ -22,12 +22,13 @@ from murmel.course.views.hand_in import ClassAnswers, HandIn
 from murmel.course.views.programs import Program
 from murmel.course.views.questions import Reveal, asking
 from murmel.course.views.whose import Whose, reminder
-from murmel.course.watchdog import running_cell_id, running_request, watch_cells
+from murmel.course.watchdog import running_cell_id, watch_cells
 from murmel.draw.words import note_given, shared
 from murmel.files import PathLike
 from murmel.game.switches import is_wanted
 from murmel.text import MurmelError, _, brief, can, language, pick, set_language, speaking
 from murmel.widgets.panel import Panel, Text
+from murmel.widgets.shell import running_request
 
 
 class Part(widgets.VBox):

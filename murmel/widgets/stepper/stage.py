@@ -26,7 +26,7 @@ class Stage(widgets.Box):
                 on_message(message)
 
         self.value, self.moment, self.pace = "", 0, 0
-        self._reveals = 0
+        self._reveals, self._whole = 0, ""
         hidden = [Markup(layout={"display": "none"}) for _n in "123"]
         self._scene, self._backdrop, self._reveal = hidden
         super().__init__([*hidden, Mailbox(receive), assets("stepper/stage")])
@@ -40,12 +40,16 @@ class Stage(widgets.Box):
             the time, because a browser-only Python has no threads.
         backdrop: a part of the markup that seldom changes, and so is sent apart.
         """
+        self._whole = markup
         if backdrop:
             markup = markup.replace(backdrop, "<g data-backdrop></g>")
             self._backdrop.value = tag("template", tag("svg", backdrop), class_="murmel-backdrop")
         if (markup, pace) != (self.value, self.pace) or pace or "data-choice" in markup:
             self.value, self.moment, self.pace = markup, moment, pace
             self._scene.value = tag("template", markup, data_moment=moment, data_pace=pace)
+
+    def as_still(self) -> str:
+        return self._whole
 
     def reveal(self, selector: str) -> None:
         """Have the browser scroll just so far that this part of the panel is in sight."""

@@ -40,6 +40,7 @@ export function plugin({ CodeCell, PageConfig, Widget }) {
     }
     app.docRegistry.addWidgetExtension("Notebook", { createNew: (...both) => void open(...both) });
     app.restored.then(fold);
+    saveBeforeExport(app);
   }
 
   function codeSwitch(panel) {
@@ -110,10 +111,11 @@ function runByItself(context, lesson, CodeCell) {
 }
 
 // A widget does not outlive its kernel: all that is left of it is "model not found".
+// Its still picture goes too, or the next pupil's export would show this one's answers.
 function dropWidgets(notebook) {
   for (const cell of notebook.cells) {
     const outputs = cell.outputs?.toJSON() ?? [];
-    const kept = outputs.filter((output) => !output.data?.[WIDGET]);
+    const kept = outputs.filter((output) => !output.data?.[WIDGET] && !output.metadata?.murmel_still);
     if (kept.length < outputs.length) cell.outputs.fromJSON(kept);
   }
 }
@@ -171,4 +173,15 @@ function askToSaveOnlyWork(context, lesson) {
   // Not at once: the other listeners would hear "clean" before "dirty".
   model.stateChanged.connect(() => queueMicrotask(forgive));
   forgive();
+}
+
+// An export reads the file, and JupyterLab saves first only what counts as changed.
+function saveBeforeExport({ commands, shell }) {
+  const execute = commands.execute.bind(commands);
+  commands.execute = (id, args) => {
+    const context = shell.currentWidget?.context;
+    const isExport = ["notebook:export-to-format", "apputils:print"].includes(id);
+    if (!isExport || !context?.model.cells || !context.contentsModel?.writable) return execute(id, args);
+    return context.save().then(() => execute(id, args));
+  };
 }
