@@ -76,10 +76,11 @@ def test_a_lesson_is_exported_with_the_pupils_work_and_no_more(browser, tmp_path
         guess = page.get_by_role("textbox", name="Your guess")
         guess.press_sequentially("57")
         guess.press("Enter")
-        has_followed(page, ">57<")
+        has_followed(page, "Not answered yet: Guess A, Question 1")
         assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
         copy = exported(page, tmp_path / "lesson.html")
         expect(copy.get_by_text("57", exact=True).first).to_be_visible()
+        expect(copy.get_by_text("lock in Guess B first")).to_have_count(0)
         assert "had no race" not in (tmp_path / "lesson.html").read_text(encoding="utf-8")
 
         button(page, "Guess B: show the result").click()
