@@ -10,6 +10,7 @@ import re
 import sys
 from functools import cache
 from html import escape
+from time import monotonic
 from typing import Any
 
 import ipywidgets as widgets
@@ -19,11 +20,12 @@ from murmel.text import _
 from murmel.widgets.browser import HERE, SCREEN, Mailbox, Markup
 from murmel.widgets.shell import running_shell
 
-DELAY = 0.4  # seconds after a change, so that a click is answered first
+DELAY = 0.4  # seconds of rest before a picture is sent, so that no click waits for one
 _STYLE = re.compile(r"<style[^>]*>(.*?)</style>", re.DOTALL)
 _DOWNLOAD = re.compile(r"<a download=.*?</a>")  # it holds a whole file
 # An export shows the widget's name in its place.
-_NO_NAME = ".jp-OutputArea-child:has(.murmel-still) + :has(> .jp-RenderedText) { display: none }"
+_NO_NAME = """body.jp-Notebook .jp-OutputArea-child:has(> * > .murmel-still)
++ .jp-OutputArea-child:has(> .jp-RenderedText) { display: none }"""
 _stills: dict[str, "Still"] = {}
 
 
@@ -65,8 +67,8 @@ class Still:
         self._widget, self._publish, self._name = widget, publish, widget.model_id
         self._caption = _("A still picture. The controls work only in the running notebook.")
         self._way_out = _("To see the picture, export again without “Sanitize HTML output”.")
-        self._is_stale = self._will_update = False
-        self._sent = ""
+        self._is_stale = self._is_waiting = False
+        self._sent, self._changed_at = "", 0.0
 
     def show(self) -> None:
         """It begins empty, and is filled by an update. So nbval has nothing to compare."""
@@ -75,7 +77,7 @@ class Still:
         self.update()
 
     def update(self) -> None:
-        is_stale, self._is_stale, self._will_update = self._is_stale, False, False
+        is_stale, self._is_stale = self._is_stale, False
         if is_stale and (html := self.html()) != self._sent:
             self._sent = html
             name = {"murmel_still": self._name}  # for outbox.js and ready.js
@@ -84,21 +86,25 @@ class Still:
             )
 
     def _changed(self, _change: object) -> None:
-        self._is_stale = True
-        self._will_update = self._will_update or SCREEN.get().later(DELAY, self.update)
+        self._is_stale, self._changed_at = True, monotonic()
+        self._is_waiting = self._is_waiting or SCREEN.get().later(DELAY, self._update_at_rest)
+
+    def _update_at_rest(self) -> None:
+        left = self._changed_at + DELAY - monotonic()
+        self._is_waiting = left > 0 and SCREEN.get().later(left, self._update_at_rest)
+        if not self._is_waiting:
+            self.update()
 
     def html(self) -> str:
         sheets = [(HERE / "still.css").read_text(encoding="utf-8")]
         shown = self._drawn(self._widget, sheets) + tag("small", escape(self._caption))
         style = _needed("".join(dict.fromkeys(sheets)), shown)
         whole = tag("template", tag("style", style) + shown, shadowrootmode="open")
-        # A sanitised export prints most tags as text, and drops `style` but not `class`.
-        look = {
-            "class_": "murmel-still lm-Widget lm-mod-hidden",
-            "style": "display:block!important",
-        }
-        instead = tag("div", escape(self._way_out), style="display:none")
-        return tag("div", tag("style", _NO_NAME) + whole, **look) + instead
+        # Sanitising makes a muddle of it, so it is hidden until still.css shows it. nbconvert's
+        # sanitiser keeps only the classes, and JupyterLab's only the style.
+        hidden = {"class_": "murmel-still lm-Widget lm-mod-hidden", "style": "display: none"}
+        instead = tag("div", escape(self._way_out), style="display: none")
+        return tag("div", tag("style", _NO_NAME) + whole, **hidden) + instead
 
     def _drawn(self, part: Any, sheets: list[str]) -> str:
         """Of what is hidden, only its style sheets are kept, in `sheets`."""

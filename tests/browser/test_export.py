@@ -67,6 +67,14 @@ def test_the_export_shows_the_stepper_as_it_was_left(browser, lab, tmp_path):
         exported(page, tmp_path / "second.html").get_by_text("The tree is bare.")
     ).to_be_visible()
 
+    # Somebody else's notebook is not trusted, and JupyterLab sanitises its outputs.
+    theirs = nbformat.read(lab.folder / "left.ipynb", 4)
+    theirs.cells[0].source += " # theirs"
+    nbformat.write(theirs, lab.folder / "theirs.ipynb")
+    page = lab.open(browser, "theirs.ipynb")
+    expect(page.get_by_text("Stepper()", exact=True)).to_be_visible()
+    expect(page.get_by_text(CAPTION)).to_be_hidden()
+
 
 def test_a_lesson_is_exported_with_the_pupils_work_and_no_more(browser, tmp_path):
     (tmp_path / "home").mkdir()
@@ -87,6 +95,16 @@ def test_a_lesson_is_exported_with_the_pupils_work_and_no_more(browser, tmp_path
         has_followed(page, "had no race")
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         page.wait_for_function(f"!{STILLS}.includes('murmel-still')")  # none for the next pupil
+
+        lab.folder /= "murmel-lessons"
+        page = lab.open(browser, lab.write("own.ipynb", "import murmel; murmel.Stepper(3)"))
+        run_all(page)
+        has_followed(page, "Red starts.")
+        button(page, "Next").wait_for()
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        button(page, "Next").click()
+        has_followed(page, "Red throws")
+        assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
 
 
 @pytest.mark.parametrize("keeps_state", [True, False])

@@ -153,13 +153,14 @@ function numberLines(cell) {
   cell.ready.then(() => cell.editor?.setOption("lineNumbers", true));
 }
 
-// JupyterLab counts a kernel's start, and every run, as changes that must be saved.
+// JupyterLab counts a kernel's start, every run and each new still picture as changes that must be saved.
 function askToSaveOnlyWork(context, lesson) {
   const { model } = context;
   function work() {
     const { kernelspec, language_info, ...metadata } = model.metadata;
     const cells = [...model.cells].map((cell) => (lesson?.isOurs(cell) ? text(cell) : cell));
-    return JSON.stringify([model.defaultKernelName, metadata, cells]);
+    const withoutStills = (_, part) => (part?.metadata?.murmel_still ? null : part);
+    return JSON.stringify([model.defaultKernelName, metadata, cells], withoutStills);
   }
   function forgive() {
     if (!model.isDisposed && model.dirty && work() === saved) model.dirty = false;
