@@ -34,6 +34,7 @@ _LATER = {
     "venn_diagram": "chance.diagrams",
     "board_graph": "game.graphs",
     "draw_graph": "draw.charts.graph",
+    "save_picture": "printing.pictures",
     "Chain": "chance.chains.chain",
     "lap_length": "chance.chains.examples",
     "harvest_length": "chance.chains.harvest",

@@ -18,7 +18,7 @@ from murmel.text import LANGUAGES, N_, MurmelError, _, brief, language, number
 
 PathLike = str | os.PathLike[str]
 PATIENCE = 5  # seconds to wait for a lock
-PICTURES = (".gif", ".png", ".svg", ".pdf")  # which save_picture writes
+PICTURES = (".png", ".svg", ".pdf", ".gif")  # which save_picture writes
 OTHER_PICTURES = (".jpg", ".jpeg", ".webp", ".bmp", ".tif", ".tiff", ".mp4", ".mov", ".webm")
 DOCUMENTS = (".csv", ".tsv", ".xlsx", ".ods", ".docx", ".odt", ".pptx", ".html", ".ipynb", ".py")
 HELD_OPEN = (5, 32)  # Windows' "access is denied" and "used by another process"

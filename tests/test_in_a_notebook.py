@@ -106,7 +106,7 @@ NEEDED = {
     **{"counts": {0: 3, 1: 4}, "expected": {0: 0.5, 1: 0.5}, "step": {0: {}}, "weights": {1: 1}},
     **{"state": GAME.states[-9], "edition": None, "graph": murmel.phase_graph(), "code": None},
     **{"strategies": "greedy", "p": 0.5, "wins": 1, "mean": 0, "std": 1, "contents": {"a": 1}},
-    **{"typed": "1/2", "answer": 0.5},
+    **{"typed": "1/2", "answer": 0.5, "thing": GAME},
 }
 MADE_BY_US = {"Colour", "Phase", "Symbol", "State", "Choice", "MurmelError", "TooManyPositions"}
 

@@ -17,11 +17,10 @@ from murmel.draw.board.film import Scene, scenes
 from murmel.draw.sketch import Sketch
 from murmel.draw.tables.ruled import draw_table
 from murmel.draw.words import note_given
-from murmel.files import PathLike, as_path, writing
+from murmel.files import PICTURES, PathLike, as_path, writing
 from murmel.game.record import Game
 from murmel.text import MurmelError, _, brief, can, listing, number
 
-SUFFIXES = (".png", ".svg", ".pdf", ".gif")
 DOTS_PER_INCH, PIXELS_PER_INCH = 300, 96  # in print, and on screen
 MOST_THROWS, FILM_ZOOM = 500, 0.8  # of a GIF
 LETTERS_A_SECOND, LEAST_SECONDS, LAST_SECONDS = 25, 1.5, 10
@@ -43,12 +42,12 @@ def save_picture(thing: Any, path: PathLike) -> None:
         example = f"save_picture(state, {os.fspath(thing)!r})"
         raise MurmelError(_("The file's name comes last, as in {example}.", example=example))
     path = as_path(path)
-    if (suffix := path.suffix.lower()) not in SUFFIXES:
+    if (suffix := path.suffix.lower()) not in PICTURES:
         raise MurmelError(
             _(
                 "path: the name {name} must end in {endings}.",
                 name=brief(path.name),
-                endings=listing(SUFFIXES, "or"),
+                endings=listing(PICTURES, "or"),
             )
         )
     if not os.path.isdir(path.parent):
@@ -165,13 +164,14 @@ def _film(game: Any) -> bytes:
         )
     if game.throws > MOST_THROWS:
         throws = [n for n, state in enumerate(game.states) if state.awaits_throw]
+        example = f"game.branch({throws[MOST_THROWS]})"
         raise MurmelError(
             _(
                 "thing: this game has {n} throws, and a .gif has room for {most}. For its "
                 "beginning, save {example}.",
                 n=number(game.throws),
                 most=number(MOST_THROWS),
-                example=f"game.branch({throws[MOST_THROWS]})",
+                example=example,
             )
         )
     import numpy as np

@@ -24,6 +24,7 @@ def opened(browser, path):
 def exported(page, path, sanitise=False):
     """File > Save and Export Notebook As > HTML."""
     page.evaluate("void jupyterapp.commands.execute('notebook:export-to-format', {format: 'html'})")
+    expect(page.get_by_role("dialog").get_by_role("checkbox")).not_to_be_checked()
     page.get_by_role("dialog").get_by_role("checkbox").set_checked(sanitise)
     with page.expect_download() as download:
         page.get_by_role("dialog").get_by_role("checkbox").press("Enter")

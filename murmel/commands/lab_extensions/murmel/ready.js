@@ -183,6 +183,17 @@ function saveBeforeExport({ commands, shell }) {
     const context = shell.currentWidget?.context;
     const isExport = ["notebook:export-to-format", "apputils:print"].includes(id);
     if (!isExport || !context?.model.cells || !context.contentsModel?.writable) return execute(id, args);
-    return context.save().then(() => execute(id, args));
+    return context.save().then(() => {
+      const done = execute(id, args);
+      if (args?.format === "html") setTimeout(() => keepPictures(context.model));
+      return done;
+    });
   };
+}
+
+// The dialog's "Sanitize HTML output" removes the still pictures and garbles tables. It stays
+// ticked for outputs that JupyterLab does not trust, such as those of somebody else's notebook.
+function keepPictures({ cells }) {
+  if ([...cells].some((cell) => cell.outputs?.length && !cell.trusted)) return;
+  document.querySelector(".jp-Dialog input[type=checkbox]:checked")?.click();
 }
