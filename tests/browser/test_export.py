@@ -21,10 +21,11 @@ def opened(browser, path):
     return page
 
 
-def exported(page, path, sanitise=False):
+def exported(page, path, sanitise=False, is_preset=False):
     """File > Save and Export Notebook As > HTML."""
     page.evaluate("void jupyterapp.commands.execute('notebook:export-to-format', {format: 'html'})")
-    expect(page.get_by_role("dialog").get_by_role("checkbox")).not_to_be_checked()
+    if is_preset:
+        expect(page.get_by_role("dialog").get_by_role("checkbox")).to_be_checked(checked=sanitise)
     page.get_by_role("dialog").get_by_role("checkbox").set_checked(sanitise)
     with page.expect_download() as download:
         page.get_by_role("dialog").get_by_role("checkbox").press("Enter")
@@ -87,7 +88,7 @@ def test_a_lesson_is_exported_with_the_pupils_work_and_no_more(browser, tmp_path
         guess.press("Enter")
         has_followed(page, "Not answered yet: Guess A, Question 1")
         assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
-        copy = exported(page, tmp_path / "lesson.html")
+        copy = exported(page, tmp_path / "lesson.html", is_preset=True)
         expect(copy.get_by_text("57", exact=True).first).to_be_visible()
         expect(copy.get_by_text("lock in Guess B first")).to_have_count(0)
         assert "had no race" not in (tmp_path / "lesson.html").read_text(encoding="utf-8")
