@@ -100,7 +100,8 @@ def options(folder: Path, settings: Path, theirs: list[str]) -> list[str]:
 def trusted_cells(teacher: bool, own: Sequence[Source]) -> Iterator[dict[str, Any]]:
     """For each copy: the cell that it is known by, the cells that run, and those out of sight."""
     for source in (*map(source_of, lesson_paths()), *own):
-        cells = [c for c in copied(source, teacher) if c.is_code and "python" not in c.only]
+        code = (cell for cell in copied(source, teacher) if cell.is_code)
+        cells = [c for c in code if "python" not in c.only or "lesson.show(" in c.text]
         plumbing = [cell.text for cell in cells if cell.kind != "code"]
         yield {"setUp": plumbing[0], "code": [cell.text for cell in cells], "plumbing": plumbing}
     yield {"setUp": play_code(), "code": [play_code()], "plumbing": [play_code()]}

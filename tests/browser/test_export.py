@@ -108,6 +108,17 @@ def test_a_lesson_is_exported_with_the_pupils_work_and_no_more(browser, tmp_path
         has_followed(page, "Red throws")
         assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
 
+        def answer_late(route):  # so that a new still picture comes during the save
+            button(page, "Next phase").click()
+            has_followed(page, "The tree is bare.")
+            route.continue_()
+
+        page.evaluate("jupyterapp.shell.currentWidget.model.setMetadata('title', 'Mine')")
+        page.route("**/api/contents/**own.ipynb?*", answer_late, times=1)
+        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+        assert "The tree is bare." in page.evaluate(STILLS)
+        assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
+
 
 @pytest.mark.parametrize("keeps_state", [True, False])
 def test_nbconvert_runs_a_notebook_and_shows_its_widgets(browser, tmp_path, keeps_state):

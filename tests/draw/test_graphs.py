@@ -95,7 +95,8 @@ def test_a_grid_is_drawn_as_one(size):
     grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(*size))
     flowers = ["red", "yellow", "green", "blue"] * (len(grid) // 4)
     meadow = murmel.Edition(meadow=grid, flowers=flowers).meadow
-    at = {int(t.get_text()): t.get_position() for t in draw_graph(meadow).axes[0].texts}
+    labels = [label for label in draw_graph(meadow).axes[0].texts if label.get_text()[0].isdigit()]
+    at = {int(label.get_text().split()[0]): label.get_position() for label in labels}
     nearest = sorted(nx.complete_graph(grid).edges, key=lambda pair: math.dist(*map(at.get, pair)))
     assert set(nearest[: len(grid.edges)]) == set(grid.edges)
 

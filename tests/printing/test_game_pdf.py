@@ -127,7 +127,7 @@ def test_any_edition_prints_without_a_nearly_empty_page(stick_a, stick_b, quarte
 
 
 def test_another_meadow_and_fewer_apples_are_printed_with_their_own_rules():
-    meadow = Edition().meadow
+    meadow = Edition().meadow.copy()
     meadow.add_edge(0, 4)
     printed, usual = pages(Edition(meadow=meadow, apples=3)), usual_pages()
     rules = text(printed[0]) + text(printed[1])

@@ -29,10 +29,11 @@ class Homework(NamedTuple):
 
     @property
     def trusted_cells(self) -> dict[str, Any]:
-        """For the script that opens a lesson ready to use. What follows hand-in is run by hand."""
+        """For the script that opens a lesson ready to use. After hand-in, only views run."""
         cells = [cell for cell in self.notebook["cells"] if cell["cell_type"] == "code"]
         texts = [cell["source"] for cell in cells]
-        code = texts[: texts.index('lesson.show("hand-in")') + 1]
+        end = texts.index('lesson.show("hand-in")')
+        code = texts[:end] + [text for text in texts[end:] if "lesson.show(" in text]
         plumbing = [cell["source"] for cell in cells if not cell["metadata"]["editable"]]
         return {"setUp": plumbing[0], "code": code, "plumbing": plumbing}
 

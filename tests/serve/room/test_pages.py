@@ -33,11 +33,12 @@ def test_the_manual_states_the_codes_limits(pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "serving.md").read_text(encoding="utf-8")
     assert [view.lesson.id for view in pupils_views().values() if view.lesson] == [
         *range(1, 10),
+        11,
         12,
         14,
     ]
     for stated in (
-        "| Lessons 1 to 9, 12 and 14, without their Python",
+        "| Lessons 1 to 9, 11, 12 and 14, without their Python",
         f"| {seats.USUAL_PAGES}, and at most {seats.MOST_PAGES}; {GAMES:,},",
         f"or {FEWEST_GAMES:,} without numba |",
         f"| {GROUPS_PER_BROWSER} from one browser, {GROUPS_PER_ADDRESS} from one address |",

@@ -49,7 +49,7 @@ def test_the_exact_curve_shows_only_where_it_holds():
 
 
 def test_a_meadow_of_ones_own_stays_and_its_exact_curve_waits_for_a_press():
-    meadow = murmel.Edition().meadow
+    meadow = murmel.Edition().meadow.copy()
     meadow.add_edge(0, 4)
     edition = murmel.Edition(meadow=meadow, apples=2)
     explorer = murmel.PhaseExplorer(20, seed=1, phase="harvest", edition=edition)

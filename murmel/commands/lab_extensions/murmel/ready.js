@@ -169,7 +169,9 @@ function askToSaveOnlyWork(context, lesson) {
   let saving;
   context.saveState.connect((_, state) => {
     if (state === "started") saving = work();
-    if (state === "completed") saved = saving;
+    if (state !== "completed") return;
+    saved = saving;
+    forgive(); // a still picture that came during the save has left the notebook marked as changed
   });
   // Not at once: the other listeners would hear "clean" before "dirty".
   model.stateChanged.connect(() => queueMicrotask(forgive));
