@@ -18,7 +18,6 @@ from murmel.game.state import State, new_game
 from murmel.text import _, speaking
 
 TALLEST = 340  # pixels, so that the story shows on a projector's first screen too
-_SHORT_CUT = Edition(meadow=[*DEFAULT_EDITION.paths, (0, 4)])
 _SIZE = re.compile(r' width="(\d+)" height="(\d+)"')
 
 
@@ -63,7 +62,9 @@ PICTURES: dict[str, Callable[[], str]] = {
     "pictures/wand.svg": lambda: _board(
         lambda state: state.last_throw and state.last_throw.wand, variant="magic_apple"
     ),
-    "pictures/short-cut.svg": lambda: board_svg(new_game(edition=_SHORT_CUT).position),
+    "pictures/short-cut.svg": lambda: board_svg(
+        new_game(edition=Edition(meadow=[*DEFAULT_EDITION.paths, (0, 4)])).position
+    ),
     "pictures/sticks.svg": lambda: unrolled_svg(DEFAULT_EDITION),
     "pictures/flat-stick.svg": _flat_stick,
     "pictures/five-misses.svg": lambda: waiting_svg("yellow", (1, 3, 0, 3, 1), 1),

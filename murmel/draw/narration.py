@@ -61,7 +61,7 @@ def _any_phase(event: events.Event, who: str, names: Names) -> str | None:
             return _(
                 "{who} has {apples} stored. That ends the trade.",
                 who=who,
-                apples=goal(now.setup.edition),
+                apples=goal(now.setup.edition.apples),
             )
         case events.Stored():
             return _storing(event, who, names)
@@ -69,7 +69,7 @@ def _any_phase(event: events.Event, who: str, names: Names) -> str | None:
 
 
 def _win(event: events.Won, who: str, names: Names) -> str:
-    parts = {"who": who, "apples": goal(event.after.setup.edition)}
+    parts = {"who": who, "apples": goal(event.after.setup.edition.apples)}
     if event.old is TRADE:
         said = _("{who} has {apples} stored and an empty stack, and wins at once!", **parts)
     elif event.old is RACE:

@@ -202,7 +202,7 @@ def rule_text(rule: str, setup: Setup) -> str:
         | ({} if setup.edition.board.is_ring else _OFF_THE_RING)
         | ({} if setup.swap else _WITHOUT_SWAPS)
     )
-    said = [_(own_words.get(rule, RULES[rule][1]), apples=goal(setup.edition))]
+    said = [_(own_words.get(rule, RULES[rule][1]), apples=goal(setup.edition.apples))]
     for name, switch in SWITCHES.items():
         if rule not in switch.rules:
             continue

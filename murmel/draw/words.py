@@ -44,11 +44,9 @@ def word(name: str) -> str:
     return _(_WORDS[name])
 
 
-def goal(edition: Edition) -> str:
+def goal(apples: int) -> str:
     """The apples of one colour, which a marmot must store. German has them in the accusative."""
-    return (_("one apple"), _("two apples"), _("three apples"), _("four apples"))[
-        edition.apples - 1
-    ]
+    return (_("one apple"), _("two apples"), _("three apples"), _("four apples"))[apples - 1]
 
 
 def letter(colour: str) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import networkx as nx
 
-from murmel.game.meadow import Paths, ShowsItself, graph_of, paths_of
+from murmel.game.meadow import Paths, ShowsItself, graph_of, ring_of
 from murmel.game.names import COLOURS, Colour
 
 Node = tuple[str, int | Colour]
@@ -67,7 +67,7 @@ class Board:
         self.graph = graph = step_graph(paths, flowers, lap)
         self.flowers = flowers
         #: whether the meadow is one ring, with its squares in the order of their numbers
-        self.is_ring = paths == paths_of(nx.cycle_graph(len(flowers)))
+        self.is_ring = paths == ring_of(len(flowers))
         #: by track square: whose burrow square it is, or None
         self.owners: tuple[Colour | None, ...] = tuple(
             graph.nodes["track", square]["owner"] for square in range(lap)

@@ -59,7 +59,11 @@ def graph_of(paths: Paths) -> nx.Graph:
     return meadow
 
 
-RING = paths_of(nx.cycle_graph(len(FLOWERS)))
+def ring_of(squares: int) -> Paths:
+    return paths_of(nx.cycle_graph(squares))
+
+
+RING = ring_of(len(FLOWERS))
 
 
 def checked_meadow(given: object, key: str = "meadow") -> nx.Graph:

@@ -66,12 +66,12 @@ def _first_rules(setup: Setup) -> list[Flowable]:
     aim = _(
         "Two to four marmots play. Each wants to store {apples} of its own colour. They pick "
         "apples of every colour, trade them, and then race home.",
-        apples=goal(setup.edition),
+        apples=goal(setup.edition.apples),
     )
     start = _(
         "Put {apples} of each colour on the tree, and each marmot in its burrow. A marmot that "
         "nobody plays is sick: it stays there and cannot win, but its colour is in play.",
-        apples=goal(setup.edition),
+        apples=goal(setup.edition.apples),
     )
     stack = _(
         "Take a strip for your stack. Lay your first apple on place 1 and each new one above it: "
@@ -96,7 +96,7 @@ def _last_rules(setup: Setup) -> list[Flowable]:
     magic_apple = _(
         "Here the apples run, and the marmots watch. Put {apples} of each player's colour on the "
         "tree. The youngest starts. The only symbol that counts is the wand.",
-        apples=goal(setup.edition),
+        apples=goal(setup.edition.apples),
     )
     teams = _(
         "Two players can take two marmots each, Red and Green against Yellow and Blue. A player "

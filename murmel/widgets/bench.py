@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
-import networkx as nx
 import numpy as np
 
 from murmel.chance.limits import default_games
@@ -13,7 +12,7 @@ from murmel.chance.simulation.phase_counts import PhaseCounts, lengths_of, share
 from murmel.draw.tables.runs import WHOLE, Estimate, figures_line, lengths_sentence
 from murmel.draw.words import goal, word
 from murmel.game.edition import DEFAULT_EDITION, Edition, edition_toml, parse_edition
-from murmel.game.meadow import paths_of
+from murmel.game.meadow import ring_of
 from murmel.game.names import COLOURS
 from murmel.game.setup import Setup
 from murmel.game.state import new_game
@@ -105,10 +104,10 @@ def changes(setup: Setup) -> str:
     if edition.lap != usual.lap:
         said.append(_("lap of {n}", n=edition.lap))
     if edition.apples != usual.apples:
-        said.append(_("{apples} of each colour", apples=goal(edition)))
+        said.append(_("{apples} of each colour", apples=goal(edition.apples)))
     if len(edition.flowers) != len(usual.flowers):
         said.append(_("{n} squares", n=len(edition.flowers)))
-    ring, paths = set(paths_of(nx.cycle_graph(len(edition.flowers)))), set(edition.paths)
+    ring, paths = set(ring_of(len(edition.flowers))), set(edition.paths)
     listed = {
         name: ", ".join(f"{a}–{b}" for a, b in sorted(found))
         for name, found in ((_("Paths added"), paths - ring), (_("Paths removed"), ring - paths))

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import networkx as nx
 
 from murmel.draw.words import word
-from murmel.game.meadow import FEWEST_SQUARES, MOST_SQUARES, RING, checked_meadow, paths_of
+from murmel.game.meadow import FEWEST_SQUARES, MOST_SQUARES, RING, checked_meadow, paths_of, ring_of
 from murmel.game.names import COLOURS
 from murmel.text import MurmelError, _
 from murmel.widgets.panel import Text, Wiring, folded, row
@@ -85,7 +85,7 @@ class MeadowEditor(widgets.VBox):
 
     def _resize(self) -> None:
         before, meadow = len(self._bed.children), nx.cycle_graph(self.squares.value)
-        across = set(self._paths) - set(paths_of(nx.cycle_graph(before)))
+        across = set(self._paths) - set(ring_of(before))
         meadow.add_edges_from(path for path in across if max(path) < len(meadow))
         self._change(meadow, _("The squares form a ring again. Paths across it stay if they can."))
 

@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-import networkx as nx
-
 from murmel.game.edition import DEFAULT_EDITION, STICKS, Edition, edition_to_dict, plain_weight
-from murmel.game.meadow import RING, paths_of
+from murmel.game.meadow import RING, ring_of
 
 LONGEST = 44  # pandas cuts a cell at 50 letters, and a number may come in front
 MOST_CHANGES = 3  # to a ring, for each to be named
@@ -74,7 +72,7 @@ def _parts(edition: Edition) -> dict[object, str]:
 def _meadow(edition: Edition) -> dict[object, str]:
     """As a changed ring; or else by its size, and among those of one size by their paths."""
     squares, paths = len(edition.flowers), set(edition.paths)
-    ring = set(paths_of(nx.cycle_graph(squares)))
+    ring = set(ring_of(squares))
     changes = [f"+ {a}–{b}" for a, b in sorted(paths - ring)]
     changes += [f"without {a}–{b}" for a, b in sorted(ring - paths)]
     if len(changes) <= MOST_CHANGES:

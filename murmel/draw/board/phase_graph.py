@@ -4,7 +4,6 @@ import networkx as nx
 
 from murmel.draw.graphs import Edge, Painting, is_chance, to_svg
 from murmel.draw.words import goal
-from murmel.game.edition import Edition
 from murmel.game.graphs import phases_of
 from murmel.game.names import HARVEST, MOST_APPLES, OVER, RACE, ROLL, TRADE, Phase
 from murmel.game.setup import Setup
@@ -28,7 +27,7 @@ def caption(graph: nx.Graph, form: str) -> dict[Edge, float]:
     """
     n, chances = graph.graph.get("apples"), {}
     is_known = isinstance(n, int) and 1 <= n <= MOST_APPLES
-    apples = goal(Edition(apples=int(n))) if is_known else _("all apples")
+    apples = goal(int(n)) if is_known else _("all apples")
     for arrow, facts in graph.edges.items():
         if arrow in CONDITIONS and "rule" in facts:
             condition = _(CONDITIONS[arrow], apples=apples)

@@ -289,7 +289,7 @@ def describe_run(run: PhaseCounts) -> str:
         squares, paths = len(edition.flowers), len(edition.paths)
         board.append(_("{squares} squares and {paths} paths", squares=squares, paths=paths))
     if edition.apples != DEFAULT_EDITION.apples:
-        board.append(_("store {apples}", apples=goal(edition)))
+        board.append(_("store {apples}", apples=goal(edition.apples)))
     games, seed = ngettext("{n} game", "{n} games", run.games), _("seed {seed}", seed=run.seed)
     return " · ".join([games, word(setup.variant), listing(players), *board, *readings, seed])
 
