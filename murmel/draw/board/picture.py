@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from murmel.draw.board import layout
 from murmel.draw.board.layout import STACK_FOOT, Piece, centre, has_tree_aside, stack_x
@@ -25,12 +26,21 @@ from murmel.text import _, language
 Ring = tuple[float, float, float]  # a centre and a radius
 
 
+class Mark(NamedTuple):
+    """A review's word on an open choice: the one that was made, or a better one."""
+
+    choice: Choice
+    is_better: bool
+    label: str
+
+
 def board_svg(
     position: Position,
     throw: Throw | None = None,
     names: Mapping[Colour, str] | None = None,
     choices: Sequence[Choice] = (),
     event: events.Event | None = None,
+    marks: Sequence[Mark] = (),
 ) -> str:
     """The picture. Open `choices` are ringed, and an `event` shows its way or its ban."""
     edition, names = position.setup.edition, names or {}
@@ -53,11 +63,14 @@ def board_svg(
 
 
 def state_svg(
-    state: State, names: Mapping[Colour, str] | None = None, choices: Sequence[Choice] = ()
+    state: State,
+    names: Mapping[Colour, str] | None = None,
+    choices: Sequence[Choice] = (),
+    marks: Sequence[Mark] = (),
 ) -> str:
     """While a choice is open, the throw is used up, which the position alone does not tell."""
     event = state.events[-1] if state.choices() else None
-    return board_svg(state.position, state.last_throw, names, choices, event)
+    return board_svg(state.position, state.last_throw, names, choices, event, marks)
 
 
 def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:

@@ -1,30 +1,7 @@
-// Keeps the game on this device, and forgives a small child's fingers.
+// Forgives a small child's fingers.
 
 const DOUBLE_TAP = 400; // milliseconds
 const NEAR = 28; // pixels
-
-function keep(keeper) {
-  // The next class may come to the same address, and must not find this one's games.
-  const name = `murmel-game-${document.querySelector("[data-class]")?.dataset.class ?? ""}`;
-  const stored = (use) => {
-    try {
-      return use(localStorage);
-    } catch { return null; } // a browser may forbid it
-  };
-  let isGreeted = false;
-
-  function look() {
-    const mailbox = keeper.querySelector("input"), kept = keeper.querySelector("[data-kept]");
-    if (kept) stored((storage) => storage.setItem(name, kept.dataset.kept));
-    if (isGreeted || !mailbox) return;
-    isGreeted = true;
-    // No game of ours is that long, and a page whose message is too long would be cut off.
-    mailbox.value = JSON.stringify({ kept: stored((storage) => storage.getItem(name))?.slice(0, 500000) });
-    mailbox.dispatchEvent(new Event("change", { bubbles: true }));
-  }
-  new MutationObserver(look).observe(keeper, { childList: true, subtree: true });
-  look();
-}
 
 // The second tap of two must not press the button that has just come under the finger.
 function dropDoubleTaps(panel) {
@@ -55,7 +32,6 @@ function widenRings(panel) {
 export function start(style) {
   const panel = style.closest(".murmel");
   if (!panel) return; // it was cleared away meanwhile
-  keep(style.closest(".murmel-keeper"));
   dropDoubleTaps(panel);
   widenRings(panel);
 }

@@ -14,7 +14,7 @@ from murmel.draw.board.scenery import lettered, scenery
 from murmel.draw.board.svg import shapes, tag
 from murmel.draw.narration import choice_label, narrate
 from murmel.draw.words import edition_note, word
-from murmel.game.edition import DEFAULT_EDITION
+from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.game.events import Event, HadNoEffect, SharedSquare, Thrown, TurnPassed
 from murmel.game.names import GREEN, RED, Colour
 from murmel.game.play import Choice
@@ -23,7 +23,8 @@ from murmel.game.record import PERSON, Game, Players, game_json, parse_saved
 from murmel.game.setup import make_setup
 from murmel.game.state import new_game
 from murmel.text import N_, MurmelError, _, language
-from murmel.widgets.browser import SCREEN, Mailbox, Markup, assets
+from murmel.widgets.browser import SCREEN, assets
+from murmel.widgets.keeper import Keeper
 from murmel.widgets.panel import Panel, Text, row, set_class, set_visible
 from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
 from murmel.widgets.stepper.review import ReviewBox
@@ -72,11 +73,10 @@ class GameScreen(Panel):
 
     _story: Story
 
-    def __init__(self, steps: str = "") -> None:
+    def __init__(self, steps: str = "", edition: Edition = DEFAULT_EDITION) -> None:
         super().__init__()
-        self._moment, self._is_greeted = 0, False
+        self._moment, self._edition = 0, edition
         self._is_telling = False  # whether an event is on show, until the browser's timer ends
-        self._kept = Markup(layout={"display": "none"})
         self._stage = Stage(self._hear)
         self._stand_in = Text().add_class("murmel-notice")
         self._faster = widgets.ToggleButton(description=_("Faster"))
@@ -85,7 +85,7 @@ class GameScreen(Panel):
         self._to_the_end = self._button(_("Back to the end"), self._draw, primary=True)
         link = [widgets.HTML(tag("a", escape(_("Step by step")), href=steps))] if steps else []
         start = self._button(_("Start the game"), self._start, primary=True)
-        self._form, self._question = _form(row(start, self._back, *link))
+        self._form, self._question = _form(edition, row(start, self._back, *link))
         self._review = ReviewBox(self._wiring, self._look_back)
         self._end = widgets.VBox([row(self._again, self._to_the_end), self._review])
         tools = row(self._button(_("New game"), self._ask), self._faster, *link)
@@ -98,12 +98,10 @@ class GameScreen(Panel):
         ).add_class("murmel-play-table")
         for part in (self._question, self._table, self._back, self._stand_in):
             set_visible(part, False)
-        greeting = Mailbox(lambda message: self._attempt(partial(self._greet, message.get("kept"))))
-        keeper = widgets.Box(
-            [self._kept, greeting, assets("play/play")], layout={"display": "none"}
+        self._keeper = Keeper("game", lambda kept: self._attempt(partial(self._greet, kept)))
+        self._lay_out(
+            assets("play/play"), self._stand_in, self._question, self._table, self._keeper
         )
-        keeper.add_class("murmel-keeper")
-        self._lay_out(self._stand_in, self._question, self._table, keeper)
         self.add_class("murmel-play")
 
     @property
@@ -113,9 +111,6 @@ class GameScreen(Panel):
 
     def _greet(self, kept: object) -> None:
         """Go on with the game that the browser has kept, or else ask for a new one."""
-        if self._is_greeted:
-            return
-        self._is_greeted = True
         if kept and (resumed := _resumed(kept)):
             self._begin(*resumed)
             return
@@ -241,13 +236,13 @@ class GameScreen(Panel):
 
     def _show(self, markup: str, pace: int = 0) -> None:
         self._moment += 1
-        self._stage.show(markup, self._moment, pace, scenery(DEFAULT_EDITION, language()))
+        self._stage.show(markup, self._moment, pace, scenery(self._story.state.edition, language()))
 
     def _keep(self, game: str) -> None:
-        self._kept.value = tag("i", data_kept=game)
+        self._keeper.keep(game)
 
 
-def _form(buttons: widgets.Widget) -> tuple[SetupForm, widgets.VBox]:
+def _form(edition: Edition, buttons: widgets.Widget) -> tuple[SetupForm, widgets.VBox]:
     """A child is asked only which game, and who plays. Returns the form, and its page."""
     games = [
         (_("Magic apple: the game for small children"), "magic_apple"),
@@ -257,7 +252,7 @@ def _form(buttons: widgets.Widget) -> tuple[SetupForm, widgets.VBox]:
         [(_(label), player) for player, label in PLAYER_LABELS.items()],
         variant=widgets.RadioButtons(options=games, description=_("Which game?")),
     )
-    form.fill(make_setup("magic_apple"), {RED: PERSON, GREEN: "random"})
+    form.fill(make_setup("magic_apple", edition=edition), {RED: PERSON, GREEN: "random"})
     seats = [
         widgets.HBox([widgets.HTML(icon(shapes(art.marmot(colour)))), menu])
         for colour, menu in form.players.items()
@@ -269,7 +264,7 @@ def _form(buttons: widgets.Widget) -> tuple[SetupForm, widgets.VBox]:
         widgets.HTML(tag("h3", escape(_("Who plays?")))),
         row(*seats).add_class("murmel-seats"),
         buttons,
-        Text(edition_note(DEFAULT_EDITION), small=True),
+        Text(edition_note(edition), small=True),
     ]
     return form, widgets.VBox(page).add_class("murmel-play-form")
 
@@ -279,7 +274,7 @@ def _resumed(kept: object) -> tuple[Game, Players] | None:
     try:
         game, players, _real_sticks = parse_saved(str(kept).encode("ascii", "replace"), "")
         setup = game.state.setup
-        is_usual = game.states[0] == new_game(setup.variant, setup.marmots)
+        is_usual = game.states[0] == new_game(setup.variant, setup.marmots, edition=setup.edition)
     except MurmelError:
         return None
     if is_usual and players and len(players) == len(setup.marmots):
