@@ -292,6 +292,42 @@ def choice_label(choice: Choice, position: Position, names: Names) -> str:
     return _("Throw again") if choice.value else _("End the turn")
 
 
+def deed(choice: Choice, position: Position, names: Names) -> str:
+    """What a choice does, in words that need no question before them."""
+    stack = position.stacks[position.turn.seat]
+    match choice:
+        case ("move", square):
+            return _("walk to square {square}", square=square)
+        case ("swap", colour):
+            return _("swap stacks with {other}", other=name_of(colour, names))
+        case ("symbol", symbol):
+            return {
+                LIGHTNING: _("pick the lightning"),
+                FIFF: _("pick Fiff, the whistle"),
+                APPLE: _("pick the apple symbol"),
+                CLAW: _("pick the claw"),
+            }[symbol]
+        case ("slot", slot) if slot == len(stack) - 1:
+            return _("leave the stack as it is")
+        case ("slot", slot):
+            places = len(stack) - 1 - slot
+            return ngettext(
+                "move the top apple down {n} place", "move the top apple down {n} places", places
+            )
+        case ("claw", (square, colour)):
+            return _("take {apple} from square {square}", apple=_apples(colour), square=square)
+        case ("claw", colour):
+            apple = _apples(position.stacks[colour.seat][-1])
+            return _("take {apple} from {other}", apple=apple, other=name_of(colour, names))
+        case ("apple", run):
+            return ngettext(
+                "roll the apple that is {n} square from home",
+                "roll the apple that is {n} squares from home",
+                position.setup.edition.lap - run,
+            )
+    return _("throw again") if choice.value else _("end the turn")
+
+
 def face_label(face: Face) -> str:
     pips = ngettext("{n} pip", "{n} pips", face.pips)
     return ", ".join([pips, *map(word, face.symbols)])
