@@ -129,6 +129,12 @@ def method(playouts: int, is_solved: bool, margin: float) -> str:
     )
 
 
+def both_chances(account: Account, move: int) -> tuple[int, int]:
+    """At a mistake, the wins in 100 with the choice that was made, and with the better one."""
+    chosen = account.chances[move]
+    return round(100 * chosen), round(100 * (chosen + account.mistakes[move].cost))
+
+
 def moment(account: Account, move: int) -> str:
     """What happened at one of the account's notable moves."""
     game, made = account.game, account.game.moves[move - 1]

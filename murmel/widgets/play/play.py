@@ -27,7 +27,7 @@ from murmel.widgets.browser import SCREEN, assets
 from murmel.widgets.keeper import Keeper
 from murmel.widgets.panel import Panel, Text, row, set_class, set_visible
 from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
-from murmel.widgets.stepper.review import ReviewBox
+from murmel.widgets.stepper.review import Look, ReviewBox
 from murmel.widgets.stepper.stage import Stage, choice_icon, icon
 from murmel.widgets.stepper.story import Story
 
@@ -228,8 +228,8 @@ class GameScreen(Panel):
         leads_to_a_tap = self._person_is_next and isinstance(_news(self._story.told, 1)[0], Thrown)
         return QUICK if self._faster.value or leads_to_a_tap else PACE
 
-    def _look_back(self, moves: int) -> None:
-        self._show(looking_back(self._story.as_seen(), moves))
+    def _look_back(self, look: Look) -> None:
+        self._show(looking_back(self._story.as_seen(), look.moves))
         set_visible(self._again, False)
         set_visible(self._to_the_end, True)
         self._stage.reveal(".murmel-play-who")  # on a phone, the review is far below the board

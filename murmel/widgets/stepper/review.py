@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import ipywidgets as widgets
 
 from murmel.draw import verdict
+from murmel.draw.board.picture import Mark
 from murmel.draw.narration import name_of
 from murmel.game.names import Colour
 from murmel.game.play import Choice
@@ -20,11 +21,19 @@ if TYPE_CHECKING:
     from murmel.chance.best_play.review import Appraisal, Review
 
 
-class ReviewBox(widgets.VBox):
-    """The button “Was it luck?”, and its answer. `go_to_move(n)` shows the game after n moves."""
+class Look(NamedTuple):
+    """A look back at the game after so many moves. The sentence belongs beside that position."""
 
-    def __init__(self, wiring: Wiring, go_to_move: Callable[[int], None]) -> None:
-        self._wiring, self._go_to_move = wiring, go_to_move
+    moves: int
+    sentence: str
+    marks: tuple[Mark, ...] = ()  # the choice that was made and a better one; none for a throw
+
+
+class ReviewBox(widgets.VBox):
+    """The button “Was it luck?”, and its answer. `look_back` shows a moment of the game."""
+
+    def __init__(self, wiring: Wiring, look_back: Callable[[Look], None]) -> None:
+        self._wiring, self._look_back = wiring, look_back
         self._game: Game | None = None
         self._review: Review | None = None
         self._last: tuple[object, Review | None] = (None, None)  # it outlasts a visit elsewhere
@@ -107,9 +116,16 @@ class ReviewBox(widgets.VBox):
         """A throw is shown as it fell, and a choice while it was still open."""
         if not (self._review and (move := self._moves[moment])):
             return
-        self._told.show(verdict.moment(self._account, move))
-        is_choice = isinstance(self._account.game.moves[move - 1], Choice)
-        self._go_to_move(move - 1 if is_choice else move)
+        account, made = self._account, self._account.game.moves[move - 1]
+        sentence = verdict.moment(account, move)
+        if not isinstance(made, Choice):
+            return self._look_back(Look(move, sentence))
+        chosen, better = verdict.both_chances(account, move)
+        marks = (
+            Mark(made, False, _("Chosen: {n} in 100", n=chosen)),
+            Mark(account.mistakes[move].better, True, _("Better: {n} in 100", n=better)),
+        )
+        self._look_back(Look(move - 1, sentence, marks))
 
 
 def _record(game: Game) -> object:

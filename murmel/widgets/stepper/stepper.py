@@ -26,7 +26,7 @@ from murmel.text import N_, MurmelError, _, guarded_percent, language, listing, 
 from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_range, set_visible
 from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
 from murmel.widgets.stepper.odds import Odds
-from murmel.widgets.stepper.review import ReviewBox
+from murmel.widgets.stepper.review import Look, ReviewBox
 from murmel.widgets.stepper.stage import Stage, choice_icon
 from murmel.widgets.stepper.story import Story, players_of, rule_example
 
@@ -233,9 +233,10 @@ class Stepper(Panel):
                 _("The computer chose at random for {who}. Go back to choose yourself.", who=who)
             )
 
-    def _visit(self, moves: int) -> None:
-        self._story.go_to_move(moves)
+    def _visit(self, look: Look) -> None:
+        self._story.go_to_move(look.moves)
         self._go(self._story.step)
+        self._say(look.sentence)
         self._show_table()
 
     def _next(self) -> None:
