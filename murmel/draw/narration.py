@@ -23,6 +23,91 @@ def narrate(event: events.Event, names: Names | None = None) -> str:
     raise NotImplementedError(event)
 
 
+def in_short(event: events.Event) -> str:
+    """What happened, for a child who is learning to read, or who listens."""
+    who, now = word(event.colour), event.after
+    match event:
+        case events.Thrown(throw=throw):
+            said = _("{who} throws a {n}.", who=who, n=throw.pips)
+            has_wand = throw.wand and now.phase in (TRADE, ROLL)
+            return said + " " + _("The wand!") if has_wand else said
+        case events.ThrowsAgain():
+            return _("{who} may throw again!", who=who)
+        case events.Stayed(rule="A3"):
+            return _("No apple can roll.")
+        case events.Stayed():
+            return _("{who} stays here.", who=who)
+        case events.Forbidden(rule="H2"):
+            return _("There is no apple that way.")
+        case events.Forbidden():
+            return _("That apple cannot go so far.")
+        case events.Moved(walk=walk):
+            return ngettext("{who} walks {n} step.", "{who} walks {n} steps.", len(walk), who=who)
+        case events.Ran(start=start, end=end):
+            return ngettext("{who} runs {n} step.", "{who} runs {n} steps.", end - start, who=who)
+        case events.Rolled(start=start, end=end):
+            return ngettext("The apple rolls {n} step.", "The apple rolls {n} steps.", end - start)
+        case events.SteppedOver(other=other):
+            return _("{who} jumps over {other}.", who=who, other=word(other))
+        case events.PickedSymbol(symbol=symbol):
+            return _("{symbol}!", symbol=word(symbol))
+        case events.HadNoEffect():
+            return _("Nothing happens.")
+        case events.RanIntoBurrow():
+            return _("Lightning! {who} runs home.", who=who)
+        case events.FailedTry(tries_left=left):
+            return _("No wand. Try again!") if left else _("No wand this time.")
+        case events.CameHome() if not now.has_all(event.colour):
+            return _("{who} is home, and waits for apples.", who=who)
+        case events.Won():
+            return _("{who} wins!", who=who)
+        case events.PhaseChanged() if now.phase is RACE:
+            return _("Now for the race!")
+        case events.PhaseChanged():
+            return _("The tree is empty. Bring your apples home!")
+    return _apples_in_short(event, who) or narrate(event)  # some are short enough as they are
+
+
+def _apples_in_short(event: events.Event, who: str) -> str | None:
+    match event:
+        case events.Harvested(apple=apple) | events.Clawed(apple=apple, source=int()):
+            return _("{who} gets {apple}.", who=who, apple=_apples(apple))
+        case events.FoundNoApple():
+            return _("There is no apple here.")
+        case events.PickedUp(apples=pile):
+            return ngettext("{who} finds an apple.", "{who} finds {n} apples.", len(pile), who=who)
+        case events.Swapped(other=other):
+            return _("{who} and {other} swap apples.", who=who, other=word(other))
+        case events.Clawed(source=Colour() as other):
+            return _("{who} takes an apple from {other}.", who=who, other=word(other))
+        case events.Dropped():
+            return _("Oh! {who} drops an apple.", who=who)
+        case events.Stored(apple=apple, count=n) if apple is event.colour:
+            return ngettext(
+                "{who} brings an apple home!", "{who} brings {n} apples home!", n, who=who
+            )
+        case events.Stored(apple=apple) | events.Gave(apple=apple):
+            n, other = event.count if isinstance(event, events.Stored) else 1, word(apple)
+            return ngettext(
+                "{who} gives {other} an apple.",
+                "{who} gives {other} {n} apples.",
+                n,
+                who=who,
+                other=other,
+            )
+        case events.Reordered(slot=slot) if slot < len(event.after.stacks[event.colour.seat]) - 1:
+            return _("{who} moves an apple down.", who=who)
+        case events.Reordered():
+            return _("The apple stays on top.")
+        case events.Triggered():
+            return _("All of {who}'s apples are home!", who=who)
+        case events.Fell():
+            return _("An apple falls from the tree!")
+        case events.Pushed():
+            return _("Bump! That apple rolls on.")
+    return None
+
+
 def name_of(colour: Colour, names: Names) -> str:
     return names.get(colour, word(colour))
 

@@ -13,14 +13,15 @@ from hypothesis import given, settings
 import murmel
 from murmel.draw.board.layout import pieces as pieces_of
 from murmel.draw.board.phase_graph import phase_graph_svg
-from murmel.draw.board.picture import board_svg
+from murmel.draw.board.picture import Mark, board_svg, state_svg
 from murmel.draw.board.plan import GridPlan, plan_of
 from murmel.draw.board.svg import points
 from murmel.draw.board.timeline import apple_counts, timeline_svg
-from murmel.draw.narration import choice_label, narrate, question
+from murmel.draw.narration import choice_label, deed, in_short, narrate, question
 from murmel.draw.palette import FILL
 from murmel.draw.rule_book import rule_text
 from murmel.game.events import Moved
+from murmel.widgets.play.scenes import is_news
 from tests.positions import COLOURS, classic
 from tests.setups import games, meadows
 
@@ -35,15 +36,14 @@ def test_every_piece_is_drawn_inside_the_picture_and_every_choice_can_be_clicked
     setup = game.state.setup
     apples = setup.edition.apples * (4 if setup.variant == "classic" else len(setup.marmots))
     for state in game.states[::3]:
-        svg = board_svg(state.position, state.last_throw, choices=state.choices())
+        svg = board_svg(state.position, state.last_throw, asking=state)
         pieces = having(svg, "data-piece")
         kinds = Counter(piece.get("data-piece").split("-")[0] for piece in pieces)
         assert kinds == {"marmot": 4, "apple": apples}
         for piece in pieces:
             x, y = map(float, piece.get("transform")[10:].split(")")[0].split())
             assert 10 < x < 820 and 10 < y < 590
-        on_board = [c for c in state.choices() if c.kind not in ("symbol", "again")]
-        assert len(having(svg, "data-choice")) == len(on_board)
+        assert len(having(svg, "data-choice")) == len(state.choices())
 
 
 def test_a_stack_is_drawn_from_the_bottom_up():
@@ -69,12 +69,68 @@ def test_every_event_and_choice_has_its_words(language, game):
     murmel.set_language(language)
     for state in game.states:
         for event in state.events:
-            for said in (narrate(event), rule_text(event.rule, state.setup)):
+            for said in (narrate(event), in_short(event), rule_text(event.rule, state.setup)):
                 assert said[-1] in ".!" and "{" not in said
         if state.choices():
-            labels = {choice_label(choice, state.position, {}) for choice in state.choices()}
-            assert len(labels) == len(state.choices())
+            for name in (choice_label, deed):
+                labels = {name(choice, state.position, {}) for choice in state.choices()}
+                assert len(labels) == len(state.choices())
             assert question(state, {}).endswith("?")
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de"])
+@pytest.mark.parametrize("variant", ["classic", "magic_apple"])
+def test_a_child_hears_no_more_than_eight_words_of_an_event(language, variant):
+    murmel.set_language(language)
+    told = [e for seed in range(20) for e in murmel.Game(seed, variant=variant).play().events]
+    assert max(len(in_short(event).split(" ")) for event in told if is_news(event)) <= 8
+
+
+def art_of_choices(state):
+    """For each open choice on the board, the pieces and symbols that its picture has."""
+    groups = having(state_svg(state, asks=True), "data-choice")
+    return [[x.get("href")[8:] for x in group.iter() if x.get("href")] for group in groups]
+
+
+def test_a_square_shows_the_apple_that_it_brings():
+    state = murmel.new_game().throw(1, 0)  # one step: to the yellow flower, or the green
+    assert art_of_choices(state) == [["marmot-red", "apple-yellow"], ["marmot-red", "apple-green"]]
+
+
+def test_each_symbol_shows_what_it_would_do():
+    state = classic("trade", [0, 4, None, 6], ["rg", "y", "", ""]).throw(0, 2)
+    assert art_of_choices(state.choose(murmel.Choice("move", 2))) == [
+        ["lightning", "apple-red"],  # and the burrow
+        ["fiff", "apple-green"],
+        ["apple", "apple-green"],
+        ["claw", "apple-yellow", "marmot-red"],
+    ]
+    idle = classic("trade", [0, 4, None, 6], ["", "", "", ""]).throw(0, 2)
+    assert art_of_choices(idle.choose(murmel.Choice("move", 2)))[1:] == [
+        ["fiff"],
+        ["apple"],
+        ["claw"],
+    ]
+
+
+@settings(max_examples=10)
+@given(games())
+def test_a_review_marks_two_choices_apart_with_labels_that_can_both_be_read(game):
+    for state in [state for state in game.states if state.choices()][::9]:
+        made, better = state.choices()[:2]
+        marks = [Mark(made, False, "Chosen: 9 in 100"), Mark(better, True, "Better: 31 in 100")]
+        svg = state_svg(state, asks=True, marks=marks)
+        rings = {x.get("data-mark"): x.findall("{*}circle")[-1] for x in having(svg, "data-mark")}
+        assert rings["made"].get("stroke-dasharray") and not rings["better"].get("stroke-dasharray")
+        assert not having(svg, "data-choice")
+        boxes = []
+        for label in ET.fromstring(svg)[-3:-1]:
+            x, y = map(float, label.get("transform")[10:].split(")")[0].split())
+            half = float(label.find("{*}rect").get("width")) / 2
+            assert half <= x <= 830 - half and 20 <= y <= 580
+            boxes.append((x, y, half))
+        (x, y, half), (other_x, other_y, other_half) = boxes
+        assert abs(x - other_x) >= half + other_half or abs(y - other_y) >= 40
 
 
 def test_the_phase_graph_lights_one_phase_and_follows_the_readings():

@@ -13,27 +13,34 @@ from murmel.draw.narration import describe
 from murmel.game.play import Choice
 from murmel.game.record import game_json, parse_saved
 from murmel.widgets import browser
-from murmel.widgets.play.play import GameScreen, looking_back
-from murmel.widgets.stepper.review import ReviewBox
+from murmel.widgets.play.play import GameScreen
+from murmel.widgets.play.scenes import looking_back
+from murmel.widgets.stepper.review import Look, ReviewBox
 from murmel.widgets.stepper.stage import Stage
+from murmel.widgets.stepper.story import Story, players_of
 from tests.operating import control, from_browser, parts, press, text_of
 from tests.widgets.stepper.experts import lose_numba
 
 ALONE = {"red": "person", "green": "greedy"}
 
 
+def text_in(keeper):
+    return html.unescape(re.search('data-kept="(.*?)"', keeper.children[0].value, re.S)[1])
+
+
 class Child:
     """Sees what is on the screen, and counts its taps."""
 
-    def __init__(self, kept=None):
-        self.widget, self.taps, self.seen = GameScreen(), 0, []
+    def __init__(self, kept=None, before=None, **arguments):
+        self.widget, self.taps, self.seen = GameScreen(**arguments), 0, []
         self.screen = next(parts(self.widget, Stage))
-        self.form, self.table, self.keeper = self.widget.children[-3:]
+        self.form, self.table, _assets, self.keeper_before, self.keeper = self.widget.children[-5:]
+        from_browser(self.keeper_before, kept=before)
         from_browser(self.keeper, kept=kept)
 
     @property
     def kept(self):
-        return html.unescape(re.search('data-kept="(.*)"', self.keeper.children[0].value, re.S)[1])
+        return text_in(self.keeper)
 
     @property
     def game(self):
@@ -46,9 +53,16 @@ class Child:
     def buttons(self):
         return [int(n) for n in re.findall(r'<button[^>]* data-choice="(\d+)"', self.screen.value)]
 
-    def tap(self, choice=0):
+    def scores(self):
+        """By colour: the apples drawn on its card, and whether the card is lit."""
+        cards = re.findall(
+            r'<div (role="img".*?) data-colour="(\w+)">(.*?)</div>', self.screen.value
+        )
+        return {c: (card.count(f"#murmel-apple-{c}"), "current" in tag) for tag, c, card in cards}
+
+    def tap(self, choice=0, **more):
         self.taps += 1
-        from_browser(self.screen, moment=self.screen.moment, choice=choice)
+        from_browser(self.screen, moment=self.screen.moment, choice=choice, **more)
 
     def wait(self):
         while self.seen.append(self.words) or self.screen.pace:
@@ -79,29 +93,45 @@ def test_a_game_takes_one_tap_for_each_throw_and_choice_of_a_person(variant, peo
     child.play_to_the_end()
     game = child.game
     assert child.taps == sum(state.turn in people for state in game.states[:-1]) > 15
-    cheer = "You win!" if people == [game.state.winner] else f"{game.state.winner.title()} wins!"
-    assert cheer in child.words
+    assert f"{game.state.winner.title()} wins" in child.words
     for n, state in enumerate(game.states[:-1]):
         if state.turn not in people:
             again = game.branch(n)
             again.step(BUILT_IN["greedy"])
             assert again.moves[-1] == game.moves[n]
     assert not re.search(r"\b[ASMHTR]\d\b|[Ss]eed|_|Choice", " ".join(child.seen))
-    assert (f"You are {people[0].title()}" in child.seen[0]) is (len(people) == 1)
+
+
+def test_the_cards_show_whose_turn_it_is_and_the_apples_in_each_burrow():
+    child = Child(kept(dict.fromkeys(["red", "yellow", "blue"], "person")))
+    while child.wait() or child.buttons():
+        state = child.game.state
+        assert child.scores() == {
+            c: (state.stored[c], c is state.turn) for c in state.setup.marmots
+        }
+        child.tap()
+    assert child.scores()[child.game.state.winner] == (4, True)
 
 
 @pytest.mark.parametrize(
-    ("kind", "task"),
+    ("players", "is_cheered", "thanked"),
     [
-        ("move", "Tap a ringed square."),
-        ("swap", "tap a ringed marmot."),
-        ("symbol", "Tap a symbol."),
-        ("slot", "Tap a ringed place"),
-        ("claw", "Tap a ringed apple to take it."),
-        ("apple", "Tap a ringed apple to roll it."),
+        ({"yellow": "person"}, True, []),
+        ({"red": "person"}, False, ["red"]),
+        ({"yellow": "person", "blue": "person"}, True, ["blue"]),
     ],
 )
-def test_every_kind_of_choice_says_what_to_tap(kind, task):
+def test_a_persons_win_is_cheered_and_a_persons_loss_is_thanked(players, is_cheered, thanked):
+    game = murmel.Game(3).play()  # Yellow wins it
+    child = Child(game_json(game, players_of(game, players)).decode())
+    figures = re.findall(r'play-(crown|heart)"><use href="#murmel-marmot-(\w+)', child.screen.value)
+    assert figures == [("crown", "yellow"), *(("heart", colour) for colour in thanked)]
+    assert ("confetti" in child.screen.value) is is_cheered
+    assert all(f"Well played, {colour.title()}!" in child.words for colour in thanked)
+
+
+@pytest.mark.parametrize("kind", ["move", "swap", "symbol", "slot", "claw", "apple"])
+def test_every_kind_of_choice_is_on_the_board_and_on_a_button(kind):
     def is_open(state):
         return any(choice.kind == kind for choice in state.choices())
 
@@ -112,10 +142,9 @@ def test_every_kind_of_choice_says_what_to_tap(kind, task):
     everyone = dict.fromkeys(["red", "yellow", "green", "blue"], "person")
     child = Child(kept(everyone, variant, seed, is_open))
     state = child.game.state
-    assert task in child.words and f"Now it is {state.turn.title()}'s turn" in child.words
     assert child.buttons() == list(range(len(state.choices())))
     rings = re.findall(r'<g data-choice="(\d+)"', child.screen.value)
-    assert list(map(int, rings)) == ([] if kind == "symbol" else child.buttons())
+    assert list(map(int, rings)) == child.buttons()
     child.tap(1)
     assert child.game.moves[-1] == state.choices()[1]
 
@@ -213,6 +242,55 @@ def test_the_computer_thinks_in_a_job_of_its_own(monkeypatch):
     assert isinstance(child.game.moves[moves], Choice)
 
 
+def test_the_game_before_can_be_opened_again_however_often_a_new_one_is_started():
+    child = Child(ended := kept(until=lambda state: state.is_over))
+    assert not is_shown(control(child.widget, "Open the game before"))
+    press(child.widget, "Play again")
+    fresh = child.kept
+    press(child.widget, "Play again")  # a second tap that was on its way
+    assert child.kept == fresh
+    press(child.widget, "New game")
+    press(child.widget, "Start the game")
+    child.tap()
+    begun = child.kept
+
+    tomorrow = Child(begun, text_in(child.keeper_before))
+    for wanted in (ended, begun, ended):
+        press(tomorrow.widget, "New game")
+        press(tomorrow.widget, "Open the game before")
+        assert tomorrow.kept == wanted and is_shown(tomorrow.table)
+
+
+def test_people_enter_real_throws_and_can_take_one_back():
+    child = Child()
+    control(child.widget, "We throw real sticks").value = True
+    press(child.widget, "Start the game")
+    for unfinished in ([], [1], None, [0, "2"], [0, 9]):
+        child.tap(ticked=unfinished)
+        assert child.game.moves == ()
+    child.tap(ticked=[1, 2])  # three pips and the wand
+    child.wait()
+    assert child.game.moves[0] == (1, 2) and child.game.state.rolling["red"] == (3,)
+    assert len(child.game.moves) > 1  # the computer has thrown for itself
+
+    child = Child(child.kept)
+    press(child.widget, "Take back")
+    assert child.game.moves == ()
+    child.tap(ticked=[3, 2])
+    assert child.game.state.rolling["red"] == (5,)
+
+
+def test_an_edition_is_played_and_a_game_on_another_board_is_kept():
+    ours = murmel.Edition("Ours", lap=12, apples=2)
+    child = Child(usual := kept(until=lambda state: state.phase == "trade"), edition=ours)
+    assert is_shown(child.form) and "Edition: Ours" in text_of(child.form)
+    press(child.widget, "Start the game")
+    assert child.game.state.edition == ours and text_in(child.keeper_before) == usual
+    child.play_to_the_end()
+    assert child.scores()[child.game.state.winner] == (2, True)
+    assert is_shown(Child(child.kept, edition=ours).table)
+
+
 def unusual(**arguments):
     return game_json(murmel.Game(1, marmots=list(ALONE), **arguments), ALONE).decode()
 
@@ -236,13 +314,13 @@ def test_a_damaged_game_gives_a_notice_and_a_fresh_start(damaged):
     assert child.widget.notice == "The game that was kept here is damaged. Please start a new one."
     assert is_shown(child.form) and child.kept == ""
     press(child.widget, "Start the game")
-    assert "Tap Throw" in child.words and child.widget.notice == ""
+    assert "Your turn, Red" in child.words and child.widget.notice == ""
 
 
 def test_a_look_back_at_a_choice_shows_its_throw_as_used():
     game = murmel.Game(4, variant="magic_apple").play()
     moves = next(n for n, state in enumerate(game.states) if state.choices())
-    assert "Throws left: 0" in looking_back(game, moves)
+    assert "Throws left: 0" in looking_back(Story(game, players_of(game)), Look(moves, ""))
 
 
 def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():
@@ -259,7 +337,6 @@ def test_the_review_shows_an_earlier_position_and_leads_back_to_the_end():
     assert html.escape(describe(state.position)) in child.screen.value
     child.tap()
     assert child.game.moves == game.moves and "Looking back" in child.words
-    assert not is_shown(control(child.widget, "Play again"))
     press(child.widget, "Back to the end")
     assert child.screen.value == end and not is_shown(control(child.widget, "Back to the end"))
     press(child.widget, "Play again")

@@ -6,11 +6,13 @@ Each is a list of shapes, back to front, in a box from -50 to 50 with y downward
 import math
 from typing import NamedTuple
 
-from murmel.draw.palette import FILL, INK, PAPER
+from murmel.draw.palette import FILL, INK, PAPER, STICK_FILL
 
 FUR = "#b07d4a"
 CREAM = "#f7e6c8"
 LEAF = "#4f9a3c"
+EARTH, HOLE = "#a9794b", "#4a3220"
+GOLD = "#ffd21f"
 
 
 class Shape(NamedTuple):
@@ -71,6 +73,18 @@ def flower(colour: str) -> list[Shape]:
     return [*petals, Shape(oval(0, 0, 26), PAPER)]
 
 
+def burrow(colour: str) -> list[Shape]:
+    return [
+        Shape("M -54 26 C -50 -54 50 -54 54 26 Z", EARTH, HOLE, 2),
+        Shape("M -30 26 C -32 -40 32 -40 30 26 Z", HOLE, FILL[colour], 5),
+    ]
+
+
+def sign(name: str) -> list[Shape]:
+    """A picture in place of a word."""
+    return _SIGNS[name]
+
+
 def symbol(name: str) -> list[Shape]:
     """A symbol of the sticks. Each can be told by its outline alone."""
     return _SYMBOLS[name]
@@ -88,7 +102,7 @@ def _talon(x: int) -> Shape:
 
 
 _SYMBOLS = {
-    "lightning": [Shape("M 20 -48 L -30 8 L -4 8 L -18 48 L 32 -12 L 6 -12 Z", "#ffd21f", INK, 5)],
+    "lightning": [Shape("M 20 -48 L -30 8 L -4 8 L -18 48 L 32 -12 L 6 -12 Z", GOLD, INK, 5)],
     # A note: the marmot's whistle.
     "fiff": [
         Shape(oval(-14, 30, 21, 16), INK),
@@ -98,6 +112,34 @@ _SYMBOLS = {
     "claw": [_talon(-30), _talon(0), _talon(30)],
     "wand": [
         Shape("M -42 44 L 8 -8", "none", INK, 11),
-        Shape(_star(16, -15, 33), "#ffd21f", INK, 5),
+        Shape(_star(16, -15, 33), GOLD, INK, 5),
+    ],
+}
+
+
+def _line(path: str, colour: str = INK) -> list[Shape]:
+    return [Shape(path, "none", colour, 13)]
+
+
+_SIGNS = {
+    "to": _line("M -36 0 L 36 0 M 6 -32 L 38 0 L 6 32"),
+    "down": _line("M 0 -38 L 0 36 M -30 8 L 0 38 L 30 8"),
+    "swap": _line("M -38 -21 L 38 -21 M 20 -39 L 38 -21 L 20 -3")
+    + _line("M 38 21 L -38 21 M -20 3 L -38 21 L -20 39"),
+    "tick": _line("M -34 4 L -10 30 L 36 -28", LEAF),
+    "nothing": _line("M -28 -28 L 28 28 M 28 -28 L -28 28", "#8b919c"),
+    "star": [Shape(_star(0, 3, 50), PAPER, INK, 8)],
+    "crown": [Shape("M -36 26 L -44 -24 L -18 0 L 0 -34 L 18 0 L 44 -24 L 36 26 Z", GOLD, INK, 5)],
+    "heart": [Shape("M 0 42 C -84 -16 -24 -66 0 -22 C 24 -66 84 -16 0 42 Z", "#f0609a", INK, 5)],
+    "sticks": [
+        Shape("M -48 -22 L 38 -44 L 46 -14 L -40 8 Z", STICK_FILL["A"], INK, 5),
+        Shape("M -42 8 L 46 18 L 42 48 L -46 38 Z", STICK_FILL["B"], INK, 5),
+        *(Shape(oval(x, y, 6), INK, "none") for x, y in [(-14, -15), (12, -21), (0, 28)]),
+    ],
+    "computer": [
+        Shape("M 0 -24 L 0 -44", "none", INK, 7),
+        Shape("M -40 -24 L 40 -24 L 40 42 L -40 42 Z", "#d5d8de", INK, 7),
+        Shape("M -18 24 L 18 24", "none", INK, 7),
+        *(Shape(oval(x, -2, 8), INK, "none") for x in (-17, 17)),
     ],
 }

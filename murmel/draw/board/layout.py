@@ -1,12 +1,14 @@
 """Where the pieces go in the picture."""
 
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from murmel.draw.board.plan import BOARD, plan_of
 from murmel.draw.board.svg import Point
 from murmel.game.board import Node
 from murmel.game.edition import Edition
+from murmel.game.events import Moved
 from murmel.game.names import COLOURS, HARVEST, RACE, ROLL, Colour
 from murmel.game.position import Position
 
@@ -40,6 +42,17 @@ def track_point(edition: Edition, colour: Colour, run: int) -> Point:
 def store_point(edition: Edition, colour: Colour, index: int) -> Point:
     burrow = plan_of(edition.board).spots["burrow", colour]
     return burrow.point(27 * (index - (edition.apples - 1) / 2), 39)
+
+
+def walk(edition: Edition, event: Moved) -> list[list[Point]]:
+    """The steps of a walk on the meadow, each with its points from one square to the next."""
+    start: Node = ("burrow", event.colour) if event.start is None else ("meadow", event.start)
+    steps = pairwise([start, *(("meadow", square) for square in event.walk)])
+    return [plan_of(edition.board).routes[step] for step in steps]
+
+
+def whole(steps: list[list[Point]]) -> list[Point]:
+    return [point for n, step in enumerate(steps) for point in step[1 if n else 0 :]]
 
 
 def has_tree_aside(position: Position) -> bool:

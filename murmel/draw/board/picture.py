@@ -3,48 +3,45 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from murmel.draw.board import layout
+from murmel.draw.board.choices import Layers, Mark, choice_layers
 from murmel.draw.board.layout import STACK_FOOT, Piece, centre, has_tree_aside, stack_x
 from murmel.draw.board.plan import BOARD, HEIGHT, SIDE, WIDTH, plan_of
-from murmel.draw.board.scenery import lettered, path, scenery, signs, tree, use
-from murmel.draw.board.svg import Point, fitted, picture, placed, points, shortened, tag, text
+from murmel.draw.board.scenery import footprints, lettered, scenery, signs, tree, use
+from murmel.draw.board.svg import fitted, picture, placed, points, shortened, tag, text
 from murmel.draw.narration import describe, name_of
-from murmel.draw.palette import CARD, FILL, GREY, INK, LIT, PAPER, STICK_FILL
+from murmel.draw.palette import CARD, GREY, INK, LIT, PAPER, STICK_FILL
 from murmel.draw.words import edition_note, word
 from murmel.game import events
-from murmel.game.board import Node
 from murmel.game.names import COLOURS, OVER, ROLL, Colour
-from murmel.game.play import Choice
 from murmel.game.position import Position
 from murmel.game.state import State
 from murmel.game.sticks import Face, Throw
 from murmel.text import _, language
 
-Ring = tuple[float, float, float]  # a centre and a radius
 
+class Journey(NamedTuple):
+    """How a piece has just come to its place, for the browser that moves it."""
 
-class Mark(NamedTuple):
-    """A review's word on an open choice: the one that was made, or a better one."""
-
-    choice: Choice
-    is_better: bool
-    label: str
+    via: str | None = None  # the points of its way, from start to end
+    rests: str | None = None  # which of them are squares
+    source: str | None = None  # the area that it has left, where its colour does not tell
 
 
 def board_svg(
     position: Position,
     throw: Throw | None = None,
     names: Mapping[Colour, str] | None = None,
-    choices: Sequence[Choice] = (),
+    asking: State | None = None,
     event: events.Event | None = None,
     marks: Sequence[Mark] = (),
 ) -> str:
-    """The picture. Open `choices` are ringed, and an `event` shows its way or its ban."""
+    """The picture, with the open choices of the state `asking`, and an `event`'s way or ban."""
     edition, names = position.setup.edition, names or {}
-    pieces = layout.pieces(position)
+    choices = choice_layers(asking, marks) if asking and asking.choices() else Layers()
     parts = [
         tag("rect", width=WIDTH, height=HEIGHT, rx=22, fill=CARD),
         scenery(edition, language()),
@@ -52,11 +49,13 @@ def board_svg(
         tree(plan_of(edition.board).tree) if has_tree_aside(position) else "",
         _stands(position, event),
         _footprints(position, event) if isinstance(event, events.Moved) else "",
-        *(_piece(piece, position, event) for piece in pieces),
+        choices.ways,
+        *(_piece(piece, position, event) for piece in layout.pieces(position)),
         *(_name(position, colour, names) for colour in COLOURS),
         _ban(position, event) if isinstance(event, events.Forbidden) else "",
-        *(_target(n, _spots(choice, position, pieces)) for n, choice in enumerate(choices)),
+        choices.rings,
         signs(edition, language()),
+        choices.labels,
         fitted(shortened(edition_note(edition), 120), WIDTH / 2, HEIGHT - 11, 15, WIDTH - 40),
     ]
     return picture("".join(parts), WIDTH, HEIGHT, _("The board"), describe(position, names=names))
@@ -65,23 +64,23 @@ def board_svg(
 def state_svg(
     state: State,
     names: Mapping[Colour, str] | None = None,
-    choices: Sequence[Choice] = (),
+    asks: bool = False,
     marks: Sequence[Mark] = (),
 ) -> str:
     """While a choice is open, the throw is used up, which the position alone does not tell."""
     event = state.events[-1] if state.choices() else None
-    return board_svg(state.position, state.last_throw, names, choices, event, marks)
+    return board_svg(state.position, state.last_throw, names, state if asks else None, event, marks)
 
 
 def _piece(piece: Piece, position: Position, event: events.Event | None) -> str:
     is_marmot = piece.kind == "marmot"
     is_sick = is_marmot and piece.colour not in position.setup.marmots
     is_lit = is_marmot and piece.colour is (position.winner or position.turn)
-    return _drawn(piece, is_sick, is_lit, points(_way(piece, position, event)), language())
+    return _drawn(piece, is_sick, is_lit, _journey(piece, position, event), language())
 
 
 @lru_cache(maxsize=1024)  # from one step to the next, most pieces stay as they are
-def _drawn(piece: Piece, is_sick: bool, is_lit: bool, way: str, _language: str) -> str:
+def _drawn(piece: Piece, is_sick: bool, is_lit: bool, journey: Journey, _language: str) -> str:
     picture = lettered(piece.kind, piece.colour)
     if is_sick:
         picture = tag("g", picture, opacity=0.45)
@@ -95,38 +94,38 @@ def _drawn(piece: Piece, is_sick: bool, is_lit: bool, way: str, _language: str) 
         data_piece=f"{piece.kind}-{piece.colour}",
         data_area=piece.area,
         data_index=piece.place,
-        data_via=way or None,
+        data_via=journey.via,
+        data_rests=journey.rests,
+        data_source=journey.source,
     )
 
 
-def _way(piece: Piece, position: Position, event: events.Event | None) -> list[Point]:
-    """The way that this piece has just come, from its start to its end."""
-    edition = position.setup.edition
-    if event is None or event.colour is not piece.colour:
-        return []
-    if isinstance(event, events.Moved) and piece.kind == "marmot":
-        return _walk(position, event)
-    if (isinstance(event, events.Ran) and piece.kind == "marmot") or (
-        isinstance(event, events.Rolled) and piece.area == f"run-{event.end}"
-    ):
-        runs = range(event.start, event.end + 1)
-        return [layout.track_point(edition, piece.colour, run) for run in runs]
-    return []
-
-
-def _walk(position: Position, event: events.Moved) -> list[Point]:
-    plan = plan_of(position.setup.edition.board)
-    start: Node = ("burrow", event.colour) if event.start is None else ("meadow", event.start)
-    steps = pairwise([start, *(("meadow", square) for square in event.walk)])
-    return [plan.centre(start), *(point for step in steps for point in plan.routes[step][1:])]
+def _journey(piece: Piece, position: Position, event: events.Event | None) -> Journey:
+    edition, is_marmot = position.setup.edition, piece.kind == "marmot"
+    match event:
+        case events.Swapped(colour=one, other=other):
+            sources = {f"stack-{one}": f"stack-{other}", f"stack-{other}": f"stack-{one}"}
+            return Journey(source=sources.get(piece.area))
+        case events.Moved() if is_marmot and event.colour is piece.colour:
+            steps = layout.walk(edition, event)
+        case events.Ran() | events.Rolled() if event.colour is piece.colour and (
+            is_marmot if isinstance(event, events.Ran) else piece.area == f"run-{event.end}"
+        ):
+            runs = range(event.start, event.end + 1)
+            squares = [layout.track_point(edition, piece.colour, run) for run in runs]
+            steps = [list(step) for step in pairwise(squares)]
+        case _:
+            return Journey()
+    rests = accumulate((len(step) - 1 for step in steps), initial=0)
+    return Journey(points(layout.whole(steps)), " ".join(map(str, rests)))
 
 
 def _footprints(position: Position, event: events.Moved) -> str:
     """Where paths fork, the place of arrival does not tell the way."""
-    if position.setup.edition.board.is_ring:
+    edition = position.setup.edition
+    if edition.board.is_ring:
         return ""
-    walk, dots = _walk(position, event), "0.1 15"
-    return path(walk, INK, 11, dots) + path(walk, FILL[event.colour], 8, dots)
+    return footprints(layout.whole(layout.walk(edition, event)), event.colour)
 
 
 def _name(position: Position, colour: Colour, names: Mapping[Colour, str]) -> str:
@@ -140,7 +139,7 @@ def _name(position: Position, colour: Colour, names: Mapping[Colour, str]) -> st
 
 def _sticks(throw: Throw | None) -> str:
     faces = (throw.face_a, throw.face_b) if throw else (None, None)
-    parts = [_stick(name, face, y) for name, face, y in zip("AB", faces, (42, 110), strict=True)]
+    parts = [stick(name, face, y) for name, face, y in zip("AB", faces, (42, 110), strict=True)]
     if throw:
         parts.append(
             text(
@@ -155,7 +154,7 @@ def _sticks(throw: Throw | None) -> str:
 
 
 @lru_cache(maxsize=64)
-def _stick(name: str, face: Face | None, y: float) -> str:
+def stick(name: str, face: Face | None, y: float) -> str:
     left = BOARD + 30
     look = {"fill": STICK_FILL[name], "stroke": INK, "stroke_width": 3}
     parts = [
@@ -225,50 +224,3 @@ def _ban(position: Position, event: events.Forbidden) -> str:
     return tag("path", d=cross, stroke=PAPER, stroke_width=13) + tag(
         "path", d=cross, stroke=INK, stroke_width=7
     )
-
-
-def _spots(choice: Choice, position: Position, pieces: list[Piece]) -> list[Ring]:
-    """Where on the board a choice can be clicked. Symbols and the extra throw have buttons only."""
-
-    def ring(kind: str, area: str | None = None, colour: Colour | None = None) -> list[Ring]:
-        return [
-            (piece.x, piece.y, piece.size * 0.58)
-            for piece in pieces
-            if piece.kind == kind and area in (None, piece.area) and colour in (None, piece.colour)
-        ]
-
-    match choice:
-        case ("move", square):
-            plan = plan_of(position.setup.edition.board)
-            return [(*plan.centre(("meadow", square)), plan.radius + (3 if plan.is_usual else -2))]
-        case ("swap", colour):
-            return ring("marmot", colour=colour)
-        case ("slot", slot):
-            return [ring("apple", f"stack-{position.turn}")[slot]]
-        case ("claw", (square, colour)):
-            return ring("apple", f"ground-{square}", colour)[-1:]
-        case ("claw", colour):
-            return ring("apple", f"stack-{colour}")[-1:] + ring("marmot", colour=colour)
-        case ("apple", run):
-            return ring("apple", f"run-{run}", position.turn)[:1]
-    return []
-
-
-def _target(index: int, spots: list[Ring]) -> str:
-    rings = "".join(
-        tag(
-            "circle", cx=x, cy=y, r=r, fill="transparent", stroke=PAPER, stroke_width=min(10, r / 4)
-        )
-        + tag(
-            "circle",
-            cx=x,
-            cy=y,
-            r=r,
-            fill="none",
-            stroke="#c2148c",
-            stroke_width=min(6, r / 5),  # thinner round a small piece, which must still show
-            stroke_dasharray="9 10",
-        )
-        for x, y, r in spots
-    )
-    return tag("g", rings, data_choice=index) if rings else ""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from murmel.draw.board import art
+from murmel.draw.board.art import EARTH, HOLE
 from murmel.draw.board.layout import centre, store_point
 from murmel.draw.board.plan import BOARD, GridPlan, Plan, Spot, plan_of
 from murmel.draw.board.svg import Point, placed, points, shapes, tag, text
@@ -14,7 +15,7 @@ from murmel.draw.words import letter
 from murmel.game.edition import Edition
 from murmel.game.names import COLOURS, SYMBOLS, Colour
 
-GRASS, SAND, EARTH, HOLE, CROWN = "#bfe3a0", "#f3e2b8", "#a9794b", "#4a3220", "#e2f3c4"
+GRASS, SAND, CROWN = "#bfe3a0", "#f3e2b8", "#e2f3c4"
 TINT = {"red": "#fbd9d5", "yellow": "#fff3b8", "green": "#d8f3df", "blue": "#d6e5fb"}
 
 
@@ -119,6 +120,10 @@ def path(route: Sequence[Point], colour: str, width: float, dashes: str | None =
     return tag("polyline", points=points(route), fill="none", **look)
 
 
+def footprints(route: Sequence[Point], colour: Colour) -> str:
+    return path(route, INK, 11, "0.1 15") + path(route, FILL[colour], 8, "0.1 15")
+
+
 def squares(edition: Edition, largest: float = math.inf) -> str:
     parts, radius = [], min(largest, plan_of(edition.board).radius)
     for square, flower in enumerate(edition.board.flowers):
@@ -145,11 +150,7 @@ def signs(edition: Edition, _language: str) -> str:
 
 
 def burrow(edition: Edition, colour: Colour) -> str:
-    mound = [
-        art.Shape("M -54 26 C -50 -54 50 -54 54 26 Z", EARTH, HOLE, 2),
-        art.Shape("M -30 26 C -32 -40 32 -40 30 26 Z", HOLE, FILL[colour], 5),
-    ]
-    return _at(shapes(mound), plan_of(edition.board).spots["burrow", colour])
+    return _at(shapes(art.burrow(colour)), plan_of(edition.board).spots["burrow", colour])
 
 
 def _store(edition: Edition, colour: Colour) -> str:

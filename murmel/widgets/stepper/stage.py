@@ -16,8 +16,8 @@ from murmel.widgets.browser import Mailbox, Markup, assets
 class Stage(widgets.Box):
     """It sends templates. Its script changes the page to match, so pieces that stay can slide.
 
-    on_message: is given {"choice": n} for a click on an element with `data-choice="n"`, and a dict
-        without "choice" when the time of `pace` is up.
+    on_message: is given {"choice": n} for a click on an element with `data-choice="n"`, with the
+        numbers of the inputs that are "ticked"; and a dict without "choice" when `pace` is up.
     """
 
     def __init__(self, on_message: Callable[[dict[str, Any]], None]) -> None:

@@ -425,9 +425,9 @@ class Stepper(Panel):
         self._moment += 1
         if story.step == story.last_step and not story.awaits_entry:
             self._playing = False
-        choices = state.choices() if may_choose else ()
+        asking = state if may_choose else None
         with self._as_built():
-            board = board_svg(position, state.last_throw, story.names, choices, story.event)
+            board = board_svg(position, state.last_throw, story.names, asking, story.event)
         board += tag(
             "div", ngettext("{n} throw", "{n} throws", story.throws), class_="murmel-throws"
         )
