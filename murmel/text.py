@@ -65,7 +65,10 @@ def speaking(code: str) -> Iterator[None]:
 def _(message: str, /, **values: object) -> str:
     """Translate a message, and fill in its {placeholders}."""
     text = _catalogue(language()).gettext(message)
-    return text.format(**values) if values else text
+    try:
+        return text.format(**values) if values else text
+    except ValueError:  # a value is too long to print
+        return text.format(**{name: as_text(value) for name, value in values.items()})
 
 
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
@@ -153,7 +156,7 @@ def guarded_percent(share: SupportsFloat, decimals: int = 0) -> str:
 def listing(items: Iterable[object], style: Literal["standard", "or"] = "standard") -> str:
     """Items as "a, b and c", or with the style "or" as "a, b or c"."""
     locale = "en_GB" if language() == "en" else language()
-    return format_list([str(item) for item in items], style, locale=locale)
+    return format_list([as_text(item) for item in items], style, locale=locale)
 
 
 def some(items: Sequence[str], most: int = 6) -> str:
@@ -204,7 +207,7 @@ def as_text(value: object) -> str:
 
 def fault_of(error: Exception) -> str:
     """What went wrong in a user's own function."""
-    return f"{type(error).__name__}: {error}"[:300]
+    return f"{type(error).__name__}: {as_text(error)}"[:300]
 
 
 def _rounded(value: SupportsFloat, decimals: int) -> Decimal:
@@ -265,11 +268,9 @@ def whole_if_it_is(given: object) -> object:
 
 def whole_number(given: object, lowest: int, highest: int, place: str) -> int:
     """The given whole number, or an error that names the range."""
-    if isinstance(given, Integral) and not isinstance(given, bool):
-        if lowest <= int(given) <= highest:
-            return int(given)
-        if abs(int(given)) > 10**100:  # Python refuses to print very long numbers
-            given = float("inf")
+    is_whole = isinstance(given, Integral) and not isinstance(given, bool)
+    if is_whole and lowest <= (found := int(given)) <= highest:  # type: ignore[call-overload]
+        return found
     raise MurmelError(
         _(
             "{place}: {given} is not possible. Use a whole number from {lowest} to {highest}.",

@@ -12,7 +12,7 @@ from murmel.course.answers import Attempt
 from murmel.course.arithmetic import exactly, is_same, rounded, simplest
 from murmel.course.fields import SMALLEST, leading_place, shown
 from murmel.course.reader import Reading, read_answer
-from murmel.text import LANGUAGES, MurmelError, _, ngettext, pick, speaking, whole_number
+from murmel.text import LANGUAGES, MurmelError, _, as_text, ngettext, pick, speaking, whole_number
 
 #: The verdicts that are not the name of a typical mistake.
 RIGHT, WRONG, UNCLEAR = "right", "else", "?"
@@ -52,7 +52,7 @@ def mark(
     )
     if fault := question.why_impossible(exactly(right)):
         raise MurmelError(_("{name}: {value}", name="answer", value=fault))
-    text = typed if isinstance(typed, str) else str(check_number(typed, "typed"))
+    text = typed if isinstance(typed, str) else as_text(check_number(typed, "typed"))
     try:
         return "right" if question.judge(question.accept(text)) == RIGHT else "wrong"
     except MurmelError:

@@ -159,3 +159,28 @@ def test_a_number_too_long_to_print_can_be_a_name():
     with pytest.raises(MurmelError, match="language"):
         murmel.set_language(long)
     assert round(DIE.chance(1), 10**9) == 1 / 6
+
+
+LONG = 10**5000
+
+
+@pytest.mark.parametrize(
+    ("call", "says"),
+    [
+        (lambda: Edition(lap=LONG), "lap: … is not possible"),
+        (lambda: murmel.tree_diagram({"a": F(1, LONG), "b": F(1, 2)}), "add up to …"),
+        (lambda: DIE.map(lambda x: {}[LONG]), "KeyError: …"),
+        (
+            lambda: murmel.simulate(1, 0, {"red": lambda state, rng: murmel.Choice("move", LONG)}),
+            "returned …",
+        ),
+    ],
+)
+def test_a_number_too_long_to_print_does_not_break_its_message(call, says):
+    with pytest.raises(MurmelError, match=says):
+        call()
+
+
+def test_a_number_too_long_to_print_gets_its_verdict():
+    assert murmel.mark(LONG, 1) == "unclear"
+    assert "… can never come up" in goodness_of_fit({(LONG,): 3, (1,): 2}, {(1,): 1}).verdict

@@ -267,5 +267,5 @@ def _kind(outcome: object) -> str:
 
 
 def _first_few(outcomes: tuple[Any, ...]) -> str:
-    names = [brief(x) if isinstance(x, int) else str(x) for x in outcomes[:8]]
+    names = [brief(x) if isinstance(x, int) else x for x in outcomes[:8]]
     return listing([*names, "…"] if outcomes[8:] else names, "or")

@@ -13,7 +13,7 @@ from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy
 from murmel.game.state import State
 from murmel.game.streams import Stream
-from murmel.text import MurmelError, _, brief, fault_of
+from murmel.text import MurmelError, _, as_text, brief, fault_of
 
 
 def play_game(plan: RunPlan, number: int) -> Game:
@@ -86,7 +86,7 @@ def watched(strategy: Strategy, game: Game | None = None) -> Strategy:
         wrong = _(
             "The strategy {name} returned {given}. It must return one of state.choices().",
             name=_name(strategy),
-            given=repr(choice) if isinstance(choice, Choice) else brief(choice),
+            given=as_text(choice) if isinstance(choice, Choice) else brief(choice),
         )
         raise _with_position(wrong, state, game)
 

@@ -24,7 +24,7 @@ from murmel.game.names import COLOURS
 from murmel.game.play import Choice
 from murmel.game.record import THROW_LIMIT, Strategy
 from murmel.game.state import new_game
-from murmel.text import MurmelError, _, brief, number, percent, whole_number
+from murmel.text import MurmelError, _, as_text, brief, number, percent, whole_number
 from murmel.widgets.chart import Chart, sizes
 from murmel.widgets.panel import Panel, Text, folded, row, set_range, set_visible
 
@@ -58,7 +58,7 @@ def _refusal(choice: object, watch: Watch) -> str:
     if choice is None:
         hint = _("Your function gave nothing back. It must always reach a return with its choice.")
         return told(hint, [])
-    given = repr(choice) if isinstance(choice, Choice) else brief(choice)
+    given = as_text(choice) if isinstance(choice, Choice) else brief(choice)
     hint = _("Your function returned {given}. That is not one of state.choices().", given=given)
     return told(hint, [quoted(*watch.returned)] if watch.returned[0] else [])
 
