@@ -5,10 +5,10 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Never
 
 import networkx as nx
 import tomli_w
@@ -29,7 +29,8 @@ from murmel.game.meadow import (
 )
 from murmel.game.names import MOST_APPLES, Colour
 from murmel.game.sticks import MOST_FACES, Face, Stick, Throw, throw_table
-from murmel.text import MurmelError, _, brief, pick, whole_number
+from murmel.game.switches import SWITCHES
+from murmel.text import MurmelError, _, brief, listing, pick, whole_number
 
 LONGEST_LAP = 400
 LONGEST_NAME = 200
@@ -68,6 +69,7 @@ class Edition:
         paths; or a list of its paths, as pairs. Every path is one step, whatever its weight.
         `Edition().meadow.copy()` is the usual ring, yours to change.
     apples: how many of each colour there are, and must be stored: 1 to 4.
+    others: are refused. A reading of the rules, such as `swap`, goes to `new_game`.
 
     Legal sticks can still make a game endless: without a wand, the magic apple cannot start.
 
@@ -108,7 +110,10 @@ class Edition:
         stick_b: Sequence[Face] = _STICK_B,
         meadow: nx.Graph | Sequence[Sequence[int]] | None = None,
         apples: int = MOST_APPLES,
+        **others: Never,
     ) -> None:
+        if others:
+            raise _misplaced(next(iter(others)))
         if not isinstance(name, str) or len(name) > LONGEST_NAME:
             raise MurmelError(_("name: use a text of at most {n} characters.", n=LONGEST_NAME))
         object.__setattr__(self, "name", name)
@@ -202,6 +207,31 @@ def part_of_an_edition(name: str) -> MurmelError:
     call = f"edition=murmel.Edition({name}=…)"
     return MurmelError(
         _("{name}: this is a part of the edition. Write {call}.", name=name, call=call)
+    )
+
+
+def _misplaced(name: str) -> MurmelError:
+    """For an argument that `Edition` does not have."""
+    if name == "paths":  # as its file and its attribute call them
+        call = "murmel.Edition(meadow=[[0, 1], [1, 2], …])"
+        return MurmelError(_("paths: they are the meadow. Write {call}.", call=call))
+    if name in (*SWITCHES, "variant", "marmots", "position"):
+        call = f"murmel.new_game(edition=edition, {name}=…)"
+        return MurmelError(
+            _(
+                "{name}: this belongs to the game, not to the edition. Write {call}.",
+                name=name,
+                call=call,
+            )
+        )
+    own = listing((repr(part.name) for part in fields(Edition) if part.init), "or")
+    return MurmelError(
+        _(
+            "{place}: {given} is unknown. Use {allowed}.",
+            place="Edition",
+            given=brief(name),
+            allowed=own,
+        )
     )
 
 

@@ -205,3 +205,16 @@ def test_the_board_graph_has_the_meadows_paths(edition):
     assert steps == set(edition.meadow.to_directed().edges)
     jumps = itertools.product(edition.meadow, COLOURS)
     assert all(board.has_edge(("meadow", square), ("burrow", colour)) for square, colour in jumps)
+
+
+@pytest.mark.parametrize(
+    ("given", "says"),
+    [
+        ({"swap": False}, "new_game(edition=edition, swap=…)"),
+        ({"paths": SHORT_CUT.paths}, "Edition(meadow="),
+        ({"laps": 32}, "'laps' is unknown. Use 'name', 'lap',"),
+    ],
+)
+def test_an_edition_says_where_a_foreign_argument_belongs(given, says):
+    with pytest.raises(MurmelError, match=re.escape(says)):
+        Edition(**given)
