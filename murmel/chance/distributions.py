@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from fractions import Fraction
+from html import escape
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -18,6 +19,7 @@ from murmel.chance.exact import Exact, Frequency, Number, is_number, is_on_a_sca
 from murmel.chance.weights import Weights
 from murmel.draw.tables import MOST_ROWS
 from murmel.draw.tables.chances import DECIMALS, NO_ACTION, SEVERAL, Series, distribution_html
+from murmel.draw.words import edition_note
 from murmel.game import streams
 from murmel.game.names import SYMBOLS
 from murmel.text import MurmelError, _, as_text, brief, whole_if_it_is, whole_number
@@ -450,7 +452,9 @@ class Distribution(dict[Any, Any], Law):
 
     def _repr_html_(self) -> str:
         has_mean = len(self) > MOST_ROWS and all(map(is_on_a_scale, self))
-        return distribution_html(self._series(), self.mean() if has_mean else None)
+        table = distribution_html(self._series(), self.mean() if has_mean else None)
+        note = edition_note(self._sticks[0]) if self._sticks else ""
+        return table + (note and f"<small>{escape(note)}</small>")
 
 
 def from_chances(

@@ -8,11 +8,12 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from murmel.chance.distributions import series_of
 from murmel.chance.one_throw import distribution
 from murmel.draw.board.picture import board_svg
 from murmel.draw.charts.sticks import edition_chart
 from murmel.draw.palette import INK, STICK_FILL
-from murmel.draw.tables.chances import share_text
+from murmel.draw.tables.chances import distribution_html, share_text
 from murmel.draw.words import edition_note, note_given, word
 from murmel.files import as_path, free_path
 from murmel.game.edition import (
@@ -219,7 +220,7 @@ class Designer(Panel):
         self._note.show(edition_note(edition))
         kinds = ("pips", "action", "doublet")
         own, default = ({x: distribution(x, sticks) for x in kinds} for sticks in (edition, None))
-        tables = "".join(chances._repr_html_() for chances in own.values())
+        tables = "".join(map(distribution_html, series_of([*own.values()])))  # with no note
         self._chart.show(edition_chart(own, default), _summary(edition), tables)
 
     def _file(self) -> str:

@@ -109,6 +109,7 @@ def test_the_designers_stepper_names_the_edition_that_it_plays():
         lambda: murmel.meadow_walk().diagram()._repr_svg_(),
         lambda: murmel.two_way_table("wand", "doublet")._repr_html_(),
         lambda: murmel.Edition().throws._repr_html_(),
+        lambda: murmel.distribution("pips", given="claw")._repr_html_(),
         lambda: str(murmel.draw_graph(murmel.board_graph()).axes[0].texts[-1]),
     ],
 )
@@ -123,3 +124,8 @@ def test_the_paper_game_keeps_it():
     with note_given():
         pdf = pypdf.PdfReader(io.BytesIO(game_pdf()))
     assert "our reconstruction" in pdf.pages[0].extract_text()
+
+
+def test_a_distribution_names_its_own_sticks_and_a_die_none():
+    assert "Edition: &lt;b&gt;." in murmel.distribution(edition=murmel.Edition("<b>"))._repr_html_()
+    assert "reconstruction" not in murmel.Distribution({1: 1, 2: 1})._repr_html_()
