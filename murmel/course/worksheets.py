@@ -13,7 +13,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.platypus import Flowable, Image, Indenter, Paragraph, Spacer, Table
 from reportlab.platypus.doctemplate import LayoutError
 
-from murmel.chance.diagrams import tree_diagram, two_way_table, venn_diagram
+from murmel.chance.diagrams import SKETCHES, two_way_table
 from murmel.course import printed_text
 from murmel.course.cards import Card, PosedQuestion
 from murmel.course.cells import Cell, at
@@ -39,14 +39,15 @@ WORKING = 22 * mm  # of room under an exercise, unless it says otherwise
 POINTS = 20 * mm  # the margin for them
 LINE = 7.5 * mm  # to write on
 CODE_LINES = 6  # of room for a function that has no model to go by
+_tree = SKETCHES["tree_diagram"]
 #: A view is on the projector. These have a still chart for paper.
 STILLS = {
-    "tree-diagram": tree_diagram,
+    "tree-diagram": _tree,
     "two-way-table": two_way_table,
-    "venn-diagram": venn_diagram,
-    "table": lambda **_named: throw_grid(DEFAULT_EDITION).figure(),
-    "two-events": lambda first="claw", second="doublet": tree_diagram(first, second),
-    "tree": lambda tries=(2,): tree_diagram(
+    "venn-diagram": SKETCHES["venn_diagram"],
+    "table": lambda **_named: throw_grid(DEFAULT_EDITION),
+    "two-events": lambda first="claw", second="doublet": _tree(first, second),
+    "tree": lambda tries=(2,): _tree(
         "wand", tries=min(tries) if isinstance(tries, list | tuple) else tries
     ),
 }
@@ -188,8 +189,7 @@ def still_of(source: Source, view: str) -> Any:
     if name not in STILLS:
         return None
     with note_given(), at(source.views[view].place):
-        drawn = STILLS[name](*some, **named)  # type: ignore[operator]
-    return drawn if isinstance(drawn, TwoWayTable) else drawn.drawing
+        return STILLS[name](*some, **named)  # type: ignore[operator]
 
 
 @lru_cache(10 * MOST_VERSIONS)  # each version shows a lesson's views, and its key the same pictures
