@@ -39,12 +39,12 @@ def plot(
 ) -> Figure:
     """On a user's axes, all that was plotted there is drawn anew, or these bars would hide it."""
     if ax is None:
-        return series_chart(series_of(laws), "", xlabel).figure()
+        return series_chart(series_of(laws), xlabel).figure()
     earlier, drawn = vars(checked_axes(ax)).get("_murmel", ([], []))
     if any(part in _parts(ax) for part in drawn):  # the user may have cleared them
         laws = earlier + laws
     series, inches = series_of(laws), ax.get_window_extent().width / ax.figure.dpi
-    chart = series_chart(series, "", xlabel, (inches + 0.8, 3))
+    chart = series_chart(series, xlabel, (inches + 0.8, 3))
     if drawn and ax.get_title() == short(series[0].name, 70):
         ax.set_title("")  # that name is in the legend now
     for part in drawn:
@@ -61,7 +61,7 @@ def _parts(ax: Axes) -> list[Any]:
 
 
 def series_chart(
-    series: Sequence[Series], title: str, xlabel: str, size: tuple[float, float] = (9, 3.8)
+    series: Sequence[Series], xlabel: str, size: tuple[float, float] = (9, 3.8)
 ) -> Drawing:
     """All the series in one frame."""
     if len(series) > len(LINES):
@@ -73,8 +73,9 @@ def series_chart(
     for name, row, each in zip(names, rows, series, strict=True):
         (seen if each.is_seen else exact)[name] = row
     up = _("Chance") if not seen else _("Frequency") if not exact else _("Frequency and chance")
+    title = ""
     if len(series) == 1:
-        title, up = title or series[0].name, _kind(series[0]) if seen else up
+        title, up = series[0].name, _kind(series[0]) if seen else up
     xlabel = xlabel or about_label(about_all(series))
     bars = Bars(short(title, 70), xlabel, labels, seen, exact, step=step)
     across = {"most": round(1.8 * size[0]), "note": "\n".join(notes)}

@@ -77,17 +77,15 @@ def win_chances(
     return _chances([check_state(state)], playouts, seed, strategies)[0]
 
 
-def choice_worths(
-    state: State, playouts: int | None = None, seed: int | None = 0
-) -> Chances[Choice]:
+def choice_worths(state: State) -> Chances[Choice]:
     """The chance that the mover, or its team, wins after each open choice.
 
     Every choice meets the same throws, so that less of the difference between them is luck.
     """
-    choices, team = check_state(state).choices(), state.setup.team(state.turn)
+    choices, team = state.choices(), state.setup.team(state.turn)
     if not choices:
         return Chances({}, 0)
-    after = _chances([state.choose(choice) for choice in choices], playouts, seed)
+    after = _chances([state.choose(choice) for choice in choices], None, 0)
     worths = [sum(chances[colour] for colour in team) for chances in after]
     unfinished = sum(chances.unfinished for chances in after)
     return Chances(dict(zip(choices, worths, strict=True)), after[0].playouts, unfinished)

@@ -29,6 +29,8 @@ _WORDS = {
     "apple": N_("Apple"),
     "claw": N_("Claw"),
     "wand": N_("Wand"),
+    "heads": N_("Heads"),
+    "tails": N_("Tails"),
     "harvest": N_("Harvest"),
     "trade": N_("Trade"),
     "race": N_("Race"),
@@ -40,7 +42,7 @@ _WORDS = {
 
 
 def word(name: str) -> str:
-    """A colour, symbol, phase or variant, as a label."""
+    """A colour, symbol, side of a coin, phase or variant, as a label."""
     return _(_WORDS[name])
 
 

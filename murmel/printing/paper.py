@@ -102,9 +102,9 @@ def unprintable(words: str) -> list[str]:
     return [sign for sign in lacking if unicodedata.category(sign) not in ("Cc", "Cf", "Mn", "Sk")]
 
 
-def paragraph(words: str, style: str = "body", bullet: str | None = None) -> Paragraph:
+def paragraph(words: str, style: str = "body") -> Paragraph:
     """A paragraph of plain text: nothing in it is read as markup."""
-    return Paragraph(escape(printable(words)), STYLES[style], bulletText=bullet)
+    return Paragraph(escape(printable(words)), STYLES[style])
 
 
 def drawing(svg: str, width: float, height: float) -> Flowable:

@@ -58,7 +58,7 @@ def test_choices_meet_the_same_throws():
     asked = classic("trade", (0, 3, 4, 5), ("gg", "ry", "", "")).throw(1, 0)
     state = asked.choose(murmel.Choice("move", 1))
     assert state.choices()[0].kind == "slot"  # either place leaves the same stack
-    assert len(set(choice_worths(state, 300).values())) == 1
+    assert len(set(choice_worths(state).values())) == 1
 
 
 def test_a_partners_win_counts():

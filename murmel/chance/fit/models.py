@@ -8,7 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from murmel.chance.one_throw import distribution
+from murmel.draw.words import word
 from murmel.game.edition import Edition
+from murmel.game.names import SYMBOLS
 from murmel.game.sticks import MOST_FACES, Stick, face_chances
 from murmel.text import N_, MurmelError, _, pick, whole_number
 
@@ -25,16 +27,8 @@ LABELS = {
 }
 # A file can hold these too.
 MODELS = LABELS | {"symbol": N_("Symbols"), "coin": N_("Coin")}
-WORDS = {
-    "lightning": N_("Lightning"),
-    "fiff": N_("Fiff"),
-    "apple": N_("Apple"),
-    "claw": N_("Claw"),
-    "wand": N_("Wand"),
-    "heads": N_("Heads"),
-    "tails": N_("Tails"),
-}
 COIN = ("heads", "tails")
+WORDS = (*SYMBOLS, *COIN)  # the outcomes that are no numbers
 DICE = (4, 6, 8, 10, 12, 20)  # the sides of the usual ones
 _FAIR = {
     "symbol": N_("the symbol that two fair sticks give together"),
@@ -176,7 +170,7 @@ def thing_in(name: str) -> tuple[str, int] | None:
 def outcome_label(outcome: Any) -> str:
     if isinstance(outcome, tuple):
         return f"{outcome[0]} + {outcome[1]}"
-    return _(WORDS[outcome]) if outcome in WORDS else str(outcome)
+    return word(outcome) if outcome in WORDS else str(outcome)
 
 
 def outcomes_label(counts: Mapping[Any, int]) -> str:

@@ -25,7 +25,7 @@ from murmel.tallies import storing
 from murmel.tallies.exporting import to_csv
 from murmel.tallies.storing import MemoryStore, Store, Tally, TallyFile, throws_of
 from murmel.tallies.throws import Outcome, Throws
-from murmel.text import MurmelError, _, as_text, brief, can, listing, ngettext, number, pick
+from murmel.text import MurmelError, _, as_text, brief, can, ngettext, number, pick, some
 from murmel.widgets.browser import Mailbox, Markup, assets
 from murmel.widgets.panel import Panel, Text, row, set_visible
 
@@ -265,8 +265,7 @@ class TallyPad(Panel):
 
         notes = [self._whereabouts()]
         if others := [f"{t.group} ({_(LABELS[t.model])}, {len(x)})" for t, x in stored.items()]:
-            few = others[::-1] if len(others) <= 4 else [*others[::-1][:4], "…"]
-            notes.append(_("Other tallies: {tallies}.", tallies=listing(few)))
+            notes.append(_("Other tallies: {tallies}.", tallies=some(others[::-1], 4)))
         with self._as_built():
             if self.is_of_sticks:
                 notes.append(edition_note(self._edition))
