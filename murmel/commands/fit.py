@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from murmel.chance.fit.goodness import in_figures
 from murmel.chance.fit.models import MODELS, Model
+from murmel.commands.readings import add_edition
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
@@ -70,7 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--highest", type=int, metavar="N", help=_("the highest number that a throw can show")
     )
     parser.add_argument("--sheets", nargs="+", metavar="NAME", help=_("the sheets to read"))
-    parser.add_argument("--edition", metavar="TOML", help=_("take the sticks from this edition"))
+    add_edition(parser)
     parser.add_argument("--per-group", action="store_true", help=_("test each group too"))
     parser.add_argument("--sides", type=int, metavar="N", help=_("the sides of a die, if not six"))
 

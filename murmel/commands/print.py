@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from murmel.commands.readings import add_readings, readings
+from murmel.commands.readings import add_edition, add_readings, readings
 from murmel.files import as_path, free_path, make_folder, write_bytes
 from murmel.game.edition import as_edition
 from murmel.printing.paper import PAPERS, unprintable
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--paper", default="a4", metavar="|".join(PAPERS), help=_("the default is A4"))
-    add("--edition", metavar="FILE", help=_("print the board and sticks of this edition file"))
+    add_edition(parser)
     add("--lesson", metavar="N|all|FILE", help=_("print a lesson's worksheet in place of the game"))
     add("--answers", "--teacher", action="store_true", help=_("the worksheet with its answers"))
     add(

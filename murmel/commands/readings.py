@@ -1,10 +1,15 @@
-"""The switches of the rules as options, for the commands that play or print a game."""
+"""The edition and the switches of the rules as options, for the commands that take them."""
 
 import argparse
 from typing import Any
 
 from murmel.game.switches import SWITCHES
 from murmel.text import _
+
+
+def add_edition(parser: argparse._ActionsContainer) -> None:
+    about = _("take the board and the sticks from this edition")
+    parser.add_argument("--edition", metavar="FILE", help=about)
 
 
 def add_readings(parser: argparse.ArgumentParser) -> None:

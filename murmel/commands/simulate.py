@@ -11,7 +11,7 @@ from murmel.chance.simulation.phase_counts import PhaseCounts, rate_of
 from murmel.chance.simulation.runs import reporting
 from murmel.chance.simulation.simulate import simulate
 from murmel.chance.simulation.strategies import fewer_for_expert
-from murmel.commands.readings import add_readings, readings
+from murmel.commands.readings import add_edition, add_readings, readings
 from murmel.draw.tables.runs import WHOLE, averages, part_name, rate_cells
 from murmel.draw.words import edition_note, word
 from murmel.files import csv_path, writing
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", type=int, default=0, metavar="N", help=_("the same seed gives the same games"))
     add("--variant", default="classic", metavar="|".join(VARIANTS), help=_("the game to play"))
     add("--marmots", type=_words, metavar="red,green", help=_("who plays; the first one starts"))
-    add("--edition", metavar="TOML", help=_("take the board and the sticks from this edition"))
+    add_edition(parser)
     add(
         "--strategy",
         action="extend",

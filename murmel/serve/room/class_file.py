@@ -8,7 +8,6 @@ import itertools
 import json
 import logging
 import os
-import secrets
 import shutil
 import sqlite3
 import tempfile
@@ -25,6 +24,7 @@ from babel.dates import format_date
 
 from murmel.chance.fit.models import LABELS
 from murmel.files import unwritable
+from murmel.serve.room.door import new_keys
 from murmel.text import MurmelError, _, language
 
 NAME = "class.sqlite"
@@ -32,7 +32,6 @@ FORMAT = 3
 MOST_GROUPS = 200
 LONGEST_NICKNAME = 24
 PATIENCE = 15  # seconds to wait for another program that writes in the file
-LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a child could take for another
 
 # A new file begins in format 1, so that each one goes the way of a released one.
 _TABLES = (
@@ -235,9 +234,7 @@ class ClassFile:
         return self._setting("code"), self._setting("key")
 
     def _renew_keys(self) -> None:
-        code = "".join(secrets.choice(LETTERS) for _place in range(8))
-        renew = "REPLACE INTO settings VALUES ('code', ?), ('key', ?)"
-        self.ask(renew, code, secrets.token_hex(16))
+        self.ask("REPLACE INTO settings VALUES ('code', ?), ('key', ?)", *new_keys())
         self.keep("devices", {})  # their cookies end with the key
 
     def groups(self) -> list[Group]:

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 
 from tornado import httputil, web
 
+LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a child could take for another
 COOKIE_DAYS = 180
 # After so many wrong codes, an address gets one try in so many seconds, until it has been quiet.
 FREE_TRIES, BETWEEN_TRIES, FORGOTTEN = 10, 3, 60
@@ -24,6 +25,11 @@ FREE_TRIES, BETWEEN_TRIES, FORGOTTEN = 10, 3, 60
 class Visitor:
     browser: str
     is_teacher: bool = False
+
+
+def new_keys() -> tuple[str, str]:
+    """A code that is short enough to type, and a key."""
+    return "".join(secrets.choice(LETTERS) for _place in range(8)), secrets.token_hex(16)
 
 
 class Keys:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from html import unescape
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from murmel.course.copies import copy_cells
 from murmel.course.source import Source, source_of
 from murmel.course.typesetting import as_html
 from murmel.course.views.lesson import page_lessons
+from murmel.game.edition import Edition
 from murmel.text import _
 from murmel.widgets.play.play import GameScreen
 
@@ -37,8 +39,8 @@ class MenuItem(NamedTuple):
         return found[1] if found and found[1] in LABELS else None
 
 
-def home_views() -> dict[str, MenuItem]:
-    return {FIRST: MenuItem(_("Play a game"), GameScreen)}
+def home_views(edition: Edition) -> dict[str, MenuItem]:
+    return {FIRST: MenuItem(_("Play a game"), partial(GameScreen, edition=edition))}
 
 
 def pupils_views(own: Sequence[Source] = ()) -> dict[str, MenuItem]:

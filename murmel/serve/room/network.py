@@ -23,7 +23,7 @@ _NOT_THE_ROOM = re.compile(
 )
 
 
-def listen(address: str, port: int | None, usual: range = USUAL_PORTS) -> socket.socket:
+def listen(address: str, port: int | None, usual: range) -> socket.socket:
     """Take the port that was asked for, or else the first usual one that is free."""
     for tried in usual if port is None else [port]:
         try:

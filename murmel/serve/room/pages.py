@@ -29,6 +29,8 @@ WORDS = {
     "teacher": N_("Teacher"),
     "group": N_("Group: {name}"),
     "code": N_("Join code"),
+    "no_code": N_("Type the join code that your teacher shows."),
+    "wrong_code": N_("That is not this class's join code. Check it, and try again."),
     "join": N_("Join"),
     "nickname": N_("Nickname"),
     "nobody": N_("No group yet"),
@@ -62,9 +64,16 @@ WORDS = {
     "waiting": N_("Getting your page ready…"),
 }
 HOME_WORDS = WORDS | {
+    "code": N_("Code"),
+    "no_code": N_("Type the code that the computer shows, under its QR code."),
+    "wrong_code": N_("That is not the code. Look at the computer, under its QR code."),
+    "join": N_("Play a game"),
     "lost": N_("The game is not connected here just now. It is kept."),
     "nowhere": N_("There is no such page."),
     "away": N_("The game has stopped. Start “murmel play” again to go on."),
+}
+FAMILY_WORDS = HOME_WORDS | {
+    "away": N_("The computer does not answer. Wake it, or start “murmel play --lan” on it."),
 }
 
 
@@ -93,7 +102,8 @@ class Page(web.RequestHandler):
         return isinstance(self.room, Room)
 
     def word(self, key: str, **values: object) -> str:
-        return _((WORDS if self.is_class else HOME_WORDS)[key], **values)
+        at_home = FAMILY_WORDS if self.room.takes_code else HOME_WORDS
+        return _((WORDS if self.is_class else at_home)[key], **values)
 
     def group(self) -> Group | None:
         return self.room.group(visitor_of(self))
@@ -144,24 +154,20 @@ class Page(web.RequestHandler):
 
 class Stranger(Page):
     def prepare(self) -> None:
-        message = _("Type the join code that your teacher shows.")
-        if "token" in self.request.query_arguments:
-            message = _("That is not this class's join code. Check it, and try again.")
+        title = _("Join the class") if self.is_class else "Murmel Fiff"
+        if not self.room.takes_code:
+            message = _("Open the newest link that “murmel play” has printed. Your game is kept.")
+            return self.say(403, title, message, "again")
         if hasattr(self.request, "is_too_soon"):
             message = _("Too many wrong codes were tried. Wait a few seconds, and try again.")
-            return self.say(429, _("Join the class"), message, "code")
-        if self.request.path == f"/{TEACHER}":
-            raise web.HTTPError(403)
-        self.say(403, _("Join the class"), message, "code")
+            return self.say(429, title, message, "code")
+        if self.is_class and self.request.path == f"/{TEACHER}":
+            return _refuse_teacher(self)
+        has_tried = "token" in self.request.query_arguments
+        self.say(403, title, self.word("wrong_code" if has_tried else "no_code"), "code")
 
     def write_error(self, status_code: int, **details: Any) -> None:
-        _refuse_teacher(self)
-
-
-class StrangerAtHome(Page):
-    def prepare(self) -> None:
-        message = _("Open the newest link that “murmel play” has printed. Your game is kept.")
-        self.say(403, "Murmel Fiff", message, "again")
+        self.prepare()  # even for a method that no page takes
 
 
 class Nowhere(Page):

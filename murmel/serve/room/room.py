@@ -32,8 +32,11 @@ class Home:
 
     class_name = ""
 
-    def __init__(self, views: dict[str, MenuItem], most_pages: int = USUAL_PAGES) -> None:
+    def __init__(
+        self, views: dict[str, MenuItem], most_pages: int = USUAL_PAGES, takes_code: bool = True
+    ) -> None:
         self.views, self.seats = views, Seats(_end, most_pages)
+        self.takes_code = takes_code  # whether people are told a code, or only a link
         self.order: Order | None = None
 
     def group(self, visitor: Visitor) -> Group | None:

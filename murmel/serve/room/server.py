@@ -95,7 +95,7 @@ async def _serve(
     door = Door(
         [*ROUTES, *CLASS_ROUTES] if is_class else ROUTES,
         keys,
-        pages.Stranger if is_class else pages.StrangerAtHome,
+        pages.Stranger,
         default_handler_class=pages.Nowhere,
         template_path=pages.WEB,
         websocket_ping_interval=20,  # a tablet that does not answer is gone

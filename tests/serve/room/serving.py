@@ -79,6 +79,17 @@ class Served:
 
 #: Starts in a third of the time, and loads only what its pages then ask for.
 LAZY = "from murmel.serve.room import server; server.warm_up = lambda room: None\n"
+# Notes where the command would listen, and keeps it on loopback all the same.
+PRETEND_ROOM = """
+import sys
+from murmel.cli import main
+from murmel.serve.room import network
+def bind(port, address, *more, bind=network.bind_sockets, **options):
+    print("listens on", address, flush=True)
+    return bind(port, "127.0.0.1", *more, **options)
+network.bind_sockets, network.room_addresses = bind, lambda: ["192.0.2.7", "192.0.2.8"]
+sys.exit(main())
+"""
 
 
 def served_lazily(folder, *flags, port=None, script="import murmel.__main__"):
@@ -103,11 +114,11 @@ class AtHome(NamedTuple):
 
 
 @contextlib.contextmanager
-def played(folder, *flags, port=None):
+def played(folder, *flags, port=None, start=("-m", "murmel")):
     """`murmel play`, started in this folder."""
     folder.mkdir(exist_ok=True)
     port, log = port or driving.free_port(), folder.parent / f"{folder.name}.log"
-    command = [sys.executable, "-m", "murmel", "play", "--no-browser", f"--port={port}", *flags]
+    command = [sys.executable, *start, "play", "--no-browser", f"--port={port}", *flags]
     with driving.server(command, port, log, cwd=folder) as process:
         link = until(lambda: re.search(rb"http://\S+", log.read_bytes()))[0].decode()
         yield AtHome(process, port, f"http://127.0.0.1:{port}", link, log)

@@ -13,19 +13,7 @@ import pytest
 from murmel.cli import main
 from murmel.course.source import lesson_paths
 from murmel.serve.room import network
-from tests.serve.room.serving import Browser, served, served_lazily, until
-
-# Notes where the command would listen, and keeps it on loopback all the same.
-PRETEND_ROOM = """
-import sys
-from murmel.cli import main
-from murmel.serve.room import network
-def bind(port, address, *more, bind=network.bind_sockets, **options):
-    print("listens on", address, flush=True)
-    return bind(port, "127.0.0.1", *more, **options)
-network.bind_sockets, network.room_addresses = bind, lambda: ["192.0.2.7", "192.0.2.8"]
-sys.exit(main())
-"""
+from tests.serve.room.serving import PRETEND_ROOM, Browser, served, served_lazily, until
 
 
 def test_a_crash_loses_no_throw_and_doubles_none_and_pupils_just_reload(tmp_path, capsys):
@@ -123,10 +111,10 @@ def test_the_rooms_address_comes_before_those_of_virtual_networks(monkeypatch):
 def test_the_qr_code_in_the_terminal_is_the_links(capsys):
     import segno
 
-    from murmel.commands.serve import _qr_code
+    from murmel.commands.serving import qr_code
 
     link = "http://192.0.2.7:8866/?token=abcdefgh"
-    lines = _qr_code(link).splitlines()
+    lines = qr_code(link).splitlines()
     is_dark = [[int(x not in lit) for x in line] for line in lines for lit in ("█▀", "█▄")]
     assert [row[2:-2] for row in is_dark[2:-3]] == [list(x) for x in segno.make_qr(link).matrix]
 

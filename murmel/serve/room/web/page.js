@@ -117,7 +117,11 @@ const murmel = {
     if (!waiting.hidden) sockets = Math.max(sockets, news.sockets);
     else if (news.sockets > sockets) reload();
   }
-  document.addEventListener("visibilitychange", () => isGame && isGone && !document.hidden && reload());
+  document.addEventListener("visibilitychange", () => {
+    if (!isGame || document.hidden) return;
+    if (isGone) reload();
+    wasAway = true; // a tablet that wakes has not asked yet whether its page still lives
+  });
 
   let last = null;
   async function pulse() {
@@ -134,7 +138,7 @@ const murmel = {
     } else {
       misses += reply ? 2 : 1;
       // The server has started anew, or this tablet slept too long.
-      // "murmel play" can do so between two pulses, but then the door has new keys.
+      // "murmel play" can do so between two pulses, which shows if the door has new keys.
       const isNew = reply && (wasAway || (isGame && reply.status === 403));
       if (isNew && !(isGame && document.hidden)) reload();
       isGone = Boolean(reply);
