@@ -12,6 +12,7 @@ from murmel.text import (
     MurmelError,
     _,
     chosen_language,
+    harmless,
     language,
     natural_order,
     ngettext,
@@ -53,7 +54,7 @@ def _about(folder: Path) -> str:
     """Enough for the teacher to know it again."""
     with suppress(MurmelError), closing(ClassFile(folder, read_only=True)) as file:
         groups = ngettext("{n} group", "{n} groups", len(file.groups()))
-        return " · ".join(["", groups, *(last.label for last in file.rounds()[-1:])])
+        return harmless(" · ".join(["", groups, *(last.label for last in file.rounds()[-1:])]))
     return ""
 
 

@@ -11,6 +11,7 @@ from murmel.commands.readings import add_edition
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
+from murmel.serve.room.downloads import refuse_other_sticks
 from murmel.tallies import choosing
 from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
 from murmel.tallies.opening import stored_throws
@@ -87,6 +88,8 @@ def run(arguments: argparse.Namespace) -> None:
         raise MurmelError(advice.replace("roles=[...]", "--roles")) from None
     _say(throws.headline, *throws.report, "")
     model = _model(throws, edition, arguments)
+    if model.is_of_sticks:
+        refuse_other_sticks(paths, edition)
     if (own := choosing.thrown_with(throws, model)) is not throws:
         throws = own
         _say(*own.report)

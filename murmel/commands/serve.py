@@ -7,14 +7,16 @@ from contextlib import closing
 from murmel.chance.limits import CAP, MOST_GAMES, default_games, most_games
 from murmel.commands.classes import choose_class, speak_as
 from murmel.commands.lessons import add_own, own_lessons
+from murmel.commands.readings import add_edition
 from murmel.commands.serving import Serving, add_serving, qr_code
 from murmel.course.copies import refuse_twins
 from murmel.files import as_path, locked, make_folder
+from murmel.game.edition import DEFAULT_EDITION, load_edition
 from murmel.serve.room.class_file import NAME, ClassFile
 from murmel.serve.room.door import Keys
 from murmel.serve.room.network import USUAL_PORTS
 from murmel.serve.room.seats import MOST_PAGES, USUAL_PAGES
-from murmel.text import _, language, whole_number
+from murmel.text import _, harmless, language, whole_number
 
 GAMES, FEWEST_GAMES = 20_000, 1_000  # without numba, the whole class waits for one slow engine
 
@@ -30,6 +32,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     games = _("the most games in one simulation") + f" ({default_games(GAMES, None, FEWEST_GAMES)})"
     add("--games", type=int, metavar="N", help=games)
     add_own(parser)
+    add_edition(edition := parser.add_mutually_exclusive_group())
+    usual = _("go back to the usual board and sticks")
+    edition.add_argument("--no-edition", action="store_true", help=usual)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -42,6 +47,9 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.games is not None:
         whole_number(arguments.games, min(FEWEST_GAMES, most_games()), MOST_GAMES, "--games")
     serving = Serving(arguments, USUAL_PORTS)
+    edition = DEFAULT_EDITION if arguments.no_edition else None  # None: the class keeps its own
+    if arguments.edition is not None:
+        edition = load_edition(arguments.edition)
     folder = choose_class() if arguments.folder is None else as_path(arguments.folder)
     speak_as(folder)
     refuse_twins(own := own_lessons(arguments))
@@ -56,7 +64,7 @@ def run(arguments: argparse.Namespace) -> None:
     with (
         locked(folder / NAME, twice),
         closing(serving.listen()) as listener,
-        closing(ClassFile(folder, arguments.new_links)) as file,
+        closing(ClassFile(folder, arguments.new_links, edition=edition)) as file,
     ):
         code, key = file.keys()
         file.keep("language", language())
@@ -68,6 +76,14 @@ def run(arguments: argparse.Namespace) -> None:
             print(_("Join code: {code}", code=code))
             alone = _("Only this computer can open the link. For the whole room, start with --lan.")
             print(*(serving.reach() if serving.is_lan else [alone]), sep="\n")
+            if room.edition != DEFAULT_EDITION:
+                print(
+                    _(
+                        "Edition: {name}, until --edition gives another, or --no-edition. The "
+                        "lessons keep the usual board and sticks.",
+                        name=harmless(room.edition.name) or _("your own"),
+                    )
+                )
             print(_("Throws and answers are kept in {path}.", path=file.path))
             print(_("Teacher's link (keep it to yourself): {link}", link=teachers))
             print(_("Press Ctrl-C to stop."), flush=True)
@@ -75,7 +91,7 @@ def run(arguments: argparse.Namespace) -> None:
 
         print(_("Getting the class ready…"), flush=True)
         os.environ[CAP] = str(arguments.games or default_games(GAMES, "classic", FEWEST_GAMES))
-        room = Room(file, pupils_views(own), link, pages)
+        room = Room(file, pupils_views(own, file.round().edition), link, pages)
         warm_up(room)
         serve(room, Keys(code, key), listener, ready)
     if file.trouble:

@@ -1,12 +1,14 @@
-"""Which class `murmel serve` serves, and in which language."""
+"""Which class `murmel serve` serves, in which language and with which edition."""
 
 import io
+from contextlib import closing
 
 import pytest
 
 import murmel
 from murmel.cli import main
 from murmel.serve.room import server
+from murmel.serve.room.class_file import ClassFile
 from murmel.text import language
 
 
@@ -43,3 +45,17 @@ def test_a_class_keeps_its_language_until_another_is_given(serve):
     serve("7b", "--lang=fr")
     assert [serve("7b"), serve("7c")] == [("7b", "fr"), ("7c", "en")]
     assert [serve("7b", "--lang=en"), serve("7b")] == [("7b", "en")] * 2
+
+
+def test_a_class_keeps_its_edition_and_each_change_starts_a_round(serve, tmp_path, capsys):
+    def laps_after(*words):
+        assert serve("7b", *words)
+        with closing(ClassFile(tmp_path / "7b", read_only=True)) as file:
+            return [each.edition.lap for each in file.rounds()]
+
+    murmel.save_edition(murmel.Edition("Owls", lap=32), "owls.toml")
+    assert laps_after("--edition=owls.toml") == laps_after("--edition=owls.toml") == [32]
+    murmel.save_edition(murmel.Edition("Owls", lap=40), "owls.toml")
+    assert laps_after() == [32]
+    assert laps_after("--edition=owls.toml") == [32, 40]
+    assert laps_after("--no-edition") == laps_after() == [32, 40, 24]

@@ -17,7 +17,6 @@ from murmel.draw.charts.guesses import options_chart, round_chart
 from murmel.draw.palette import LIT, SEEN
 from murmel.draw.tables import html_table
 from murmel.draw.tables.chances import share_text
-from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room import pooling
 from murmel.serve.room.class_file import ClassFile, Round
 from murmel.serve.room.live import bring_into_view
@@ -95,7 +94,7 @@ def thrown_by(throws: int, groups: int) -> str:
 
 
 def _of_round(now: Any, facts: _Facts) -> Shown:
-    model, shown = model_of(now.model, DEFAULT_EDITION), facts.shown
+    model, shown = model_of(now.model, now.edition), facts.shown
     options, chances = guess_options(model), list(model.chances.values())
     labels, throws = list(options)[:-1], sum(facts.counts.values())
     # A growing histogram is easiest to read in counts, but a simulation is far too large for that.

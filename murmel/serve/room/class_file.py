@@ -24,11 +24,12 @@ from babel.dates import format_date
 
 from murmel.chance.fit.models import LABELS
 from murmel.files import unwritable
+from murmel.game.edition import DEFAULT_EDITION, Edition, edition_from_dict, edition_to_dict
 from murmel.serve.room.door import new_keys
 from murmel.text import MurmelError, _, language
 
 NAME = "class.sqlite"
-FORMAT = 3
+FORMAT = 4
 MOST_GROUPS = 200
 LONGEST_NICKNAME = 24
 PATIENCE = 15  # seconds to wait for another program that writes in the file
@@ -63,6 +64,12 @@ _TO_FORMAT_3 = (
     "ALTER TABLE reveals ADD COLUMN version TEXT NOT NULL DEFAULT ''",
 )
 
+_TO_FORMAT_4 = (
+    # A place in `ClassFile.editions`. In a round of another edition, a lesson's throws keep 0.
+    "ALTER TABLE rounds ADD COLUMN edition INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE throws ADD COLUMN edition INTEGER NOT NULL DEFAULT 0",
+)
+
 
 class Group(NamedTuple):
     id: int
@@ -75,11 +82,23 @@ class Round(NamedTuple):
     number: int
     model: str  # what the class throws: a key of `murmel.chance.fit.models.LABELS`
     day: str = ""  # format 1 kept none
+    edition: Edition = DEFAULT_EDITION  # whose sticks are thrown
 
     @property
     def label(self) -> str:
         day = self.day and format_date(date.fromisoformat(self.day), "d MMM y", language())
-        return " · ".join(filter(None, [_("Round {n}", n=self.number), day, _(LABELS[self.model])]))
+        parts = [
+            _("Round {n}", n=self.number),
+            day,
+            _(LABELS[self.model]),
+            edition_name(self.edition),
+        ]
+        return " · ".join(filter(None, parts))
+
+
+def edition_name(edition: Edition) -> str:
+    """Nothing for the default one."""
+    return "" if edition == DEFAULT_EDITION else edition.name or _("Your own edition")
 
 
 def today() -> str:
@@ -93,9 +112,16 @@ class ClassFile:
     that is raised may reach any pupil, so it names no path.
 
     With `read_only`, it is a copy in memory of the file as it is now, and the disk is left alone.
+    An `edition` other than the last round's starts a new round.
     """
 
-    def __init__(self, folder: Path, new_links: bool = False, read_only: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        new_links: bool = False,
+        read_only: bool = False,
+        edition: Edition | None = None,
+    ) -> None:
         self.path, self._is_copy = folder.absolute() / NAME, read_only
         self.trouble = ""
         self._is_open = False
@@ -116,7 +142,7 @@ class ClassFile:
         try:
             if read_only:
                 self._copy()
-            self._prepare()
+            self._prepare(edition)
             if new_links:
                 self._renew_keys()
         except MurmelError:
@@ -135,7 +161,7 @@ class ClassFile:
             with closing(sqlite3.connect(source, timeout=PATIENCE, uri=True)) as base:
                 base.backup(self._base)
 
-    def _prepare(self) -> None:
+    def _prepare(self, edition: Edition | None) -> None:
         self.ask("PRAGMA synchronous = FULL")
         self.ask("PRAGMA fullfsync = ON")  # on macOS, a plain fsync stops at the drive's cache
         with self.changing():
@@ -149,8 +175,9 @@ class ClassFile:
                             name=self.path,
                         )
                     )
-                case [(1 | 2 as found,)]:
-                    for statement in (*(_TO_FORMAT_2 if found == 1 else ()), *_TO_FORMAT_3):
+                case [(1 | 2 | 3 as found,)]:
+                    steps = (_TO_FORMAT_2, _TO_FORMAT_3, _TO_FORMAT_4)[found - 1 :]
+                    for statement in itertools.chain(*steps):
                         self.ask(statement)
                     self._tell_twins_apart()
                     self.ask("UPDATE settings SET value = ? WHERE name = 'format'", FORMAT)
@@ -158,9 +185,24 @@ class ClassFile:
                     raise self._damaged()
             self.seal = self._setting("seal")  # tells this class from others, whatever its links
             self.keys()
+            self.editions = self._read_editions()
+            if edition and edition not in self.editions:
+                self.editions.append(edition)
+                self.keep("editions", list(map(edition_to_dict, self.editions[1:])))
             if not self._is_copy:
-                self.turn_the_day()
+                self.turn_the_day(edition)
         self.ask("PRAGMA query_only = ON" if self._is_copy else "PRAGMA journal_mode = WAL")
+
+    def _read_editions(self) -> list[Edition]:
+        """The default one, and each that the class has had. Their files may have changed since."""
+        try:
+            editions = [DEFAULT_EDITION, *map(edition_from_dict, self.kept("editions", []))]
+        except (MurmelError, TypeError):
+            raise self._damaged() from None
+        used = self.ask("SELECT edition FROM rounds UNION SELECT edition FROM throws")
+        if any(place not in range(len(editions)) for (place,) in used):
+            raise self._damaged()
+        return editions
 
     def _create(self) -> None:
         for table in _TABLES:
@@ -302,7 +344,10 @@ class ClassFile:
         self._change("UPDATE groups SET left_out = ? WHERE id = ?", is_out, group)
 
     def rounds(self) -> list[Round]:
-        return [Round(*row) for row in self.ask("SELECT id, model, day FROM rounds ORDER BY id")]
+        return self.as_rounds("SELECT id, model, day, edition FROM rounds ORDER BY id")
+
+    def as_rounds(self, statement: str) -> list[Round]:
+        return [Round(n, model, day, self.editions[x]) for n, model, day, x in self.ask(statement)]
 
     def round(self) -> Round:
         """The round that the pads show now."""
@@ -311,15 +356,19 @@ class ClassFile:
                 self._round = (self._changes[None], self.rounds()[-1])
         return self._round[1]
 
-    def start_round(self, model: str) -> None:
-        self._change("INSERT INTO rounds (model, day) VALUES (?, ?)", model, today())
+    def start_round(self, model: str, edition: Edition | None = None) -> None:
+        """Without an edition, that of the last round goes on."""
+        start = "INSERT INTO rounds (model, day, edition) VALUES (?, ?, ?)"
+        self._change(start, model, today(), self.editions.index(edition or self.round().edition))
 
-    def turn_the_day(self) -> None:
-        """A new day starts a new round, or last week's throws would pool with today's."""
+    def turn_the_day(self, edition: Edition | None = None) -> None:
+        """A new day or edition starts a new round, or the earlier throws would pool with these."""
         with self._lock:
             last = (self.rounds() or [Round(0, "sum")])[-1]
-            if last.day != today():
-                self.start_round(last.model)
+            if edition not in (None, last.edition):
+                self.start_round("sum", edition)
+            elif last.day != today():
+                self.start_round(last.model, last.edition)
 
     def _change(self, statement: str, *values: object) -> None:
         with self.changing():

@@ -11,13 +11,15 @@ from murmel.course.source import Source
 from murmel.course.views import Context
 from murmel.course.views.lesson import page_parts
 from murmel.draw.board.svg import tag
-from murmel.game.edition import DEFAULT_EDITION
+from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.serve.room import taps
 from murmel.serve.room.class_chart import ClassChart, guess_options
 from murmel.serve.room.class_file import Group, Round
+from murmel.serve.room.downloads import sticks_mark
 from murmel.serve.room.live import LivePanel
 from murmel.serve.room.pooling import Asked, GroupAnswers, GroupTally, reveal_of, shown_pool
 from murmel.serve.room.room import Room
+from murmel.tallies.exporting import to_csv
 from murmel.text import MurmelError, _
 from murmel.widgets.browser import Markup
 from murmel.widgets.class_data.tally_pad import TallyPad
@@ -27,10 +29,11 @@ from murmel.widgets.panel import Text, row, set_visible
 class _GroupPage(LivePanel):
     """It follows the teacher's rounds and reveals, and the group's other tablets."""
 
-    def __init__(self, room: Room, group: Group) -> None:
+    def __init__(self, room: Room, group: Group, edition: Edition) -> None:
         super().__init__(room)
-        self._group, self._round = group, self._file.round()
-        self._store = GroupTally(self._file, group, self._round.number)
+        self._group, self._edition = group, edition
+        self._round = self._file.round()._replace(edition=edition)
+        self._store = GroupTally(self._file, group, self._round.number, edition)
         self._ticket = Markup(layout={"display": "none"})
         self._on_throws: list[Callable[[], None]] = []
         self._tallies: object = (self._round, self._store.read())
@@ -42,9 +45,9 @@ class _GroupPage(LivePanel):
         return self._file.version((self._file.group(self._group.id) or self._group).members)
 
     def _update(self) -> None:
-        self._round = self._file.round()
+        self._round = self._file.round()._replace(edition=self._edition)
         self._store.round_number = self._round.number
-        ticket = taps.ticket(self._file, self._group.id, self._round.number)
+        ticket = taps.ticket(self._file, self._group.id, self._round.number, self._edition)
         self._ticket.value = tag("i", id="murmel-ticket", data_ticket=ticket)
         if self._on_throws and (tallies := (self._round, self._store.read())) != self._tallies:
             self._tallies = tallies
@@ -65,11 +68,17 @@ class _GroupPage(LivePanel):
         return chart
 
 
+class _Pad(TallyPad):
+    def _export(self) -> None:
+        mark = sticks_mark(self._kind.value, self._edition)
+        self._download(f"throws{mark}.csv", to_csv(self._some_throws()))
+
+
 class GroupPad(_GroupPage):
     """A tally pad that asks for a guess in each round."""
 
     def __init__(self, room: Room, group: Group) -> None:
-        super().__init__(room, group)
+        super().__init__(room, group, room.edition)
         self._pads: dict[str, TallyPad] = {}
         self._started: Round | None = None
         self._heading, self._place = Text(), widgets.VBox()
@@ -86,13 +95,17 @@ class GroupPad(_GroupPage):
     def _show_pad(self) -> None:
         now = self._round
         if now.model not in self._pads:  # kept for good: a tap may be on its way to an old one
-            self._pads[now.model] = TallyPad(
-                group=self._group.nickname, model=now.model, store=self._store, test=False
+            self._pads[now.model] = _Pad(
+                group=self._group.nickname,
+                model=now.model,
+                edition=now.edition,
+                store=self._store,
+                test=False,
             )
         self._pads[now.model].refresh()
         if now != self._started:
             self._started, self._place.children = now, [self._pads[now.model]]
-            options = guess_options(model_of(now.model, DEFAULT_EDITION))
+            options = guess_options(model_of(now.model, now.edition))
             self._guess.options = [("…", ""), *((label, key) for key, label in options.items())]
             self._guess.value = ""
             question = _("What will the class throw most often?")
@@ -118,13 +131,19 @@ class GroupPad(_GroupPage):
 
 
 class GroupLesson(_GroupPage):
-    """What the teacher shows of a guess stands under that guess, and of a round under the pad."""
+    """What the teacher shows of a guess stands under that guess, and of a round under the pad.
+
+    A lesson's numbers hold for the default edition, so it keeps that one in any class.
+    """
 
     def __init__(self, room: Room, group: Group, source: Source) -> None:
-        super().__init__(room, group)
+        super().__init__(room, group, DEFAULT_EDITION)
         self._sheet = AnswerSheet(source.id, GroupAnswers(self._file, group), is_served=True)
         context = Context(False, group.nickname, self._store, self._on_throws.append)
-        parts, pads = [], 0
+        parts, pads = list[widgets.Widget](), 0
+        if room.edition != DEFAULT_EDITION:
+            said = _("This is for the usual board and sticks, and not for your class's edition.")
+            parts.append(Text(said).add_class("murmel-notice"))
         for name, part in page_parts(source, self._sheet, context):
             parts.append(part)
             if (card := source.cards.get(name)) and card.is_guess:

@@ -10,6 +10,7 @@ from murmel.course.marks import key_of, version_of
 from murmel.course.pile import Pile
 from murmel.course.sheet import SET_ASIDE
 from murmel.course.source import Source
+from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.serve.room.class_file import ClassFile, Group, Round
 from murmel.tallies.storing import Tallies, Tally, throws_of
 from murmel.tallies.throws import Outcome, Throws
@@ -30,6 +31,7 @@ _WHOLE += " ON whole.id = coalesce(own.part_of, own.id)"
 _COUNTED = _WHOLE + " AND NOT whole.left_out"
 _OURS = "group_id IN (SELECT id FROM groups WHERE coalesce(part_of, id) ="
 _OURS += " (SELECT coalesce(part_of, id) FROM groups WHERE id = ?))"
+_IN_POOL = "round = ? AND model = ? AND edition = ?"
 _SAME_VERSION = "(version = '' OR ? IN (version, ''))"  # up to format 2, none was kept
 
 
@@ -58,16 +60,24 @@ class Revealed(NamedTuple):
 
 
 class GroupTally:
-    """A pad's store. Whatever name the pad gives, it reaches one group's throws in one round."""
+    """A pad's store. Whatever name the pad gives, it reaches one group's throws in one round.
 
-    def __init__(self, file: ClassFile, group: Group, round_number: int) -> None:
+    Of those it reaches only the ones that were thrown with the sticks of its edition.
+    """
+
+    _HERE = f"round = ? AND edition = ? AND {_OURS}"
+
+    def __init__(
+        self, file: ClassFile, group: Group, round_number: int, edition: Edition = DEFAULT_EDITION
+    ) -> None:
         self._file, self._group, self.round_number = file, group, round_number
+        self._edition = file.editions.index(edition)
 
-    def _place(self) -> tuple[int, int]:
-        return self.round_number, self._group.id
+    def _place(self) -> tuple[int, int, int]:
+        return self.round_number, self._edition, self._group.id
 
     def why_full(self) -> str:
-        count = f"SELECT count(*) FROM throws WHERE round = ? AND {_OURS}"
+        count = f"SELECT count(*) FROM throws WHERE {self._HERE}"
         if self._file.ask(count, *self._place())[0][0] < MOST_THROWS:
             return ""
         return _(
@@ -80,13 +90,14 @@ class GroupTally:
         with self._file.changing(self._group.id):
             if full := self.why_full():
                 raise MurmelError(full)
-            add = "INSERT INTO throws VALUES (NULL, ?, ?, ?, ?, ?)"
+            add = "INSERT INTO throws (round, edition, group_id, model, pips, pips_b)"
+            add += " VALUES (?, ?, ?, ?, ?, ?)"
             self._file.ask(add, *self._place(), tally.model, *pips)
 
     def undo(self, tally: Tally) -> Outcome | None:
         with self._file.changing(self._group.id):
             last = self._file.ask(
-                f"SELECT id, pips, pips_b FROM throws WHERE round = ? AND {_OURS}"
+                f"SELECT id, pips, pips_b FROM throws WHERE {self._HERE}"
                 " AND model = ? ORDER BY id DESC LIMIT 1",
                 *self._place(),
                 tally.model,
@@ -99,7 +110,7 @@ class GroupTally:
     def read(self) -> Tallies:
         by_model: dict[str, list[Outcome]] = {}
         for model, *pips in self._file.ask(
-            f"SELECT model, pips, pips_b FROM throws WHERE round = ? AND {_OURS} ORDER BY id",
+            f"SELECT model, pips, pips_b FROM throws WHERE {self._HERE} ORDER BY id",
             *self._place(),
         ):
             by_model[model] = by_model.pop(model, [])  # the last changed comes last
@@ -108,7 +119,7 @@ class GroupTally:
 
     def guess(self) -> str | None:
         mine = f"SELECT guess FROM guesses WHERE round = ? AND {_OURS} ORDER BY rowid"
-        rows = self._file.ask(mine, *self._place())
+        rows = self._file.ask(mine, self.round_number, self._group.id)
         return rows[0][0] if rows else None
 
     def lock_guess(self, now: Round, guess: str) -> None:
@@ -202,7 +213,7 @@ def add_class(pile: Pile, file: ClassFile) -> None:
 
 def reveal_of(file: ClassFile, topic: Topic) -> Revealed:
     find = f"SELECT shown, last_guess FROM reveals WHERE topic = ? AND {_SAME_VERSION}"
-    rows = file.ask(find, _name(topic), _version(topic))
+    rows = file.ask(find, _name(file, topic), _version(topic))
     return Revealed(frozenset(rows[0][0].split()), rows[0][1]) if rows else Revealed()
 
 
@@ -213,15 +224,15 @@ def reveal(file: ClassFile, topic: Topic, shown: Iterable[str]) -> None:
         if last is None and (SIMULATION in shown or EXACT in shown):
             table = "guesses" if isinstance(topic, Round) else "answers"
             last = file.ask(f"SELECT coalesce(max(rowid), 0) FROM {table}")[0][0]
-        row = _name(topic), " ".join(shown), last, _version(topic)
+        row = _name(file, topic), " ".join(shown), last, _version(topic)
         file.ask("REPLACE INTO reveals VALUES (?, ?, ?, ?)", *row)
 
 
 def shown_pool(file: ClassFile, now: Round) -> Round:
-    """Of the things thrown in this round, the one that the teacher has shown last."""
+    """Of the things thrown in this round and edition, the one that the teacher has shown last."""
     rows = file.ask(
         "SELECT topic FROM reveals WHERE topic GLOB ? AND shown != '' ORDER BY rowid DESC",
-        _name(now._replace(model="*")),
+        _name(file, now._replace(model="*")),
     )
     return now._replace(model=rows[0][0].split()[-1]) if rows else now
 
@@ -231,9 +242,8 @@ def guesses(file: ClassFile, topic: Topic) -> dict[int, str]:
     if isinstance(topic, Round):
         rows = file.ask(
             f"SELECT whole.id, guess, min(guesses.rowid) FROM guesses {_COUNTED}"
-            " JOIN rounds ON rounds.id = round WHERE round = ? AND model = ? GROUP BY whole.id",
-            topic.number,
-            topic.model,
+            f" JOIN rounds ON rounds.id = round WHERE {_IN_POOL} GROUP BY whole.id",
+            *_pool(file, topic),
         )
     else:
         rows = file.ask(
@@ -249,12 +259,12 @@ def guesses(file: ClassFile, topic: Topic) -> dict[int, str]:
 
 def pools(file: ClassFile) -> list[Round]:
     """Each round with each thing that was thrown or guessed in it. The newest round comes first."""
-    rows = file.ask(
-        "SELECT id, model, day FROM rounds WHERE id IN (SELECT round FROM guesses) UNION"
-        " SELECT round, throws.model, day FROM throws JOIN rounds ON rounds.id = round"
-        " ORDER BY 1 DESC, 2"
+    found = file.as_rounds(
+        "SELECT id, model, day, edition FROM rounds WHERE id IN (SELECT round FROM guesses) UNION"
+        " SELECT round, throws.model, day, throws.edition FROM throws"
+        " JOIN rounds ON rounds.id = round ORDER BY 1 DESC, 2, 4"
     )
-    return list(dict.fromkeys([file.round(), *map(Round._make, rows)]))
+    return list(dict.fromkeys([file.round(), *found]))
 
 
 def pooled_throws(file: ClassFile, pool: Round, names: Mapping[int, str] | None = None) -> Throws:
@@ -262,9 +272,8 @@ def pooled_throws(file: ClassFile, pool: Round, names: Mapping[int, str] | None 
     tallies: Tallies = {}
     for group, nickname, *pips in file.ask(
         f"SELECT whole.id, whole.nickname, pips, pips_b FROM throws {_COUNTED}"
-        " WHERE round = ? AND model = ? ORDER BY throws.id",
-        pool.number,
-        pool.model,
+        f" WHERE {_IN_POOL} ORDER BY throws.id",
+        *_pool(file, pool),
     ):
         name = nickname if names is None else names.get(group, "")
         tallies.setdefault(Tally(name, pool.model), []).append(_outcome(*pips))
@@ -275,9 +284,8 @@ def pooled_counts(file: ClassFile, pool: Round) -> tuple[dict[Outcome, int], int
     """How often each outcome came in the groups that are not left out, and in how many groups."""
     rows = file.ask(
         f"SELECT whole.id, count(*), pips, pips_b FROM throws {_COUNTED}"
-        " WHERE round = ? AND model = ? GROUP BY whole.id, pips, pips_b",
-        pool.number,
-        pool.model,
+        f" WHERE {_IN_POOL} GROUP BY whole.id, pips, pips_b",
+        *_pool(file, pool),
     )
     counts: Counter[Outcome] = Counter()
     for _group, n, *pips in rows:
@@ -304,9 +312,14 @@ def _version(topic: Topic) -> str:
     return topic.version if isinstance(topic, Asked) else ""
 
 
-def _name(topic: Topic) -> str:
+def _pool(file: ClassFile, pool: Round) -> tuple[int, str, int]:
+    return pool.number, pool.model, file.editions.index(pool.edition)
+
+
+def _name(file: ClassFile, topic: Topic) -> str:
     if isinstance(topic, Round):
-        return f"round {topic.number} {topic.model}"
+        n, model, edition = _pool(file, topic)
+        return f"round {n}/{edition} {model}" if edition else f"round {n} {model}"
     return f"lesson {_stored(topic.lesson)} {topic.key}"
 
 

@@ -66,7 +66,7 @@ class Room(Home):
     ) -> None:
         super().__init__(views, most_pages)
         self.file, self.link, self.class_name = file, link, taps.class_name(file)
-        self.holders = Holders(file)
+        self.holders, self.edition = Holders(file), file.round().edition
         self.lesson: Source | None = None  # the last that they were sent to
         self.hides_names: bool = file.kept("hides_names", False)
         self._paused_on: str = file.kept("paused_on", "")

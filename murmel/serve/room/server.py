@@ -21,9 +21,10 @@ from murmel.course.sheet import AnswerSheet
 from murmel.course.typesetting import reading_html
 from murmel.course.views import Context
 from murmel.course.views.lesson import one_page
+from murmel.draw.words import shared
 from murmel.serve.room import network, page_routes, pages, scripts
 from murmel.serve.room.door import Door, Keys
-from murmel.serve.room.menu import TEACHER
+from murmel.serve.room.menu import TEACHER, explored_games
 from murmel.serve.room.room import Home, Room
 from murmel.serve.room.screens import in_turn, pace, take_over_widgets
 from murmel.text import MurmelError
@@ -66,7 +67,8 @@ def warm_up(room: Room) -> None:
         murmel.simulate(1, variant=variant, progress=False)
     murmel.race_chances(murmel.Game(seed=3).play(limit=70).state)
     murmel.harvest_length()
-    murmel.StickCharts()
+    murmel.StickCharts(room.edition)
+    shared(explored_games, room.edition)  # this also tells the teacher if its games do not end
     reading_html("1")
     scripts.page_config()
     for view in room.views.values():

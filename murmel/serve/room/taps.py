@@ -1,7 +1,7 @@
 """Taps on a pad, which a tablet keeps until the class has confirmed them.
 
-A page gets a signed ticket for its group and round, and each tap carries that and a name of its
-own. So it counts once, for the round that its pad showed, however late or often it is sent.
+A page gets a signed ticket for its group, round and edition, and each tap carries that and a name
+of its own. So it counts once, for what its pad showed, however late or often it is sent.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import hmac
 from typing import Any
 
 from murmel.chance.fit.models import LABELS, model_of, outcome_label
-from murmel.game.edition import DEFAULT_EDITION
+from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.serve.room.class_file import ClassFile
 from murmel.serve.room.pooling import GroupTally
 from murmel.tallies.storing import Tally
@@ -18,8 +18,12 @@ from murmel.text import _
 UNDO = "undo"
 
 
-def ticket(file: ClassFile, group: int, round_number: int) -> str:
+def ticket(
+    file: ClassFile, group: int, round_number: int, edition: Edition = DEFAULT_EDITION
+) -> str:
     place = f"{group}.{round_number}"
+    if edition != DEFAULT_EDITION:
+        place += f".{file.editions.index(edition)}"
     return f"{place}.{_signed(file, place)}"
 
 
@@ -38,11 +42,12 @@ def take(file: ClassFile, taps: list[Any]) -> tuple[set[int], str]:
     for tap in taps:
         try:
             name, given, model, label = (tap[x] for x in ("name", "ticket", "model", "label"))
-            number, round_number = map(int, given.split(".")[:2])
-            is_signed = hmac.compare_digest(given, ticket(file, number, round_number))
+            number, round_number, *other = map(int, given.split(".")[:-1])
+            edition = file.editions[other[0]] if other else DEFAULT_EDITION
+            is_signed = hmac.compare_digest(given, ticket(file, number, round_number, edition))
             if not (is_signed and model in LABELS and name.isascii() and len(name) <= 64):
                 raise ValueError
-            throws = {outcome_label(x): x for x in model_of(model, DEFAULT_EDITION).chances}
+            throws = {outcome_label(x): x for x in model_of(model, edition).chances}
             throw = None if label == UNDO else throws[label]
         except (ValueError, LookupError, TypeError, AttributeError):
             said = _("A tap could not be read, and was not counted.")
@@ -50,7 +55,8 @@ def take(file: ClassFile, taps: list[Any]) -> tuple[set[int], str]:
         if not (group := file.group(number)):
             continue
         groups.add(group.id)
-        store = GroupTally(file, group._replace(id=number), round_number)  # a merge can be undone
+        own = group._replace(id=number)  # a merge can be undone
+        store = GroupTally(file, own, round_number, edition)
         tally = Tally(group.nickname, model)
         with file.changing(group.id):
             if file.ask("SELECT 1 FROM taps WHERE id = ?", name):

@@ -10,7 +10,6 @@ import segno
 
 from murmel.draw.board.svg import tag
 from murmel.draw.words import edition_note
-from murmel.game.edition import DEFAULT_EDITION
 from murmel.serve.room.live import LivePanel, Menu, TabContext, once
 from murmel.serve.room.network import LOOPBACK
 from murmel.serve.room.room import Room
@@ -36,7 +35,7 @@ class TeacherView(LivePanel):
         self._tabs = {x: self._button(x, partial(self._turn_to, x)) for x in self._parts}
         code = _("Join code") + " " + urlsplit(room.link).query.partition("=")[2]
         bar = row(*self._tabs.values(), Text(code).add_class("murmel-gap"), self._hide, self._pause)
-        note = Text(edition_note(DEFAULT_EDITION), small=True)
+        note = Text(edition_note(room.edition), small=True)
         self._trouble = Text().add_class("murmel-notice").add_class("murmel-error")
         top = (bar.add_class("murmel-bar"), self._trouble, self._frame)
         self.children = (*top, *self._parts.values(), note)

@@ -5,14 +5,15 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from murmel.chance.fit.models import LABELS
+from murmel.chance.fit.models import LABELS, sticks_are_alike
 from murmel.course.cards import PosedQuestion
 from murmel.course.typesetting import as_html
 from murmel.course.views.questions import reply
-from murmel.game.edition import DEFAULT_EDITION
+from murmel.game.edition import DEFAULT_EDITION, Edition
 from murmel.serve.room import pooling
 from murmel.serve.room.class_chart import ClassChart, guessed, thrown_by
-from murmel.serve.room.class_file import Round
+from murmel.serve.room.class_file import Round, edition_name
+from murmel.serve.room.downloads import sticks_mark
 from murmel.serve.room.live import Menu, TabContext, bring_into_view, once
 from murmel.serve.room.pooling import EXACT, GUESSES, SIMULATION, THROWS, Asked
 from murmel.tallies.throws import Throws
@@ -55,9 +56,10 @@ class RevealTab(widgets.VBox):
             layer: widgets.Checkbox(description=label, indent=False)
             for layer, label in zip((GUESSES, THROWS, SIMULATION, EXACT), labels, strict=True)
         }
+        are_alike = sticks_are_alike(page.room.edition)  # or "one stick" would not say which
         self._next = widgets.Dropdown(
             description=_("In the next round we throw"),
-            options=[(_(LABELS[key]), key) for key in MODELS],
+            options=[(_(LABELS[key]), key) for key in MODELS if are_alike or key != "stick"],
             value=self._file.round().model,
         )
         self._question, self._state = widgets.HTML(), Text().add_class("murmel-state")
@@ -106,6 +108,10 @@ class RevealTab(widgets.VBox):
         if others := [x for x in pools if not posed and x.number == topic.number and x != topic]:
             kinds = listing(_(LABELS[other.model]) for other in others)
             said.append(_("Also in this round, under “Show”: {kinds}.", kinds=kinds))
+        if (edition := DEFAULT_EDITION if posed else topic.edition) != self._page.room.edition:
+            usual = _("This is for the usual board and sticks, and not for your class's edition.")
+            earlier = _("This round had an earlier edition: {name}.", name=edition_name(edition))
+            said.append(usual if edition == DEFAULT_EDITION else earlier)
         self._state.show(" ".join(said))
         self._chart.follow(topic, posed)
         self._test.follow(topic)
@@ -114,7 +120,8 @@ class RevealTab(widgets.VBox):
     def _offer(self, pools: list[Round]) -> None:
         """The menu turns to a new round, or to what the lesson throws. No pupil turns it."""
         room, now, chosen = self._page.room, pools[0], self._topic.value
-        live = now._replace(model=room.order and room.views[room.order.view].thrown() or now.model)
+        thrown = room.order and room.views[room.order.view].thrown()
+        live = now._replace(model=thrown, edition=DEFAULT_EDITION) if thrown else now
         same_round = [pool for pool in pools if pool.number == now.number]
         labels: dict[Any, str] = {pool: pool.label for pool in (live, *same_round)}
         shown = chosen.lesson if isinstance(chosen, Asked) else None
@@ -151,6 +158,7 @@ class RevealTab(widgets.VBox):
     def _export(self) -> tuple[str, Throws]:
         pool = self._topic.value
         name = "-".join(filter(None, [f"round-{pool.number}", pool.day, pool.model]))
+        name += sticks_mark(pool.model, pool.edition)
         return name, _some(pooling.pooled_throws(self._file, pool))
 
 
@@ -160,10 +168,9 @@ class _Test(widgets.VBox):
     def __init__(self, page: TabContext) -> None:
         self._page, self._file = page, page.room.file
         self._pool: Round | None = None
-        self._results = Results(page.wiring, DEFAULT_EDITION, exports=False)
-        set_visible(self._results.note, False)  # the whole page has one
+        self._results = dict[Edition, Results]()
         self._stale = widgets.HTML().add_class("murmel-text")
-        super().__init__([self._stale, self._results], layout={"display": "none"})
+        super().__init__([self._stale], layout={"display": "none"})
 
     def _groups(self) -> object:
         return self._file.groups(), self._page.names()
@@ -172,7 +179,11 @@ class _Test(widgets.VBox):
         self.follow(None)
         self._tested = self._groups()
         throws = _some(pooling.pooled_throws(self._file, pool, self._page.names()))
-        self._results.show(throws, pool.model)
+        if pool.edition not in self._results:
+            self._results[pool.edition] = Results(self._page.wiring, pool.edition, exports=False)
+            set_visible(self._results[pool.edition].note, False)  # the whole page has one
+        self._results[pool.edition].show(throws, pool.model)
+        self.children = (self._stale, self._results[pool.edition])
         self._pool, self._counts = pool, (throws.counts(), len(throws.groups))
         self.follow(pool)
 
@@ -186,7 +197,7 @@ class _Test(widgets.VBox):
             stale = _("The throws have changed since this test. Press “Test the throws” again.")
             is_stale = counts != self._counts
             self._stale.value = reply(escape(stale), "murmel-not-yet") if is_stale else ""
-            set_class(self._results, "murmel-stale", is_stale)
+            set_class(self._results[self._pool.edition], "murmel-stale", is_stale)
         set_visible(self, self._pool is not None)
 
 

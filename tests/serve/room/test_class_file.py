@@ -20,7 +20,7 @@ from tests.places import DATA
 from tests.serve.room.groups import group_of
 
 SUMS = Tally("whoever", "sum")
-OLD_ROUNDS = [(2, "both", ""), (1, "sum", "")]
+OLD_ROUNDS = [Round(2, "both"), Round(1, "sum")]
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_format_1_keeps_every_row_and_its_links(tmp_path):
     with closing(sqlite3.connect(tmp_path / "class.sqlite")) as base:
         tables = [x for (x,) in base.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         before = {table: base.execute(f"SELECT * FROM {table}").fetchall() for table in tables}
-    before["settings"][0] = ("format", 3)
+    before["settings"][0] = ("format", 4)
     ClassFile(tmp_path).close()
     with closing(ClassFile(tmp_path)) as file:  # the second time, nothing is left to migrate
         for table, rows in before.items():
@@ -60,7 +60,7 @@ def test_format_1_keeps_every_row_and_its_links(tmp_path):
             assert [new[: len(old)] for old, new in zip(rows, after, strict=False)] == rows
         assert file.keys() == ("sample23", "sample-key")
         assert file.groups() == [(1, "Foxes", False, (1,)), (2, "Hérissons", True, (2,))]
-        assert pooling.pools(file) == [(3, "both", date.today().isoformat()), *OLD_ROUNDS]
+        assert pooling.pools(file) == [Round(3, "both", date.today().isoformat()), *OLD_ROUNDS]
         assert pooling.pooled_throws(file, Round(1, "sum")).counts() == {3: 2, 5: 1}
         assert pooling.guesses(file, Round(1, "sum")) == {1: "3"}
         assert GroupTally(file, group_of(file, "foxes"), 2).read() == {("Foxes", "both"): [(0, 2)]}
@@ -111,6 +111,29 @@ def test_format_3_opens(tmp_path, monkeypatch):
         assert pooling.pooled_throws(file, file.round()).counts() == {3: 1, 5: 1}
         (attempt,) = GroupAnswers(file, file.group(1)).load(2)["five"]
         assert (attempt.typed, attempt.verdict, attempt.moment.day) == ("12.5%", "right", 2)
+
+
+def test_format_4_opens(tmp_path):
+    write_sample(tmp_path, 4)
+    with closing(ClassFile(tmp_path)) as file:
+        pools = pooling.pools(file)
+        assert [(x.number, x.edition.name) for x in pools] == [
+            (3, "Owls"),
+            (2, ""),
+            (2, "Owls"),
+            (1, ""),
+        ]
+        counts = [pooling.pooled_throws(file, pool).counts() for pool in pools[1:]]
+        assert counts == [{2: 1}, {8: 1}, {3: 1, 5: 1}]
+        assert pooling.reveal_of(file, pools[2]).shown == {THROWS}
+
+
+@pytest.mark.parametrize("editions", ["[]", "[{}]", "3"])
+def test_a_class_whose_edition_is_damaged_is_not_read_with_other_sticks(tmp_path, editions):
+    write_sample(tmp_path, 4)
+    write(tmp_path, f"UPDATE settings SET value = '{editions}' WHERE name = 'editions'")
+    with pytest.raises(MurmelError, match="damaged"):
+        ClassFile(tmp_path)
 
 
 def test_twins_in_an_old_file_are_told_apart_and_keep_their_own_throws(tmp_path):
@@ -183,7 +206,7 @@ def test_a_class_is_read_while_it_runs_and_after_a_crash(tmp_path):
     [
         ("CREATE TABLE marks (name)", "not a class's file"),
         ("CREATE TABLE settings (name, value)", "not a class's file"),
-        ("CREATE TABLE settings AS SELECT 'format' AS name, 4 AS value", "newer"),
+        ("CREATE TABLE settings AS SELECT 'format' AS name, 5 AS value", "newer"),
         (None, "damaged"),
     ],
 )

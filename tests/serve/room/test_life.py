@@ -124,6 +124,7 @@ def test_the_qr_code_in_the_terminal_is_the_links(capsys):
     [
         (["--port=70000"], "--port"),
         (["--pages=0"], "--pages"),
+        (["--edition=nowhere.toml"], "There is no file"),
         ([f"--lesson={lesson_paths()[10]}"], "needs a notebook"),
         (["--address=192.0.2.7"], "goes with --lan"),
         (["--lan", "--address=a/b"], "goes with --lan"),
