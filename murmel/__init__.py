@@ -59,6 +59,7 @@ _LATER = {
     "mark": "course.questions",
     "AnswerStore": "course.answers",
     "Experiment": "widgets.experiment",
+    "GameScreen": "widgets.play.play",
     "Stepper": "widgets.stepper.stepper",
     "ThrowTable": "widgets.throw_table",
     "StickCharts": "widgets.stick_charts",

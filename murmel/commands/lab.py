@@ -7,7 +7,7 @@ import argparse
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,8 +19,8 @@ from jupyter_server.serverapp import flags as server_flags
 from jupyterlab.labapp import LabApp
 
 from murmel.commands import lessons
-from murmel.course.copies import START, copied, play_code
-from murmel.course.source import Source, lesson_paths, source_of
+from murmel.course.copies import START, pages, trusted_cells
+from murmel.course.source import Source
 from murmel.text import _, language, speaking
 
 EXTENSIONS = Path(__file__).with_name("lab_extensions")
@@ -97,16 +97,6 @@ def options(folder: Path, settings: Path, theirs: list[str]) -> list[str]:
     return [*(f"{name}={value}" for name, value in ours.items() if name not in given), *theirs]
 
 
-def trusted_cells(teacher: bool, own: Sequence[Source]) -> Iterator[dict[str, Any]]:
-    """For each copy: the cell that it is known by, the cells that run, and those out of sight."""
-    for source in (*map(source_of, lesson_paths()), *own):
-        code = (cell for cell in copied(source, teacher) if cell.is_code)
-        cells = [c for c in code if "python" not in c.only or "lesson.show(" in c.text]
-        plumbing = [cell.text for cell in cells if cell.kind != "code"]
-        yield {"setUp": plumbing[0], "code": [cell.text for cell in cells], "plumbing": plumbing}
-    yield {"setUp": play_code(), "code": [play_code()], "plumbing": [play_code()]}
-
-
 def write_settings(folder: Path, teacher: bool, own: Sequence[Source]) -> None:
     """Defaults for one run of JupyterLab. A user's own settings win, and are not touched."""
     overrides = {
@@ -124,7 +114,9 @@ def write_settings(folder: Path, teacher: bool, own: Sequence[Source]) -> None:
     lessons: list[dict[str, Any]] = []
     for code in LOCALES:  # a copy keeps the language that it was made in
         with speaking(code):
-            lessons += trusted_cells(teacher, own)
+            lessons += (
+                trusted_cells(x) for name, x in pages(teacher, own).items() if name != START
+            )
     starting = _("One moment: the buttons are coming…")
     ready = {"lessons": lessons, "showCode": _("Show the code"), "starting": starting}
     page = {"murmel": json.dumps(ready)}  # of a dictionary, JupyterLab would keep only the keys

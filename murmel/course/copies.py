@@ -25,9 +25,18 @@ from murmel.files import (
     write_bytes,
 )
 from murmel.game.edition import DEFAULT_EDITION
-from murmel.text import LANGUAGES, MurmelError, _, language, speaking
+from murmel.text import LANGUAGES, N_, MurmelError, _, language, speaking
 
 START, PLAY, EXPLORE, TOUR = "00-start.ipynb", "play.ipynb", "explore", "1-a-tour.ipynb"
+#: The pages that are one widget each: the link's words, and the widget.
+PLAY_PAGES = {
+    PLAY: (N_("Play a game, against the computer or each other"), "GameScreen"),
+    "step-by-step.ipynb": (
+        N_("Go through a game step by step, with each rule explained"),
+        "Stepper",
+    ),
+    "design.ipynb": (N_("Design your own board and sticks"), "Designer"),
+}
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 Notebook = dict[str, Any]
@@ -37,7 +46,7 @@ def pages(teacher: bool, own: Sequence[Source] = ()) -> dict[str, Notebook]:
     """Each notebook that the kit writes, by its file's name."""
     refuse_twins(own)
     sources = [*map(source_of, lesson_paths()), *own]
-    made = {START: start_page(teacher, own), PLAY: play_page(teacher)}
+    made = {START: start_page(teacher, own)} | {x: play_page(x, teacher) for x in PLAY_PAGES}
     return made | {copy_name(source, teacher): lesson_copy(source, teacher) for source in sources}
 
 
@@ -116,10 +125,6 @@ def _how_to_start() -> Cell:
 
 
 def lesson_copy(source: Source, teacher: bool) -> Notebook:
-    return _copy(copied(source, teacher), teacher)
-
-
-def copied(source: Source, teacher: bool) -> list[Cell]:
     """Its set-up cell names the language. A teacher's lesson is in it whole, pictures and all."""
     cells = copy_cells(source, teacher)
     call = f'murmel.lesson({source.id}, lang="{language()}")'
@@ -134,7 +139,7 @@ def copied(source: Source, teacher: bool) -> list[Cell]:
     code = SET_UP.sub(lambda _call: call, next(own, "import murmel\n\nlesson = murmel.lesson()"))
     with speaking(source.language):
         first = [_how_to_start(), Cell("set-up", "set-up", code), _showing("whose", "name")]
-    return [*first, *cells]
+    return _copy([*first, *cells], teacher)
 
 
 def start_page(teacher: bool, own: Sequence[Source] = ()) -> Notebook:
@@ -147,7 +152,7 @@ def _start_lines(teacher: bool, own: Sequence[Source]) -> Iterator[str]:
     firsts = {play: PLAY, learn: lesson_paths()[1].name, explore: f"{EXPLORE}/{TOUR}"}
     yield " · ".join(f"**[{way}]({first})**" for way, first in firsts.items()) + "\n"
     yield f"## {play}\n"
-    yield f"[{_play_title()}]({PLAY})\n"
+    yield _play_links(PLAY_PAGES) + "\n"
     yield f"## {learn}\n"
     for source in own:
         title = re.sub(r"([\[\]<>*])", r"\\\1", source.title)
@@ -181,17 +186,33 @@ def explorations() -> list[Path]:
     return sorted((NOTEBOOKS / EXPLORE).glob("*.ipynb"))
 
 
-def _play_title() -> str:
-    return _("Play a game: you are Red, against the computer")
+def _play_links(names: Iterable[str]) -> str:
+    return "\n".join(f"- [{_(PLAY_PAGES[name][0])}]({name})" for name in names)
 
 
-def play_page(teacher: bool) -> Notebook:
-    cells = [Cell("title", "text", f"# {_play_title()}"), _how_to_start()]
-    return _copy([*cells, Cell("game", "code", play_code())], teacher)
+def play_page(name: str, teacher: bool) -> Notebook:
+    """The game has no title, and so more room. A start page that was changed links only to it."""
+    title, widget = PLAY_PAGES[name]
+    code = f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.{widget}()'
+    above = [] if name == PLAY else [Cell("title", "text", f"# {_(title)}")]
+    others = Cell("others", "text", _play_links(x for x in PLAY_PAGES if x != name))
+    return _copy([*above, _how_to_start(), Cell("game", "code", code), others], teacher)
 
 
-def play_code() -> str:
-    return f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.Stepper()'
+def trusted_cells(copy: Notebook) -> dict[str, Any]:
+    """What the script that opens a copy ready to use must know of it.
+
+    That is the cell that it is known by, the cells that run, and those out of sight.
+    After hand-in comes the Python, of which only the views run.
+    """
+    first, *rest = (cell for cell in copy["cells"] if cell["cell_type"] == "code")
+    texts, hand_in = [cell["source"] for cell in (first, *rest)], _showing("", "hand-in").text
+    end = texts.index(hand_in) if hand_in in texts else len(texts)
+    return {
+        "setUp": texts[0],
+        "code": texts[:end] + [text for text in texts[end:] if "lesson.show(" in text],
+        "plumbing": [texts[0], *(x["source"] for x in rest if not x["metadata"]["editable"])],
+    }
 
 
 def _copy(cells: list[Cell], teacher: bool) -> Notebook:
@@ -231,7 +252,7 @@ class Written(NamedTuple):
 
     written: list[Path]
     kept: list[Path]
-    put_aside: list[Path]  # worked-in copies of a teacher's lesson that has changed since
+    put_aside: list[Path]  # worked-in copies of the game or a teacher's lesson, changed since
 
 
 def default_folder(teacher: bool) -> Path:
@@ -248,11 +269,12 @@ def write_copies(given: PathLike, teacher: bool, own: Sequence[Source] = ()) -> 
         make_folder(folder / inside)
     for source in explorations():
         notebooks[f"{EXPLORE}/{source.name}"] = json.loads(source.read_bytes())
-    done, teachers = Written([], [], []), {copy_name(source, teacher) for source in own}
+    # Or the class would get the old lesson, and a child whatever stood in the game's place.
+    done, renewed = Written([], [], []), {PLAY, *(copy_name(source, teacher) for source in own)}
     for name, page in notebooks.items():
         path = folder / name
         state = _state(path, page) if os.path.exists(path) else "outdated"
-        if state == "worked in" and name in teachers:  # or the class would get the old lesson
+        if state == "worked in" and name in renewed:
             done.put_aside.append(_put_aside(path))
         elif state != "outdated":
             done.kept.append(path)

@@ -141,7 +141,11 @@ def test_only_the_kits_unchanged_cells_run_by_themselves(browser, lab):
 
 def test_the_game_runs_by_itself_and_an_exploration_does_not(browser, lab):
     page = lab.open(browser, "00-start.ipynb")
-    page.get_by_role("link", name="you are Red").click()
+    page.get_by_role("link", name="Play the game", exact=True).click()
+    page.get_by_role("button", name="Start the game").click()
+    expect(page.get_by_role("button", name="Throw", exact=True)).to_be_visible(**WAIT)
+    expect(page.get_by_text("murmel.GameScreen")).to_be_hidden()
+    page.get_by_role("link", name="step by step").click()
     page.get_by_role("button", name="Next", exact=True).click()
     expect(page.get_by_text("Red throws").first).to_be_visible(**WAIT)
     expect(page.get_by_text("murmel.Stepper")).to_be_hidden()
@@ -166,7 +170,7 @@ def test_the_menus_speak_french_for_this_run_only(browser, tmp_path):
     home = tmp_path / "home"
     home.mkdir()
     with driving.jupyterlab(home, start=("murmel", "lab", "--lang", "fr")) as lab:
-        page = lab.open(browser, "play.ipynb")
+        page = lab.open(browser, "step-by-step.ipynb")
         expect(page.get_by_role("menuitem", name="Fichier")).to_be_visible(**WAIT)
         expect(page.get_by_role("button", name="Suivant", exact=True)).to_be_visible(**WAIT)
     own = tmp_path / "home-jupyter" / "JUPYTER_CONFIG_DIR" / "lab"

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
+import murmel
 from murmel.cli import main
 from murmel.commands import lab
 from murmel.course import copies
@@ -75,8 +76,25 @@ def test_the_start_page_offers_three_ways_in_and_every_link_leads_somewhere():
     assert sum(link.startswith("explore/") for link in set(links)) == 7
     for link in links:
         nbformat.validate(nbformat.read(Path("here", link), 4))
-    (game,) = run_cells(json.loads(Path("here", links[0]).read_bytes())).values()
-    assert game.narration.startswith("Red starts")
+    shown = [run_cells(json.loads(Path("here", links[n]).read_bytes())) for n in (0, 3, 4, 5)]
+    kinds = [type(widget) for cells in shown for widget in cells.values()]
+    assert kinds == [murmel.GameScreen, murmel.GameScreen, murmel.Stepper, murmel.Designer]
+
+
+@pytest.mark.parametrize("work", ["", "\n# my notes"])
+def test_play_opens_the_game_in_a_folder_of_the_last_release_and_no_work_is_lost(work):
+    texts = ["# Play a game", 'import murmel\n\nmurmel.set_language("en")\nmurmel.Stepper()']
+    cells = [nbformat.v4.new_markdown_cell(texts[0]), nbformat.v4.new_code_cell(texts[1] + work)]
+    noted = {"language": "en", "teacher": False, "written": copies.digest(texts)}
+    Path("here").mkdir()
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=cells, metadata={"murmel": noted}), "here/play.ipynb"
+    )
+    for _time in range(2):
+        assert main(["lessons", "here"]) == 0
+    assert "murmel.GameScreen()" in text("here/play.ipynb")
+    earlier = [text(path) for path in Path("here").glob("play-*")]
+    assert earlier == (["\n".join(texts) + work] if work else [])
 
 
 def test_a_start_page_or_an_exploration_that_was_changed_is_left_alone():

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from murmel.course.copies import START, as_bytes, write_copies
+from murmel.course.copies import PLAY_PAGES, START, as_bytes, trusted_cells, write_copies
 from murmel.course.source import Source
 from murmel.files import write_bytes
 from murmel.serve.site.homework import Homework, gathered
@@ -102,8 +102,9 @@ def _write_lessons(folder: Path, homework: Sequence[Homework]) -> dict[str, Any]
     for picture in folder.rglob("*.svg"):  # JupyterLite shows none that has a letter such as ’
         picture.write_bytes(picture.read_text("utf-8").encode("ascii", "xmlcharrefreplace"))
     noted = {path.name: x["metadata"].get("murmel", {}) for path, x in notebooks.items()}
+    ready_to_use = [*(each.name for each in homework), *PLAY_PAGES]
     ready = {
-        "lessons": [each.trusted_cells for each in homework],
+        "lessons": [trusted_cells(notebooks[folder / name]) for name in ready_to_use],
         "showCode": _("Show the code"),
         "starting": _("Python is starting, which can take a minute. Then the buttons come."),
     }

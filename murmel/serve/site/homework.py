@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from murmel.course.copies import Notebook, copy_name, lesson_copy, refuse_twins
 from murmel.course.source import Source, unpacked
@@ -26,16 +26,6 @@ class Homework(NamedTuple):
         texts = (cell["source"] for cell in self.notebook["cells"])
         shown = "\n".join([*texts, *(cell.text for cell in self.source.cells if cell.is_asked)])
         return list(dict.fromkeys(re.findall(r"!\[.*?\]\((https?:[^\s)]+)", shown)))
-
-    @property
-    def trusted_cells(self) -> dict[str, Any]:
-        """For the script that opens a lesson ready to use. After hand-in, only views run."""
-        cells = [cell for cell in self.notebook["cells"] if cell["cell_type"] == "code"]
-        texts = [cell["source"] for cell in cells]
-        end = texts.index('lesson.show("hand-in")')
-        code = texts[:end] + [text for text in texts[end:] if "lesson.show(" in text]
-        plumbing = [cell["source"] for cell in cells if not cell["metadata"]["editable"]]
-        return {"setUp": plumbing[0], "code": code, "plumbing": plumbing}
 
 
 def gathered(own: Sequence[Source], built_before: Iterable[Path]) -> list[Homework]:
