@@ -1,6 +1,7 @@
 """`murmel fit FILE`: how the file was read, its counts, and the verdict."""
 
 import argparse
+import os
 import sys
 import textwrap
 from typing import Any, TypeVar
@@ -11,6 +12,7 @@ from murmel.commands.readings import add_edition
 from murmel.draw.words import edition_note
 from murmel.files import as_path
 from murmel.game.edition import Edition, as_edition
+from murmel.serve.room.class_file import NAME
 from murmel.serve.room.downloads import refuse_other_sticks
 from murmel.tallies import choosing
 from murmel.tallies.findings import Findings, Table, counts_table, group_label, model_line, thrown
@@ -84,6 +86,9 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         throws = stored_throws(source, arguments.model) or _read(source, arguments)
     except MurmelError as error:  # its advice names Python's arguments
+        if any(os.path.isfile(path / NAME) or path.name == NAME for path in paths):
+            served = _("To test a served class's throws, export a round on the teacher's page.")
+            error = MurmelError(f"{error} {served}")
         advice = str(error).replace("highest=", "--highest ").replace("sheets=[...]", "--sheets")
         raise MurmelError(advice.replace("roles=[...]", "--roles")) from None
     _say(throws.headline, *throws.report, "")

@@ -410,3 +410,13 @@ def test_pyodide_meets_our_lower_bounds(package):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
     bounds = {r.name: r.specifier for r in map(Requirement, project["project"]["dependencies"])}
     assert [name for name in COMPILED if packages[name]["version"] not in bounds[name]] == []
+
+
+def test_play_on_the_start_page_opens_the_game_with_nothing_to_run(browser, host):
+    with visiting(browser, host) as page:
+        page.goto("/offline/")
+        page.get_by_role("link", name="Play the game", exact=True).click()
+        button(page, "Start the game").click()
+        button(page, "Throw").click()
+        expect(page.get_by_text("murmel.GameScreen")).to_be_hidden()
+        assert page.outside == []

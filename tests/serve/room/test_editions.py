@@ -111,6 +111,8 @@ def test_a_download_is_tested_only_with_its_own_sticks(served, tmp_path, capsys)
         of_pad, of_teacher = downloads(pad), downloads(teacher)
         press(pad, "Download CSV")
         press(teacher, "Export CSV")
+    assert main(["fit", str(tmp_path / "class")]) == 1
+    assert "export a round" in capsys.readouterr().err
     murmel.save_edition(OWLS, owls := tmp_path / "owls.toml")
     murmel.save_edition(murmel.Edition(lap=32), other := tmp_path / "other.toml")
     for n, ((name, content),) in enumerate([of_pad.items(), of_teacher.items()]):
