@@ -43,7 +43,7 @@ Move = tuple[int, int] | Choice  # two face numbers, or a choice
 THROW_LIMIT = 10_000  # over fifty times a long game; some sticks make a game endless
 LONGEST_NAME = 40
 
-PERSON = "person"
+PERSON, COMPUTER = "person", "computer"  # who can make a move
 PLAYERS = (PERSON, "random", "greedy", "expert")
 Players = dict[Colour, str]  # one of PLAYERS for each marmot
 

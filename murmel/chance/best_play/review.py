@@ -19,7 +19,7 @@ from murmel.chance.simulation.batches import has_kernel
 from murmel.chance.simulation.greedy import greedy
 from murmel.chance.simulation.playouts import throws_left, winners
 from murmel.chance.simulation.runs import RunPlan
-from murmel.draw.verdict import Account, Amount, Mistake, method, review_table
+from murmel.draw.verdict import Account, Amount, Mistake, both_chances, method, review_table
 from murmel.game.names import COLOURS, RACE, Colour
 from murmel.game.play import Choice
 from murmel.game.record import Game, Strategy, check_game, random_choice
@@ -128,17 +128,23 @@ class Review:
             if (change := _amount(self._changes[n], team)).is_clear
         }
         mistakes = {n: mistake for n, mistake in self._mistakes.items() if is_own[n - 1]}
+        chances = [_amount(value, team).size for value in self._values]
+        costs = {  # a child must be able to see the difference in the two rounded figures
+            n: mistake.cost - SLIGHT
+            for n, mistake in mistakes.items()
+            if len(set(both_chances(chances[n], mistake))) == 2
+        }
         return Account(
             self._game,
             colour,
             self._throws,
-            [_amount(value, team).size for value in self._values],
+            chances,
             luck,
             own,
             others,
             _largest(throws),
             _largest({n: -change for n, change in throws.items()}),
-            _largest({n: mistake.cost - SLIGHT for n, mistake in mistakes.items()}),
+            _largest(costs),
             mistakes,
             self.playouts,
             self._is_solved,

@@ -67,7 +67,7 @@ def review_chart(accounts: Mapping[Colour, verdict.Account], colour: Colour) -> 
         ),
         Frame(
             _("Luck or choices?"),
-            named("", [name.replace(" ", "\n") for name in causes], size=12),
+            named("", [name.replace(" ", "\n", 1) for name in causes], size=12),
             Scale(_("{who}: wins in 100", who=word(colour)), (-reach, reach)),
         ),
         keys=(*lines, *(label for _move, label, _marker in moments)),

@@ -1,6 +1,6 @@
 """At the end of a game: was it luck? Nothing is worked out until somebody asks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ from murmel.draw.board.picture import Mark
 from murmel.draw.narration import name_of
 from murmel.game.names import Colour
 from murmel.game.play import Choice
-from murmel.game.record import Game
+from murmel.game.record import COMPUTER, PERSON, Game
 from murmel.text import _
 from murmel.widgets.chart import Chart
 from murmel.widgets.long_job import LongJob
@@ -36,6 +36,8 @@ class ReviewBox(widgets.VBox):
         self._wiring, self._look_back = wiring, look_back
         self._game: Game | None = None
         self._review: Review | None = None
+        self._people: list[Colour] = []
+        self._made_by: dict[int, str] = {}
         self._last: tuple[object, Review | None] = (None, None)  # it outlasts a visit elsewhere
         self._ask = wiring.button(_("Was it luck?"), self._start, primary=True)
         self._job = LongJob(wiring)
@@ -51,10 +53,23 @@ class ReviewBox(widgets.VBox):
         wiring.watch([self._whose], self._draw)
         set_visible(self, False)
 
-    def offer(self, game: Game, people: Sequence[Colour]) -> None:
-        """Offer to review this finished game. If it is the same as before, its review stays."""
+    def offer(
+        self, game: Game, people: Sequence[Colour], made_by: Mapping[int, str] | None = None
+    ) -> None:
+        """Offer to review this finished game. If it is the same as before, its review stays.
+
+        made_by: PERSON or COMPUTER for each move that is known, counted from 1. By default,
+            people made all moves of their marmots, and the computer all others.
+        """
+        if made_by is None:
+            before = enumerate(game.states[:-1], 1)
+            made_by = {n: PERSON if state.turn in people else COMPUTER for n, state in before}
+        has_other_players = (list(people), made_by) != (self._people, self._made_by)
+        self._people, self._made_by = list(people), dict(made_by)
         set_visible(self, True)
         if self._game and _record(game) == _record(self._game):
+            if has_other_players:
+                self._draw()
             return
         self._game = game
         self._review = self._last[1] if self._last[0] == _record(game) else None
@@ -101,13 +116,17 @@ class ReviewBox(widgets.VBox):
             return
         from murmel.draw.charts.review import review_chart
 
-        self._account = mine = self._review.accounts()[self._whose.value]
+        accounts = {
+            colour: account._replace(made_by=self._made_by, has_person=colour in self._people)
+            for colour, account in self._review.accounts().items()
+        }
+        self._account = mine = accounts[self._whose.value]
         self._moves = (mine.luckiest, mine.unluckiest, mine.costliest)
         for button, move in zip(self._moments, self._moves, strict=True):
             set_visible(button, move is not None)
         self._verdict.show(verdict.verdict(mine))
-        self._told.show("" if mine.costliest else _("None of your choices was a clear mistake."))
-        self._chart.show(review_chart(self._review.accounts(), mine.colour), verdict.sums(mine))
+        self._told.show(verdict.about_choices(mine))
+        self._chart.show(review_chart(accounts, mine.colour), verdict.sums(mine))
         margin = max(cause.margin for cause in verdict.causes(mine).values())
         self._method.show(verdict.method(mine.playouts, mine.is_solved, margin))
         self._show_parts()
@@ -120,10 +139,11 @@ class ReviewBox(widgets.VBox):
         sentence = verdict.moment(account, move)
         if not isinstance(made, Choice):
             return self._look_back(Look(move, sentence))
-        chosen, better = verdict.both_chances(account, move)
+        mistake = account.mistakes[move]
+        chosen, better = verdict.both_chances(account.chances[move], mistake)
         marks = (
             Mark(made, False, _("Chosen: {n} in 100", n=chosen)),
-            Mark(account.mistakes[move].better, True, _("Better: {n} in 100", n=better)),
+            Mark(mistake.better, True, _("Better: {n} in 100", n=better)),
         )
         self._look_back(Look(move - 1, sentence, marks))
 

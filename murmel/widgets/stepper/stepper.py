@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -13,21 +12,22 @@ from murmel.draw.board.picture import board_svg
 from murmel.draw.board.scenery import scenery
 from murmel.draw.board.svg import tag
 from murmel.draw.board.timeline import timeline_svg
-from murmel.draw.narration import choice_label, face_label, name_of, narrate, question
-from murmel.draw.rule_book import RULES, rule_text, rule_title
+from murmel.draw.narration import face_label, name_of
+from murmel.draw.rule_book import RULES, rule_title
 from murmel.files import free_path, write_bytes
 from murmel.game import events
 from murmel.game.names import COLOURS, Colour, Phase
-from murmel.game.play import Choice
 from murmel.game.record import PERSON, Game, Move, Players, check_game, game_json, parse_saved
 from murmel.game.setup import Setup
 from murmel.game.switches import is_wanted
-from murmel.text import N_, MurmelError, _, guarded_percent, language, listing, ngettext, pick
-from murmel.widgets.panel import Panel, Text, folded, row, set_class, set_range, set_visible
+from murmel.text import N_, MurmelError, _, language, listing, ngettext, pick
+from murmel.widgets.panel import Panel, Text, folded, row, set_range, set_visible
 from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
+from murmel.widgets.stepper import desk
+from murmel.widgets.stepper.folded_forms import FoldedForms
 from murmel.widgets.stepper.odds import Odds
 from murmel.widgets.stepper.review import Look, ReviewBox
-from murmel.widgets.stepper.stage import Stage, choice_icon
+from murmel.widgets.stepper.stage import Stage
 from murmel.widgets.stepper.story import Story, players_of, rule_example
 
 AT_ONCE = 1  # milliseconds between the pieces of a leap
@@ -40,7 +40,6 @@ PLAYER_LABELS = {
     EXPERT: N_("The computer, expert"),
     NOBODY: N_("Nobody: it is sick"),
 }
-CHOICE_RULES = {"swap": "T2", "slot": "T7", "claw": "T8", "apple": "A3"}
 
 
 class Stepper(Panel):
@@ -90,6 +89,7 @@ class Stepper(Panel):
         super().__init__()
         self._moment = self._games_begun = 0
         self._example: Story | None = None  # the newest that shows a rule
+        self._look: Look | None = None  # the review's, for as long as its step is on show
         self._playing = False
         self._leaping: type[events.Event] | None = None  # where Play is to stop, if it is a leap
         self._chosen_for: set[Colour] = set()
@@ -106,7 +106,7 @@ class Stepper(Panel):
     @property
     def narration(self) -> str:
         """The sentence on screen."""
-        return _narration(self._story)
+        return desk.narration(self._story)
 
     @property
     def notice(self) -> str:
@@ -130,6 +130,7 @@ class Stepper(Panel):
         self._below = Stage(self._hear)
         self._reveal = self._below.reveal
         self._narration = Text().add_class("murmel-narration")
+        self._sentence = Text().add_class("murmel-look")
         self._phases, self._timeline = (widgets.HTML().add_class("murmel-strip") for _n in "12")
         self._odds = Odds().add_class("murmel-odds")
         self._review = ReviewBox(self._wiring._replace(attempt=self._work_on_review), self._visit)
@@ -175,7 +176,14 @@ class Stepper(Panel):
             self._button(_("Next turn"), lambda: self._leap(events.TurnPassed)),
             self._button(_("Next phase"), lambda: self._leap(events.PhaseChanged)),
         )
-        told = [self._narration, self._entry, self._below, self._frame, self._stand_in]
+        told = [
+            self._sentence,
+            self._narration,
+            self._entry,
+            self._below,
+            self._frame,
+            self._stand_in,
+        ]
         beside = widgets.VBox([steps, leaps, *told, self._return, self._games])
         # Nothing grows over the slider, Next, or the box that makes it grow, unless it is unfolded.
         board = widgets.VBox([self._board, self._slider]).add_class("murmel-board-side")
@@ -235,9 +243,11 @@ class Stepper(Panel):
 
     def _visit(self, look: Look) -> None:
         self._story.go_to_move(look.moves)
-        self._go(self._story.step)
-        self._say(look.sentence)
-        self._show_table()
+        self._playing, self._leaping = False, None
+        self._look, self._looked_at = look, (self._story, self._story.step)
+        self._draw()
+        self._forms.shut()
+        self._reveal(".murmel-board")
 
     def _next(self) -> None:
         self._say_why_not()
@@ -425,9 +435,12 @@ class Stepper(Panel):
         self._moment += 1
         if story.step == story.last_step and not story.awaits_entry:
             self._playing = False
+        if self._look and self._looked_at != (story, story.step):
+            self._look = None
         asking = state if may_choose else None
+        marks = self._look.marks if self._look else ()
         with self._as_built():
-            board = board_svg(position, state.last_throw, story.names, asking, story.event)
+            board = board_svg(position, state.last_throw, story.names, asking, story.event, marks)
         board += tag(
             "div", ngettext("{n} throw", "{n} throws", story.throws), class_="murmel-throws"
         )
@@ -436,7 +449,9 @@ class Stepper(Panel):
             set_range(self._slider, story.step, story.last_step)
         self._slider.disabled = not story.last_step
         self._board.show(board, self._moment, self._pace(), scenery(state.edition, language()))
-        self._narration.value = _narration_html(story)
+        self._sentence.show(self._look.sentence if self._look else "")
+        set_visible(self._sentence, bool(self._look))
+        self._narration.value = desk.narration_html(story)
         self._play_button.description = _("Pause") if self._playing else _("Play")
         self._phases.value = _phases_svg(state.setup, position.phase, language())
         self._timeline.value = timeline_svg(story.positions())
@@ -448,7 +463,10 @@ class Stepper(Panel):
             elif not self._with_odds.value:
                 set_visible(self._odds, False)
         finally:
-            below = _choices_html(story, may_choose, worths) + _rule_html(story)
+            # The review has its own estimates, and two figures for one choice would confuse.
+            below = desk.choices_html(story, may_choose, {} if marks else worths) + desk.rule_html(
+                story
+            )
             self._below.show(below, self._moment)
         self._name_stand_in()
         self._offer_review()
@@ -464,8 +482,8 @@ class Stepper(Panel):
         """The review stays when the user goes back, and returns with its game."""
         story = self._story
         if story.was_seen_to_its_end and self._review in self.children:
-            self._review.offer(story.as_seen(), story.people)
-            if story.step == story.last_step:
+            self._review.offer(story.as_seen(), story.people, story.made_by)
+            if story.step == story.last_step and not self._look:
                 self._reveal(".murmel-review > button")
 
     def _work_on_review(self, work: Callable[[], object], clear: bool = True) -> None:
@@ -478,97 +496,6 @@ class Stepper(Panel):
         if not self._playing or self._waits_for_person() or self._story.awaits_real_throw:
             return 0
         return AT_ONCE if self._leaping else self._speed.value
-
-
-class FoldedForms(widgets.VBox):
-    """Forms that unfold, one at a time, under the buttons `handles`.
-
-    They have a notice of their own, as an open form pushes the panel's out of sight.
-    """
-
-    def __init__(self, forms: Mapping[str, widgets.Widget], reveal: Callable[[str], None]) -> None:
-        folds = [folded(title, form).children for title, form in forms.items()]
-        self.handles = [handle for handle, _body in folds]
-        self.reply, self._reveal = Text().add_class("murmel-notice"), reveal
-        super().__init__([*(body for _handle, body in folds), self.reply])
-        self.add_class("murmel-forms")
-        for handle in self.handles:
-            handle.observe(self._open_one, "value")
-        self.say("")
-
-    def say(self, text: str, is_error: bool = False) -> None:
-        self.reply.show(text)
-        set_class(self.reply, "murmel-error", is_error)
-        set_visible(self.reply, bool(text))
-        if text:
-            self._reveal(".murmel-forms > .murmel-notice")
-
-    def answer(self, action: Callable[[], str | None]) -> None:
-        """Show what the action returns, or why it refuses."""
-        try:
-            self.say(action() or "")
-        except MurmelError as error:
-            self.say(str(error), is_error=True)
-
-    def shut(self, but: widgets.ToggleButton | None = None) -> None:
-        for handle in self.handles:
-            handle.value = handle is but
-        self.say("")
-
-    def _open_one(self, change: Mapping[str, widgets.ToggleButton]) -> None:
-        self.say("")
-        if change["new"]:
-            self.shut(but=change["owner"])
-            self._reveal(".murmel-forms")
-
-
-# The words beside the board: what happened, the open choices, and the rule
-
-
-def _narration(story: Story) -> str:
-    if story.event:
-        return narrate(story.event, story.names)
-    if story.state.winner:
-        return _("Game over. {who} has won.", who=name_of(story.state.winner, story.names))
-    who = name_of(story.state.turn, story.names)
-    if story.real_sticks:
-        return _("{who} starts.", who=who)
-    return _("{who} starts. Press Next to throw the sticks.", who=who)
-
-
-def _narration_html(story: Story) -> str:
-    said = escape(_narration(story))
-    if story.awaits_real_throw:
-        asked = _("What does {who} throw?", who=name_of(story.state.turn, story.names))
-    elif story.choices:
-        asked = question(story.state, story.names)
-    else:
-        return said
-    return said + " " + tag("span", escape(asked), class_="murmel-question")
-
-
-def _choices_html(story: Story, may_choose: bool, worths: Mapping[Choice, float]) -> str:
-    buttons = []
-    for n, choice in enumerate(story.choices):
-        label = choice_label(choice, story.position, story.names)
-        if choice in worths:
-            chance = guarded_percent(worths[choice])
-            label = _("{choice}: wins {chance}", choice=label, chance=chance)
-        use = {"data_choice": n} if may_choose else {"disabled": ""}
-        content = choice_icon(choice, story.position) + escape(label)
-        buttons.append(tag("button", content, type="button", **use))
-    return tag("div", "".join(buttons), class_="murmel-choices") if buttons else ""
-
-
-def _rule_html(story: Story) -> str:
-    """The rule behind the last event, after that of an open choice which it does not explain."""
-    asked = [CHOICE_RULES.get(choice.kind) for choice in story.choices]
-    rules = dict.fromkeys([*filter(None, asked), story.event.rule if story.event else "S1"])
-    words = (
-        tag("b", escape(rule_title(rule))) + escape(rule_text(rule, story.state.setup))
-        for rule in rules
-    )
-    return tag("div", "".join(words), class_="murmel-rule")
 
 
 @lru_cache(maxsize=16)

@@ -11,7 +11,7 @@ from murmel.game import events
 from murmel.game.names import Colour
 from murmel.game.play import Choice
 from murmel.game.position import Position
-from murmel.game.record import PERSON, PLAYERS, THROW_LIMIT, Game, Move, Players
+from murmel.game.record import COMPUTER, PERSON, PLAYERS, THROW_LIMIT, Game, Move, Players
 from murmel.game.setup import Setup
 from murmel.game.state import State
 from murmel.text import MurmelError, _, listing, pick
@@ -26,6 +26,8 @@ class Story:
     players: "person", "random", "greedy" or "expert" for each marmot.
     real_sticks: people enter every throw and choice.
     plays_ahead: with False, the game goes on only by `play`.
+    made_by: PERSON or COMPUTER for the game's moves, counted from 1, as far as that is known.
+        The story adds each move that is seen.
     say: is told when the expert's first choice begins, and is given "" when it ends.
 
     The computer plays ahead, at random for a person, so that the whole game can be leafed through.
@@ -40,12 +42,14 @@ class Story:
         real_sticks: bool = False,
         *,
         plays_ahead: bool = True,
+        made_by: Mapping[int, str] | None = None,
         say: Callable[[str], None] = lambda _text: None,
     ) -> None:
         self.step = 0
         self.players, self.real_sticks = dict(players), real_sticks
         self._plays_ahead, self._say, self._expert_has_chosen = plays_ahead, say, False
         self._seen = len(game.moves)
+        self.made_by = {n: who for n, who in (made_by or {}).items() if n <= self._seen}
         self._draft(game.branch())
 
     @property
@@ -172,6 +176,7 @@ class Story:
         """Move the bookmark. Returns the marmots whose drafted choices have now been seen."""
         self.step = max(0, min(step, self.last_step))
         passed = self._states[self._seen : self.moves]
+        self.made_by |= dict.fromkeys(range(self._seen + 1, self.moves + 1), COMPUTER)
         self._seen = max(self._seen, self.moves)
         if self._plays_ahead and self.step == self.last_step and not self._game.state.is_over:
             self._draft(self._game.branch())
@@ -190,8 +195,13 @@ class Story:
 
         If that changes what was already seen, the result is a new branch.
         """
+        made = {self.moves + 1: COMPUTER if move is None else PERSON}
         if self._game.moves[self.moves : self.moves + 1] == (move,):
+            # To repeat the move of a computer's marmot does not make it one's own.
+            is_own = not self.in_the_past or self.state.turn in self.people
             self.go_to(self.step + 1)
+            if is_own:
+                self.made_by |= made
             return self
         game = self.so_far()
         if move is None:
@@ -201,7 +211,8 @@ class Story:
         else:
             game.throw(*move)
         if self.in_the_past:
-            return self._branch(game, self.real_sticks, self.step + 1)
+            return self._branch(game, self.real_sticks, self.step + 1, self.made_by | made)
+        self.made_by |= made
         self._seen = len(game.moves)
         self._draft(game)
         self.go_to(self.step + 1)
@@ -215,14 +226,19 @@ class Story:
     def change_sticks(self, real_sticks: bool) -> "Story":
         """Real sticks take over here. If the game was seen to go on, the result is a new branch."""
         if real_sticks and self.in_the_past:
-            return self._branch(self.so_far(), real_sticks, self.step)
+            return self._branch(self.so_far(), real_sticks, self.step, self.made_by)
         self.real_sticks = real_sticks
         self._draft(self.as_seen())
         return self
 
-    def _branch(self, game: Game, real_sticks: bool, step: int) -> "Story":
+    def _branch(self, game: Game, real_sticks: bool, step: int, made_by: dict[int, str]) -> "Story":
         branch = Story(
-            game, self.players, real_sticks, plays_ahead=self._plays_ahead, say=self._say
+            game,
+            self.players,
+            real_sticks,
+            plays_ahead=self._plays_ahead,
+            made_by=made_by,
+            say=self._say,
         )
         branch.go_to(step)
         return branch
