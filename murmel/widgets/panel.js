@@ -72,6 +72,17 @@ function keepKeys(panel) {
   };
 }
 
+const PICKING = /^(Arrow\w+|Page\w+|Home|End|\S)$/; // the keys that change a closed menu
+
+// A menu that acts at once must not act on each entry that the keys pass. So they open its list.
+function openMenu(event) {
+  const { target, key, altKey, ctrlKey, metaKey } = event;
+  if (!target.matches(".murmel-acts select") || !PICKING.test(key) || altKey || ctrlKey || metaKey) return;
+  if (!target.showPicker && key.startsWith("Arrow") && /Mac/.test(navigator.platform)) return; // they open it
+  event.preventDefault();
+  target.showPicker?.(); // elsewhere, the space bar does
+}
+
 // A control that is hidden, disabled or replaced while in use must not leave the keyboard nowhere.
 function keepFocus(panel, changes) {
   // Some browsers drop the focus as the control is disabled, and others only at the next paint.
@@ -214,6 +225,7 @@ export async function start(style) {
   keepOneSheet(style);
   keepKeys(panel);
   name(panel);
+  panel.addEventListener("keydown", openMenu);
   panel.addEventListener("toggle", noteFold, true);
   const inside = { childList: true, subtree: true }, widths = JSON.parse(style.dataset.widths);
   new MutationObserver((changes) => followFrame(frame, changes)).observe(frame, inside);

@@ -164,6 +164,42 @@ def test_a_longer_game_opens_at_its_own_step(page, tmp_path):
         expect(narration(page)).to_contain_text(told)
 
 
+def test_the_keys_load_no_rule_until_one_is_chosen(page):
+    button(page, "Next").click()
+    page.get_by_label("Show me this rule").focus()
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):  # the first opens the list
+        page.keyboard.press(key)
+        page.wait_for_timeout(200)
+    expect(page.get_by_text("Press Next to see the rule S5")).to_be_visible()
+    button(page, "Back to our game").click()
+    expect(narration(page)).to_contain_text("Red throws 1 pip.")
+
+
+def test_a_real_game_fits_a_small_laptop_and_comes_back_after_a_reload(browser, lab):
+    name = lab.write("real.ipynb", "import murmel\nmurmel.Stepper()")
+    page = lab.open(browser, name, viewport={"width": 1366, "height": 635})
+    page.on("dialog", lambda dialog: dialog.accept())
+    command(page, "application:toggle-left-area")  # a wider board would be higher too
+    run_all(page)
+    board = page.locator(".murmel-board svg")
+    expect(board).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("We throw real sticks").check()
+    for part in (button(page, "Enter this throw"), button(page, "Next"), board):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.get_by_label("Stick A").select_option(index=3)
+    button(page, "Enter this throw").click()
+    for part in (button(page, "Square 6"), button(page, "Next"), board):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    page.reload()
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    run_all(page)
+    expect(button(page, "Start afresh")).to_be_visible()
+    expect(narration(page)).to_contain_text("Red throws 3 pips.")
+    page.context.close()
+
+
 def test_a_marmot_walks_over_a_short_cut_and_round_to_its_own_square(browser, lab):
     meadow = [*murmel.Edition().paths, (0, 4)]
     five, none = [murmel.Face(5)] * 2, [murmel.Face(0)] * 2

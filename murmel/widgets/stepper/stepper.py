@@ -23,7 +23,7 @@ from murmel.game.switches import is_wanted
 from murmel.text import N_, MurmelError, _, language, listing, ngettext, pick
 from murmel.widgets.panel import Panel, Text, folded, row, set_range, set_visible
 from murmel.widgets.setup_form import EXPERT, NOBODY, STAND_IN, SetupForm
-from murmel.widgets.stepper import desk
+from murmel.widgets.stepper import desk, kept
 from murmel.widgets.stepper.folded_forms import FoldedForms
 from murmel.widgets.stepper.odds import Odds
 from murmel.widgets.stepper.review import Look, ReviewBox
@@ -57,6 +57,9 @@ class Stepper(Panel):
     Next chooses at random for a person who has not, and says so. With real sticks, people make
     every throw and choice. Going back and choosing otherwise starts a branch; the newest 30 games
     and branches are kept. Save writes the game up to the throw or choice on screen.
+
+    The browser keeps the newest five games with real sticks. The same cell of the same notebook
+    brings them back, after a reload or a restart.
 
     >>> import murmel
     >>> stepper = murmel.Stepper(seed=3, players={"red": "person", "blue": "greedy"})
@@ -96,7 +99,13 @@ class Stepper(Panel):
         self._build(
             is_wanted(files, "files"), pick(chances, ("offered", "shown", "never"), "chances")
         )
+        self._kept: kept.KeptGames | None = None
         self._start(game, chosen)
+        self._fresh = self._story
+        # A lesson's stepper is another kind: its game is one pupil's, and goes with their work.
+        if type(self) is Stepper and (place := kept.place()):
+            self._kept = kept.KeptGames(place, kept.origin(game, seed), self._greet)
+            self.children = (*self.children, self._kept)
 
     @property
     def game(self) -> Game:
@@ -157,8 +166,12 @@ class Stepper(Panel):
         self._faces = [widgets.Dropdown(description=_("Stick {stick}", stick=s)) for s in "AB"]
         self._entry = widgets.VBox([*self._faces, self._button(_("Enter this throw"), self._enter)])
         self._return = self._button(_("Back to our game"), lambda: self._pick(self._own))
+        self._afresh = self._button(_("Start afresh"), lambda: self._pick(self._fresh))
+        self._came_back = row(Text(_("Your game with real sticks is back.")), self._afresh)
         self._build_forms(files)
 
+        for menu in (self._rules, self._games, *self._form.players.values()):
+            menu.add_class("murmel-acts")  # see panel.js
         self._watch([self._slider], lambda: self._go(self._slider.value))
         self._watch([self._games], lambda: self._pick(self._games.value))
         self._watch([self._rules], self._pick_rule)
@@ -184,7 +197,16 @@ class Stepper(Panel):
             self._frame,
             self._stand_in,
         ]
-        beside = widgets.VBox([steps, leaps, *told, self._return, self._games])
+        beside = widgets.VBox(
+            [
+                steps,
+                leaps,
+                self._came_back.add_class("murmel-came-back"),
+                *told,
+                self._return,
+                self._games,
+            ]
+        )
         # Nothing grows over the slider, Next, or the box that makes it grow, unless it is unfolded.
         board = widgets.VBox([self._board, self._slider]).add_class("murmel-board-side")
         self.children = (
@@ -336,11 +358,32 @@ class Stepper(Panel):
         self._seed_now.show(_("This game's seed is {seed}.", seed=story.so_far().seed))
 
     def _add_game(self, story: Story, label: str) -> None:
+        self._list_game(story, label)
+        self._turn_to(story)
+
+    def _list_game(self, story: Story, label: str) -> None:
         self._games_begun += 1
         title = _("Game {n}", n=self._games_begun) + (f": {label}" if label else "")
         with self._setting_controls():
             self._games.options = [*self._games.options, (title, story)][-MOST_GAMES:]
-        self._turn_to(story)
+
+    def _greet(self, text: str) -> None:
+        self._attempt(lambda: self._take_back(text), clear=False)
+
+    def _take_back(self, text: str) -> None:
+        """List the browser's games. One goes on, unless the cell has changed or is in use."""
+        assert self._kept
+        stories, origin = self._kept.found(text, self._say)
+        for story in reversed(stories):
+            self._list_game(story, _("from before"))
+        if stories and origin == self._kept.origin and self._moment == 1:
+            self._fill_form(stories[0])
+            self._turn_to(stories[0])
+            set_visible(self._came_back, True)
+        elif stories:
+            self._turn_to(self._story)
+            if origin:
+                self._say(_("Your earlier game with real sticks is under “Games and branches”."))
 
     def _add_example(self, story: Story, title: str) -> None:
         """A rule's example takes the place of the one before, and of no game."""
@@ -468,8 +511,12 @@ class Stepper(Panel):
                 story
             )
             self._below.show(below, self._moment)
+        set_visible(self._came_back, False)
         self._name_stand_in()
         self._offer_review()
+        if self._kept:
+            games = [game for _title, game in self._games.options if game is not self._example]
+            self._kept.note(games, self._own)
 
     def _name_stand_in(self) -> None:
         """numba can turn out to be broken at any step."""

@@ -132,6 +132,14 @@ class Story:
         return self._seen > 0 and self._states[self._seen].is_over
 
     @property
+    def has_real_throws(self) -> bool:
+        """Whether real sticks have had a part in the game, as far as it was seen."""
+        if self.real_sticks:
+            return self._seen > 0
+        entered = (n for n, who in self.made_by.items() if who == PERSON)
+        return any(self._states[n - 1].awaits_throw for n in entered)
+
+    @property
     def awaits_entry(self) -> bool:
         """Whether nothing more can be told until somebody enters a real throw or choice."""
         return self.real_sticks and self.step == self.last_step and not self.state.is_over

@@ -1,3 +1,4 @@
+import re
 import statistics
 
 import pytest
@@ -104,7 +105,28 @@ def test_a_blunder_in_a_real_game_is_found_by_playouts():
     assert row.better == murmel.Choice("symbol", "lightning") and row.cost > 0.5
     account = review.accounts()["red"]
     assert account.costliest == 3
-    assert "you chose “Fiff”. With “Lightning”" in verdict.moment(account, 3)
+    said = verdict.moment(account, 3)
+    assert said.index("Fiff") < said.index("better") < said.index("lightning")
+    chosen = murmel.win_chances(game.states[3])["red"]
+    figures = [int(n) for n in re.findall(r"wins (\d+) of 100", said)]
+    assert figures == [pytest.approx(100 * chosen, abs=5), 100]
+
+
+def test_a_costliest_choice_has_its_two_true_chances_and_they_differ(solution):
+    told = too_close = 0
+    for seed in range(150):
+        game = murmel.Game(seed, **SHORT).play()
+        for colour, account in murmel.review(game, solution).accounts().items():
+            if not (move := account.costliest):
+                too_close += any(x.cost > 0.005 for x in account.mistakes.values())
+                continue
+            before = game.states[move - 1]
+            best = max(solution.chances(before.choose(c))[colour] for c in before.choices())
+            true = [100 * solution.chances(game.states[move])[colour], 100 * best]
+            said = [int(n) for n in re.findall(r"wins (\d+) of", verdict.moment(account, move))]
+            assert said == pytest.approx(true, abs=0.501) and said[0] < said[1]
+            told += 1
+    assert told > 50 and too_close
 
 
 def test_no_choice_is_called_a_mistake_within_the_noise():
@@ -161,7 +183,8 @@ def test_the_sentence_tells_the_childs_choices_from_the_rivals(solution):
     for seed in range(12):
         game = murmel.Game(seed, names={"red": "Ann"}, **SHORT)
         review = murmel.review(game.play({"red": worst, "green": solution.strategy}), solution)
-        said |= {verdict.verdict(review.accounts()[c]) for c in review.start}
+        people = {"has_person": True, "made_by": dict.fromkeys(range(len(game.states)), "person")}
+        said |= {verdict.verdict(x._replace(**people)) for x in review.accounts().values()}
     anns, greens = ({x for x in said if x.startswith(name)} for name in ("Ann", "Green"))
     assert any(x.startswith("Ann, you lost mostly by your own choices") for x in anns)
     assert any(x.startswith("Green, you won mostly by the others' choices") for x in greens)
