@@ -76,11 +76,30 @@ const PICKING = /^(Arrow\w+|Page\w+|Home|End|\S)$/; // the keys that change a cl
 
 // A menu that acts at once must not act on each entry that the keys pass. So they open its list.
 function openMenu(event) {
-  const { target, key, altKey, ctrlKey, metaKey } = event;
-  if (!target.matches(".murmel-acts select") || !PICKING.test(key) || altKey || ctrlKey || metaKey) return;
-  if (!target.showPicker && key.startsWith("Arrow") && /Mac/.test(navigator.platform)) return; // they open it
+  const { target: menu, key, altKey, ctrlKey, metaKey } = event;
+  if (!menu.matches(".murmel-acts select")) return;
+  menu.dataset.before = menu.selectedIndex;
+  if (!PICKING.test(key) || altKey || ctrlKey || metaKey) return;
+  if (key.startsWith("Arrow") && /Mac/.test(navigator.platform)) return; // there they do so anyway
   event.preventDefault();
-  target.showPicker?.(); // elsewhere, the space bar does
+  menu.showPicker?.(); // an older browser leaves it to the space bar
+}
+
+// Chromium tells of a change even if Escape shuts the list. Only the next event shows what it was.
+function awaitChoice(event) {
+  const menu = event.target, { before } = menu.dataset;
+  if (before === undefined || !event.isTrusted) return;
+  delete menu.dataset.before;
+  event.stopPropagation();
+  const waiting = new AbortController(), { signal } = waiting;
+  function settle({ key }) {
+    if (signal.aborted) return;
+    waiting.abort();
+    if (key === "Escape") menu.selectedIndex = before;
+    else menu.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  for (const type of ["click", "keyup", "blur"]) menu.addEventListener(type, settle, { signal });
+  setTimeout(settle, 700, {});
 }
 
 // A control that is hidden, disabled or replaced while in use must not leave the keyboard nowhere.
@@ -226,6 +245,7 @@ export async function start(style) {
   keepKeys(panel);
   name(panel);
   panel.addEventListener("keydown", openMenu);
+  panel.addEventListener("change", awaitChoice, true);
   panel.addEventListener("toggle", noteFold, true);
   const inside = { childList: true, subtree: true }, widths = JSON.parse(style.dataset.widths);
   new MutationObserver((changes) => followFrame(frame, changes)).observe(frame, inside);

@@ -166,13 +166,20 @@ def test_a_longer_game_opens_at_its_own_step(page, tmp_path):
 
 def test_the_keys_load_no_rule_until_one_is_chosen(page):
     button(page, "Next").click()
-    page.get_by_label("Show me this rule").focus()
-    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "Enter"):  # the first opens the list
-        page.keyboard.press(key)
-        page.wait_for_timeout(200)
+
+    def browse(entries, last_key):
+        page.get_by_label("Show me this rule").focus()
+        for key in [*["ArrowDown"] * (1 + entries), last_key]:  # the first opens the list
+            page.keyboard.press(key)
+            page.wait_for_timeout(200)
+
+    browse(1, "Escape")
+    button(page, "Square 1").click()
+    expect(narration(page)).to_contain_text("to square 1")
+    browse(2, "Enter")
     expect(page.get_by_text("Press Next to see the rule S5")).to_be_visible()
     button(page, "Back to our game").click()
-    expect(narration(page)).to_contain_text("Red throws 1 pip.")
+    expect(narration(page)).to_contain_text("to square 1")
 
 
 def test_a_real_game_fits_a_small_laptop_and_comes_back_after_a_reload(browser, lab):

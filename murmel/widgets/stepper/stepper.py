@@ -164,7 +164,10 @@ class Stepper(Panel):
             value=1400,
         )
         self._faces = [widgets.Dropdown(description=_("Stick {stick}", stick=s)) for s in "AB"]
-        self._entry = widgets.VBox([*self._faces, self._button(_("Enter this throw"), self._enter)])
+        self._entry = row(
+            widgets.VBox(self._faces), self._button(_("Enter this throw"), self._enter)
+        )
+        self._entry.add_class("murmel-real-throw")
         self._return = self._button(_("Back to our game"), lambda: self._pick(self._own))
         self._afresh = self._button(_("Start afresh"), lambda: self._pick(self._fresh))
         self._came_back = row(Text(_("Your game with real sticks is back.")), self._afresh)
