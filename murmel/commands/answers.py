@@ -12,7 +12,7 @@ from murmel.course.summary import ResultTable, tables
 from murmel.files import as_path, csv_path, write_bytes
 from murmel.serve.room.class_file import NAME, ClassFile
 from murmel.serve.room.pooling import add_class
-from murmel.text import _, harmless, in_columns
+from murmel.text import MurmelError, _, harmless, in_columns
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +30,8 @@ def run(arguments: argparse.Namespace) -> None:
     if os.path.lexists(folder / NAME):
         with closing(ClassFile(folder, read_only=True)) as file:
             add_class(pile, file)
+        if not pile.papers and not pile.notes:  # a served class hands in no files
+            raise MurmelError(_("No group of this class has answered a lesson's question yet."))
     for inside in sorted(folder.glob(f"*/{NAME}")):
         pile.notes.append(_("{path} is a class of its own. Name it to see it.", path=inside.parent))
     for table in tables(pile):

@@ -87,13 +87,13 @@ def _apples_in_short(event: events.Event, who: str) -> str | None:
                 "{who} brings an apple home!", "{who} brings {n} apples home!", n, who=who
             )
         case events.Stored(apple=apple) | events.Gave(apple=apple):
-            n, other = event.count if isinstance(event, events.Stored) else 1, word(apple)
+            n = event.count if isinstance(event, events.Stored) else 1
             return ngettext(
                 "{who} gives {other} an apple.",
                 "{who} gives {other} {n} apples.",
                 n,
                 who=who,
-                other=other,
+                other=word(apple),
             )
         case events.Reordered(slot=slot) if slot < len(event.after.stacks[event.colour.seat]) - 1:
             return _("{who} moves an apple down.", who=who)

@@ -20,12 +20,13 @@ class Keeper(widgets.Box):
     def __init__(
         self, name: str, on_greeting: Callable[[str], None], only_if_kept: bool = False
     ) -> None:
+        self._is_greeted = False
+
         def greet(message: dict[str, object]) -> None:
             if not self._is_greeted:
                 self._is_greeted = True
                 on_greeting(str(message.get("kept") or ""))
 
-        self._is_greeted: bool = False
         self._told = {"data_name": name, "data_most": LONGEST, "data_greets": int(not only_if_kept)}
         self._kept = Markup(value=tag("i", **self._told))
         super().__init__([self._kept, Mailbox(greet), assets("keeper")], layout={"display": "none"})

@@ -30,7 +30,8 @@ NEXT_TAP = """(last) => {
     const find = (selector) => document.querySelector(selector);
     if (find(".murmel-ended .murmel-play-board")) return "ended";
     const sent = find("template[data-moment]"), moment = Number(sent.dataset.moment);
-    if (moment <= last || sent.dataset.pace !== "0" || !find(".murmel-play-task.murmel-play-said")) return;
+    if (moment <= last || sent.dataset.pace !== "0") return;
+    if (!find(".murmel-play-task.murmel-play-said")) return;
     const target = find("g[data-choice] > circle") ?? find("button[data-choice]");
     const {x, y, width, height} = target.getBoundingClientRect();
     return {x: x + width / 2, y: y + height / 2, moment};
@@ -347,7 +348,8 @@ def test_a_marmot_halts_on_each_square_and_its_apple_flies_unless_motion_is_redu
         """() => {
             window.moves = [];
             addEventListener("murmel-scene", () => moves.push(...document.getAnimations().map(
-                ({effect}) => [effect.target.dataset.piece, effect.getKeyframes().map(x => x.transform)])));
+                ({effect: e}) => [e.target.dataset.piece, e.getKeyframes().map(x => x.transform)]
+            )));
         }"""
     )
     page.locator("g[data-choice='0'] > circle").first.click(force=True)
@@ -363,7 +365,9 @@ def test_a_marmot_halts_on_each_square_and_its_apple_flies_unless_motion_is_redu
 # A browser without a screen has no voices. These stand in, and speak until they are told to stop.
 VOICES = """window.spoken = [];
     window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-    Object.assign(speechSynthesis, {getVoices: () => VOICES, cancel() {}, speak(x) { x.text && spoken.push(x); }})"""
+    Object.assign(speechSynthesis, {
+        getVoices: () => VOICES, cancel() {}, speak(x) { x.text && spoken.push(x); }
+    })"""
 FAR, FOREIGN = (
     {"lang": "en-GB", "localService": False, "default": True},
     {"lang": "de-DE", "localService": True},

@@ -57,8 +57,7 @@ def choice_layers(state: State, marks: Sequence[Mark] = ()) -> Layers:
     is_tangled = len(shown) > MOST_WAYS and shown[0].kind == "move"
     ways = "" if is_tangled else "".join(target.way for target in targets)
     if marks:
-        rings = map(_marked, marks, targets)
-        return Layers(ways, "".join(rings), _labels(marks, targets, pieces))
+        return Layers(ways, "".join(map(_marked, marks, targets)), _labels(marks, targets, pieces))
     rings = (
         tag("g", _ringed(t, PAPER, RING, "9 10"), data_choice=n) for n, t in enumerate(targets)
     )
