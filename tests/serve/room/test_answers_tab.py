@@ -87,6 +87,12 @@ def test_the_button_and_the_command_give_one_gradebook(room, tmp_path, capsys):
     assert (tmp_path / "7b.csv").read_bytes() == content
 
 
+def test_a_class_without_answers_is_not_told_to_hand_in_files(room, capsys):
+    group_of(room.file, "Foxes")
+    assert main(["answers", str(room.file.path.parent)]) == 1
+    assert "No group of this class has answered" in capsys.readouterr().err
+
+
 def test_a_merge_hides_no_text_and_its_undoing_gives_each_its_own(room):
     bears, lynxes = (
         pooling.GroupAnswers(room.file, group_of(room.file, x)) for x in ("Bears", "Lynxes")
