@@ -191,12 +191,11 @@ def _play_links(names: Iterable[str]) -> str:
 
 
 def play_page(name: str, teacher: bool) -> Notebook:
-    """The game has no title, and so more room. A start page that was changed links only to it."""
-    title, widget = PLAY_PAGES[name]
+    """With no title, the board has more room. A start page that was changed links only to PLAY."""
+    _link, widget = PLAY_PAGES[name]
     code = f'import murmel\n\nmurmel.set_language("{language()}")\nmurmel.{widget}()'
-    above = [] if name == PLAY else [Cell("title", "text", f"# {_(title)}")]
     others = Cell("others", "text", _play_links(x for x in PLAY_PAGES if x != name))
-    return _copy([*above, _how_to_start(), Cell("game", "code", code), others], teacher)
+    return _copy([_how_to_start(), Cell("game", "code", code), others], teacher)
 
 
 def trusted_cells(copy: Notebook) -> dict[str, Any]:

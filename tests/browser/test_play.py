@@ -150,7 +150,7 @@ def test_the_board_fills_the_window_and_the_buttons_are_in_sight(home, visit, de
         page.set_viewport_size(window := device["viewport"])
         expect(button(page, "Throw")).to_be_in_viewport(ratio=1)
         board = page.locator(".murmel-play-board > svg > rect").first.bounding_box()
-        assert max(board[side] / window[side] for side in window) > 0.75
+        assert max(board[side] / window[side] for side in window) > 0.8
         for choice in choices.all():
             expect(choice).to_be_in_viewport(ratio=0.95)
         assert fits(page) and not scrolls(page)

@@ -206,6 +206,8 @@ class Box(NamedTuple):
 def _labels(marks: Sequence[Mark], targets: Sequence[Target], pieces: Sequence[Piece]) -> str:
     taken = [Box(complex(p.x, p.y), p.size * (0.5 + 0.5j), 1) for p in pieces]
     taken += [Box(complex(t.x, t.y), (t.radius + 14) * (1 + 1j), RINGED) for t in targets]
+    # The marmots under the stacks tell whose apples those are.
+    taken.append(Box(complex(SIDE, layout.STACK_FOOT), complex(WIDTH - SIDE, 26), 4))
     labels = []
     for mark, target in zip(marks, targets, strict=True):
         star = 32 if mark.is_better else 0
