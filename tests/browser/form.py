@@ -9,7 +9,7 @@ from murmel.widgets.panel import Panel, Text
 
 
 class Form(Panel):
-    def __init__(self):
+    def __init__(self, _edition=None):  # it stands in for a served page
         super().__init__()
         self._fields = [
             widgets.Text(description="Line"),

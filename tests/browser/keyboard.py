@@ -21,6 +21,8 @@ LOOK = """() => {
         if (getComputedStyle(up).overflow === "hidden" && spare <= ring) return true;
     }
     unseen.delete(control);
+    if (control.type === "radio")  // a group is one stop, and the arrows reach the others
+        for (const other of document.getElementsByName(control.name)) unseen.delete(other);
     return true;
 }"""
 
@@ -76,17 +78,17 @@ class Pupil:
         self.keys.type(text)
 
     def picks(self, name, option):
-        """Choose from a menu by typing an option's first letter until it comes."""
+        """Open a menu's list, go down to the option, and take it."""
         menu = self.goes_to(name, "combobox")
-        for _option in range(menu.locator("option").count()):
-            self.keys.press(option[0])
-            if menu.input_value().startswith(option):
-                return
-        raise AssertionError(f"{name} does not offer {option}")
+        place = [x.startswith(option) for x in menu.locator("option").all_inner_texts()].index(True)
+        for key in ("Space", "Home", *["ArrowDown"] * place, "Enter"):
+            self.keys.press(key)
+            self.page.wait_for_timeout(100)  # the list is a window of its own, which tells nothing
+        expect(menu).to_have_js_property("selectedIndex", place)
 
     def hears(self, text):
         """Wait for the text in a live region."""
-        live = self.page.locator(".murmel :is([aria-live=polite], [role=alert])")
+        live = self.page.locator(".murmel :is([aria-live=polite], [role=alert], [role=status])")
         expect(live.filter(has_text=text).first).to_be_visible()
 
     def is_in_the_widget(self):

@@ -138,6 +138,21 @@ def test_stepper(pupil):
     check(pupil)
 
 
+def test_the_childs_game(pupil):
+    pupil.meets("murmel.GameScreen()")
+    pupil.presses("We throw real sticks", "Space", "checkbox")
+    check(pupil)
+    pupil.presses("Start the game")
+    for stick, keys in (("A", ["Space"]), ("B", ["ArrowDown", "ArrowDown"])):
+        sides = pupil.panel.get_by_role("radiogroup", name=f"Stick {stick}")
+        pupil.tabs_to(sides.get_by_role("radio").first)
+        for key in keys:
+            pupil.keys.press(key)
+    check(pupil)
+    pupil.presses("Done")
+    pupil.hears("An apple falls from the tree!")
+
+
 def test_stepper_with_real_sticks_and_the_magic_apple(pupil):
     pupil.meets("murmel.Stepper(3, variant='magic_apple', marmots=['red', 'green'])")
     pupil.presses("We throw real sticks", "Space", "checkbox")

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import groupby
 
 import pytest
 from playwright.sync_api import expect
@@ -231,8 +232,8 @@ def test_a_marmot_walks_over_a_short_cut_and_round_to_its_own_square(browser, la
         page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100)))")
     places = {centre(edition, ("meadow", square)): square for square in range(8)}
     walks = [
-        [n for stop in stops for at, n in places.items() if math.dist(at, point(stop)) < 10]
-        for stops in page.evaluate("walks")
+        [n for stop in halts for at, n in places.items() if math.dist(at, point(stop)) < 10]
+        for halts in ([x for x, _same in groupby(stops)] for stops in page.evaluate("walks"))
     ]
     assert walks[0] == [0, 4, 3, 2, 1]  # out of the burrow
     assert walks[1] in ([1, 0, 4, 3, 2, 1], [1, 2, 3, 4, 0, 1]) and len(walks) == 2

@@ -54,6 +54,8 @@ class GameScreen(Panel):
 
     def __init__(self, *, edition: Edition = DEFAULT_EDITION, steps: str = "") -> None:
         super().__init__()
+        if not isinstance(steps, str):
+            raise MurmelError(_("steps: give the page's address as a text."))
         self._moment, self._edition = 0, make_setup(edition=edition).edition
         self._is_telling = False  # whether an event is on show, until the browser's timer ends
         self._real_sticks = False

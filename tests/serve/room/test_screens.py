@@ -54,10 +54,10 @@ def held():
     while not (folder / "let in").exists():
         time.sleep(0.01)
     raise OSError
-def views(own, ours=menu.pupils_views):
+def views(*given, ours=menu.pupils_views):
     broken = menu.MenuItem("Broken", lambda: 1 / 0)
     odd = {"odd": menu.MenuItem("Odd", page), "held": menu.MenuItem("Held", held)}
-    return ours(own) | odd | {"broken": broken}
+    return ours(*given) | odd | {"broken": broken}
 menu.pupils_views = views
 sys.exit(main())
 """
