@@ -32,7 +32,7 @@ def test_every_library_that_the_kit_imports_is_declared():
         for node in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(node, ast.Import | ast.ImportFrom)
         for alias in node.names
-    } - {"murmel", *sys.stdlib_module_names}
+    } - {"murmel", "pyodide", *sys.stdlib_module_names}  # Pyodide is the static site's Python
     makers = metadata.packages_distributions()
     assert "jupyter_server" in imported
     assert {x for x in imported if not declared & set(map(canonicalize_name, makers[x]))} == set()

@@ -6,6 +6,7 @@ in two seconds. Here all state is in the page, so a script may start as late as 
 
 import asyncio
 import json
+import sys
 from base64 import b64encode
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -144,6 +145,23 @@ def _once(receive: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
 
 # ipywidgets has no public way to look at a message first. See tests/test_libraries.py.
 widgets.Widget._handle_msg = _once(widgets.Widget._handle_msg)  # noqa: SLF001
+
+
+def _with_nulls(publish: Callable[..., None]) -> Callable[..., None]:
+    """JupyterLite sends None as `undefined`, which is lost: a hidden part would stay hidden."""
+    from pyodide.ffi import jsnull
+
+    def publish_with_nulls(comm: Any, kind: str, data: Any = None, **more: Any) -> None:
+        if data and data.get("method") == "update":
+            state = {name: jsnull if x is None else x for name, x in data["state"].items()}
+            data = data | {"state": state}
+        publish(comm, kind, data, **more)
+
+    return publish_with_nulls
+
+
+if _lite := sys.modules.get("pyodide_kernel.comm"):
+    _lite.Comm.publish_msg = _with_nulls(_lite.Comm.publish_msg)
 
 
 def assets(name: str, language: str = "", helper: str = "", **data: object) -> Markup:

@@ -230,17 +230,15 @@ def folded(title: str, *parts: widgets.Widget) -> widgets.VBox:
     toggle = widgets.ToggleButton(description=title).add_class("murmel-fold")
 
     def fold(change: Any) -> None:
-        set_visible(body, change.new)
+        body.layout.display = None if change.new else "none"
 
     toggle.observe(fold, "value")
     return widgets.VBox([toggle, body])
 
 
 def set_visible(widget: widgets.DOMWidget, visible: bool) -> None:
-    if not visible:
-        widget.layout.display = "none"
-    elif widget.trait_has_value("layout") and widget.layout.display:  # or asking would make one
-        widget.layout.display = ""  # from the static site's Python, None does not reach the page
+    if not visible or widget.trait_has_value("layout"):  # on a served page, asking would make one
+        widget.layout.display = None if visible else "none"
 
 
 def set_range(control: widgets.IntSlider | widgets.IntProgress, value: int, most: int) -> None:

@@ -363,6 +363,15 @@ def test_an_experiment_runs_up_to_its_chart(with_numpy):
     assert output_of(with_numpy, "print(best.seen, best.exact)") == f"{here.seen} {here.exact}\n"
 
 
+def test_the_hidden_button_for_the_next_pupil_appears_once_there_is_work(with_numpy):
+    shown = "display((mine := murmel.lesson(3)).show('name'), mine.show('due'))"
+    output_of(with_numpy, f"import murmel; {shown}")
+    cell = with_numpy.locator(".jp-Cell.jp-mod-active")
+    (option := cell.get_by_role("radio").first).check()
+    button(cell, "I am somebody else").click()
+    expect(option).not_to_be_checked()
+
+
 def test_the_pure_packages_work_in_the_browser(with_numpy):
     code = "import bs4, joblib, openpyxl; print(bs4.UnicodeDammit(b'caf\\xc3\\xa9').unicode_markup)"
     assert output_of(with_numpy, code) == "café\n"

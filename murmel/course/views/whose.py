@@ -97,7 +97,7 @@ class Whose(Panel):
 
 def _offer(button: widgets.Button, is_offered: bool) -> None:
     """It keeps its place, or the page would move under the click that left the name's box."""
-    button.layout.visibility = "inherit" if is_offered else "hidden"
+    button.layout.visibility = None if is_offered else "hidden"
 
 
 def _label(paper: Paper, time: float) -> str:

@@ -284,16 +284,16 @@ def test_the_end_offers_a_review_that_stays_until_another_game_is_shown():
     press(stepper, "Next")
     assert box.layout.display == "none"
     press(stepper, "Next phase")
-    assert (box.layout.display, control(stepper, "Whose luck").value) == ("", "green")
+    assert (box.layout.display, control(stepper, "Whose luck").value) == (None, "green")
     end = step(stepper)
     press(stepper, "Was it luck?")
     control(stepper, "Whose luck").value = stepper.game.state.winner
     press(stepper, "Luckiest throw")
-    assert step(stepper) < end and not box.layout.display
+    assert step(stepper) < end and box.layout.display is None
     stepper.show_rule("T5")
     assert box.layout.display == "none"
     press(stepper, "Back to our game")
-    assert not box.layout.display and control(stepper, "Was it luck?").layout.display == "none"
+    assert box.layout.display is None and control(stepper, "Was it luck?").layout.display == "none"
     assert not list(parts(murmel.Stepper(game=game, chances="never"), ReviewBox))
 
 
