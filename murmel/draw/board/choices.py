@@ -21,7 +21,7 @@ OVER_THE_STICKS = Spot(SIDE, 100, 0.86)
 CARD_RADIUS, CARD_PLACES = 54, [(-56, -56), (56, -56), (-56, 56), (56, 56)]
 MOST_WAYS = 4  # more footprints than these would cover the meadow
 LABEL_SIZE, LABEL_HEIGHT = 25, 40
-RINGED = 20  # hiding a ring is as bad as hiding so many pieces
+RINGED = 20  # hiding a ring is as bad as hiding so many apples
 
 
 class Mark(NamedTuple):
@@ -204,7 +204,8 @@ class Box(NamedTuple):
 
 
 def _labels(marks: Sequence[Mark], targets: Sequence[Target], pieces: Sequence[Piece]) -> str:
-    taken = [Box(complex(p.x, p.y), p.size * (0.5 + 0.5j), 1) for p in pieces]
+    weights = {"apple": 1, "marmot": 4}
+    taken = [Box(complex(p.x, p.y), p.size * (0.5 + 0.5j), weights[p.kind]) for p in pieces]
     taken += [Box(complex(t.x, t.y), (t.radius + 14) * (1 + 1j), RINGED) for t in targets]
     # The marmots under the stacks tell whose apples those are.
     taken.append(Box(complex(SIDE, layout.STACK_FOOT), complex(WIDTH - SIDE, 26), 4))
