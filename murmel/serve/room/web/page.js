@@ -13,12 +13,13 @@ AbortSignal.any ??= (signals) => {
 const murmel = {
   ...document.currentScript.dataset,
   rest: (ms) => new Promise((wake) => setTimeout(wake, ms)),
-  // Null if the class cannot be reached.
+  // Null if the class cannot be reached. A server that is stopping answers with 500.
   async ask(address, options) {
     const patience = new AbortController();
     setTimeout(() => patience.abort(), 8000);
     const reply = await fetch(address, { signal: patience.signal, cache: "no-store", ...options }).catch(() => null);
-    return reply && { status: reply.status, news: await reply.json().catch(() => null) };
+    if (!reply || reply.status === 500) return null;
+    return { status: reply.status, news: await reply.json().catch(() => null) };
   },
 };
 
